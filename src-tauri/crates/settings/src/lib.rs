@@ -1,0 +1,19 @@
+//! Where Tabrein keeps its files, and the settings file.
+
+mod edit;
+mod error;
+mod file;
+mod fs;
+mod home;
+mod parse;
+mod schema;
+mod site_glob;
+mod watch;
+
+pub use error::SettingsError;
+pub use file::SettingsFile;
+pub use fs::{create_private_dir, lock_file, write_atomic};
+pub use home::{Home, HomeError};
+pub use schema::{FORMAT_VERSION, InputMode, Limits, Redaction, Settings, Sites, compile_pattern};
+pub use site_glob::SiteGlob;
+pub use watch::Watcher;

@@ -1,0 +1,54 @@
+//! File operations that lose nothing when they are cut short.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// Creates a folder and its missing parents, for this user alone. A folder that exists keeps its mode.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Replaces a file so that a reader, or a crash, finds the old content or the new and nothing between. A symlink
+/// is followed and the mode is kept; a new file is private. The folder must exist.
+pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
+    let target = follow_links(path)?;
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut temporary = tempfile::Builder::new().prefix(".tabrein-").tempfile_in(folder)?;
+    temporary.write_all(content)?;
+    match fs::metadata(&target) {
+        Ok(old) => temporary.as_file().set_permissions(old.permissions())?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target)?;
+    // This makes the rename outlast a power cut. Some systems cannot sync a folder, and the write is done anyway.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Waits for an exclusive lock on `path`, which is created if need be. Dropping the file unlocks it.
+pub fn lock_file(path: &Path) -> io::Result<File> {
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// Where a chain of symlinks ends. Unlike `canonicalize`, the end need not exist.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        let target = fs::read_link(&path)?;
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}

@@ -1,0 +1,178 @@
+//! The keys, their defaults and their ranges. A key is added here together with the code that enforces it.
+
+use regex::{Regex, RegexBuilder};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+use crate::SiteGlob;
+
+/// The format that this release reads and writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    #[serde(deserialize_with = "version")]
+    pub version: u32,
+    /// Every tool but `status` is refused.
+    pub paused: bool,
+    /// When false, only tools that read work.
+    pub writes: bool,
+    /// Opening, navigating and closing the agent's own tabs need no write access.
+    pub browse_without_writes: bool,
+    pub input: InputMode,
+    pub sites: Sites,
+    pub redaction: Redaction,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InputMode {
+    /// Real input events, through the debugger.
+    #[default]
+    Trusted,
+    /// Synthetic events; the debugger is never attached.
+    Dom,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Sites {
+    /// Where an agent may type plain text into password, one-time-code and card fields.
+    pub passwords: Vec<SiteGlob>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Redaction {
+    /// Show a URL's origin and path only.
+    pub urls: bool,
+    /// Whether a call may pass `full_urls`.
+    pub allow_full_urls: bool,
+    /// Mask API keys, JWTs and private keys.
+    pub secrets: bool,
+    /// Mask card numbers.
+    pub cards: bool,
+    /// Drop prose that a person cannot see.
+    pub hidden_text: bool,
+    /// Cover in screenshots what text replies would mask.
+    pub screenshots: bool,
+    /// Mask email addresses.
+    pub emails: bool,
+    /// Omit the values of ordinary fields.
+    pub field_values: bool,
+    /// The user's own regular expressions. Those read from a file have passed [`compile_pattern`].
+    #[serde(deserialize_with = "patterns")]
+    pub patterns: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Limits {
+    /// Longer replies end with a cursor.
+    #[serde(deserialize_with = "reply_tokens")]
+    pub reply_tokens: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            version: FORMAT_VERSION,
+            paused: false,
+            writes: true,
+            browse_without_writes: false,
+            input: InputMode::default(),
+            sites: Sites::default(),
+            redaction: Redaction::default(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Default for Redaction {
+    fn default() -> Self {
+        Redaction {
+            urls: true,
+            allow_full_urls: true,
+            secrets: true,
+            cards: true,
+            hidden_text: true,
+            screenshots: true,
+            emails: false,
+            field_values: false,
+            patterns: Vec::new(),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { reply_tokens: 8000 }
+    }
+}
+
+/// Compiles one of the user's patterns, or says why it cannot be used.
+pub fn compile_pattern(pattern: &str) -> Result<Regex, String> {
+    const SIZE_LIMIT: usize = 4 << 20;
+    let regex = RegexBuilder::new(pattern).size_limit(SIZE_LIMIT).build().map_err(|error| match error {
+        regex::Error::CompiledTooBig(_) => format!("the pattern `{pattern}` is too large; use smaller repeat counts"),
+        // The library draws a diagram over several lines, and the last one gives the cause.
+        other => {
+            let report = other.to_string();
+            let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("the pattern `{pattern}` is not a valid regular expression ({cause})")
+        }
+    })?;
+    // Trying the empty string would let `\b` through, which matches nothing but only beside a word.
+    if regex_syntax::parse(pattern).is_ok_and(|syntax| syntax.properties().minimum_len() == Some(0)) {
+        return Err(format!("the pattern `{pattern}` matches the empty string; make it need at least one character"));
+    }
+    Ok(regex)
+}
+
+/// Every dotted key that holds a value.
+pub(crate) fn keys() -> Vec<String> {
+    json!(Settings::default())
+        .as_object()
+        .into_iter()
+        .flatten()
+        .flat_map(|(name, value)| match value {
+            Value::Object(table) => table.keys().map(|key| format!("{name}.{key}")).collect(),
+            _ => vec![name.clone()],
+        })
+        .collect()
+}
+
+fn version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    match Value::deserialize(input)? {
+        value if value == FORMAT_VERSION => Ok(FORMAT_VERSION),
+        value => Err(D::Error::custom(format!("the format version must be {FORMAT_VERSION}, not {value}"))),
+    }
+}
+
+fn reply_tokens<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
+    let value = Value::deserialize(input)?;
+    match value.as_u64() {
+        Some(tokens @ 200..=100_000) => Ok(tokens as usize),
+        _ => Err(D::Error::custom(format!("reply_tokens must be a whole number from 200 to 100000, not {value}"))),
+    }
+}
+
+fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    /// Checked one by one, so that an error points at its own line of a long list.
+    #[derive(Deserialize)]
+    #[serde(try_from = "String")]
+    struct Pattern(String);
+
+    impl TryFrom<String> for Pattern {
+        type Error = String;
+
+        fn try_from(pattern: String) -> Result<Self, String> {
+            compile_pattern(&pattern).map(|_| Pattern(pattern))
+        }
+    }
+
+    Ok(Vec::<Pattern>::deserialize(input)?.into_iter().map(|pattern| pattern.0).collect())
+}

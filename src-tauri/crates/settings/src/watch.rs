@@ -1,0 +1,72 @@
+//! Tells of changes to the settings file, from the system's events.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::fs::follow_links;
+
+/// Watches until it is dropped.
+#[derive(Debug)]
+#[must_use = "dropping a watcher stops it"]
+pub struct Watcher {
+    messages: Sender<Message>,
+}
+
+enum Message {
+    Event(notify::Result<Event>),
+    Stop,
+}
+
+impl Watcher {
+    pub(crate) fn start(file: PathBuf, on_change: impl Fn() + Send + 'static) -> notify::Result<Watcher> {
+        let (messages, inbox) = mpsc::channel();
+        let events = messages.clone();
+        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            // Reads are events too, and a listener that loads the file would wake itself for ever.
+            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+                let _ = events.send(Message::Event(event));
+            }
+        })?;
+        watch_folder_of(&mut system, &file)?;
+        let mut target = file.clone();
+        follow(&mut system, &file, &mut target);
+
+        // The system's watcher cannot be given a new folder from inside its own callback.
+        thread::Builder::new().name("settings watcher".into()).spawn(move || {
+            while let Ok(Message::Event(event)) = inbox.recv() {
+                // Names are compared, not paths, because macOS reports a folder by its canonical path.
+                let is_ours = |path: &PathBuf| [file.file_name(), target.file_name()].contains(&path.file_name());
+                // After an error or an overflow, a change may have been missed.
+                if event.map_or(true, |event| event.need_rescan() || event.paths.iter().any(is_ours)) {
+                    follow(&mut system, &file, &mut target);
+                    on_change();
+                }
+            }
+        })?;
+        Ok(Watcher { messages })
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.messages.send(Message::Stop);
+    }
+}
+
+/// A watch on the file itself would end with the first atomic write.
+fn watch_folder_of(system: &mut RecommendedWatcher, file: &Path) -> notify::Result<()> {
+    system.watch(file.parent().unwrap_or(file), RecursiveMode::NonRecursive)
+}
+
+/// Where `file` is a symlink, also watches the place that it now leads to.
+fn follow(system: &mut RecommendedWatcher, file: &Path, target: &mut PathBuf) {
+    if let Ok(now) = follow_links(file)
+        && now != *target
+        && watch_folder_of(system, &now).is_ok()
+    {
+        *target = now;
+    }
+}
