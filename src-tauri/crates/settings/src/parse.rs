@@ -28,7 +28,10 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Settings, DocumentMut)
     if let Some(at) = text.find('\0') {
         return Err(not_utf8(at));
     }
-    let document = Document::parse(text.to_owned()).map_err(|error| invalid(error.span(), error.message()))?;
+    let document = Document::parse(text.to_owned()).map_err(|error| {
+        let hint = text.lines().nth(line(error.span()) - 1).and_then(look_alike).unwrap_or_default();
+        invalid(error.span(), &format!("{}{hint}", error.message()))
+    })?;
 
     // The version comes first: a newer format's unknown keys are not the user's mistake.
     if let Some(item) = document.get("version")
@@ -46,4 +49,13 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Settings, DocumentMut)
     let settings = Settings::deserialize(toml_edit::de::Deserializer::from(document.clone()))
         .map_err(|error| invalid(error.span(), error.message()))?;
     Ok((settings, document.into_mut()))
+}
+
+/// Text pasted from a web page or a word processor brings characters that look right and are not.
+fn look_alike(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|character| match character {
+        '\u{a0}' | '\u{200b}' | '\u{202f}' | '\u{3000}' => Some(" (the line has a special space; type a plain one)"),
+        '‘' | '’' | '“' | '”' => Some(" (the line has curly quotes; type straight ones)"),
+        _ => None,
+    })
 }

@@ -5,7 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use crate::SiteGlob;
+use crate::{SiteGlob, checked};
 
 /// The format that this release reads and writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -161,16 +161,11 @@ fn reply_tokens<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> 
 }
 
 fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    /// Checked one by one, so that an error points at its own line of a long list.
-    #[derive(Deserialize)]
-    #[serde(try_from = "String")]
     struct Pattern(String);
 
-    impl TryFrom<String> for Pattern {
-        type Error = String;
-
-        fn try_from(pattern: String) -> Result<Self, String> {
-            compile_pattern(&pattern).map(|_| Pattern(pattern))
+    impl<'de> Deserialize<'de> for Pattern {
+        fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            checked::string(input, |pattern| compile_pattern(pattern).map(|_| Pattern(pattern.to_owned())))
         }
     }
 

@@ -3,12 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::{Host, Origin, Url};
 
 /// A set of web sites. `*.` takes in the apex and every subdomain; no port means any port.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SiteGlob {
     /// As the user spelled it, for showing it back.
     text: String,
@@ -69,17 +68,15 @@ impl FromStr for SiteGlob {
     }
 }
 
-impl TryFrom<String> for SiteGlob {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+impl<'de> Deserialize<'de> for SiteGlob {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        crate::checked::string(input, str::parse)
     }
 }
 
-impl From<SiteGlob> for String {
-    fn from(glob: SiteGlob) -> String {
-        glob.text
+impl Serialize for SiteGlob {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.text)
     }
 }
 
