@@ -1,0 +1,69 @@
+//! Installs Tabrein for a user's browsers, starts a browser, and finds out why one does not connect.
+//!
+//! Nothing here prints or needs a runtime, so the command line and a window can share it.
+
+mod binary;
+mod browsers;
+mod doctor;
+mod error;
+mod extension;
+mod files;
+mod install;
+mod known_browsers;
+mod launch;
+mod machine;
+mod record;
+mod registration;
+mod registry;
+mod uninstall;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::process::Child;
+
+use tabrein_protocol::BrowserStatus;
+use tabrein_settings::Home;
+
+pub use doctor::{Check, Link, Report};
+pub use error::SetupError;
+pub use extension::{EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};
+pub use install::Installed;
+pub use launch::Launch;
+pub use registration::{HOST_NAME, Place, Registration};
+pub use uninstall::Uninstalled;
+
+/// One home on this computer.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    home: Home,
+    machine: machine::Machine,
+    /// The binary to install, where that is not the running one.
+    sidecar: Option<PathBuf>,
+}
+
+impl Setup {
+    pub fn new(home: &Home) -> Setup {
+        Setup { home: home.clone(), machine: machine::Machine::current(), sidecar: None }
+    }
+
+    /// For a program that bundles `tabrein` and is not `tabrein` itself.
+    pub fn with_sidecar(self, sidecar: PathBuf) -> Setup {
+        Setup { sidecar: Some(sidecar), ..self }
+    }
+
+    fn sidecar(&self) -> Result<PathBuf, SetupError> {
+        self.sidecar.clone().map_or_else(std::env::current_exe, Ok).map_err(SetupError::OwnPath)
+    }
+}
+
+/// [`Setup::launch`] for the running binary.
+pub fn launch(options: Launch) -> Result<Child, SetupError> {
+    Setup::new(&options.home).launch(&options.profile, options.headless, &options.extra_args, &options.urls)
+}
+
+/// [`Setup::diagnose`] for the running binary.
+pub fn diagnose(home: &Home, hosts: &[BrowserStatus], unreachable: &[String]) -> Report {
+    Setup::new(home).diagnose(hosts, unreachable)
+}

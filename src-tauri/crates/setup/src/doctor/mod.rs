@@ -1,0 +1,129 @@
+//! Checks each link between an agent and a browser, in order, and repairs those that are Tabrein's own files.
+
+mod connection;
+mod installation;
+mod obstacles;
+
+use serde::Serialize;
+use tabrein_protocol::BrowserStatus;
+
+use crate::record::Record;
+use crate::{Setup, SetupError, binary, extension};
+
+/// One link of the chain. A later link can hold only if the earlier ones do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Link {
+    Settings,
+    Binary,
+    Extension,
+    Platform,
+    Registration,
+    Sockets,
+    Browser,
+    Versions,
+}
+
+impl Link {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Link::Settings => "settings",
+            Link::Binary => "binary",
+            Link::Extension => "extension",
+            Link::Platform => "platform",
+            Link::Registration => "registration",
+            Link::Sockets => "sockets",
+            Link::Browser => "browser",
+            Link::Versions => "versions",
+        }
+    }
+
+    fn holds(self, detail: impl Into<String>) -> Check {
+        Check { name: self, ok: true, detail: detail.into(), fix: None, fixable: false }
+    }
+
+    /// Broken in a way that only the user can mend.
+    fn broken(self, detail: impl Into<String>, fix: impl Into<String>) -> Check {
+        Check { name: self, ok: false, detail: detail.into(), fix: Some(fix.into()), fixable: false }
+    }
+
+    fn repairable(self, detail: impl Into<String>) -> Check {
+        Check { fixable: true, ..self.broken(detail, "Run `tabrein doctor --fix`.") }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    pub name: Link,
+    pub ok: bool,
+    pub detail: String,
+    /// What to do, if the link is broken.
+    pub fix: Option<String>,
+    /// Whether [`Setup::repair`] mends it.
+    pub fixable: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub ok: bool,
+    pub checks: Vec<Check>,
+}
+
+impl Report {
+    pub fn first_broken(&self) -> Option<&Check> {
+        self.checks.iter().find(|check| !check.ok)
+    }
+}
+
+impl Setup {
+    /// Changes nothing. `hosts` are the browsers that answered; `unreachable` has a sentence for each that did not.
+    pub fn diagnose(&self, hosts: &[BrowserStatus], unreachable: &[String]) -> Report {
+        let connected = !hosts.is_empty();
+        let checks = vec![
+            self.check_settings(),
+            self.check_binary(),
+            self.check_extension(),
+            self.check_platform(connected),
+            self.check_registration(connected),
+            self.check_sockets(),
+            self.check_browser(hosts, unreachable),
+            connection::check_versions(hosts),
+        ];
+        Report { ok: checks.iter().all(|check| check.ok), checks }
+    }
+
+    /// Tries to mend each fixable link of `report`. One that fails does not stop the rest.
+    pub fn repair(&self, report: &Report) -> Vec<(Link, Result<(), SetupError>)> {
+        let fixable = report.checks.iter().filter(|check| check.fixable);
+        fixable.map(|check| (check.name, self.repair_link(check.name))).collect()
+    }
+
+    fn repair_link(&self, link: Link) -> Result<(), SetupError> {
+        match link {
+            Link::Binary => {
+                let record = Record::open(&self.home)?;
+                record.save()?;
+                binary::install(&self.sidecar()?, &self.home.binary())
+            }
+            Link::Extension => extension::unpack(&self.home.extension_dir(), &mut Record::open(&self.home)?),
+            Link::Registration => {
+                let mut record = Record::open(&self.home)?;
+                let mut wanted = record.wanted();
+                if record.wants_every_browser() {
+                    record.every_browser = true;
+                    wanted.extend(self.machine.browsers());
+                }
+                self.register(&mut record, wanted)?.all_or_error()
+            }
+            Link::Sockets => self.make_sockets_private(),
+            Link::Settings | Link::Platform | Link::Browser | Link::Versions => Ok(()),
+        }
+    }
+}
+
+/// "A, B, C", each name once.
+fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    let mut names: Vec<&str> = names.into_iter().map(String::as_str).collect();
+    names.dedup();
+    names.join(", ")
+}

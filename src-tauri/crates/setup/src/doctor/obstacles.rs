@@ -1,0 +1,53 @@
+//! Set-ups in which a browser cannot reach a host, however well it is registered.
+
+use std::fmt;
+
+use super::{Check, Link, list};
+use crate::Setup;
+use crate::record::Record;
+
+pub(crate) struct Obstacle {
+    cause: String,
+    way_out: &'static str,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.cause, self.way_out)
+    }
+}
+
+impl Setup {
+    pub(crate) fn obstacles(&self) -> Vec<Obstacle> {
+        let mut obstacles = Vec::new();
+        if self.machine.wsl {
+            obstacles.push(Obstacle {
+                cause: "This is WSL, and a browser that runs in Windows cannot start a Linux host.".to_owned(),
+                way_out: "Install Tabrein in Windows, and give your MCP client the path of that tabrein.exe, which \
+                          WSL can run: /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe.",
+            });
+        }
+        let sandboxed = self.machine.sandboxed_browsers();
+        if !sandboxed.is_empty() {
+            obstacles.push(Obstacle {
+                cause: format!("The sandbox of {} keeps it from starting Tabrein's host.", list(&sandboxed)),
+                way_out: "Install the browser from a .deb or .rpm package, then run `tabrein install`.",
+            });
+        }
+        obstacles
+    }
+
+    pub(super) fn check_platform(&self, connected: bool) -> Check {
+        let obstacles = self.obstacles();
+        let causes = obstacles.iter().map(|obstacle| obstacle.cause.as_str()).collect::<Vec<_>>().join(" ");
+        let has_profile = Record::read(&self.home).is_ok_and(|record| !record.wanted().is_empty());
+        if obstacles.is_empty() {
+            Link::Platform.holds("No Snap, Flatpak or WSL in the way.")
+        } else if connected || has_profile || !self.machine.browsers().is_empty() {
+            Link::Platform.holds(format!("{causes} Other browsers here are not affected."))
+        } else {
+            Link::Platform
+                .broken(causes, obstacles.iter().map(|obstacle| obstacle.way_out).collect::<Vec<_>>().join(" "))
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("Cannot {action} {}: {source}. Check that path, its permissions and the free space.", path.display())]
+    File { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("Cannot change the registry key HKCU\\{key}: {source}. A policy may forbid it; ask your administrator.")]
+    Registry { key: String, source: io::Error },
+    #[error("Cannot find the running program's own file: {0}. Start it by its full path.")]
+    OwnPath(io::Error),
+    #[error("The path {} is not Unicode, so a browser cannot be told of it. Choose another folder.", .0.display())]
+    NotUnicode(PathBuf),
+    #[error("Cannot read {}: {problem}. Delete it and run `tabrein install`.", path.display())]
+    Record { path: PathBuf, problem: String },
+    #[error("{} was written by a newer Tabrein. Use that release, or update this one.", .0.display())]
+    NewerRecord(PathBuf),
+    #[error("{} holds an extension that Tabrein did not put there. Set TABREIN_HOME to a folder of its own.", .0.display())]
+    ForeignExtension(PathBuf),
+    #[error("A browser cannot be told to load {}, as it has a comma. Set TABREIN_HOME to a path without one.", .0.display())]
+    CommaInPath(PathBuf),
+    #[error(
+        "Found no browser to start; a Snap or Flatpak one cannot run Tabrein's host. Install Chromium (on Debian: \
+         `sudo apt-get install chromium`), or set TABREIN_BROWSER to the program of Chromium or Chrome for Testing."
+    )]
+    NoBrowser,
+    #[error(
+        "{0} is installed, but Tabrein cannot start it with the extension loaded. Install Chromium, or set \
+         TABREIN_BROWSER to the program of Chrome for Testing. To work in {0} itself, run `tabrein install`, then \
+         open chrome://extensions, switch on Developer mode and load unpacked the folder that it prints."
+    )]
+    CannotPreload(&'static str),
+    #[error("There is no display to show a browser on (DISPLAY and WAYLAND_DISPLAY are unset). Run it headless.")]
+    NoDisplay,
+    #[error("Cannot start {}: {source}. Set TABREIN_BROWSER to a Chromium program that runs.", program.display())]
+    Start { program: PathBuf, source: io::Error },
+}
+
+/// For `map_err`: says what was being done, and to which path.
+pub(crate) fn cannot(action: &'static str, path: &Path) -> impl Fn(io::Error) -> SetupError {
+    move |source| SetupError::File { action, path: path.to_path_buf(), source }
+}

@@ -1,0 +1,74 @@
+//! Puts the binary and the extension in their stable places, and registers the host.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::cannot;
+use crate::record::Record;
+use crate::registration::unicode;
+use crate::{Registration, Setup, SetupError, binary, extension};
+
+/// What an install did.
+#[derive(Debug)]
+pub struct Installed {
+    /// Empty if no browser was found.
+    pub registered: Vec<Registration>,
+    /// Browsers that refused their registration. They do not hold up the others.
+    pub failures: Vec<SetupError>,
+    /// Why a browser that the user has may be out of reach: Snap, Flatpak, WSL.
+    pub notes: Vec<String>,
+}
+
+impl Setup {
+    /// Installs for every browser found, or for the one that uses `user_data_dir`. Repeating it changes nothing.
+    pub fn install(&self, user_data_dir: Option<&Path>) -> Result<Installed, SetupError> {
+        let (wanted, notes) = match user_data_dir {
+            Some(folder) => {
+                let folder = std::path::absolute(folder).map_err(cannot("resolve", folder))?;
+                unicode(&folder)?;
+                (vec![self.machine.profile(&folder)], Vec::new())
+            }
+            None => (self.machine.browsers(), self.obstacles().into_iter().map(|it| it.to_string()).collect()),
+        };
+        unicode(self.home.root())?;
+        let mut record = Record::open(&self.home)?;
+        record.every_browser |= user_data_dir.is_none();
+        extension::unpack(&self.home.extension_dir(), &mut record)?;
+        binary::install(&self.sidecar()?, &self.home.binary())?;
+        Ok(Installed { notes, ..self.register(&mut record, wanted)? })
+    }
+
+    /// The folder to load unpacked, brought up to date first.
+    pub fn extension_path(&self) -> Result<PathBuf, SetupError> {
+        let folder = self.home.extension_dir();
+        if extension::first_difference(&folder).is_some() {
+            extension::unpack(&folder, &mut Record::open(&self.home)?)?;
+        }
+        Ok(folder)
+    }
+
+    pub(crate) fn register(&self, record: &mut Record, wanted: Vec<Registration>) -> Result<Installed, SetupError> {
+        let mut done = Installed { registered: Vec::new(), failures: Vec::new(), notes: Vec::new() };
+        for registration in wanted {
+            let before = record.registrations.len();
+            // Recorded first, so that an install that is cut short can still be undone.
+            record.add(&registration);
+            record.save()?;
+            match registration.write(&self.home) {
+                Ok(()) => done.registered.push(registration),
+                Err(error) => {
+                    done.failures.push(error);
+                    record.registrations.truncate(before);
+                    record.save()?;
+                }
+            }
+        }
+        Ok(done)
+    }
+}
+
+impl Installed {
+    /// For callers to whom one refusal is a failure.
+    pub(crate) fn all_or_error(self) -> Result<(), SetupError> {
+        self.failures.into_iter().next().map_or(Ok(()), Err)
+    }
+}

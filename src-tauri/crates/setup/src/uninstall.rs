@@ -1,0 +1,73 @@
+//! Takes away what Tabrein wrote, file by file: its home may be a folder that holds other things too.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::record::Record;
+use crate::registration::registry_manifest;
+use crate::{Place, Setup, SetupError, binary, files};
+
+/// What an uninstall did.
+#[derive(Debug, Default)]
+pub struct Uninstalled {
+    pub unregistered: Vec<Place>,
+    /// Whether any file in the home was removed.
+    pub removed_files: bool,
+    /// The user's own data, which only a purge removes.
+    pub kept: Vec<PathBuf>,
+}
+
+impl Setup {
+    /// Undoes every install. With `purge`, the settings, the stored state and Tabrein's own profile go too.
+    pub fn uninstall(&self, purge: bool) -> Result<Uninstalled, SetupError> {
+        let home = &self.home;
+        let mut done = Uninstalled::default();
+        if !home.root().exists() {
+            return Ok(done);
+        }
+        let record = Record::open(home)?;
+        for registration in &record.registrations {
+            if registration.remove(home)? {
+                done.unregistered.push(registration.place.clone());
+            }
+        }
+        // The list is sorted, so in reverse a folder comes before its parent.
+        record.created_folders.iter().rev().for_each(|folder| files::prune(folder));
+
+        // Without a record, a bin/tabrein here is the user's own, as in ~/.local.
+        if home.install_record().exists() {
+            done.removed_files |= binary::remove(&home.binary())?;
+        }
+        let mut ours: Vec<PathBuf> =
+            record.extension_files.iter().map(|name| home.extension_dir().join(name)).collect();
+        ours.push(registry_manifest(home));
+        ours.extend(files_in(&home.logs_dir(), |name| name.split('.').skip(1).any(|part| part == "log")));
+        ours.extend(files_in(&home.sockets_dir(), |name| name.ends_with(".sock")));
+        for file in &ours {
+            done.removed_files |= files::remove(file)?;
+            file.ancestors().skip(1).take_while(|folder| *folder != home.root()).for_each(files::prune);
+        }
+        [home.logs_dir(), home.sockets_dir()].iter().for_each(|folder| files::prune(folder));
+
+        if purge {
+            done.removed_files |= files::remove(&home.settings_file())?;
+            done.removed_files |= files::remove_tree(&home.state_dir())?;
+            done.removed_files |= files::remove_tree(&home.browser_profile_dir())?;
+            files::remove(&home.settings_lock())?;
+        }
+        let users = [home.settings_file(), home.state_dir(), home.browser_profile_dir()];
+        done.kept = users.into_iter().filter(|path| path.exists()).collect();
+
+        // The record goes last, so that an uninstall that failed can be run again.
+        files::remove(&home.install_record())?;
+        drop(record);
+        files::remove(&Record::lock_path(home))?;
+        files::prune(home.root());
+        Ok(done)
+    }
+}
+
+fn files_in(folder: &Path, is_ours: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| is_ours(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
+}
