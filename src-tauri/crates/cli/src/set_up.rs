@@ -1,0 +1,106 @@
+//! The commands that install, remove and examine Tabrein, and start its own browser.
+
+use std::path::PathBuf;
+
+use tabrein_settings::Home;
+use tabrein_setup::{Launch, Report, Setup};
+
+use crate::{Exit, Outcome, say};
+
+pub fn install(home: &Home, user_data_dir: Option<PathBuf>) -> Outcome {
+    let installed = Setup::new(home).install(user_data_dir.as_deref())?;
+    for registration in &installed.registered {
+        say!("Registered with {}: {}", registration.browser, registration.place);
+    }
+    installed.notes.iter().for_each(|note| eprintln!("{note}"));
+    installed.failures.iter().for_each(|failure| eprintln!("{failure}"));
+    if !installed.registered.is_empty() {
+        say!("\nIf the extension is not in your browser yet: open chrome://extensions, switch on Developer mode,");
+        say!("click \"Load unpacked\" and choose\n\n  {}\n", home.extension_dir().display());
+        say!("Then check with `tabrein doctor`. An MCP client runs\n\n  {} mcp", home.binary().display());
+    } else if installed.failures.is_empty() {
+        return Err("Found no browser to register with. Install Chrome or Chromium and run this again, or name a \
+                    browser's data folder with --user-data-dir."
+            .into());
+    }
+    Ok(if installed.failures.is_empty() { Exit::Done } else { Exit::Failed })
+}
+
+pub fn uninstall(home: &Home, purge: bool) -> Outcome {
+    let done = Setup::new(home).uninstall(purge)?;
+    for place in &done.unregistered {
+        say!("Removed {place}");
+    }
+    if done.removed_files {
+        say!("Removed Tabrein's files from {}", home.root().display());
+    }
+    if !done.unregistered.is_empty() {
+        say!("If your browser still lists the extension, remove it in chrome://extensions.");
+    } else if !done.removed_files {
+        say!("Nothing is installed in {}", home.root().display());
+    }
+    for path in &done.kept {
+        say!("Kept {} (--purge removes it)", path.display());
+    }
+    Ok(Exit::Done)
+}
+
+pub fn extension_path(home: &Home) -> Outcome {
+    say!("{}", Setup::new(home).extension_path()?.display());
+    Ok(Exit::Done)
+}
+
+pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
+    let mut report = examine(home).await;
+    if fix {
+        for (link, result) in Setup::new(home).repair(&report) {
+            match result {
+                Ok(()) if json => {}
+                Ok(()) => say!("Repaired: {}", link.as_str()),
+                Err(error) => eprintln!("{error}"),
+            }
+        }
+        report = examine(home).await;
+    }
+    if json {
+        say!("{}", serde_json::to_string(&report)?);
+    } else {
+        print(&report);
+    }
+    Ok(if report.ok { Exit::Done } else { Exit::NoBrowser })
+}
+
+async fn examine(home: &Home) -> Report {
+    let survey = tabrein_client::survey(home).await;
+    tabrein_setup::diagnose(home, &survey.browsers, &survey.unreachable)
+}
+
+fn print(report: &Report) {
+    for check in &report.checks {
+        say!("{:<4}  {:<12}  {}", if check.ok { "ok" } else { "FAIL" }, check.name.as_str(), check.detail);
+    }
+    match report.first_broken() {
+        Some(check) => {
+            say!("\nThe first broken link is: {}. {}", check.name.as_str(), check.fix.as_deref().unwrap_or_default());
+        }
+        None => say!("\nEvery link holds."),
+    }
+}
+
+/// Stays in the foreground, so that Ctrl-C ends a browser that has no window to close.
+pub fn browser(home: &Home, headless: bool) -> Outcome {
+    let profile = home.browser_profile_dir();
+    let options = Launch { home: home.clone(), profile: profile.clone(), headless, urls: vec![], extra_args: vec![] };
+    let mut browser = tabrein_setup::launch(options)?;
+    say!("Started a browser (process {}) on {}. Ctrl-C stops it.", browser.id(), profile.display());
+    let status = browser.wait()?;
+    if status.success() {
+        return Ok(Exit::Done);
+    }
+    Err(format!(
+        "The browser stopped ({status}). Close any other browser that uses {}, or set TABREIN_BROWSER to another \
+         Chromium program.",
+        profile.display()
+    )
+    .into())
+}

@@ -1,0 +1,69 @@
+//! The commands that read and change the settings.
+
+use serde_json::Value;
+use tabrein_settings::{Home, SettingsError, SettingsFile};
+
+use crate::{Exit, Outcome, say};
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Print one setting, or all of them, as JSON
+    Get {
+        /// A key such as `writes` or `redaction.urls`
+        key: Option<String>,
+    },
+    /// Change one setting; it is in force for the next call
+    Set {
+        /// A key such as `writes` or `redaction.urls`
+        key: String,
+        /// JSON, or a bare word
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Print the settings file's path
+    Path,
+}
+
+pub async fn run(home: &Home, action: Action) -> Outcome {
+    match action {
+        Action::Get { key } => say!("{:#}", SettingsFile::new(home).get(key.as_deref())?),
+        Action::Set { key, value } => change(home, &key, json_or_word(&key, value)?).await?,
+        Action::Path => say!("{}", home.settings_file().display()),
+    }
+    Ok(Exit::Done)
+}
+
+pub async fn set_paused(home: &Home, paused: bool) -> Outcome {
+    match change(home, "paused", paused.into()).await {
+        Ok(()) if paused => say!("Paused. No call reaches a page until `tabrein resume`."),
+        Ok(()) => say!("Resumed."),
+        Err(error @ (SettingsError::Invalid { .. } | SettingsError::Newer { .. } | SettingsError::Read { .. })) => {
+            tabrein_client::settings_changed(home).await;
+            return Err(format!("{error} Until the file can be read, Tabrein acts as paused.").into());
+        }
+        Err(error) => return Err(error.into()),
+    }
+    Ok(Exit::Done)
+}
+
+/// Returns once every host has taken the change in.
+async fn change(home: &Home, key: &str, value: Value) -> Result<(), SettingsError> {
+    SettingsFile::new(home).set(key, value)?;
+    tabrein_client::settings_changed(home).await;
+    Ok(())
+}
+
+fn json_or_word(key: &str, text: String) -> Result<Value, SettingsError> {
+    match serde_json::from_str(&text) {
+        Ok(value) => Ok(value),
+        // A list whose quotes the shell ate must not pass for a word.
+        Err(error) if text.trim_start().starts_with(['[', '{']) => Err(SettingsError::BadValue {
+            key: key.to_owned(),
+            problem: format!(
+                "the value is not valid JSON ({error}); put it in single quotes and double each backslash, as in \
+                 '[\"ID-\\\\d+\"]'"
+            ),
+        }),
+        Err(_) => Ok(Value::String(text)),
+    }
+}
