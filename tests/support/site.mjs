@@ -39,17 +39,14 @@ class Site {
   #pages = 0;
   #server = createServer((request, response) => this.#answer(request, response));
 
-  constructor() {
+  async listen() {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
     this.route("/hit.js", (_, response) => response.writeHead(200, { "content-type": TYPES[".js"] }).end(HIT_SCRIPT));
     this.route("/hit", async (request, response) => {
       this.hits.push((await json(request)).value);
       this.#arrivals.emit("hit");
       response.writeHead(204).end();
     });
-  }
-
-  async listen() {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
   }
 
   /** To the browser, "localhost" and each name under .test is another site. */
