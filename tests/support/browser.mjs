@@ -1,11 +1,13 @@
 // Chromium with the extension loaded. Its debugging pipe is the user's hand: nothing here goes through Tabrein.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cdpOver } from "./cdp.mjs";
 import { start } from "./process.mjs";
 import { until } from "./until.mjs";
 
+const LOOPBACK_ONLY =
+  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 const FLAGS = [
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   "--remote-debugging-pipe",
@@ -18,7 +20,7 @@ const FLAGS = [
   "--disable-sync",
   "--disable-background-networking",
   "--disable-component-update",
-  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+  LOOPBACK_ONLY,
 ];
 
 /** `extensions` are folders, Tabrein's first. */
@@ -33,6 +35,13 @@ export async function launchBrowser({ env, profile, flags, extensions }) {
   ];
   const running = await start("chromium", args, { env, stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
   return new Browser(running, profile, extensionIdOf(extensions[0]));
+}
+
+/** A program for TABREIN_BROWSER: the real Chromium, kept off the network. */
+export function loopbackChromium(folder) {
+  const script = join(folder, "loopback-chromium");
+  writeFileSync(script, `#!/bin/sh\nexec chromium '${LOOPBACK_ONLY}' "$@"\n`, { mode: 0o755 });
+  return script;
 }
 
 function extensionIdOf(folder) {

@@ -1,0 +1,41 @@
+// Django's own project template, with its admin on a free loopback port and SQLite behind it.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { run, start } from "./process.mjs";
+import { PYTHON } from "./rig.mjs";
+import { until } from "./until.mjs";
+
+const QUERY = `import json, sqlite3, sys
+print(json.dumps(sqlite3.connect("db.sqlite3").execute(sys.argv[1]).fetchall()))`;
+
+/** `seed` is Python, run once the tables exist. The server ends with the rig. */
+export async function startDjango(rig, seed) {
+  const options = { cwd: join(rig.home, "django"), env: { ...rig.env, PYTHONUNBUFFERED: "1" } };
+  const python = async (...args) => {
+    const { status, stdout, stderr } = await run(PYTHON, args, options);
+    if (status !== 0) throw new Error(`python ${args.join(" ")} exited with ${status}: ${stderr}`);
+    return stdout;
+  };
+  const shell = (code) => python("manage.py", "shell", "--verbosity=0", "--command", code);
+  mkdirSync(options.cwd);
+  await python("-m", "django", "startproject", "office", ".");
+  await python("manage.py", "migrate");
+  await shell(seed);
+
+  const server = await start(PYTHON, ["manage.py", "runserver", "--noreload", "127.0.0.1:0"], {
+    ...options,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  rig.onClose(() => server.stop());
+  let log = "";
+  for (const stream of [server.child.stdout, server.child.stderr]) {
+    stream.on("data", (chunk) => {
+      log += chunk;
+    });
+  }
+  const [origin] = await until(() => {
+    if (server.child.exitCode !== null) throw new Error(`Django ended: ${log}`);
+    return /http:\/\/127\.0\.0\.1:\d+(?=\/)/.exec(log);
+  });
+  return { origin, shell, log: () => log, query: async (sql) => JSON.parse(await python("-c", QUERY, sql)) };
+}
