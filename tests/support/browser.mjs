@@ -90,7 +90,12 @@ class Browser {
 
   /** Evaluates in the extension's service worker, and awaits the result. */
   async inWorker(expression) {
-    return this.#evaluate((await until(() => this.#worker())).targetId, expression);
+    // A worker is listed before it has its extension APIs.
+    const { targetId } = await until(async () => {
+      const worker = await this.#worker();
+      return worker && (await this.#evaluate(worker.targetId, "Boolean(self.chrome?.runtime)")) && worker;
+    });
+    return this.#evaluate(targetId, expression);
   }
 
   /** The URL of the tab that the user is looking at. */
