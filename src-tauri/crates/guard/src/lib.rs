@@ -1,0 +1,13 @@
+//! What an agent may do, and what it may see. Pure functions, no I/O.
+
+#![expect(clippy::disallowed_methods, reason = "this crate is where text from a browser gets redacted")]
+
+mod field;
+pub mod gate;
+mod location;
+mod redactor;
+mod secrets;
+
+pub use field::{Expected, reads_back};
+pub use location::{Location, web_url};
+pub use redactor::{MASK_PREFIX, Redactor};

@@ -1,0 +1,21 @@
+//! Turns redacted snapshots into what an agent reads: outline, diff, search and budget. Pure functions, no I/O.
+
+pub mod budget;
+mod collect;
+mod diff;
+mod find;
+mod html;
+mod identity;
+mod layout;
+mod output;
+mod page;
+mod render;
+
+pub use collect::Collector;
+pub use diff::changes;
+pub use find::normalise;
+pub use html::html;
+pub use identity::{Identity, Likeness};
+pub use output::{Mention, Output, quote};
+pub use page::{Element, FrameEntry, FrameTree, Page, Subject};
+pub use render::{MAX_VALUE_CHARS, View};

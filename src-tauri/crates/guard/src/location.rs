@@ -1,0 +1,110 @@
+use tabrein_protocol::worker::Destination;
+use tabrein_protocol::{Code, Raw, ToolError};
+use tabrein_settings::SiteGlob;
+use url::Url;
+
+const MAX_URL_BYTES: usize = 65_536;
+
+/// Where a frame or a link points. It can be asked about and followed, but not printed.
+#[derive(PartialEq, Eq)]
+pub struct Location(Option<Url>);
+
+impl Location {
+    pub fn of(url: &Raw) -> Self {
+        Self(Url::parse(url.expose()).ok())
+    }
+
+    pub fn is_web(&self) -> bool {
+        self.0.as_ref().is_some_and(is_web)
+    }
+
+    /// An `about:blank`, `about:srcdoc` or `blob:` document, which belongs to whoever made it.
+    pub fn is_inherited(&self) -> bool {
+        self.0.as_ref().is_some_and(|url| matches!(url.scheme(), "about" | "blob"))
+    }
+
+    pub fn is_on(&self, sites: &[SiteGlob]) -> bool {
+        self.0.as_ref().is_some_and(|url| is_web(url) && sites.iter().any(|site| site.matches(url)))
+    }
+
+    /// Whether both are the same page, give or take a place within it. `#/inbox` is a page of its own.
+    pub fn same_page(&self, other: &Self) -> bool {
+        let page = |location: &Self| {
+            let mut url = location.0.clone()?;
+            if !url.fragment().is_some_and(|fragment| fragment.starts_with(['/', '!'])) {
+                url.set_fragment(None);
+            }
+            url.set_query(None);
+            Some(url)
+        };
+        page(self) == page(other)
+    }
+
+    pub fn destination(&self) -> Result<Destination, ToolError> {
+        match &self.0 {
+            Some(url) if is_web(url) => Ok(Destination::Url(url.to_string())),
+            _ => Err(Code::UnsupportedUrl.because("that link does not lead to an http(s) page. Click it instead.")),
+        }
+    }
+}
+
+fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+/// Accepts an agent's URL only if it is plainly http(s). Nothing is guessed or completed.
+pub fn web_url(text: &str) -> Result<Destination, ToolError> {
+    if text.len() > MAX_URL_BYTES {
+        return Err(Code::TooLarge.because(format!("the URL is longer than {MAX_URL_BYTES} bytes. Use a shorter one.")));
+    }
+    crate::gate::admit_input(text)?;
+    let text = text.trim();
+    if text.ends_with("?…") {
+        return Err(Code::BadRequest
+            .because("`?…` stands for a query that was hidden. Use the link's ref, or read it with full_urls."));
+    }
+    let spelled_out = text.split_once("://").is_some_and(|(scheme, rest)| {
+        ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str()) && !rest.starts_with(['/', '\\'])
+    });
+    match Url::parse(text) {
+        Ok(url) if spelled_out && !text.contains(char::is_control) => Ok(Destination::Url(url.into())),
+        Err(cause) if spelled_out => {
+            Err(Code::UnsupportedUrl.because(format!("the URL is malformed ({cause}). Correct it and call again.")))
+        }
+        _ => Err(Code::UnsupportedUrl
+            .because("only http and https pages can be opened. Give a whole URL, such as https://example.com/.")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_spelled_out_web_url_is_accepted() {
+        assert!(web_url("HTTPS://example.com/a?b#c").is_ok());
+        for url in [
+            "example.com",
+            "localhost:3000",
+            "file:///etc/passwd",
+            "javascript:alert('http://a')",
+            "chrome://settings",
+            "view-source:https://example.com",
+            "http:example.com",
+            "http:///example.com",
+            "http://",
+            "http://exa\nmple.com",
+            "",
+        ] {
+            assert_eq!(web_url(url).err().map(|error| error.code), Some(Code::UnsupportedUrl), "{url}");
+        }
+    }
+
+    #[test]
+    fn an_anchor_is_the_same_page_and_a_route_is_not() {
+        let same = |a: &str, b: &str| Location::of(&a.into()).same_page(&Location::of(&b.into()));
+        assert!(same("https://a.test/x", "https://a.test/x?page=2#top"));
+        assert!(!same("https://a.test/#/inbox", "https://a.test/#/sent"));
+        assert!(!same("https://a.test/x", "https://a.test/y"));
+    }
+}

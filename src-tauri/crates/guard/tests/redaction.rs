@@ -1,0 +1,118 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tabrein_guard::Redactor;
+use tabrein_protocol::model::{Content, Item, Snapshot};
+use tabrein_settings::Redaction;
+
+fn redactor(change: impl FnOnce(&mut Redaction)) -> Redactor {
+    let mut rules = Redaction::default();
+    change(&mut rules);
+    Redactor::new(&rules).expect("the patterns are valid")
+}
+
+fn text(text: &str) -> String {
+    redactor(|_| {}).text(&text.into())
+}
+
+/// Made-up secrets, put together here so that no scanner takes this file for a leak.
+fn secrets() -> Vec<(String, &'static str)> {
+    let tail = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
+    let prefixes =
+        ["sk-", "sk-ant-api03-", "sk_live_", "ghp_", "github_pat_", "glpat-", "xoxb-", "AIza", "npm_", "hf_"];
+    let mut secrets: Vec<_> = prefixes.iter().map(|prefix| (format!("{prefix}{tail}"), "api_key")).collect();
+    secrets.extend([
+        (format!("AKIA{}", "Q3EXAMPLE7ABCDEF"), "api_key"),
+        (format!("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{tail}"), "jwt"),
+        (format!("-----BEGIN RSA {0}-----\n{tail}\n-----END RSA {0}-----", "PRIVATE KEY"), "private_key"),
+        ("4242 4242 4242 4242".to_owned(), "card"),
+        ("5555-5555-5555-4444".to_owned(), "card"),
+        ("378282246310005".to_owned(), "card"),
+    ]);
+    secrets
+}
+
+#[test]
+fn each_kind_of_secret_is_masked_and_its_surroundings_stay() {
+    for (secret, kind) in secrets() {
+        assert_eq!(text(&format!("Use ({secret}), then 12.")), format!("Use (<redacted:{kind}>), then 12."));
+    }
+    assert_eq!(text("7 4242 4242 4242 4242 12 30"), "7 <redacted:card> 12 30");
+    assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:api_key>");
+    assert_eq!(text("postgres://app:hunter2@db/main"), "postgres://<redacted:credentials>@db/main");
+    assert_eq!(text("4242\u{200b}424242424242"), "<redacted:card>");
+}
+
+#[test]
+fn harmless_lookalikes_stay() {
+    for harmless in [
+        "Order 1234567890123452 and 112-4242424-2424242",
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8, sha ab4242424242424242cd",
+        "123e4567-e89b-12d3-a456-426614174000 and 42424242-4242-4242-4242-424242424242",
+        "4242 4242 4242 4241 and 0.4242424242424242",
+        "sk-learn-is-a-library-for-python, task-1234567890-abcdefghij-klm",
+        "token: configuration_file_name",
+        "Have you seen https://example.com/a#intro? Mail ann@example.com.",
+        "👩‍👩‍👧 می‌خواهم",
+    ] {
+        assert_eq!(text(harmless), harmless);
+    }
+}
+
+#[test]
+fn each_rule_follows_its_setting() {
+    let sample = "4242424242424242 ann@example.com ACME-17 https://a.test/?q=1";
+    assert_eq!(text(sample), "<redacted:card> ann@example.com ACME-17 https://a.test/?…");
+    let other = redactor(|rules| {
+        (rules.cards, rules.emails, rules.urls) = (false, true, false);
+        rules.patterns = vec![r"ACME-\d+".into()];
+    });
+    assert_eq!(other.text(&sample.into()), "4242424242424242 <redacted:email> <redacted:pattern> https://a.test/?q=1");
+    let key = &secrets()[0].0;
+    assert_eq!(&redactor(|rules| rules.secrets = false).text(&key.as_str().into()), key);
+}
+
+#[test]
+fn a_url_keeps_only_its_origin_and_path() {
+    let url = |url: &str| redactor(|_| {}).url(&url.into());
+    assert_eq!(url("https://ann:pw@a.test:8443/x/y?token=1#z"), "https://a.test:8443/x/y?…");
+    assert_eq!(url("https://a.test/#access_token=1"), "https://a.test/");
+    assert_eq!(url("file:///home/ann/tax.pdf"), "file:");
+    let full = redactor(|_| {}).with_full_urls();
+    assert_eq!(full.url(&"https://ann:pw@a.test/?q=1#z".into()), "https://a.test/?q=1#z");
+    assert_eq!(
+        text("See https://a.test/r?code=1&b=2, or https://a.test/#t=1."),
+        "See https://a.test/r?…, or https://a.test/#…."
+    );
+}
+
+#[test]
+fn a_title_that_is_only_the_address_is_dropped() {
+    let title = |title: &str, url: &str| redactor(|_| {}).title(&title.into(), &url.into());
+    assert_eq!(title("a.test/x?q=two words", "https://www.a.test/x?q=two%20words"), "");
+    assert_eq!(title("127.0.0.1:81/?s=1", "http://127.0.0.1:81/?s=1"), "");
+    assert_eq!(title("What is a.test?", "https://a.test/"), "What is a.test?");
+}
+
+#[test]
+fn a_private_key_laid_out_line_by_line_is_masked_to_its_end() {
+    let begin = format!("-----BEGIN {}-----", "PRIVATE KEY");
+    let lines = [begin.as_str(), "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", "AoIBAQC7==", "-----END PRIVATE KEY-----", "Done"];
+    let items = lines.iter().flat_map(|&line| [Item::Text(line.into()), Item::Break]).collect();
+    let page = Snapshot { items, hidden: 0, cut: None, index: None, content: Content::Page };
+    let shown = format!("{:?}", redactor(|_| {}).snapshot(&page).items);
+    assert!(!shown.contains("MIIE") && !shown.contains("AoIB") && shown.contains("Done"), "{shown}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_planted_secret_never_survives_and_redacting_twice_changes_nothing(
+        before in "\\PC{0,40}", after in "\\PC{0,40}", (secret, _) in proptest::sample::select(secrets()),
+    ) {
+        let strict = redactor(|rules| (rules.emails, rules.patterns) = (true, vec!["red|card".into()]));
+        let once = strict.text(&format!("{before} {secret} {after}").as_str().into());
+        prop_assert!(!once.contains(&secret), "{once}");
+        prop_assert_eq!(strict.text(&once.as_str().into()), once);
+    }
+}

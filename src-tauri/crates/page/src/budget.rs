@@ -1,0 +1,80 @@
+//! Fits lines into a number of tokens.
+
+use std::collections::VecDeque;
+
+use crate::Output;
+
+/// What a ref adds to a line.
+const REF_TOKENS: usize = 2;
+
+/// A cheap estimate of a text's tokens, meant to be a little above what common tokenizers count.
+pub fn tokens(text: &str) -> usize {
+    // In twelfths of a token.
+    let mut cost = 0;
+    let mut previous = ' ';
+    let mut run = 0;
+    for character in text.chars() {
+        let continues = (character.is_ascii_lowercase() && previous.is_ascii_alphabetic())
+            || (character.is_ascii_uppercase() && previous.is_ascii_uppercase())
+            || (character.is_ascii_digit() && previous.is_ascii_digit());
+        run = if continues { run + 1 } else { 0 };
+        cost += match character {
+            ' ' if previous == ' ' => 2,
+            ' ' => 0,
+            '0'..='9' if run == 0 && previous == ' ' => 24,
+            '0'..='9' => 12 * usize::from(run % 3 == 0),
+            'a'..='z' | 'A'..='Z' if run == 0 && previous.is_ascii_alphanumeric() => 17,
+            'a'..='z' | 'A'..='Z' if run == 0 => 12,
+            'A'..='Z' => 6,
+            'a'..='z' => [0, 2, 7][usize::from(run > 3) + usize::from(run > 10)],
+            _ if character.is_ascii() && previous.is_ascii_punctuation() => 6,
+            _ if character.is_ascii() => 11,
+            '\u{80}'..='\u{7ff}' => 8,
+            '\u{800}'..='\u{ffff}' => 14,
+            _ => 36,
+        };
+        previous = character;
+    }
+    cost.div_ceil(12)
+}
+
+pub fn line_tokens<M>(line: &Output<M>) -> usize {
+    tokens(line.bare()) + REF_TOKENS * line.slots.len() + 1
+}
+
+/// Takes from the front what fits into `budget`, and always something. Only a line too long for any reply is split.
+pub fn take<M>(lines: &mut VecDeque<Output<M>>, budget: usize) -> Vec<Output<M>> {
+    let mut taken = Vec::new();
+    let mut left = budget;
+    while let Some(line) = lines.pop_front() {
+        let cost = line_tokens(&line);
+        if cost <= left {
+            left -= cost;
+            taken.push(line);
+            continue;
+        }
+        if !taken.is_empty() && (cost <= budget / 2 || left < budget / 4) {
+            lines.push_front(line);
+            break;
+        }
+        let (head, rest) = cut(line, left);
+        taken.push(head);
+        rest.into_iter().for_each(|rest| lines.push_front(rest));
+        break;
+    }
+    taken
+}
+
+/// Tokens are not spread evenly over a line, so the cut is found by halving.
+fn cut<M>(line: Output<M>, budget: usize) -> (Output<M>, Option<Output<M>>) {
+    let cost = |end: usize| {
+        let end = line.text.floor_char_boundary(end);
+        tokens(&line.text[..end]) + REF_TOKENS * line.slots.partition_point(|slot| slot.at < end) + 1
+    };
+    let (mut fits, mut too_long) = (1, line.text.len().min(budget * 12));
+    while fits + 1 < too_long {
+        let middle = fits.midpoint(too_long);
+        if cost(middle) <= budget { fits = middle } else { too_long = middle }
+    }
+    line.split(fits)
+}

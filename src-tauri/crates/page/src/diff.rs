@@ -1,0 +1,52 @@
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, capture_diff_slices_deadline};
+
+use crate::render::Draft;
+use crate::{Output, Page, View};
+
+/// What went is rarely needed whole.
+const MAX_REMOVED_IN_A_ROW: usize = 8;
+const MAX_REMOVED_BYTES: usize = 300;
+/// Past this the diff is coarser, never wrong.
+const DEADLINE: Duration = Duration::from_millis(500);
+
+/// The outline's lines that went (`- `) and came (`+ `).
+pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
+    let (old, new) = (before.drafts(View::Outline), after.drafts(View::Outline));
+    let [old_text, new_text] = [&old, &new].map(|lines| lines.iter().map(Draft::bare).collect::<Vec<_>>());
+    let deadline = Some(Instant::now() + DEADLINE);
+    let edits = capture_diff_slices_deadline(Algorithm::Patience, &old_text, &new_text, deadline);
+    let edits = edits.iter().map(|edit| edit.as_tag_tuple()).filter(|edit| edit.0 != similar::DiffTag::Equal);
+    let mut lines = Vec::new();
+    for (_, went, came) in edits {
+        // A line whose controls only changed state is told once, as it is now.
+        let restated: HashSet<_> = new[came.clone()].iter().filter_map(|line| skeleton(after, line)).collect();
+        let went: Vec<_> =
+            old[went].iter().filter(|line| skeleton(before, line).is_none_or(|key| !restated.contains(&key))).collect();
+        for &line in went.iter().take(MAX_REMOVED_IN_A_ROW) {
+            let line = match line.bare().len() > MAX_REMOVED_BYTES {
+                true => line.clone().split(MAX_REMOVED_BYTES).0.before("…"),
+                false => line.clone(),
+            };
+            lines.push(before.bind(line, true).after("- "));
+        }
+        if went.len() > MAX_REMOVED_IN_A_ROW {
+            lines.push(format!("- … and {} more lines", went.len() - MAX_REMOVED_IN_A_ROW).into());
+        }
+        lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).after("+ ")));
+    }
+    lines
+}
+
+/// A line's text and its controls' names, without their values and states.
+fn skeleton(page: &Page, line: &Draft) -> Option<String> {
+    let mut done = 0;
+    let mut text = String::new();
+    for slot in &line.slots {
+        text.extend([&line.text[done..slot.at], &page.control(slot.mention)?.name]);
+        done = slot.end;
+    }
+    (done > 0).then(|| text + &line.text[done..])
+}

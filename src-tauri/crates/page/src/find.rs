@@ -1,0 +1,243 @@
+//! Search: by loose words for `find`, and by name for `text=` targets.
+
+use std::collections::HashSet;
+
+use tabrein_protocol::model::Control;
+
+use crate::output::{clip, escape, quote};
+use crate::page::{LineKind, Page, Span, Subject};
+use crate::render::{Draft, one_line};
+use crate::{Output, View};
+
+/// A longer line is shown as an excerpt.
+const MAX_LINE_BYTES: usize = 400;
+const FILLER_WORDS: &[&str] = &["a", "an", "the", "of", "for", "to", "in", "on", "with", "and"];
+
+/// Lower case, with single spaces.
+pub fn normalise(text: &str) -> String {
+    one_line(text).trim().to_lowercase()
+}
+
+struct Query {
+    phrase: String,
+    words: Vec<String>,
+}
+
+impl Query {
+    fn new(text: &str) -> Self {
+        let phrase = normalise(text);
+        let all =
+            || phrase.split(' ').map(|word| word.trim_matches(['"', ',', '?', '\''])).filter(|word| !word.is_empty());
+        let mut words: Vec<_> = all().filter(|word| !FILLER_WORDS.contains(word)).take(20).map(str::to_owned).collect();
+        if words.is_empty() {
+            words.push(phrase.clone());
+        }
+        Self { phrase, words }
+    }
+
+    /// `own` is what the candidate itself says, and `around` what stands near it. Zero is no match.
+    fn score(&self, own: &str, around: impl FnOnce() -> String) -> f64 {
+        let fits: Vec<_> = self.words.iter().map(|word| fit(own, word)).collect();
+        if fits.iter().all(|&fit| fit == 0.0) {
+            return 0.0;
+        }
+        let around = if fits.iter().any(|&fit| fit < 1.0) { normalise(&around()) } else { String::new() };
+        let covered: f64 = self.words.iter().zip(fits).map(|(word, own)| own.max(0.9 * fit(&around, word))).sum();
+        let covered = covered / self.words.len() as f64;
+        if covered < 0.4 {
+            return 0.0;
+        }
+        let phrase = fit(own, &self.phrase) * if own.starts_with(&self.phrase) { 15.0 } else { 10.0 };
+        let share = (self.phrase.len() as f64 / own.len() as f64).min(1.0);
+        100.0 * covered + phrase + 10.0 * share
+    }
+}
+
+/// 1 for a whole word, less for a part of one.
+fn fit(text: &str, word: &str) -> f64 {
+    let at_edge = |near: Option<char>| !near.is_some_and(char::is_alphanumeric);
+    let fits = text.match_indices(word).map(|(at, _)| {
+        match (at_edge(text[..at].chars().next_back()), at_edge(text[at + word.len()..].chars().next())) {
+            (true, true) => 1.0,
+            (true, false) => 0.7,
+            _ => 0.5,
+        }
+    });
+    fits.fold(0.0, f64::max)
+}
+
+/// The words by which people ask for a role.
+fn role_words(role: &str) -> &str {
+    match role {
+        "textbox" | "spinbutton" => "textbox input field box",
+        "searchbox" => "searchbox search input field box",
+        "password" => "password input field",
+        "combobox" | "listbox" => "combobox select dropdown list field",
+        "clickable" => "clickable button",
+        "file" => "file upload input",
+        role => role,
+    }
+}
+
+fn says(control: &Control<String>) -> String {
+    let options = control.options.iter().flatten();
+    let parts: Vec<_> = [&control.name].into_iter().chain(&control.text).chain(&control.value).chain(options).collect();
+    normalise(&parts.into_iter().map(String::as_str).collect::<Vec<_>>().join(" "))
+}
+
+impl Page {
+    /// Every match, best first, one to a line of the page.
+    pub fn find(&self, query: &str) -> Vec<Subject> {
+        let query = Query::new(query);
+        let mut scored = Vec::new();
+        for (subject, control) in self.controls() {
+            let line = self.line_of(subject);
+            let role = role_words(&control.role);
+            let by_role = query.words.iter().any(|word| fit(role, word) == 1.0);
+            let own = if by_role { format!("{} {role}", says(control)) } else { says(control) };
+            let score = query.score(&own, || format!("{} {}", self.identity(subject).row_text(), self.section(line)));
+            scored.extend((score > 0.0).then_some((score + 2.0, line, subject)));
+        }
+        for (index, line) in self.lines.iter().enumerate().filter(|(index, _)| self.has_own_text(*index)) {
+            let score = query.score(&normalise(&self.plain(index)), || self.section(index));
+            let bonus = if line.kind == LineKind::Heading { 3.0 } else { 0.0 };
+            scored.extend((score > 0.0).then_some((score + bonus, index, Subject::Block(line.block))));
+        }
+        let reachable =
+            |&(score, line, _): &(f64, usize, Subject)| score - if self.behind_modal(line) { 20.0 } else { 0.0 };
+        scored.sort_by(|a, b| reachable(b).total_cmp(&reachable(a)).then(a.1.cmp(&b.1)));
+        // Once something has all the words, what has only half of them is noise.
+        let floor = scored.first().map_or(0.0, |best| best.0.min(100.0) * 0.6);
+        let (mut lines, mut subjects) = (HashSet::new(), HashSet::new());
+        let fresh = |&(score, line, subject): &(f64, usize, Subject)| {
+            let shown_whole = !lines.insert(line) && self.short_line(line).is_some();
+            score >= floor && !shown_whole && subjects.insert(subject)
+        };
+        scored.into_iter().filter(fresh).map(|(_, _, subject)| subject).collect()
+    }
+
+    /// A match with its row, or an excerpt around the query, and its section.
+    pub fn found_line(&self, subject: Subject, query: &str) -> Output {
+        let line = self.best_line(subject, query);
+        let mut draft = self.in_context(subject, query);
+        let section = self.section(line);
+        if !section.is_empty() && self.lines.get(line).is_some_and(|line| line.kind != LineKind::Heading) {
+            draft = draft.before(&format!(" (under {})", quote(&clip(&section, 50))));
+        }
+        self.bind(draft, false)
+    }
+
+    pub(crate) fn in_context(&self, subject: Subject, query: &str) -> Draft {
+        let line = self.best_line(subject, query);
+        match (subject, self.short_line(line)) {
+            (Subject::Control(index), Some(draft)) => {
+                let row_is_line = self.row_of(index).is_none_or(|row| self.blocks[row].lines.len() == 1);
+                if row_is_line { draft } else { draft.before(&self.tell_apart(index)) }
+            }
+            (Subject::Control(index), None) => self.label(subject, true).before(&self.tell_apart(index)),
+            (Subject::Block(_), short) => {
+                let mut draft = Draft::from(String::new());
+                draft.control(subject, self.role_and_name(subject).0);
+                draft.before(" ").then(short.unwrap_or_else(|| escape(&excerpt(&self.plain(line), query)).into()))
+            }
+        }
+    }
+
+    /// A block can hold several lines, as one of code does.
+    fn best_line(&self, subject: Subject, query: &str) -> usize {
+        let Subject::Block(block) = subject else { return self.line_of(subject) };
+        let query = Query::new(query);
+        let own = self.blocks[block].lines.clone().filter(|&line| self.lines[line].block == block);
+        let scored = own.map(|line| (query.score(&normalise(&self.plain(line)), String::new), line));
+        scored.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map_or(self.line_of(subject), |best| best.1)
+    }
+
+    fn short_line(&self, line: usize) -> Option<Draft> {
+        self.lines.get(line)?;
+        self.draft(line, View::Outline).filter(|draft| draft.bare().len() <= MAX_LINE_BYTES)
+    }
+
+    fn section(&self, line: usize) -> String {
+        self.lines.get(line).and_then(|line| line.section).map(|heading| self.plain(heading)).unwrap_or_default()
+    }
+
+    fn has_own_text(&self, line: usize) -> bool {
+        let line = &self.lines[line];
+        let has_words = |span: &Span| matches!(span, Span::Text(text) | Span::Image(text) if !text.trim().is_empty());
+        !matches!(line.kind, LineKind::Note | LineKind::Fence) && line.spans.iter().any(has_words)
+    }
+
+    /// What `text=` names: controls before plain text, and exact matches before loose ones. Several are a tie.
+    pub fn named(&self, text: &str, wanted: impl Fn(&Control<String>) -> bool) -> Vec<Subject> {
+        self.named_among(text, wanted, |_| true)
+    }
+
+    /// As [`Self::named`], but only what `eligible` accepts is considered.
+    pub fn named_among(
+        &self,
+        text: &str,
+        wanted: impl Fn(&Control<String>) -> bool,
+        eligible: impl Fn(Subject) -> bool,
+    ) -> Vec<Subject> {
+        let (exact, loose) = (one_line(text), normalise(text));
+        let closeness = |name: &str| {
+            let lower = name.to_lowercase();
+            // A label often ends in a colon or a star that nobody says.
+            let same = lower == loose || lower.trim_end_matches([':', '*', ' ']) == loose;
+            [name == exact, same, lower.contains(&loose)].iter().position(|&holds| holds)
+        };
+        let mut ranked = Vec::new();
+        for (subject, control) in self.controls() {
+            let Some(rank) = [&control.name].into_iter().chain(&control.text).filter_map(|name| closeness(name)).min()
+            else {
+                continue;
+            };
+            let tier = match (wanted(control), rank) {
+                (true, 0 | 1) => rank,
+                (true, _) => 4,
+                (false, _) => 5 + rank,
+            };
+            ranked.push((self.behind_modal(self.line_of(subject)), tier, subject));
+        }
+        for line in (0..self.lines.len()).filter(|&line| self.has_own_text(line)) {
+            for (block, text) in self.segments(line) {
+                let tier = closeness(&text).map(|rank| 8 + rank);
+                ranked.extend(tier.map(|tier| (self.behind_modal(line), tier, Subject::Block(block))));
+            }
+        }
+        ranked.retain(|found| eligible(found.2));
+        // Exact text wins over a control that merely contains it. A modal breaks ties, since it blocks the rest.
+        let is_caption = ranked.iter().any(|found| self.labels(found, &loose));
+        let exact_text_first = |tier: usize| if matches!(tier, 8 | 9) && !is_caption { tier - 6 } else { tier };
+        let key = |&(blocked, tier, _): &(bool, usize, Subject)| (exact_text_first(tier), blocked);
+        let best = ranked.iter().map(key).min();
+        let mut seen = HashSet::new();
+        ranked.iter().filter(|found| Some(key(found)) == best && seen.insert(found.2)).map(|found| found.2).collect()
+    }
+
+    /// Whether a loose match is a field, for which an exact match in plain text is only its caption.
+    fn labels(&self, &(_, tier, subject): &(bool, usize, Subject), text: &str) -> bool {
+        let is_field = |control: &Control<String>| !matches!(control.role.as_str(), "link" | "button" | "clickable");
+        tier == 4
+            && self
+                .control(subject)
+                .is_some_and(|control| is_field(control) && normalise(&control.name).starts_with(text))
+    }
+
+    /// Whether a person reading the page would come across this text, in any case.
+    pub fn shows(&self, text: &str) -> bool {
+        let wanted = normalise(text);
+        let lines: Vec<_> = (0..self.lines.len()).map(|line| self.plain(line)).collect();
+        normalise(&lines.join(" ")).contains(&wanted)
+            || self.controls().any(|(_, control)| normalise(&control.name).contains(&wanted))
+    }
+}
+
+/// The part of a long text around the query's first word in it.
+fn excerpt(text: &str, query: &str) -> String {
+    let (query, lower) = (Query::new(query), text.to_lowercase());
+    let at = [&query.phrase].into_iter().chain(&query.words).find_map(|word| lower.find(word.as_str())).unwrap_or(0);
+    let skip = lower[..at].chars().count().saturating_sub(80);
+    let rest: String = text.chars().skip(skip).take(300).collect();
+    format!("{}{}", if skip > 0 { "…" } else { "" }, clip(&rest, 240))
+}

@@ -1,0 +1,306 @@
+//! Whether an element still means what an agent was shown: the same name, in a row about the same thing.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use tabrein_protocol::model::BlockKind;
+
+use crate::page::{Page, Subject, name_key};
+
+/// A row's first lines are enough to tell it from another.
+const ROW_LINES: usize = 4;
+const CELL_BREAK: char = '\n';
+
+#[derive(Clone, Debug, Default)]
+pub struct Identity {
+    role: String,
+    name: String,
+    /// The cells or lines of its row, without the element itself. Failing a row, the rest of its line.
+    row: String,
+    in_row: bool,
+    /// The same for the row next to it, which shows what rows have in common and what tells them apart.
+    neighbour: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    Same,
+    /// It looks like the same thing in a new state, which an agent should see before it acts.
+    Changed,
+    /// The element now stands for another record.
+    Other,
+}
+
+impl Identity {
+    pub fn likeness(&self, now: &Self) -> Likeness {
+        let same_name = self.role == now.role && same_name(&self.name, &now.name);
+        let row = if self.in_row || now.in_row { self.row_likeness(&now.row) } else { Likeness::Same };
+        match row {
+            Likeness::Same if same_name => Likeness::Same,
+            // With nothing else in the row, the name is the record.
+            Likeness::Same if self.in_row && !self.row.contains(char::is_alphanumeric) => Likeness::Other,
+            Likeness::Other => Likeness::Other,
+            _ => Likeness::Changed,
+        }
+    }
+
+    /// It stands for an element that the outline does not show on its own.
+    pub fn is_bare(&self) -> bool {
+        self.role.is_empty()
+    }
+
+    /// Whether both read alike, even if they are different elements.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.likeness(other) == Likeness::Same
+    }
+
+    pub(crate) fn row_text(&self) -> String {
+        self.row.replace(CELL_BREAK, " ")
+    }
+
+    fn row_likeness(&self, now: &str) -> Likeness {
+        if self.row == now {
+            return Likeness::Same;
+        }
+        let (was, now, neighbour) = (tokens(&self.row), tokens(now), tokens(&self.neighbour));
+        let key = key_token(&was, &neighbour);
+        let ticks = |at: usize| Some(at) != key && was[at].kind == now[at].kind && ticks(&was, at, &neighbour);
+        let differences: Vec<_> =
+            (0..was.len().min(now.len())).filter(|&at| !was[at].matches(&now[at]) && !ticks(at)).collect();
+        if differences.is_empty() && was.len() == now.len() {
+            return Likeness::Same;
+        }
+        let first_word = was.iter().position(|token| token.kind == Kind::Word).unwrap_or(0);
+        let first_cell_end = (first_word..was.len()).find(|&at| was[at].kind == Kind::Break).unwrap_or(was.len());
+        let names_record =
+            |&at: &usize| at < first_cell_end || Some(at) == key || was[at].text.contains(char::is_numeric);
+        if differences.iter().any(names_record) { Likeness::Other } else { Likeness::Changed }
+    }
+}
+
+/// `Inbox (3)` and `Resend in 29 s` may tick. `Pay $10` and `Delete 3 files` may not.
+fn same_name(was: &str, now: &str) -> bool {
+    if was == now {
+        return true;
+    }
+    let (was, now) = (tokens(was), tokens(now));
+    let ticks = |at: usize| match was[at].kind {
+        Kind::Time => was.len() > 1,
+        Kind::Number => at > 1 && (matches!(was[at - 1].text, "(" | ":") || is_one_of(&was[at - 1], COUNTER_WORDS)),
+        _ => false,
+    };
+    was.len() == now.len()
+        && (0..was.len()).all(|at| was[at].matches(&now[at]) || (was[at].kind == now[at].kind && ticks(at)))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Time,
+    Number,
+    Word,
+    Break,
+    Sign,
+}
+
+struct Token<'a> {
+    kind: Kind,
+    text: &'a str,
+}
+
+impl Token<'_> {
+    /// `1 view` may become `2 views`.
+    fn matches(&self, other: &Self) -> bool {
+        let plural_of =
+            |one: &str, many: &str| one.starts_with(char::is_lowercase) && many.strip_suffix('s') == Some(one);
+        self.text == other.text || plural_of(self.text, other.text) || plural_of(other.text, self.text)
+    }
+}
+
+#[expect(clippy::unwrap_used, reason = "the pattern is a constant, and the tests run it")]
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?xi)
+          (?<time> (?:[0-9]{4}-[0-9]{2}-[0-9]{2}T)? [0-9]{1,2}:[0-9]{2} (?::[0-9]{2})? (?:\.[0-9]+)? (?:\x20?[ap]m|Z)? \b
+                 | just\x20now
+                 | (?: (?:[0-9]+(?:\.[0-9]+)? | an? | a\x20few) \x20? (?:ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d) \b \x20? )+
+                   (?:ago)? )
+        | (?<number> [0-9]+ (?:[.,][0-9]+)* k? \b )
+        | (?<word> \w+ (?:[-_/]\w+)* )
+        | \n | \S",
+    )
+    .unwrap()
+});
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
+    let token = |found: regex::Captures<'_>| {
+        let named = [("time", Kind::Time), ("number", Kind::Number), ("word", Kind::Word)];
+        let text = &text[found.get_match().range()];
+        let other = if text.starts_with(CELL_BREAK) { Kind::Break } else { Kind::Sign };
+        Token { kind: named.iter().find(|(name, _)| found.name(name).is_some()).map_or(other, |named| named.1), text }
+    };
+    TOKEN.captures_iter(text).map(token).collect()
+}
+
+/// What tells this row from the next: a word if one does, else a number, else a time.
+fn key_token(row: &[Token<'_>], neighbour: &[Token<'_>]) -> Option<usize> {
+    let differs = |kind| {
+        (0..row.len().min(neighbour.len())).find(|&at| row[at].kind == kind && row[at].text != neighbour[at].text)
+    };
+    differs(Kind::Word).or_else(|| differs(Kind::Number)).or_else(|| differs(Kind::Time))
+}
+
+const ID_WORDS: &[&str] = &["#", "-", "/", "id", "no", "nr", "number", "ref", "order", "invoice", "ticket", "account"];
+const COUNTER_WORDS: &[&str] =
+    &["count", "counter", "tick", "ticks", "views", "likes", "total", "retries", "score", "progress"];
+
+fn is_one_of(token: &Token<'_>, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(token.text))
+}
+
+/// Whether a token is a time or a counter, which may change while the row stays about the same thing.
+fn ticks(row: &[Token<'_>], at: usize, neighbour: &[Token<'_>]) -> bool {
+    if row[at].kind != Kind::Number {
+        return row[at].kind == Kind::Time;
+    }
+    let shared = |at: usize| neighbour.get(at).is_some_and(|token| token.text == row[at].text);
+    let cell = row[..at].rsplit(|token| token.kind == Kind::Break).next().unwrap_or_default();
+    let label = cell.iter().rev().find(|token| !matches!(token.text, ":" | "."));
+    let has_unit = row.get(at + 1).is_some_and(|next| next.text == "%" || next.text.starts_with(char::is_lowercase));
+    match label {
+        Some(label) if is_one_of(label, ID_WORDS) => false,
+        _ if shared(at) => true,
+        Some(label) if label.kind != Kind::Word || is_one_of(label, COUNTER_WORDS) || row[at - 1].text == ":" => true,
+        // "Item 17" beside "Item 18" is an id; "Ann 17" beside "Bob 4" is not.
+        Some(_) if !neighbour.is_empty() && !shared(at - 1) => true,
+        Some(_) => has_unit && at > 1,
+        None => at > 0 && (has_unit || row[at].text.len() < 4 || row[at].text.contains(['.', ','])),
+    }
+}
+
+impl Page {
+    pub fn identity(&self, subject: Subject) -> Identity {
+        let (role, name) = self.role_and_name(subject);
+        let mut identity = Identity { role: role.to_owned(), name, ..Identity::default() };
+        let row = match subject {
+            Subject::Control(index) => self.row_of(index),
+            Subject::Block(index) => self.listed_row(index),
+        };
+        let Some(row) = row else {
+            let line = self.line_of(subject);
+            return Identity { row: self.row_content(line..line + 1, Some(subject)), ..identity };
+        };
+        let lines = self.blocks[row].lines.clone();
+        let sibling_at = |line: usize| {
+            let mut blocks = self.ancestors(self.lines.get(line)?.block);
+            blocks.find(|&block| block != row && self.blocks[block].parent == self.blocks[row].parent)
+        };
+        if let Some(sibling) = sibling_at(lines.end).or_else(|| sibling_at(lines.start.checked_sub(1)?)) {
+            let sibling = &self.blocks[sibling];
+            let counterpart = match subject {
+                Subject::Control(index) => Some(index - self.blocks[row].controls.start + sibling.controls.start),
+                Subject::Block(_) => None,
+            };
+            identity.neighbour = self.row_content(sibling.lines.clone(), counterpart.map(Subject::Control));
+        }
+        Identity { row: self.row_content(lines, Some(subject)), in_row: true, ..identity }
+    }
+
+    /// The table row or list item around a block.
+    fn listed_row(&self, block: usize) -> Option<usize> {
+        self.ancestors(block).find(|&block| matches!(self.blocks[block].kind, BlockKind::Row | BlockKind::Item))
+    }
+
+    /// Where controls share a name, the row is the largest block that holds this one and none of the others.
+    pub(crate) fn row_of(&self, index: usize) -> Option<usize> {
+        let placed = &self.controls[index];
+        let namesakes = &self.namesakes[&name_key(&placed.control)];
+        let at = namesakes.partition_point(|&other| other < index);
+        let nearest = [at.checked_sub(1), Some(at + 1)].map(|at| at.and_then(|at| namesakes.get(at)));
+        let has_other_text = |&row: &usize| {
+            self.row_content(self.blocks[row].lines.clone(), Some(Subject::Control(index)))
+                .contains(char::is_alphanumeric)
+        };
+        let listed = self.listed_row(placed.block);
+        if namesakes.len() == 1 || listed.as_ref().is_some_and(has_other_text) {
+            return listed;
+        }
+        let is_own =
+            |&block: &usize| !nearest.iter().flatten().any(|other| self.blocks[block].controls.contains(other));
+        self.ancestors(placed.block).take_while(is_own).last().or(listed)
+    }
+
+    fn row_content(&self, lines: std::ops::Range<usize>, without: Option<Subject>) -> String {
+        let cells = lines.take(ROW_LINES).flat_map(|line| {
+            self.segments_with(line, |index, control| match Some(Subject::Control(index)) == without {
+                true => " ".to_owned(),
+                false if control.name.is_empty() => format!(" {} ", control.value.as_deref().unwrap_or_default()),
+                false => format!(" {} ", control.name),
+            })
+        });
+        let cells: Vec<_> =
+            cells.map(|(_, text)| crate::output::clip(&text, 200)).filter(|text| !text.is_empty()).collect();
+        cells.join(&CELL_BREAK.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn likeness(was: &str, now: &str, neighbour: &str) -> Likeness {
+        let row = |row: &str| Identity {
+            role: "button".into(),
+            name: "Delete".into(),
+            row: row.replace('|', "\n"),
+            in_row: true,
+            neighbour: neighbour.replace('|', "\n"),
+        };
+        row(was).likeness(&row(now))
+    }
+
+    #[test]
+    fn clocks_and_counters_tick_without_changing_the_record() {
+        for (was, now, neighbour) in [
+            ("Ann|12:00:01", "Ann|12:00:02", "Bob|12:00:01"),
+            ("59s ago|Ann", "1m 2s ago|Ann", "3s ago|Bob"),
+            ("Order 17|just now", "Order 17|2 seconds ago", ""),
+            ("Order 17|1 view", "Order 17|2 views", "Order 18|9 views"),
+            ("Ann 41", "Ann 42", "Bob 7"),
+            ("backup.tar|41%", "backup.tar|42%", ""),
+            ("Job A|41", "Job A|42", "Job B|3"),
+            ("Job A, polled 41", "Job A, polled 42", "Job B, polled 41"),
+        ] {
+            assert_eq!(likeness(was, now, neighbour), Likeness::Same, "{was} -> {now}");
+        }
+    }
+
+    #[test]
+    fn another_id_or_name_is_another_record() {
+        for (was, now, neighbour) in [
+            ("Order 17", "Order 18", ""),
+            ("Item 17 details", "Item 37 details", "Item 18 details"),
+            ("17|Widget", "37|Widget", "18|Gadget"),
+            ("Widget|17", "Widget|37", "Widget|18"),
+            ("Ann|#17", "Ann|#37", "Bob|#18"),
+            ("Ann|INV-17", "Ann|INV-37", "Bob|INV-18"),
+            ("Ann|1017", "Ann|1037", "Bob|1018"),
+            ("Ann|Order 17", "Ann|Order 37", "Bob|Order 18"),
+            ("1|Ann", "1|Cy", "2|Bob"),
+            ("09:00|Free", "11:00|Free", "09:30|Free"),
+        ] {
+            assert_eq!(likeness(was, now, neighbour), Likeness::Other, "{was} -> {now}");
+        }
+    }
+
+    #[test]
+    fn a_new_status_must_be_seen_but_keeps_the_record() {
+        assert_eq!(likeness("Backup|Pending", "Backup|Done", "Report|Pending"), Likeness::Changed);
+    }
+
+    #[test]
+    fn a_name_may_count_but_not_change_its_amount() {
+        assert!(same_name("Inbox (3)", "Inbox (4)") && same_name("Resend in 29s", "Resend in 28s"));
+        assert!(!same_name("Pay $10", "Pay $20") && !same_name("Delete 3 files", "Delete 30 files"));
+        assert!(!same_name("09:00", "09:30"));
+    }
+}

@@ -1,0 +1,185 @@
+//! A whole page, its frames in place, as lines of text and controls.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::sync::Arc;
+
+use tabrein_protocol::model::{BlockKind, Control, NodeId, Snapshot};
+
+/// A frame's redacted snapshot, with the frames that it holds.
+#[derive(Clone)]
+pub struct FrameTree {
+    pub document: Arc<str>,
+    pub url: String,
+    pub snapshot: Snapshot<String>,
+    /// By the element that holds each. An `Err` says why that frame was not read.
+    pub children: HashMap<NodeId, Result<FrameTree, &'static str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Element {
+    /// An index into [`Page::frames`].
+    pub frame: usize,
+    pub node: NodeId,
+}
+
+pub struct FrameEntry {
+    pub document: Arc<str>,
+    pub url: String,
+    pub title: String,
+    /// The element that holds it; the top frame has none.
+    pub holder: Option<Element>,
+}
+
+/// Something on a page that a ref can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Control(usize),
+    Block(usize),
+}
+
+#[derive(Default)]
+pub struct Page {
+    pub frames: Vec<FrameEntry>,
+    pub(crate) lines: Vec<Line>,
+    pub(crate) controls: Vec<Placed>,
+    pub(crate) blocks: Vec<Block>,
+    /// The topmost modal dialog.
+    pub(crate) modal: Option<usize>,
+    /// What the reader should know about the read itself.
+    pub(crate) notes: Vec<String>,
+    pub(crate) subjects: HashMap<Element, Subject>,
+    /// The controls of each role and name, in reading order.
+    pub(crate) namesakes: HashMap<u64, Vec<usize>>,
+}
+
+pub(crate) struct Placed {
+    pub control: Control<String>,
+    pub frame: usize,
+    pub line: usize,
+    pub block: usize,
+}
+
+pub(crate) struct Block {
+    pub kind: BlockKind,
+    pub element: Element,
+    pub parent: Option<usize>,
+    pub name: String,
+    pub lines: Range<usize>,
+    pub controls: Range<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Line {
+    pub kind: LineKind,
+    /// Markdown for a heading, a list item or a quotation.
+    pub prefix: String,
+    pub spans: Vec<Span>,
+    pub block: usize,
+    /// The line of the heading above.
+    pub section: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum LineKind {
+    #[default]
+    Text,
+    Heading,
+    Row,
+    Code,
+    Fence,
+    /// Tabrein's own words.
+    Note,
+}
+
+pub(crate) enum Span {
+    Text(String),
+    Label(String),
+    Image(String),
+    Control(usize),
+    /// Starts a cell, which is this block.
+    Cell(usize),
+}
+
+pub(crate) fn name_key(control: &Control<String>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&control.role, &control.name).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Page {
+    pub fn element(&self, subject: Subject) -> Element {
+        match subject {
+            Subject::Control(index) => {
+                Element { frame: self.controls[index].frame, node: self.controls[index].control.node }
+            }
+            Subject::Block(index) => self.blocks[index].element,
+        }
+    }
+
+    pub fn subject(&self, element: Element) -> Option<Subject> {
+        self.subjects.get(&element).copied()
+    }
+
+    pub fn frame_of(&self, document: &str) -> Option<usize> {
+        self.frames.iter().position(|frame| &*frame.document == document)
+    }
+
+    pub fn control(&self, subject: Subject) -> Option<&Control<String>> {
+        match subject {
+            Subject::Control(index) => Some(&self.controls[index].control),
+            Subject::Block(_) => None,
+        }
+    }
+
+    pub fn controls(&self) -> impl Iterator<Item = (Subject, &Control<String>)> {
+        self.controls.iter().enumerate().map(|(index, placed)| (Subject::Control(index), &placed.control))
+    }
+
+    /// The controls that no modal dialog blocks.
+    pub fn reachable_controls(&self) -> impl Iterator<Item = Subject> {
+        self.controls().map(|(subject, _)| subject).filter(|&subject| !self.behind_modal(self.line_of(subject)))
+    }
+
+    pub fn has_mark(&self) -> bool {
+        self.mark().is_some()
+    }
+
+    /// The controls inside the element that the snapshot marked.
+    pub(crate) fn marked_controls(&self) -> impl Iterator<Item = (Subject, &Control<String>)> {
+        let range = self.mark().map_or(0..0, |mark| mark.controls.clone());
+        self.controls().skip(range.start).take(range.len())
+    }
+
+    pub(crate) fn mark(&self) -> Option<&Block> {
+        self.blocks.iter().find(|block| block.kind == BlockKind::Mark)
+    }
+
+    /// Hashes the document's identity and its controls' names and values.
+    pub fn revision(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.frames.first().map(|frame| &frame.document).hash(&mut hasher);
+        for (_, control) in self.controls() {
+            let checked = control.states.iter().flatten().any(|state| state == "checked");
+            (&control.name, &control.value, checked).hash(&mut hasher);
+        }
+        format!("{:06x}", hasher.finish() & 0xff_ffff)
+    }
+
+    /// A block and those around it, from the inside out.
+    pub(crate) fn ancestors(&self, block: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(block), |&index| self.blocks[index].parent)
+    }
+
+    pub(crate) fn line_of(&self, subject: Subject) -> usize {
+        match subject {
+            Subject::Control(index) => self.controls[index].line,
+            Subject::Block(index) => self.blocks[index].lines.start,
+        }
+    }
+
+    pub(crate) fn behind_modal(&self, line: usize) -> bool {
+        self.modal.is_some_and(|modal| !self.blocks[modal].lines.contains(&line))
+    }
+}

@@ -1,0 +1,119 @@
+//! Every tool, with the access that it needs.
+
+use std::sync::LazyLock;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::{Code, ToolError, schema, tools};
+
+/// What a tool may do. It has no default, so no tool can skip the gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Touches no tab.
+    Free,
+    Read,
+    /// A write that `browse_without_writes` allows.
+    Browse,
+    /// A write that `browse_without_writes` allows on a tab that the agent opened.
+    Close,
+    Write,
+}
+
+impl Access {
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Free | Self::Read)
+    }
+}
+
+pub struct Tool {
+    pub name: &'static str,
+    pub access: Access,
+    pub description: String,
+    /// The arguments' JSON Schema, flat enough for every model API.
+    pub schema: Value,
+    read: fn(Value) -> Result<Call, String>,
+}
+
+macro_rules! catalogue {
+    ($($name:literal: $access:ident => $args:ident,)*) => {
+        /// A tool with its checked arguments.
+        pub enum Call { $($args(tools::$args),)* }
+
+        pub static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+            vec![$(Tool::new::<tools::$args>($name, Access::$access, |args| typed(args).map(Call::$args)),)*]
+        });
+    };
+}
+
+catalogue! {
+    "status": Free => Status,
+    "list_tabs": Read => ListTabs,
+    "open_tab": Browse => OpenTab,
+    "navigate": Browse => Navigate,
+    "close_tab": Close => CloseTab,
+    "release_tab": Read => ReleaseTab,
+    "read_page": Read => ReadPage,
+    "find": Read => Find,
+    "screenshot": Read => Screenshot,
+    "wait_for": Read => WaitFor,
+    "scroll": Read => Scroll,
+    "click": Write => Click,
+    "hover": Write => Hover,
+    "drag": Write => Drag,
+    "type_text": Write => TypeText,
+    "fill_form": Write => FillForm,
+    "press_key": Write => PressKey,
+    "handle_dialog": Write => HandleDialog,
+}
+
+impl Tool {
+    fn new<Args: schemars::JsonSchema>(
+        name: &'static str,
+        access: Access,
+        read: fn(Value) -> Result<Call, String>,
+    ) -> Self {
+        let (description, mut schema) = schema::of::<Args>();
+        if access.writes() {
+            schema["properties"]["request_id"] = json!({ "type": "string" });
+        }
+        Self { name, access, description, schema, read }
+    }
+}
+
+fn typed<Args: DeserializeOwned>(args: Value) -> Result<Args, String> {
+    serde_path_to_error::deserialize(args).map_err(|error| format!("`{}`: {}", error.path(), error.inner()))
+}
+
+/// A call that has been checked against the catalogue.
+pub struct Request {
+    pub tool: &'static Tool,
+    pub call: Call,
+    pub tab: Option<String>,
+    pub request_id: Option<String>,
+    /// The arguments in one spelling and order, without `request_id`.
+    pub args: Value,
+}
+
+const MAX_REQUEST_ID: usize = 200;
+
+impl Request {
+    pub fn parse(name: &str, args: Value) -> Result<Self, ToolError> {
+        let Some(tool) = CATALOGUE.iter().find(|tool| tool.name == name) else {
+            let names: Vec<_> = CATALOGUE.iter().map(|tool| tool.name).collect();
+            let name = schema::excerpt(name);
+            return Err(Code::BadRequest.because(format!("there is no tool {name}. Use one of: {}.", names.join(", "))));
+        };
+        let refuse = |cause: String| Code::BadRequest.because(format!("{cause}. Correct it and call {name} again."));
+        let args = if args.is_null() { json!({}) } else { args };
+        let mut args = schema::conform(&tool.schema, args, "").map_err(refuse)?;
+        let request_id = args.as_object_mut().and_then(|args| args.shift_remove("request_id"));
+        let request_id = request_id.and_then(|id| id.as_str().map(str::to_owned)).filter(|id| !id.is_empty());
+        if request_id.as_ref().is_some_and(|id| id.len() > MAX_REQUEST_ID) {
+            return Err(refuse(format!("`request_id` is longer than {MAX_REQUEST_ID} bytes")));
+        }
+        let call = (tool.read)(args.clone()).map_err(refuse)?;
+        let tab = args["tab"].as_str().map(str::to_owned);
+        Ok(Self { tool, call, tab, request_id, args })
+    }
+}

@@ -1,0 +1,138 @@
+//! One frame of a page, as a flat stream in reading order. Shadow trees are already in place.
+//!
+//! `T` is [`Raw`] as it comes from the browser, and `String` once redacted.
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::Raw;
+
+/// Names an element within its document, and is never given to another.
+pub type NodeId = u32;
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Snapshot<T = Raw> {
+    pub items: Vec<Item<T>>,
+    /// How many passages were left out because a person cannot see them.
+    pub hidden: u32,
+    /// The limit that ended the walk early.
+    pub cut: Option<Limit>,
+    /// Where this frame is among its parent's `window.frames`; frames in shadow trees are not listed there.
+    pub index: Option<u32>,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    Page,
+    Pdf,
+    Image,
+    Media,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Limit {
+    Nodes,
+    Depth,
+    Text,
+    Time,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Item<T = Raw> {
+    /// Neighbouring inline text comes as one item, so that a secret split across elements is seen whole.
+    Text(T),
+    /// Text that is also the name of a control.
+    Label(T),
+    /// An image's alternative text.
+    Image(T),
+    Break,
+    Open(Block<T>),
+    Close,
+    Control(Box<Control<T>>),
+    Frame(Frame<T>),
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(bound = "T: TS")]
+pub struct Block<T = Raw> {
+    pub kind: BlockKind,
+    pub node: NodeId,
+    /// A heading's level, or an ordered list item's number.
+    #[ts(optional)]
+    pub number: Option<i32>,
+    /// A modal's name.
+    #[ts(optional)]
+    pub name: Option<T>,
+    #[ts(optional)]
+    pub markup: Option<Markup<T>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum BlockKind {
+    Plain,
+    Heading,
+    List,
+    Item,
+    Table,
+    Row,
+    Cell,
+    Code,
+    Quote,
+    Modal,
+    Main,
+    /// Navigation, banners and footers: what surrounds the main content.
+    Aside,
+    /// An element that scrolls its own content.
+    Scroller,
+    /// An inline element, reported only with its markup.
+    Inline,
+    /// Surrounds the element that the snapshot was asked to mark.
+    Mark,
+}
+
+/// An element's tag and its harmless attributes, for `html` mode.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Markup<T = Raw> {
+    pub tag: T,
+    pub attributes: Vec<(String, T)>,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(bound = "T: TS")]
+pub struct Control<T = Raw> {
+    pub node: NodeId,
+    /// One of a fixed set in the page script, never the page's own word.
+    pub role: String,
+    pub name: T,
+    /// Absent for password, one-time-code and card fields: their values never leave the page.
+    #[ts(optional)]
+    pub value: Option<T>,
+    /// What the control shows, where its name does not say it.
+    #[ts(optional)]
+    pub text: Option<T>,
+    #[ts(optional)]
+    pub href: Option<T>,
+    /// Fixed words such as `checked`.
+    #[ts(optional)]
+    pub states: Option<Vec<String>>,
+    #[ts(optional)]
+    pub options: Option<Vec<T>>,
+    /// How many options there are beyond those listed.
+    #[ts(optional)]
+    pub more_options: Option<u32>,
+    #[ts(optional)]
+    pub markup: Option<Markup<T>>,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Frame<T = Raw> {
+    pub node: NodeId,
+    pub title: T,
+    /// See [`Snapshot::index`].
+    pub index: Option<u32>,
+}

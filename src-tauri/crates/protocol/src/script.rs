@@ -1,0 +1,254 @@
+//! Commands from a host to the page script of one document. Coordinates are CSS pixels in that frame's viewport.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Raw;
+use crate::model::{NodeId, Snapshot};
+use crate::tools::Direction;
+use crate::typescript::commands;
+use crate::worker::InputEvent;
+
+commands! {
+    ScriptCommand;
+    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId> } -> Snapshot;
+    /// Tells each frame inside a shadow tree which element holds it.
+    IntroduceFrames {} -> ();
+    /// The element that holds this frame, as `IntroduceFrames` told it.
+    Holder {} -> Option<NodeId>;
+    /// `attributes` are those whose values the selector tests.
+    Select { selector: String, attributes: Vec<String> } -> Selected;
+    /// Scrolls a point of the document into view, if it is not, and answers with where it is in the viewport.
+    Reveal { point: Point } -> Point;
+    /// The element at a point. In a frame's element, also the point in that frame's own coordinates.
+    Under { point: Point } -> Option<Spot>;
+    /// Brings an element into view and finds a point at which a pointer would reach it.
+    Aim { node: NodeId, text: Option<String>, purpose: Purpose } -> Aimed;
+    /// Carries a point of the frame that `node` holds into this frame.
+    Lift { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
+    /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
+    Guard { node: NodeId, exact: bool } -> ();
+    /// Whether the pointer has come over the guarded element.
+    Hovered {} -> bool;
+    EndGuard {} -> Landing;
+    /// Starts to note changes, timers and animations, for `Quiet`. With `requests`, also fetches. False if the
+    /// probe that sees the page's timers is not there yet.
+    Watch { requests: bool } -> bool;
+    Unwatch {} -> ();
+    Quiet {} -> Stillness;
+    /// Answers at the next change to the document, or after `limit_ms`.
+    NextChange { limit_ms: u32 } -> ();
+    /// Describes an element as something to fill in; without `node`, the one that has the keyboard's focus.
+    Describe { node: Option<NodeId> } -> Field;
+    Focus { node: NodeId, select: Selection } -> Focused;
+    /// Where a link leads; empty for any other element.
+    Href { node: NodeId } -> Raw;
+    Blur { node: NodeId } -> ();
+    /// Sets a select, or an input that takes no typing.
+    Choose { node: NodeId, values: Vec<String> } -> Chosen;
+    /// Input as DOM events, for where the debugger is not to be had.
+    Synthesize { events: Vec<InputEvent> } -> ();
+    /// With no pages, it only reports.
+    ScrollBy { node: Option<NodeId>, direction: Direction, pages: f64 } -> Scrolled;
+    /// The boxes of `nodes`, then those of the content of `frames`.
+    Measure { nodes: Vec<NodeId>, frames: Vec<NodeId>, clipped: bool } -> Measures;
+    /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many.
+    Cover { texts: Vec<String>, values: bool } -> u32;
+    Uncover {} -> ();
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Rect {
+    /// The part that both share, if there is any.
+    pub fn within(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let width = (self.x + self.width).min(other.x + other.width) - x;
+        let height = (self.y + self.height).min(other.y + other.height) - y;
+        (width >= 1.0 && height >= 1.0).then_some(Self { x, y, width, height })
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Selected {
+    Found(Vec<Match>),
+    Invalid,
+    /// The selector tests this attribute, which holds a URL.
+    TestsUrl(String),
+}
+
+#[derive(Deserialize, TS)]
+pub struct Match {
+    pub node: NodeId,
+    pub visible: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Spot {
+    pub node: NodeId,
+    pub inner: Option<Point>,
+}
+
+/// Why an element is aimed at, which decides what may stand in the way.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Press,
+    /// It may be disabled.
+    Hover,
+    /// It may lie under a placeholder or a suggestion list, as the keyboard reaches it all the same.
+    Type,
+    /// It need only be in view.
+    See,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Aimed {
+    /// `disturbed`: it took a scroll or a wait, in which the page may have given the element another meaning.
+    Ready {
+        point: Point,
+        disturbed: bool,
+    },
+    Covered {
+        node: NodeId,
+    },
+    Hidden,
+    Disabled,
+    OutOfReach,
+}
+
+#[derive(Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Landing {
+    /// The button went down on the element.
+    Pressed,
+    /// It came up again too.
+    Clicked,
+    /// The press was about to reach something else, and was stopped.
+    Stopped,
+    /// This document saw no press.
+    Unseen,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Stillness {
+    /// The document has begun to navigate away.
+    pub leaving: bool,
+    pub busy: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct Field {
+    /// The element that takes the input: the one asked for, or the field that it labels or wraps.
+    pub node: NodeId,
+    pub kind: FieldKind,
+    /// A password, one-time-code or card field.
+    pub protected: bool,
+    /// Empty for a protected field.
+    pub value: Raw,
+    pub filled: bool,
+    pub checked: bool,
+    /// It shows signs of listening to single keys.
+    pub wants_keys: bool,
+    /// The boxes of a code that is split into one for each character, from this one on.
+    pub boxes: Vec<NodeId>,
+    /// Why it takes no input: `disabled` or `read-only`.
+    pub locked: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldKind {
+    Line,
+    Lines,
+    Editor,
+    /// A text field that offers a list to choose from.
+    Autocomplete,
+    /// A control that opens a list when clicked.
+    Dropdown,
+    /// A select, or a date, time, range or colour input.
+    Choice,
+    Checkbox,
+    Radio,
+    /// A slider that the page built itself.
+    Slider,
+    File,
+    Frame,
+    Other,
+}
+
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    Keep,
+    All,
+    End,
+    Passage(String),
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Focused {
+    Done,
+    /// The element did not take the focus.
+    Refused,
+    /// The passage is not there exactly once.
+    Passages(u32),
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Chosen {
+    /// With the value that `Describe` should now give.
+    Done(Raw),
+    /// `index` counts into the values asked for.
+    NoOption {
+        index: usize,
+        options: Vec<Raw>,
+    },
+    DisabledOption {
+        index: usize,
+    },
+    OnlyOne,
+    /// An example of what the input takes.
+    BadFormat(String),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+pub struct Scrolled {
+    /// The element that scrolls.
+    pub node: NodeId,
+    pub moved: bool,
+    /// Pixels before and after the visible part, along the direction of the scroll.
+    pub before: f64,
+    pub after: f64,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Measures {
+    pub view: Viewport,
+    pub boxes: Vec<Option<Rect>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+pub struct Viewport {
+    /// The visible part of the document.
+    pub visible: Rect,
+    pub page_width: f64,
+    pub page_height: f64,
+    pub pixel_ratio: f64,
+}

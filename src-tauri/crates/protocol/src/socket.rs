@@ -1,0 +1,106 @@
+//! Messages between a client (`tabrein mcp`, `tabrein call`, the tray app) and a host.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::ToolError;
+
+/// The largest frame that a client may send.
+pub const MAX_REQUEST_BYTES: usize = 8 << 20;
+/// The largest frame that a host may send.
+pub const MAX_REPLY_BYTES: usize = 32 << 20;
+
+/// A message with the number that pairs a request and its answer.
+#[derive(Serialize, Deserialize)]
+pub struct Numbered<T> {
+    pub id: u64,
+    pub body: T,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToHost {
+    /// Names the agent behind this connection. It has no answer, and comes before any call.
+    Introduce(Agent),
+    Call {
+        tool: String,
+        args: Value,
+    },
+    /// Drops the call with this message's id. It has no answer.
+    Cancel,
+    /// Asks whether a tab handle is this browser's.
+    Owns {
+        tab: String,
+    },
+    Status,
+    /// Answered with the status now, and again each time that it changes.
+    Watch,
+    /// Answered once the host and its extension act on the settings file as it is now.
+    SettingsChanged,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FromHost {
+    Outcome(Result<Reply, ToolError>),
+    Owns(bool),
+    Status(BrowserStatus),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Agent {
+    pub name: String,
+    /// Connections of this name are one agent that holds no lease, as `tabrein call` needs.
+    pub one_shot: bool,
+}
+
+/// A tool's answer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<Image>,
+    /// Ids and URLs of the text again, for programs.
+    #[serde(default)]
+    pub fields: Map<String, Value>,
+}
+
+impl Reply {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.fields.insert(field.to_owned(), value.into());
+        self
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Image {
+    pub mime_type: String,
+    pub base64: String,
+}
+
+/// One connected browser profile.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BrowserStatus {
+    /// Short, and stable for the profile.
+    pub id: String,
+    pub name: String,
+    pub host_version: String,
+    pub extension_version: String,
+    /// From the host to the extension and back; `None` if the extension did not answer.
+    pub round_trip_ms: Option<f64>,
+    pub agents: Vec<AgentStatus>,
+    /// An agent is at work in this browser.
+    pub busy: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AgentStatus {
+    pub name: String,
+    /// The tabs whose lease it holds.
+    pub tabs: Vec<String>,
+}

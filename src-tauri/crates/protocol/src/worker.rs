@@ -1,0 +1,215 @@
+//! Commands from a host to the extension's worker, which does only what needs a browser.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::script::{Rect, Viewport};
+use crate::tools::{Button, ImageFormat};
+use crate::typescript::commands;
+use crate::{Key, Raw};
+
+/// Chrome's own number for a tab. Agents never see it.
+pub type TabId = i32;
+
+commands! {
+    WorkerCommand;
+    /// Tells the extension what to show, and to let go of every tab while paused.
+    ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String> } -> ();
+    /// Reads what outlives the host. `durable` entries outlive a reload of the extension too.
+    Load { key: String, durable: bool } -> Option<String>;
+    Store { key: String, durable: bool, value: String } -> ();
+    ListAll {} -> Vec<TabInfo>;
+    Inspect { tab: TabId } -> TabState;
+    /// Opens a blank tab in the group with this title.
+    Create { group: String, focus: bool } -> TabInfo;
+    /// Answers with the dialog, if the page asks to stay.
+    Remove { tab: TabId } -> Option<Dialog>;
+    /// Attaches the debugger, and makes the tab run as if it were in front. False if Chrome refuses.
+    Attach { tab: TabId } -> bool;
+    Detach { tab: TabId } -> ();
+    /// Runs one of the page script's commands in a document.
+    Script { tab: TabId, document: String, name: String, #[ts(type = "unknown")] params: Value } -> Unknown;
+    /// Starts to note what happens in the tab and in these documents of it, for `Settle`.
+    Begin { tab: TabId, documents: Vec<String> } -> ();
+    /// Waits for what began since `Begin`.
+    Settle { tab: TabId } -> Settled;
+    /// False if the history has no such entry.
+    Go { tab: TabId, to: Destination } -> bool;
+    /// Sends trusted input, in the top frame's coordinates.
+    Input { tab: TabId, events: Vec<InputEvent> } -> ();
+    /// False if no dialog is open.
+    AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
+    /// `area` and the labels are in CSS pixels from the viewport's corner.
+    Capture { tab: TabId, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+}
+
+/// Stands for the answer to a page script's command, whose type that command gives.
+#[derive(Deserialize, TS)]
+pub struct Unknown(#[ts(type = "unknown")] pub serde::de::IgnoredAny);
+
+/// What the extension says unasked.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    /// The first message. `profile` is random, and kept for the life of the profile.
+    Hello {
+        profile: String,
+        browser: String,
+        version: String,
+    },
+    TabClosed {
+        tab: TabId,
+    },
+    /// Chrome gave a tab a new number, as it may on discarding one.
+    TabReplaced {
+        old: TabId,
+        new: TabId,
+    },
+    /// The user flipped a switch in the popup, or cancelled Chrome's debugging banner.
+    Switch {
+        name: SwitchName,
+        on: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SwitchName {
+    Paused,
+    Writes,
+}
+
+/// Why a command failed.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Failure {
+    NoTab,
+    /// The document was replaced, or the element left it.
+    Gone,
+    /// Chrome lets no extension into this page.
+    Restricted,
+    /// The user has limited the extension's site access.
+    NoAccess,
+    Dialog(Dialog),
+    Unresponsive,
+    /// The debugger is not attached, or no longer.
+    Detached,
+    Paused,
+    Other(Raw),
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct TabInfo {
+    pub id: TabId,
+    pub window: i32,
+    pub active: bool,
+    pub url: Raw,
+    pub title: Raw,
+    pub group: Option<Raw>,
+    pub discarded: bool,
+    pub frozen: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct TabState {
+    pub info: TabInfo,
+    pub frames: Vec<FrameInfo>,
+    pub dialog: Option<Dialog>,
+}
+
+/// A frame as the browser reports it; a page cannot forge any of this.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct FrameInfo {
+    /// 0 is the top frame.
+    pub id: i32,
+    pub parent: i32,
+    pub document: String,
+    pub url: Raw,
+    /// It shows Chrome's error page.
+    pub failed: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    pub message: Raw,
+}
+
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct Settled {
+    /// Chrome's name for the error that ended a navigation, such as `net::ERR_CONNECTION_REFUSED`.
+    pub load_error: Option<String>,
+    /// A navigation got no answer in time, and was stopped.
+    pub stalled: bool,
+    /// The HTTP status of a new document.
+    pub status: Option<u16>,
+    /// The wait reached its bound while the page was still loading something.
+    pub busy: bool,
+    /// The page asked for a file, and was kept from opening the system's dialog over the user's work.
+    pub wants_file: bool,
+    pub opened: Vec<TabId>,
+}
+
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    Url(String),
+    Back,
+    Forward,
+    Reload,
+}
+
+/// `modifiers` is the DevTools protocol's bit set: Alt 1, Control 2, Meta 4, Shift 8.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum InputEvent {
+    Move {
+        x: f64,
+        y: f64,
+    },
+    Click {
+        x: f64,
+        y: f64,
+        button: Button,
+        count: u8,
+        modifiers: u8,
+    },
+    /// Presses the left button here.
+    Grab {
+        x: f64,
+        y: f64,
+    },
+    /// Moves what was grabbed to here, in steps.
+    Carry {
+        x: f64,
+        y: f64,
+    },
+    Release {
+        x: f64,
+        y: f64,
+    },
+    Key {
+        key: Key,
+        modifiers: u8,
+        command: Option<String>,
+    },
+    Insert {
+        text: String,
+    },
+}
+
+#[derive(Clone, Serialize, TS)]
+pub struct Caption {
+    pub text: String,
+    pub area: Rect,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Picture {
+    pub base64: String,
+    pub format: ImageFormat,
+    pub width: u32,
+    pub height: u32,
+}
