@@ -1,1 +1,159 @@
-fn main() {}
+//! `tabrein`: the MCP server, the native messaging host and the command line.
+
+mod call;
+mod demo;
+mod logging;
+mod mcp;
+mod set_up;
+mod settings;
+mod stdio;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tabrein_settings::Home;
+
+/// `println!` that does not panic when the reader has gone, as after `| head`.
+macro_rules! say {
+    ($($arguments:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stdout(), $($arguments)*);
+    }};
+}
+pub(crate) use say;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    NoBrowser = 3,
+    Usage = 64,
+}
+
+/// An `Err` is printed to stderr, and exits with 1.
+pub type Outcome = Result<Exit, Box<dyn Error>>;
+
+/// Lets an AI agent work in the Chrome you are signed in to, while you stay in charge.
+#[derive(Parser)]
+#[command(name = "tabrein", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Copy the binary and the extension to a stable place, and register with your browsers.
+    Install {
+        /// Register with this browser folder alone.
+        #[arg(long, value_name = "DIR")]
+        user_data_dir: Option<PathBuf>,
+    },
+    /// Remove what Tabrein wrote.
+    Uninstall {
+        /// Remove the settings too.
+        #[arg(long)]
+        purge: bool,
+    },
+    /// Print the folder to load as an unpacked extension.
+    ExtensionPath,
+    /// Check each link from here to the browser, and name the first broken one.
+    Doctor {
+        #[arg(long)]
+        json: bool,
+        /// Repair what can be repaired.
+        #[arg(long)]
+        fix: bool,
+    },
+    /// Show the switches, and the browsers and agents that are connected.
+    Status {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Serve MCP on standard input and output.
+    Mcp {
+        /// The name that the user sees. By default, the MCP client's own.
+        #[arg(long, value_name = "NAME")]
+        agent: Option<String>,
+        /// Also send ids, URLs and errors as structured content.
+        #[arg(long)]
+        structured: bool,
+    },
+    /// Make one tool call, such as: tabrein call read_page '{"tab":"t1"}'
+    Call {
+        tool: String,
+        /// The arguments, as a JSON object.
+        #[arg(value_name = "JSON")]
+        args: Option<String>,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Stop every agent from reaching any page.
+    Pause,
+    /// Undo pause.
+    Resume,
+    /// Read or change a setting.
+    #[command(subcommand)]
+    Settings(settings::Action),
+    /// Start a browser on Tabrein's own profile, with the extension loaded.
+    Browser {
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Watch an MCP client do a job on a sample site, in a throwaway profile.
+    Demo,
+}
+
+fn main() -> ExitCode {
+    let exit = start().unwrap_or_else(|error| {
+        eprintln!("{error}");
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn start() -> Outcome {
+    // A host manifest has no field for arguments. Chrome passes the extension's origin, and that is the sign.
+    if std::env::args_os().nth(1).is_some_and(|first| first == tabrein_setup::EXTENSION_ORIGIN) {
+        let home = Home::for_host()?;
+        logging::start(&home, "host");
+        return block_on(async {
+            tabrein_host::run(home).await.inspect_err(|error| tracing::error!(%error, "the host stopped"))?;
+            Ok(Exit::Done)
+        });
+    }
+    match Arguments::try_parse() {
+        Ok(arguments) => block_on(run(Home::locate()?, arguments.command)),
+        Err(error) => {
+            _ = error.print();
+            Ok(if error.use_stderr() { Exit::Usage } else { Exit::Done })
+        }
+    }
+}
+
+fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    // A read of standard input cannot be cancelled, and an ordinary shutdown would wait for it.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn run(home: Home, command: Command) -> Outcome {
+    match command {
+        Command::Install { user_data_dir } => set_up::install(&home, user_data_dir),
+        Command::Uninstall { purge } => set_up::uninstall(&home, purge),
+        Command::ExtensionPath => set_up::extension_path(&home),
+        Command::Doctor { json, fix } => set_up::doctor(&home, json, fix).await,
+        Command::Status { json } => call::status(&home, json).await,
+        Command::Mcp { agent, structured } => mcp::serve(home, agent, structured).await,
+        Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
+        Command::Pause => settings::set_paused(&home, true).await,
+        Command::Resume => settings::set_paused(&home, false).await,
+        Command::Settings(action) => settings::run(&home, action).await,
+        Command::Browser { headless } => set_up::browser(&home, headless),
+        Command::Demo => demo::run().await,
+    }
+}

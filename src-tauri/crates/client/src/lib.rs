@@ -1,0 +1,21 @@
+//! Finds the connected browsers and calls Tabrein's tools, by the same path as an MCP client.
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! use tabrein_client::{Agent, Client};
+//!
+//! let home = tabrein_settings::Home::locate()?;
+//! let client = Client::new(&home, Agent { name: "example".into(), one_shot: false });
+//! println!("{}", client.call("list_tabs", serde_json::json!({})).await?.text);
+//! # Ok(()) }
+//! ```
+
+mod client;
+mod connection;
+mod overview;
+mod survey;
+pub mod transport;
+
+pub use client::Client;
+pub use survey::{Survey, settings_changed, survey, watch_host};
+pub use tabrein_protocol::socket::Agent;

@@ -1,0 +1,81 @@
+//! `tabrein call` and `tabrein status`.
+
+use base64::Engine;
+use serde_json::{Value, json};
+use tabrein_client::{Agent, Client};
+use tabrein_protocol::{Code, Image, Reply, ToolError};
+use tabrein_settings::Home;
+
+use crate::{Exit, Outcome, say};
+
+fn client(home: &Home) -> Client {
+    Client::new(home, Agent { name: "cli".to_owned(), one_shot: true })
+}
+
+/// An outcome as one JSON object, for `call --json` and `mcp --structured`.
+pub fn structured(outcome: &Result<Reply, ToolError>) -> Value {
+    match outcome {
+        Ok(reply) => {
+            let mut object = json!({ "ok": true, "text": reply.text });
+            for (name, value) in &reply.fields {
+                object[name] = value.clone();
+            }
+            object
+        }
+        Err(error) => json!({ "ok": false, "text": error.to_string(), "error": error }),
+    }
+}
+
+pub async fn call(home: &Home, tool: &str, args: Option<&str>, as_json: bool) -> Outcome {
+    let args = serde_json::from_str(args.unwrap_or("{}").trim_start_matches('\u{feff}')).map_err(|error| {
+        Code::BadRequest
+            .because(format!(r#"the arguments are not JSON ({error}). Pass one object, such as '{{"tab":"t1"}}'."#))
+    });
+    let outcome = match args {
+        Ok(args) => client(home).call(tool, args).await,
+        Err(error) => Err(error),
+    };
+    match &outcome {
+        _ if as_json => {
+            let mut object = structured(&outcome);
+            if let Ok(Reply { image: Some(image), .. }) = &outcome {
+                object["image"] = json!(image);
+            }
+            say!("{object}");
+        }
+        Ok(reply) => {
+            say!("{}", reply.text);
+            if let Some(image) = &reply.image {
+                say!("saved to {}", save(image)?);
+            }
+        }
+        Err(error) => eprintln!("{error}"),
+    }
+    Ok(match outcome {
+        Ok(_) => Exit::Done,
+        Err(error) if error.code == Code::NotConnected => Exit::NoBrowser,
+        Err(_) => Exit::Failed,
+    })
+}
+
+/// Writes a screenshot to a new temporary file that only the user can read.
+fn save(image: &Image) -> Result<String, Box<dyn std::error::Error>> {
+    let suffix = format!(".{}", image.mime_type.trim_start_matches("image/"));
+    let (_, path) = tempfile::Builder::new().prefix("tabrein-").suffix(&suffix).tempfile()?.keep()?;
+    std::fs::write(&path, base64::engine::general_purpose::STANDARD.decode(&image.base64)?)?;
+    Ok(path.display().to_string())
+}
+
+pub async fn status(home: &Home, as_json: bool) -> Outcome {
+    let reply = client(home).call("status", json!({})).await?;
+    let exit = if reply.fields["connected"] == true { Exit::Done } else { Exit::NoBrowser };
+    if as_json {
+        say!("{}", Value::from(reply.fields));
+        return Ok(exit);
+    }
+    say!("{}", reply.text);
+    for agent in reply.fields["agents"].as_array().into_iter().flatten() {
+        say!("agent {agent}");
+    }
+    Ok(exit)
+}

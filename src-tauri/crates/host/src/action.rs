@@ -1,0 +1,220 @@
+//! The frame around every action: look, act, wait for what it started, and tell what changed.
+
+use std::rc::Rc;
+
+use tabrein_guard::Location;
+use tabrein_page::{Output, Page, changes};
+use tabrein_protocol::script::Synthesize;
+use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState};
+use tabrein_protocol::{Code, Reply, ToolError};
+use tabrein_settings::InputMode;
+
+use crate::fault::{Fault, Outcome, dialog_line};
+use crate::job::Job;
+use crate::reading::Seen;
+use crate::report::tab_line;
+
+pub struct Action<'a> {
+    pub job: &'a Job<'a>,
+    /// The page that the reply's diff starts from.
+    pub before: Seen,
+    /// The page as last read.
+    pub seen: Seen,
+    /// Input goes through the debugger.
+    pub trusted: bool,
+    /// What has been done so far, a line for each step.
+    pub done: Vec<Output>,
+    /// The frames whose activity is being noted.
+    watched: Vec<String>,
+    settled: Settled,
+}
+
+impl<'a> Action<'a> {
+    pub async fn start(job: &'a Job<'a>) -> Outcome<Self> {
+        // Looking first keeps the debugger off pages that cannot be acted on.
+        job.awake().await?;
+        let trusted = job.wake().await?;
+        Ok(Self::on(job, job.read().await?, trusted))
+    }
+
+    pub fn on(job: &'a Job<'a>, seen: Seen, trusted: bool) -> Self {
+        Self {
+            job,
+            before: seen.clone(),
+            seen,
+            trusted,
+            done: Vec::new(),
+            watched: Vec::new(),
+            settled: Settled::default(),
+        }
+    }
+
+    /// From here on, what happens in this frame is taken for the action's doing.
+    pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
+        if !self.job.caller.acted.get() && self.watched.is_empty() {
+            self.before = self.seen.clone();
+        }
+        let mut documents = vec![self.seen.document(0).to_string(), self.seen.document(frame).to_string()];
+        documents.dedup();
+        documents.retain(|document| !self.watched.contains(document));
+        if documents.is_empty() {
+            return Ok(());
+        }
+        self.watched.extend(documents.iter().cloned());
+        self.job.send(Begin { tab: self.job.id(), documents }).await
+    }
+
+    /// `events` are in the top frame's coordinates if input is trusted, and in those of `frame` if not.
+    pub async fn input(&mut self, frame: usize, events: Vec<InputEvent>) -> Outcome<()> {
+        self.watch(frame).await?;
+        let outcome = if self.trusted {
+            self.job.act(Input { tab: self.job.id(), events }).await
+        } else {
+            self.job.check()?;
+            self.job.caller.acted.set(true);
+            self.job.script(self.seen.document(frame), Synthesize { events }).await
+        };
+        match outcome {
+            // The input itself made the page leave, or the tab close.
+            Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
+            Err(Fault::Browser(Failure::Unresponsive | Failure::Other(_))) => {
+                Err(ToolError::outcome_unknown("the page stopped answering while it took the input").into())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Waits for what the steps so far have started.
+    pub async fn settle(&mut self) -> Outcome<()> {
+        self.watched.clear();
+        let opened = std::mem::take(&mut self.settled.opened);
+        self.settled = self.job.send(Settle { tab: self.job.id() }).await?;
+        self.settled.opened.splice(0..0, opened);
+        Ok(())
+    }
+
+    pub async fn settle_and_read(&mut self) -> Outcome<()> {
+        self.settle().await?;
+        self.seen = self.job.read().await?;
+        Ok(())
+    }
+
+    /// The reply, given how the steps went. A dialog that they opened is a result; any other failure names the steps
+    /// that were done.
+    pub async fn finish(mut self, steps: Outcome<()>) -> Outcome<Reply> {
+        let job = self.job;
+        let settled = match steps {
+            Ok(()) if self.watched.is_empty() => Ok(()),
+            Ok(()) => self.settle().await,
+            Err(dialog @ Fault::Browser(Failure::Dialog(_))) if !self.done.is_empty() => Err(dialog),
+            Err(Fault::Browser(Failure::Detached)) if job.caller.acted.get() => {
+                return Err(
+                    self.with_steps(ToolError::outcome_unknown("Chrome took the debugger away during the input"))
+                );
+            }
+            Err(fault) => return Err(self.with_steps(fault.explain(job.redactor()))),
+        };
+        let mut lines: Vec<_> = self.done.iter().map(|line| job.show(line)).collect();
+        if !self.trusted && job.access.writes() {
+            let why = if job.settings().input == InputMode::Dom {
+                "input is set to \"dom\""
+            } else {
+                "Chrome refused its debugger"
+            };
+            lines.push(format!("note: sent as DOM events, which a page may ignore, because {why}"));
+        }
+        job.remember(&self.before);
+        let before = (self.before.page.clone(), Some(self.before.state.clone()));
+        conclude(job, lines, Some(before), settled.map(|()| self.settled)).await
+    }
+
+    fn with_steps(&self, error: ToolError) -> Fault {
+        if self.done.is_empty() || error.code == Code::OutcomeUnknown && self.done.len() == 1 {
+            return error.into();
+        }
+        let steps: Vec<_> = self.done.iter().map(|line| self.job.show(line)).collect();
+        error
+            .code
+            .because(format!("{}\nDone before that, and nothing after:\n{}", error.message, steps.join("\n")))
+            .into()
+    }
+}
+
+/// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
+pub async fn conclude(
+    job: &Job<'_>,
+    mut lines: Vec<String>,
+    before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
+    settled: Outcome<Settled>,
+) -> Outcome<Reply> {
+    let mut opened = Vec::new();
+    let mut notes = Vec::new();
+    let after = async {
+        let settled = settled?;
+        for tab in job.caller.adopt(&settled.opened).await? {
+            let popup = Job { caller: job.caller, tab, access: job.access };
+            let Ok(state) = popup.inspect().await else { continue };
+            popup.tab.opener.replace(Some(job.caller.agent.name.clone()));
+            lines.push(tab_line(&popup.tab.handle, &state.info, job.redactor()).text);
+            opened.push(popup.tab.handle.clone());
+        }
+        notes = load_notes(&settled);
+        job.read().await
+    };
+    let after = after.await;
+    let reply = match after {
+        Ok(after) => tell_changes(job, lines, before, &after, notes),
+        Err(fault) => {
+            lines.extend(notes);
+            lines.push(match fault {
+                Fault::Browser(Failure::Dialog(dialog)) => dialog_line(&dialog, job.redactor()),
+                Fault::Browser(Failure::NoTab) => "note: the tab has closed".to_owned(),
+                fault => format!("note: the page could not be read afterwards ({})", fault.explain(job.redactor())),
+            });
+            Reply::text(lines.join("\n")).with("tab", job.tab.handle.as_str())
+        }
+    };
+    Ok(if opened.is_empty() { reply } else { reply.with("opened", opened) })
+}
+
+fn tell_changes(
+    job: &Job<'_>,
+    mut lines: Vec<String>,
+    before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
+    after: &Seen,
+    notes: Vec<String>,
+) -> Reply {
+    let moved = |state: &TabState| !Location::of(&state.info.url).same_page(&Location::of(&after.state.info.url));
+    let stayed = before
+        .filter(|(page, state)| page.frames[0].document == *after.document(0) && !state.as_deref().is_some_and(moved));
+    let Some((page, state)) = stayed else {
+        let arrival = job.arrival(after, &notes);
+        lines.push(arrival.text);
+        return Reply { text: lines.join("\n"), ..arrival };
+    };
+    let mut reply = job.headed(after, job.redactor());
+    let line_of = |state: &TabState| tab_line(&job.tab.handle, &state.info, job.redactor()).text;
+    let retitled = state.is_some_and(|state| line_of(&state) != line_of(&after.state));
+    if retitled {
+        lines.push(reply.text.clone());
+    }
+    lines.extend(notes);
+    let changed = changes(&page, &after.page);
+    if changed.is_empty() && !retitled {
+        lines.push("no change".to_owned());
+    }
+    job.remember(after);
+    reply.text = lines.join("\n");
+    job.fill(reply, after, changed, job.action_budget())
+}
+
+pub fn load_notes(settled: &Settled) -> Vec<String> {
+    let notes = [
+        settled.load_error.as_ref().map(|error| format!("note: the page failed to load ({error})")),
+        settled.stalled.then(|| "note: the site did not answer within 20 s, so loading was stopped".to_owned()),
+        settled.status.filter(|&status| status >= 400).map(|status| format!("note: the site answered HTTP {status}")),
+        settled.wants_file.then(|| "note: the page asks for a file, which only the user can choose".to_owned()),
+        settled.busy.then(|| "note: the page is still loading; wait_for can wait longer".to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
+}

@@ -1,0 +1,73 @@
+//! Failures on their way to becoming an agent's error.
+
+use tabrein_guard::Redactor;
+use tabrein_page::quote;
+use tabrein_protocol::worker::{Dialog, Failure};
+use tabrein_protocol::{Code, ToolError};
+
+pub type Outcome<T> = Result<T, Fault>;
+
+#[derive(Debug)]
+pub enum Fault {
+    Tool(ToolError),
+    /// Kept apart until the end, because a tool may expect it: after a click, a dialog is a result.
+    Browser(Failure),
+}
+
+impl From<ToolError> for Fault {
+    fn from(error: ToolError) -> Self {
+        Self::Tool(error)
+    }
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self::Browser(failure)
+    }
+}
+
+pub fn refuse<T>(code: Code, message: impl Into<String>) -> Outcome<T> {
+    Err(code.because(message).into())
+}
+
+pub fn dialog_line(dialog: &Dialog, redactor: &Redactor) -> String {
+    let message: String = redactor.text(&dialog.message).chars().take(1000).collect();
+    format!("dialog {} {}", dialog.kind, quote(&message))
+}
+
+impl Fault {
+    pub fn explain(self, redactor: &Redactor) -> ToolError {
+        let failure = match self {
+            Self::Tool(error) => return error,
+            Self::Browser(failure) => failure,
+        };
+        match failure {
+            Failure::NoTab => Code::NoSuchTab.because("the tab has been closed. Call list_tabs for the open tabs."),
+            Failure::Gone => Code::PageChanged.because("the page changed during the call. Read it again."),
+            Failure::Restricted => Code::UnsupportedUrl.because(
+                "this tab does not show an http(s) page that the browser lets extensions into. Use navigate to load \
+                 one, or ask the user to do this step.",
+            ),
+            Failure::NoAccess => Code::NeedsPermission.because(
+                "the browser withholds this site from Tabrein. Ask the user to allow it under the extension's Site \
+                 access.",
+            ),
+            Failure::Dialog(dialog) => Code::DialogOpen.because(format!(
+                "a dialog blocks the page. Answer it with handle_dialog.\n{}",
+                dialog_line(&dialog, redactor)
+            )),
+            Failure::Unresponsive => Code::PageUnresponsive.because(
+                "the page does not answer: it is busy, has crashed, or shows a dialog that opened before Tabrein was \
+                 there. Call again, or navigate to \"reload\".",
+            ),
+            Failure::Detached => Code::DebuggerUnavailable.because(
+                "this needs Chrome's debugger, which is switched off (input = \"dom\") or refused for this tab. Ask \
+                 the user to do this step.",
+            ),
+            Failure::Paused => ToolError::paused(),
+            Failure::Other(cause) => {
+                Code::Internal.because(format!("the browser reported {}. Call again.", quote(&redactor.text(&cause))))
+            }
+        }
+    }
+}

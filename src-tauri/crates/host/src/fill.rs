@@ -1,0 +1,255 @@
+//! Gives any kind of control a value.
+
+use tabrein_guard::gate;
+use tabrein_page::{Element, Subject, normalise, quote};
+use tabrein_protocol::script::{Choose, Chosen, Field, FieldKind, Purpose, Selection};
+use tabrein_protocol::{Chord, Code, Target};
+
+use crate::action::Action;
+use crate::fault::{Outcome, refuse};
+use crate::reading::Seen;
+use crate::resolve::{Found, Use};
+use crate::typing::{Typed, Typing, key_event};
+
+const MAX_LISTED_OPTIONS: usize = 20;
+const MAX_SLIDER_KEYS: f64 = 1000.0;
+
+pub struct Filling {
+    /// The first of `values`, as text to type.
+    pub typing: Typing,
+    pub values: Vec<String>,
+    /// After typing into an autocomplete, take its matching suggestion.
+    pub pick: bool,
+}
+
+impl Action<'_> {
+    /// Fills the target and notes the step. Answers with the field, and with what to read back if it was typed into.
+    pub async fn fill(&mut self, target: &Target, why: Use, filling: &Filling) -> Outcome<(Element, Option<Typed>)> {
+        let (found, _) = self.approach(target, why, Purpose::Type).await?;
+        let mut field = self.describe(found.element).await?;
+        let element = Element { node: field.node, ..found.element };
+        let name = Found::at(element).name(&self.seen);
+        if field.locked.is_some() && matches!(field.kind, FieldKind::Line | FieldKind::Lines) {
+            // Some fields stay read-only until they have the focus, to keep autofill out.
+            _ = self.focus(element, Selection::Keep).await;
+            field = self.describe(element).await?;
+        }
+        let shown = || self.job.show(&name);
+        if let Some(locked) = &field.locked {
+            return refuse(
+                Code::NotActionable,
+                format!("{} is {locked}. Click it, or do what the page needs to unlock it.", shown()),
+            );
+        }
+        if filling.values.len() != 1
+            && !matches!(field.kind, FieldKind::Choice | FieldKind::Dropdown | FieldKind::Autocomplete)
+        {
+            return refuse(Code::BadRequest, format!("{} takes one value. Pass `value`.", shown()));
+        }
+        let (mut typed, text) = (None, filling.typing.text.as_str());
+        let verb = match field.kind {
+            FieldKind::Autocomplete if filling.pick => {
+                typed = self.complete(element, &field, filling).await?;
+                "set "
+            }
+            FieldKind::Line | FieldKind::Lines | FieldKind::Editor | FieldKind::Autocomplete => {
+                typed = Some(self.type_into(element, &field, &filling.typing).await?);
+                "typed into "
+            }
+            FieldKind::Choice => {
+                typed = self.choose(element, &field, &filling.values).await?;
+                "set "
+            }
+            FieldKind::Dropdown => self.pick_from_dropdown(element, &filling.values).await.map(|()| "set ")?,
+            FieldKind::Checkbox | FieldKind::Radio => self.tick(element, &field, text).await?,
+            FieldKind::Slider => self.slide(element, &field, text).await.map(|()| "set ")?,
+            FieldKind::File => {
+                return refuse(Code::NotActionable, format!("{} takes a file. Ask the user to choose it.", shown()));
+            }
+            FieldKind::Frame | FieldKind::Other => {
+                return refuse(
+                    Code::NotActionable,
+                    format!("{} is not a field. If a click opens one, click it first.", shown()),
+                );
+            }
+        };
+        self.done.push(name.after(verb));
+        Ok((element, typed))
+    }
+
+    async fn choose(&mut self, element: Element, field: &Field, values: &[String]) -> Outcome<Option<Typed>> {
+        if field.protected {
+            gate::admit_protected_field(self.job.settings(), &self.seen.site(element.frame))?;
+        }
+        let document = self.seen.document(element.frame).clone();
+        let choose = || Choose { node: element.node, values: values.to_vec() };
+        self.watch(element.frame).await?;
+        let had_acted = self.job.caller.acted.replace(true);
+        let mut chosen = self.job.script(&document, choose()).await?;
+        if had_acted && matches!(chosen, Chosen::NoOption { .. }) {
+            // An earlier field's choice may still be fetching this one's options.
+            self.settle().await?;
+            self.watch(element.frame).await?;
+            chosen = self.job.script(&document, choose()).await?;
+        }
+        self.job.caller.acted.set(had_acted || matches!(chosen, Chosen::Done(_)));
+        let name = Found::at(element).name(&self.seen);
+        let (code, why) = match chosen {
+            Chosen::Done(wanted) => {
+                let wanted = self.job.redactor().text(&wanted);
+                return Ok(Some(Typed {
+                    document,
+                    parts: vec![(element.node, wanted)],
+                    selection: Selection::All,
+                    name,
+                }));
+            }
+            Chosen::NoOption { index, options } => {
+                let options: Vec<_> = options.iter().map(|option| self.job.redactor().text(option)).collect();
+                (Code::NoSuchTarget, no_option(&values[index], &options))
+            }
+            Chosen::DisabledOption { index } => {
+                (Code::NotActionable, format!("has {} disabled. Choose another option.", quote(&values[index])))
+            }
+            Chosen::OnlyOne => (Code::BadRequest, "takes one value. Pass `value`.".to_owned()),
+            Chosen::BadFormat(example) => {
+                (Code::BadRequest, format!("does not take that value. Give one such as {example}."))
+            }
+        };
+        refuse(code, format!("{} {why}", self.job.show(&name)))
+    }
+
+    async fn tick(&mut self, element: Element, field: &Field, value: &str) -> Outcome<&'static str> {
+        let name = self.job.show(&Found::at(element).name(&self.seen));
+        let wanted = match normalise(value).as_str() {
+            "true" | "on" | "yes" | "checked" | "1" => true,
+            "false" | "off" | "no" | "unchecked" | "0" => false,
+            _ => return refuse(Code::BadRequest, format!("{name} takes true or false. Pass one of them.")),
+        };
+        if field.checked && !wanted && field.kind == FieldKind::Radio {
+            return refuse(
+                Code::NotActionable,
+                format!("{name} is cleared only by choosing another. Set that one to true."),
+            );
+        }
+        if field.checked != wanted {
+            self.click_element(&Found::at(element)).await?;
+            let is_unmoved =
+                async |action: &Self| action.describe(element).await.is_ok_and(|now| now.checked != wanted);
+            if is_unmoved(self).await && self.settle().await.is_ok() && is_unmoved(self).await {
+                return refuse(
+                    Code::NotActionable,
+                    format!("{name} was clicked, but the page kept it as it was. Read the page for why."),
+                );
+            }
+        }
+        Ok(if wanted { "checked " } else { "unchecked " })
+    }
+
+    async fn complete(&mut self, element: Element, field: &Field, filling: &Filling) -> Outcome<Option<Typed>> {
+        let mut unpicked = None;
+        for value in &filling.values {
+            let closed = self.seen.clone();
+            let typing = Typing { text: value.clone(), ..filling.typing.clone() };
+            let typed = self.type_into(element, field, &typing).await?;
+            self.settle_and_read().await?;
+            match self.offered(&closed, value).as_slice() {
+                [option] if !value.is_empty() => self.click_element(option).await?,
+                _ => unpicked = Some(typed),
+            }
+        }
+        Ok(unpicked)
+    }
+
+    async fn pick_from_dropdown(&mut self, element: Element, values: &[String]) -> Outcome<()> {
+        let closed = self.seen.clone();
+        let (name, document) = (Found::at(element).name(&closed), closed.document(element.frame));
+        for value in values {
+            if self.offered(&closed, value).is_empty() {
+                let frame = self.seen.page.frame_of(document).unwrap_or(element.frame);
+                self.click_element(&Found::at(Element { frame, ..element })).await?;
+                self.settle_and_read().await?;
+            }
+            let offered = self.offered(&closed, value);
+            let [option] = offered.as_slice() else {
+                let options = self.seen.page.controls().filter(|(_, control)| is_option(&control.role));
+                let options: Vec<_> = options.map(|(_, control)| control.name.clone()).collect();
+                self.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
+                let code = if offered.is_empty() { Code::NoSuchTarget } else { Code::AmbiguousTarget };
+                return refuse(code, format!("{} {}", self.job.show(&name), no_option(value, &options)));
+            };
+            let control = self.seen.page.subject(option.element).and_then(|subject| self.seen.page.control(subject));
+            let is_chosen =
+                control.is_some_and(|control| control.states.iter().flatten().any(|state| state == "selected"));
+            // In a list that takes several, a second click would undo the choice.
+            if !(is_chosen && values.len() > 1) {
+                self.click_element(option).await?;
+                self.settle_and_read().await?;
+            }
+        }
+        let is_new = |(subject, control): (Subject, &tabrein_protocol::model::Control<String>)| {
+            is_option(&control.role) && !was_there(&closed, &self.seen, subject)
+        };
+        if self.seen.page.controls().any(is_new) {
+            self.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
+            self.settle().await?;
+        }
+        Ok(())
+    }
+
+    /// The options of this name; failing those, whatever of this name has appeared since the list was `closed`.
+    fn offered(&self, closed: &Seen, value: &str) -> Vec<Found> {
+        let page = &self.seen.page;
+        let is_offer = |subject: Subject| {
+            page.control(subject).is_some_and(|control| is_option(&control.role))
+                || !was_there(closed, &self.seen, subject)
+        };
+        let found = |subject| Found {
+            text: matches!(subject, Subject::Block(_)).then(|| value.to_owned()),
+            ..Found::at(page.element(subject))
+        };
+        page.named_among(value, |control| is_option(&control.role), is_offer).into_iter().map(found).collect()
+    }
+
+    /// One arrow key shows the size of a step, and more make up the distance.
+    async fn slide(&mut self, element: Element, field: &Field, value: &str) -> Outcome<()> {
+        let name = self.job.show(&Found::at(element).name(&self.seen));
+        let redactor = self.job.redactor();
+        let number = |field: &Field| redactor.text(&field.value).parse::<f64>().ok();
+        let (Ok(wanted), Some(start)) = (value.trim().parse::<f64>(), number(field)) else {
+            return refuse(Code::BadRequest, format!("{name} takes a number. Pass one, or drag it."));
+        };
+        let arrow = key_event(&Chord::named(if wanted > start { "ArrowUp" } else { "ArrowDown" }));
+        let (mut now, mut presses) = (start, f64::from(u8::from(wanted != start)));
+        self.focus(element, Selection::Keep).await?;
+        for _ in 0..2 {
+            self.input(element.frame, vec![arrow.clone(); presses.clamp(0.0, MAX_SLIDER_KEYS) as usize]).await?;
+            self.settle().await?;
+            now = number(&self.describe(element).await?).unwrap_or(now);
+            presses = if now == start { 0.0 } else { ((wanted - now) / (now - start)).round() };
+        }
+        if now != wanted {
+            self.done.push(format!("note: {name} stopped at {now}").into());
+        }
+        Ok(())
+    }
+}
+
+fn is_option(role: &str) -> bool {
+    matches!(role, "option" | "menuitemradio" | "menuitemcheckbox")
+}
+
+fn was_there(earlier: &Seen, now: &Seen, subject: Subject) -> bool {
+    let element = now.page.element(subject);
+    let frame = earlier.page.frame_of(now.document(element.frame));
+    frame.is_some_and(|frame| earlier.page.subject(Element { frame, ..element }).is_some())
+}
+
+fn no_option(value: &str, options: &[String]) -> String {
+    let wanted = normalise(value);
+    let mut options: Vec<_> = options.iter().collect();
+    options.sort_by_key(|option| !normalise(option).contains(&wanted));
+    let listed: Vec<_> = options.iter().take(MAX_LISTED_OPTIONS).map(|option| quote(option)).collect();
+    let more = if options.len() > MAX_LISTED_OPTIONS { ", …" } else { "" };
+    format!("has no single option {}. Choose from: {}{more}.", quote(value), listed.join(", "))
+}

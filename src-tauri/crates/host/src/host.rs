@@ -1,0 +1,175 @@
+//! What one host knows, and how it keeps the extension and the watchers told.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabrein_guard::Redactor;
+use tabrein_protocol::worker::{Load, Notice, ShowState, SwitchName};
+use tabrein_protocol::{AgentStatus, BrowserStatus, ToolError, VERSION};
+use tabrein_settings::{Home, Settings, SettingsFile};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::agents::Agents;
+use crate::link::Link;
+use crate::records::Records;
+use crate::refs::RefNumbers;
+use crate::tabs::Tabs;
+
+/// An agent thinks between its calls, and counts as at work for this long after one.
+const BUSY_AFTER_CALL: Duration = Duration::from_secs(5);
+
+pub struct Host {
+    pub home: Home,
+    pub link: Link,
+    pub id: String,
+    name: String,
+    extension_version: String,
+    pub settings_file: SettingsFile,
+    rules: RefCell<Option<Rc<Rules>>>,
+    pub tabs: Tabs,
+    pub agents: Agents,
+    pub records: Records,
+    pub ref_numbers: RefNumbers,
+    calls: Cell<usize>,
+    busy_until: Cell<Instant>,
+    changes: watch::Sender<()>,
+}
+
+/// The settings at one moment, with the redactor built from them.
+pub struct Rules {
+    pub settings: Arc<Settings>,
+    pub redactor: Redactor,
+}
+
+impl Host {
+    pub async fn new(home: Home, link: Link, profile: &str, name: String, version: String) -> io::Result<Self> {
+        let restored = async {
+            Ok((Tabs::restore(&link).await?, Records::restore(&link).await?, RefNumbers::restore(&link).await?))
+        };
+        let (tabs, records, ref_numbers) = restored
+            .await
+            .map_err(|_: crate::fault::Fault| io::Error::other("the extension's storage cannot be read"))?;
+        Ok(Self {
+            id: format!("b{}", profile.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
+            settings_file: SettingsFile::new(&home),
+            rules: RefCell::default(),
+            agents: Agents::default(),
+            calls: Cell::new(0),
+            busy_until: Cell::new(Instant::now()),
+            changes: watch::Sender::new(()),
+            extension_version: version,
+            home,
+            link,
+            name,
+            tabs,
+            records,
+            ref_numbers,
+        })
+    }
+
+    /// Reads the settings file. One that cannot be read stands for paused.
+    pub fn rules(&self) -> Result<Rc<Rules>, ToolError> {
+        let settings = self.settings_file.load().map_err(|error| ToolError::unreadable_settings(&error))?;
+        let mut known = self.rules.borrow_mut();
+        if let Some(rules) = known.as_ref().filter(|rules| rules.settings == settings) {
+            return Ok(rules.clone());
+        }
+        let redactor = Redactor::new(&settings.redaction).map_err(|error| ToolError::unreadable_settings(&error))?;
+        Ok(known.insert(Rc::new(Rules { settings, redactor })).clone())
+    }
+
+    pub fn changed(&self) {
+        self.changes.send_replace(());
+    }
+
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub async fn while_busy<T>(&self, work: impl Future<Output = T>) -> T {
+        let was_busy = self.is_busy();
+        self.calls.update(|calls| calls + 1);
+        if !was_busy {
+            self.changed();
+        }
+        let result = work.await;
+        self.calls.update(|calls| calls - 1);
+        self.busy_until.set(Instant::now() + BUSY_AFTER_CALL);
+        result
+    }
+
+    fn is_busy(&self) -> bool {
+        self.calls.get() > 0 || Instant::now() < self.busy_until.get()
+    }
+
+    pub async fn status(&self) -> BrowserStatus {
+        let start = Instant::now();
+        let echo =
+            timeout(Duration::from_secs(2), self.link.send(Load { key: "none".to_owned(), durable: false })).await;
+        let agents = self.agents.connected().into_iter();
+        BrowserStatus {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            host_version: VERSION.to_owned(),
+            extension_version: self.extension_version.clone(),
+            round_trip_ms: matches!(echo, Ok(Ok(_))).then(|| start.elapsed().as_micros() as f64 / 1000.0),
+            agents: agents
+                .map(|agent| AgentStatus { name: agent.name.clone(), tabs: self.tabs.held_by(&agent) })
+                .collect(),
+            busy: self.is_busy(),
+        }
+    }
+
+    /// Returns once the extension has the switches, and has let go of every tab if they say paused.
+    pub async fn tell_extension(&self) {
+        let settings = self.settings_file.load();
+        let (paused, writes) = settings.as_ref().map_or((true, false), |settings| (settings.paused, settings.writes));
+        let agents = self.agents.connected().iter().map(|agent| agent.name.clone()).collect();
+        let problem = settings.err().map(|error| error.to_string());
+        _ = self.link.send(ShowState { paused, writes, agents, busy: self.is_busy(), problem }).await;
+    }
+
+    pub async fn keep_extension_told(self: Rc<Self>) {
+        let mut changes = self.changes();
+        loop {
+            self.tell_extension().await;
+            let idle_again = async {
+                if !self.is_busy() {
+                    std::future::pending::<()>().await;
+                }
+                while self.is_busy() {
+                    sleep_until(self.busy_until.get().max(Instant::now() + Duration::from_millis(250))).await;
+                }
+            };
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = idle_again => {
+                    self.changed();
+                    changes.mark_unchanged();
+                }
+            }
+        }
+    }
+
+    pub async fn take_notice(&self, notice: Notice) {
+        match notice {
+            Notice::Hello { .. } => {}
+            Notice::TabClosed { tab } => self.tabs.forget(tab),
+            Notice::TabReplaced { old, new } => _ = self.tabs.renumber(&self.link, old, new).await,
+            Notice::Switch { name, on } => {
+                let key = match name {
+                    SwitchName::Paused => "paused",
+                    SwitchName::Writes => "writes",
+                };
+                if let Err(error) = self.settings_file.set(key, on.into()) {
+                    tracing::warn!(%error, key, "a switch could not be saved");
+                }
+                self.changed();
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Gets the pointer onto an element, through any frames, and makes sure that a press reached it.
+
+use tabrein_page::{Element, Output};
+use tabrein_protocol::script::{Aim, Aimed, EndGuard, Guard, Hovered, Landing, Lift, Point, Purpose};
+use tabrein_protocol::tools::Button;
+use tabrein_protocol::worker::{Failure, Input, InputEvent};
+use tabrein_protocol::{Code, Target, ToolError};
+
+use crate::action::Action;
+use crate::fault::{Fault, Outcome, refuse};
+use crate::resolve::{Found, Use};
+
+const PRESS_ATTEMPTS: usize = 3;
+/// The browser routes input by a map of frames that lags a scroll by a few pictures.
+const MOVE_ATTEMPTS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Press {
+    pub button: Button,
+    pub count: u8,
+    pub modifiers: u8,
+}
+
+impl Press {
+    pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0 };
+}
+
+pub struct Aiming {
+    /// In the coordinates that [`Action::input`] takes.
+    pub point: Point,
+    pub disturbed: bool,
+}
+
+impl Action<'_> {
+    /// Finds a target and brings it within reach. If that scrolled or waited, the target is checked again: a list may
+    /// have given the element to another record meanwhile.
+    pub async fn approach(&mut self, target: &Target, why: Use, purpose: Purpose) -> Outcome<(Found, Point)> {
+        let mut attempt = 1;
+        loop {
+            let found = self.job.resolve(&mut self.seen, target, why).await?;
+            match self.aim(&found, purpose).await {
+                Ok(Aiming { point, disturbed }) if !disturbed || attempt == PRESS_ATTEMPTS => {
+                    return Ok((found, point));
+                }
+                Ok(_) => {}
+                Err(Fault::Browser(Failure::Gone)) if attempt < PRESS_ATTEMPTS => {}
+                Err(fault) => return Err(fault),
+            }
+            attempt += 1;
+            self.seen = self.job.read().await?;
+        }
+    }
+
+    pub async fn aim(&mut self, found: &Found, purpose: Purpose) -> Outcome<Aiming> {
+        let Element { mut frame, node } = found.element;
+        if let Some((top, own)) = found.point {
+            return Ok(Aiming { point: if self.trusted { top } else { own }, disturbed: false });
+        }
+        let mut aimed =
+            self.job.script(self.seen.document(frame), Aim { node, text: found.text.clone(), purpose }).await?;
+        let (mut own, mut any_disturbed) = (None, false);
+        loop {
+            let Aimed::Ready { point, disturbed } = aimed else { return Err(self.obstacle(found, frame, aimed).await) };
+            let own = *own.get_or_insert(point);
+            any_disturbed |= disturbed;
+            let Some(holder) = self.seen.page.frames[frame].holder else {
+                return Ok(Aiming { point: if self.trusted { point } else { own }, disturbed: any_disturbed });
+            };
+            frame = holder.frame;
+            aimed = self.job.script(self.seen.document(frame), Lift { node: holder.node, point, purpose }).await?;
+        }
+    }
+
+    async fn obstacle(&self, found: &Found, frame: usize, aimed: Aimed) -> Fault {
+        let why = match aimed {
+            Aimed::Covered { node } => {
+                // The cover may have come since the page was read.
+                let seen = self.job.read().await.unwrap_or_else(|_| self.seen.clone());
+                let frame = seen.page.frame_of(self.seen.document(frame)).unwrap_or_default();
+                let cover = seen.page.name_with_content(Element { frame, node });
+                format!("is covered by {}. Close or dismiss that first.", self.job.show(&cover))
+            }
+            Aimed::Hidden => "is not visible. Open what holds it first.".to_owned(),
+            Aimed::Disabled => "is disabled. Do what the page needs to enable it.".to_owned(),
+            Aimed::OutOfReach | Aimed::Ready { .. } => {
+                "cannot be scrolled to where a pointer reaches it. Open what holds it, or use press_key on it."
+                    .to_owned()
+            }
+        };
+        Code::NotActionable.because(format!("{} {why}", self.job.show(&found.name(&self.seen)))).into()
+    }
+
+    /// Clicks a target, and adds `verb` and its name to the steps done.
+    pub async fn click(&mut self, target: &Target, why: Use, press: Press, verb: &str) -> Outcome<()> {
+        for _ in 0..PRESS_ATTEMPTS {
+            let (found, point) = self.approach(target, why, Purpose::Press).await?;
+            let step = found.name(&self.seen).after(verb);
+            if self.press(&found, point, press, Some(step)).await? {
+                return Ok(());
+            }
+            self.seen = self.job.read().await?;
+        }
+        keeps_slipping()
+    }
+
+    /// Clicks an element as a part of a larger step.
+    pub async fn click_element(&mut self, found: &Found) -> Outcome<()> {
+        for _ in 0..PRESS_ATTEMPTS {
+            let point = self.aim(found, Purpose::Press).await?.point;
+            if self.press(found, point, Press::PLAIN, None).await? {
+                return Ok(());
+            }
+        }
+        keeps_slipping()
+    }
+
+    /// False if the press did not reach the page at all, so that it is safe to try again.
+    async fn press(
+        &mut self,
+        found: &Found,
+        Point { x, y }: Point,
+        press: Press,
+        step: Option<Output>,
+    ) -> Outcome<bool> {
+        let Element { frame, node } = found.element;
+        let document = self.seen.document(frame).clone();
+        self.watch(frame).await?;
+        self.job.script(&document, Guard { node, exact: found.point.is_none() }).await?;
+        let pressed = async {
+            if self.trusted && frame != 0 && !self.move_into_frame(&document, x, y).await? {
+                return Ok(false);
+            }
+            let Press { button, count, modifiers } = press;
+            self.input(frame, vec![InputEvent::Move { x, y }, InputEvent::Click { x, y, button, count, modifiers }])
+                .await?;
+            Ok(true)
+        };
+        let pressed: Outcome<bool> = pressed.await;
+        let landing = self.job.tidy(&document, EndGuard {}).await;
+        let landed = match (pressed, landing) {
+            (Ok(false), _) | (Ok(true), Ok(Landing::Stopped)) => false,
+            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Unseen | Landing::Stopped)) => {
+                self.trusted = false;
+                false
+            }
+            // Chrome let go between the press and the release, as when a password manager adds its frame on focus.
+            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Pressed)) => {
+                self.trusted = false;
+                let Point { x, y } = self.aim(found, Purpose::See).await?.point;
+                self.input(frame, vec![InputEvent::Release { x, y }]).await?;
+                true
+            }
+            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Clicked))
+            | (Ok(true), Ok(Landing::Pressed | Landing::Clicked)) => true,
+            (Ok(true), Ok(Landing::Unseen)) => {
+                return Err(ToolError::outcome_unknown("the element's own document did not see the press").into());
+            }
+            // The document cannot say: it has left, or shows a dialog, and only the click can have done that.
+            (Ok(true), Err(_)) => true,
+            (Err(dialog @ Fault::Browser(Failure::Dialog(_))), _) => {
+                self.done.extend(step);
+                return Err(dialog);
+            }
+            (Err(fault), _) => return Err(fault),
+        };
+        self.done.extend(step.filter(|_| landed));
+        Ok(landed)
+    }
+
+    /// Moves the pointer until the frame's own document sees it over the guarded element.
+    pub async fn move_into_frame(&self, document: &str, x: f64, y: f64) -> Outcome<bool> {
+        for attempt in 0..MOVE_ATTEMPTS {
+            // A move to where the pointer already is makes no event.
+            let x = x + 0.25 * (attempt % 2) as f64;
+            self.job.send(Input { tab: self.job.id(), events: vec![InputEvent::Move { x, y }] }).await?;
+            if self.job.script(document, Hovered {}).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn keeps_slipping() -> Outcome<()> {
+    refuse(
+        Code::NotActionable,
+        "something else gets under the pointer each time it comes near, so nothing was clicked. Take a screenshot to \
+         see what, or use press_key on the element.",
+    )
+}

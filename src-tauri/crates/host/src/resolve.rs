@@ -1,0 +1,232 @@
+//! From an agent's target to the element that it means.
+
+use std::time::Duration;
+
+use tabrein_page::{Element, Likeness, Output, Subject, quote};
+use tabrein_protocol::model::Control;
+use tabrein_protocol::script::{Describe, NextChange, Point, Reveal, Select, Selected, Under};
+use tabrein_protocol::{Code, Ref, Selector, Target, ToolError};
+use tokio::time::Instant;
+
+use crate::fault::{Fault, Outcome, refuse};
+use crate::job::Job;
+use crate::reading::Seen;
+
+/// How long a target is given to appear.
+const PATIENCE: Duration = Duration::from_secs(2);
+const MAX_CANDIDATES: usize = 8;
+
+#[derive(Clone)]
+pub struct Found {
+    pub element: Element,
+    /// The words to aim at, within an element that was found by its plain text.
+    pub text: Option<String>,
+    /// For `at=`, the very spot: in the top frame, and in the element's own.
+    pub point: Option<(Point, Point)>,
+}
+
+impl Found {
+    pub fn at(element: Element) -> Self {
+        Self { element, text: None, point: None }
+    }
+
+    pub fn name(&self, seen: &Seen) -> Output {
+        seen.page.name_element(self.element)
+    }
+}
+
+/// What the target is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// Only another record is refused, not a new state.
+    Look,
+    Act,
+    /// As `Act`, and a field wins over a button of the same name.
+    Fill,
+    /// As `Act` and `Fill`, after the call itself may have changed the target's state.
+    ActOn,
+    FillOn,
+}
+
+pub enum Miss {
+    /// The target may yet appear.
+    NotYet(ToolError),
+    Final(Fault),
+}
+
+impl<T: Into<Fault>> From<T> for Miss {
+    fn from(fault: T) -> Self {
+        Self::Final(fault.into())
+    }
+}
+
+pub fn is_field(control: &Control<String>) -> bool {
+    !matches!(control.role.as_str(), "link" | "button" | "clickable" | "tab" | "menuitem" | "option" | "treeitem")
+}
+
+impl Job<'_> {
+    /// Finds the target in `seen`, which is read again while the target may yet appear.
+    pub async fn resolve(&self, seen: &mut Seen, target: &Target, purpose: Use) -> Outcome<Found> {
+        let give_up = Instant::now() + PATIENCE;
+        loop {
+            match self.locate(seen, target, purpose).await {
+                Ok(found) => return Ok(found),
+                Err(Miss::NotYet(_)) if Instant::now() < give_up => {
+                    *seen = self.read_after_change(seen, give_up).await?
+                }
+                Err(Miss::NotYet(error)) => return Err(error.into()),
+                Err(Miss::Final(fault)) => return Err(fault),
+            }
+        }
+    }
+
+    pub async fn read_after_change(&self, seen: &Seen, give_up: Instant) -> Outcome<Seen> {
+        // Frames, shadow trees and styles change unobserved, hence the short limit.
+        let limit_ms = (give_up - Instant::now()).as_millis().min(200) as u32;
+        _ = self.script(seen.document(0), NextChange { limit_ms }).await;
+        self.read().await
+    }
+
+    pub async fn locate(&self, seen: &Seen, target: &Target, purpose: Use) -> Result<Found, Miss> {
+        match target {
+            Target::Ref(name) => self.by_ref(seen, *name, purpose).await.map(Found::at),
+            Target::Text(text) => {
+                let fills = matches!(purpose, Use::Fill | Use::FillOn);
+                let subjects = seen.page.named(text, |control| !fills || is_field(control));
+                let is_text = matches!(subjects.first(), Some(Subject::Block(_)));
+                let elements: Vec<_> = subjects.into_iter().map(|subject| seen.page.element(subject)).collect();
+                let element = self.only(seen, &elements, &format!("text {}", quote(text)))?;
+                Ok(Found { element, text: is_text.then(|| text.clone()), point: None })
+            }
+            Target::Css(selector) => self.by_selector(seen, selector).await.map(Found::at),
+            Target::At(pixel) => Ok(self.by_pixel(seen, *pixel).await?),
+        }
+    }
+
+    async fn by_ref(&self, seen: &Seen, name: Ref, purpose: Use) -> Result<Element, Miss> {
+        let stale = |why: String| Miss::from(Code::StaleRef.because(format!("{name} {why}")));
+        let shown = self.tab.refs.borrow().recall(name, self.caller.agent.id);
+        let Some(shown) = shown else {
+            return Err(stale(
+                "is not from the page that this tab shows now. Call read_page or find for fresh refs.".into(),
+            ));
+        };
+        let element = seen.page.frame_of(&shown.document).map(|frame| Element { frame, node: shown.node });
+        if let Some((element, subject)) = element.and_then(|element| Some((element, seen.page.subject(element)?))) {
+            return match (shown.identity.likeness(&seen.page.identity(subject)), purpose) {
+                _ if shown.identity.is_bare() => Ok(element),
+                (Likeness::Same, _) | (Likeness::Changed, Use::Look | Use::ActOn | Use::FillOn) => Ok(element),
+                _ => Err(stale(format!(
+                    "no longer is what you were shown, so nothing was done. Check its line as it is now:\n{}",
+                    self.show(&seen.page.current_line(subject))
+                ))),
+            };
+        }
+        let is_there =
+            element.is_some() && self.script(&shown.document, Describe { node: Some(shown.node) }).await.is_ok();
+        match element {
+            Some(element) if is_there && shown.identity.is_bare() => Ok(element),
+            _ if is_there => Err(Miss::NotYet(
+                Code::NotActionable
+                    .because(format!("{name} is hidden now. Open what holds it, or read the page again.")),
+            )),
+            _ => {
+                let mut subjects = seen.page.controls().map(|(subject, _)| subject);
+                Err(stale(match subjects.find(|&subject| shown.identity.looks_like(&seen.page.identity(subject))) {
+                    Some(twin) => format!(
+                        "has left the page, so nothing was done. Use what stands in its place:\n{}",
+                        self.show(&seen.page.current_line(twin))
+                    ),
+                    None => "has left the page, so nothing was done. Call read_page or find for fresh refs.".to_owned(),
+                }))
+            }
+        }
+    }
+
+    async fn by_selector(&self, seen: &Seen, selector: &Selector) -> Result<Element, Miss> {
+        let (mut visible, mut hidden) = (Vec::new(), 0);
+        for frame in 0..seen.page.frames.len() {
+            let select = Select { selector: selector.source.clone(), attributes: selector.attributes.clone() };
+            let matches = match self.script(seen.document(frame), select).await {
+                Ok(Selected::Found(matches)) => matches,
+                Ok(Selected::Invalid) => {
+                    return Err(Code::BadRequest
+                        .because("that is not a valid CSS selector. Correct it, or use text=.")
+                        .into());
+                }
+                Ok(Selected::TestsUrl(name)) => {
+                    let cause = format!("css= cannot test `{name}`, which holds a URL here. Use a ref or text=.");
+                    return Err(Code::BadRequest.because(cause).into());
+                }
+                Err(Fault::Browser(_)) if frame > 0 => continue,
+                Err(fault) => return Err(fault.into()),
+            };
+            hidden += matches.iter().filter(|found| !found.visible).count();
+            visible
+                .extend(matches.iter().filter(|found| found.visible).map(|found| Element { frame, node: found.node }));
+        }
+        if visible.is_empty() && hidden > 0 {
+            return Err(Miss::NotYet(
+                Code::NotActionable.because("what the selector matches is hidden. Open what holds it first."),
+            ));
+        }
+        self.only(seen, &visible, "the selector")
+    }
+
+    fn only(&self, seen: &Seen, elements: &[Element], what: &str) -> Result<Element, Miss> {
+        match elements {
+            [element] => Ok(*element),
+            [] => {
+                Err(Miss::NotYet(Code::NoSuchTarget.because(format!(
+                    "nothing on the page matches {what}. Use find or read_page to see what is there."
+                ))))
+            }
+            _ => {
+                let line = |&element: &Element| match seen.page.subject(element) {
+                    Some(subject) => self.show(&seen.page.current_line(subject)),
+                    None => self.show(&seen.page.name_element(element)),
+                };
+                let mut lines: Vec<_> = elements.iter().take(MAX_CANDIDATES).map(line).collect();
+                lines.dedup();
+                let cause =
+                    format!("{} elements match {what}. Use the ref of one:\n{}", elements.len(), lines.join("\n"));
+                Err(Code::AmbiguousTarget.because(cause).into())
+            }
+        }
+    }
+
+    async fn by_pixel(&self, seen: &Seen, pixel: Point) -> Outcome<Found> {
+        let top = seen.document(0);
+        let point = match self.caller.agent.look(&self.tab.handle).shot {
+            None => pixel,
+            Some(shot) if shot.document != *top => {
+                return refuse(Code::PageChanged, "the last screenshot shows another page. Take a new one.");
+            }
+            Some(shot) if pixel.x > shot.size.x || pixel.y > shot.size.y => {
+                let Point { x, y } = shot.size;
+                return refuse(
+                    Code::BadRequest,
+                    format!("that point is outside the last screenshot. Give one within {x}x{y}."),
+                );
+            }
+            Some(shot) => {
+                let point = Point { x: shot.origin.x + pixel.x / shot.scale, y: shot.origin.y + pixel.y / shot.scale };
+                self.script(top, Reveal { point }).await?
+            }
+        };
+        let (mut frame, mut within) = (0, point);
+        loop {
+            let Some(spot) = self.script(seen.document(frame), Under { point: within }).await? else {
+                return refuse(
+                    Code::NoSuchTarget,
+                    "that point is outside the page. Take a screenshot and read it off that.",
+                );
+            };
+            let element = Element { frame, node: spot.node };
+            match (spot.inner, seen.page.frames.iter().position(|frame| frame.holder == Some(element))) {
+                (Some(inner), Some(child)) => (frame, within) = (child, inner),
+                _ => return Ok(Found { element, text: None, point: Some((point, within)) }),
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Tab handles, leases and write queues.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::ops::Range;
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tabrein_protocol::Code;
+use tabrein_protocol::worker::{Load, Store, TabId};
+use tabrein_settings::{Home, create_private_dir, lock_file, write_atomic};
+use tokio::time::Instant;
+
+use crate::agents::Agent;
+use crate::fault::Outcome;
+use crate::link::Link;
+use crate::refs::Refs;
+
+const LEASE: Duration = Duration::from_secs(60);
+/// Numbers are taken from the shared counter this many at a time, since each taking syncs a file.
+const HANDLE_BATCH: u64 = 10;
+
+pub struct Tab {
+    pub id: Cell<TabId>,
+    pub handle: String,
+    /// Writes take turns, in the order in which they came.
+    pub queue: tokio::sync::Mutex<()>,
+    pub refs: RefCell<Refs>,
+    /// The name of the agent that opened it.
+    pub opener: RefCell<Option<String>>,
+    lease: RefCell<Option<Lease>>,
+}
+
+struct Lease {
+    agent: u64,
+    name: String,
+    until: Instant,
+}
+
+impl Tab {
+    fn new(id: TabId, handle: String) -> Rc<Self> {
+        let (queue, refs, opener, lease) = Default::default();
+        Rc::new(Self { id: Cell::new(id), handle, queue, refs, opener, lease })
+    }
+
+    /// The id and name of the agent that holds the lease.
+    pub fn holder(&self) -> Option<(u64, String)> {
+        let lease = self.lease.borrow();
+        lease.as_ref().filter(|lease| lease.until > Instant::now()).map(|lease| (lease.agent, lease.name.clone()))
+    }
+
+    pub fn is_held_by(&self, agent: &Agent) -> bool {
+        self.holder().is_some_and(|holder| holder.0 == agent.id)
+    }
+
+    pub fn lease_to(&self, agent: &Agent) {
+        let lease = Lease { agent: agent.id, name: agent.name.clone(), until: Instant::now() + LEASE };
+        self.lease.replace((!agent.one_shot).then_some(lease));
+    }
+
+    pub fn end_lease(&self) {
+        self.lease.take();
+    }
+}
+
+pub struct Tabs {
+    known: RefCell<BTreeMap<TabId, Rc<Tab>>>,
+    excluded: RefCell<BTreeSet<TabId>>,
+    spare_numbers: RefCell<Range<u64>>,
+}
+
+/// Reads what a host before this one left with the extension.
+pub async fn load<T: DeserializeOwned + Default>(link: &Link, key: &str, durable: bool) -> Outcome<T> {
+    let stored = link.send(Load { key: key.to_owned(), durable }).await?;
+    Ok(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+}
+
+pub async fn store(link: &Link, key: &str, durable: bool, value: impl Serialize) -> Outcome<()> {
+    link.send(Store { key: key.to_owned(), durable, value: serde_json::json!(value).to_string() }).await
+}
+
+impl Tabs {
+    pub async fn restore(link: &Link) -> Outcome<Self> {
+        let handles: BTreeMap<TabId, String> = load(link, "handles", false).await?;
+        Ok(Self {
+            known: RefCell::new(handles.into_iter().map(|(id, handle)| (id, Tab::new(id, handle))).collect()),
+            excluded: RefCell::new(load(link, "excluded", true).await?),
+            spare_numbers: RefCell::default(),
+        })
+    }
+
+    pub fn by_handle(&self, handle: &str) -> Option<Rc<Tab>> {
+        self.known.borrow().values().find(|tab| tab.handle == handle && !self.is_excluded(tab.id.get())).cloned()
+    }
+
+    pub fn is_excluded(&self, id: TabId) -> bool {
+        self.excluded.borrow().contains(&id)
+    }
+
+    /// The tabs with these ids, each given a handle if it has none. A handle is stored before anyone sees it.
+    pub async fn adopt(&self, link: &Link, home: &Home, ids: &[TabId]) -> Outcome<Vec<Rc<Tab>>> {
+        let new = ids.iter().filter(|id| !self.known.borrow().contains_key(id)).count() as u64;
+        if self.spare_numbers.borrow().clone().count() < new as usize {
+            let numbers = take_numbers(home, new.max(HANDLE_BATCH)).map_err(|error| {
+                let folder = home.state_dir().display().to_string();
+                Code::Internal.because(format!("{folder} cannot be written: {error}. Ask the user to check the disk."))
+            })?;
+            self.spare_numbers.replace(numbers);
+        }
+        let adopt = |&id: &TabId| {
+            let fresh = || Tab::new(id, format!("t{}", self.spare_numbers.borrow_mut().next().unwrap_or_default()));
+            self.known.borrow_mut().entry(id).or_insert_with(fresh).clone()
+        };
+        let tabs = ids.iter().map(adopt).collect();
+        if new > 0 {
+            self.save_handles(link).await?;
+        }
+        Ok(tabs)
+    }
+
+    async fn save_handles(&self, link: &Link) -> Outcome<()> {
+        let handles: BTreeMap<_, _> = self.known.borrow().iter().map(|(&id, tab)| (id, tab.handle.clone())).collect();
+        store(link, "handles", false, handles).await
+    }
+
+    pub async fn exclude(&self, link: &Link, id: TabId) -> Outcome<()> {
+        self.excluded.borrow_mut().insert(id);
+        let excluded = self.excluded.borrow().clone();
+        store(link, "excluded", true, excluded).await
+    }
+
+    pub fn forget(&self, id: TabId) {
+        self.known.borrow_mut().remove(&id);
+        self.excluded.borrow_mut().remove(&id);
+    }
+
+    pub async fn renumber(&self, link: &Link, old: TabId, new: TabId) -> Outcome<()> {
+        let tab = self.known.borrow_mut().remove(&old);
+        if let Some(tab) = tab {
+            tab.id.set(new);
+            self.known.borrow_mut().insert(new, tab);
+        }
+        if self.is_excluded(old) {
+            self.exclude(link, new).await?;
+        }
+        self.save_handles(link).await
+    }
+
+    pub fn held_by(&self, agent: &Agent) -> Vec<String> {
+        self.known.borrow().values().filter(|tab| tab.is_held_by(agent)).map(|tab| tab.handle.clone()).collect()
+    }
+
+    /// Ends an agent's leases, and answers with the tabs that it held.
+    pub fn release_all(&self, agent: &Agent) -> Vec<TabId> {
+        let known = self.known.borrow();
+        known.values().for_each(|tab| tab.refs.borrow_mut().forget_agent(agent.id));
+        known
+            .values()
+            .filter(|tab| tab.is_held_by(agent))
+            .inspect(|tab| tab.end_lease())
+            .map(|tab| tab.id.get())
+            .collect()
+    }
+}
+
+/// Handles come from one counter for all profiles, so none is ever used twice.
+fn take_numbers(home: &Home, count: u64) -> io::Result<Range<u64>> {
+    create_private_dir(&home.state_dir())?;
+    let _lock = lock_file(&home.state_dir().join("next-tab.lock"))?;
+    let counter = home.state_dir().join("next-tab");
+    let first = match std::fs::read_to_string(&counter) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => 1,
+        // Where the count is lost, the time is above any number that it can have reached.
+        text => text?.trim().parse().unwrap_or_else(|_| std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()),
+    };
+    write_atomic(&counter, (first + count).to_string().as_bytes())?;
+    Ok(first..first + count)
+}

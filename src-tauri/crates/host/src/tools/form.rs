@@ -1,0 +1,158 @@
+//! The keyboard's tools.
+
+use tabrein_guard::gate;
+use tabrein_page::Element;
+use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Purpose, Selection};
+use tabrein_protocol::tools::{FillForm, FormField, PressKey, TypeText};
+use tabrein_protocol::worker::Failure;
+use tabrein_protocol::{Chord, Code, Reply, Target};
+
+use crate::action::Action;
+use crate::fault::{Fault, Outcome, refuse};
+use crate::fill::Filling;
+use crate::job::Job;
+use crate::pointer::Press;
+use crate::resolve::{Miss, Use};
+use crate::typing::{Typed, Typing, key_event};
+
+pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
+    gate::admit_input(&args.text)?;
+    let selection = match (args.append, args.replace.filter(|passage| !passage.is_empty())) {
+        (true, Some(_)) => return refuse(Code::BadRequest, "`append` and `replace` exclude each other. Pass one."),
+        (true, None) => Selection::End,
+        (false, Some(passage)) => gate::admit_input(&passage).map(|()| Selection::Passage(passage))?,
+        (false, None) => Selection::All,
+    };
+    let typing = Typing { text: args.text.clone(), selection, overwrite: args.overwrite, prefer_keys: true };
+    let filling = Filling { typing, values: vec![args.text], pick: false };
+    let mut action = Action::start(job).await?;
+    let steps = async {
+        let (element, typed) = action.fill(&args.target, Use::Fill, &filling).await?;
+        action.settle().await?;
+        check(&mut action, typed.as_slice(), args.submit).await?;
+        if args.submit {
+            press(&mut action, element.frame, &Chord::named("Enter")).await?;
+        }
+        Ok(())
+    };
+    let steps = steps.await;
+    action.finish(steps).await
+}
+
+/// Reads the fields back. A form whose field has lost part of its text is not submitted.
+async fn check(action: &mut Action<'_>, typed: &[Typed], submits: bool) -> Outcome<()> {
+    let mut loses_text = false;
+    for typed in typed {
+        let Some(difference) = action.read_back(typed).await else { continue };
+        loses_text |= difference.loses_text;
+        action.done.push(difference.line);
+    }
+    if submits && loses_text {
+        return refuse(
+            Code::NotActionable,
+            "a field did not keep what was typed, so nothing was submitted. Correct it, or submit as it is.",
+        );
+    }
+    Ok(())
+}
+
+fn filling(field: &FormField) -> Outcome<Filling> {
+    let values = match (&field.value, &field.values) {
+        (Some(value), None) => vec![value.clone()],
+        (None, Some(values)) => values.clone(),
+        _ => return refuse(Code::BadRequest, "each field takes either `value` or `values`. Pass one of them."),
+    };
+    values.iter().try_for_each(|value| gate::admit_input(value))?;
+    let text = values.first().cloned().unwrap_or_default();
+    let typing = Typing { text, selection: Selection::All, overwrite: field.overwrite, prefer_keys: false };
+    Ok(Filling { typing, values, pick: true })
+}
+
+pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
+    if args.fields.is_empty() {
+        return refuse(Code::BadRequest, "`fields` is empty. Give at least one {target, value}.");
+    }
+    let fillings = args.fields.iter().map(filling).collect::<Outcome<Vec<_>>>()?;
+    let mut action = Action::start(job).await?;
+    // A stale ref stops the call before anything is typed.
+    let targets = args.fields.iter().map(|field| &field.target).chain(&args.submit);
+    for target in targets.filter(|target| matches!(target, Target::Ref(_))) {
+        if let Err(Miss::Final(fault)) = job.locate(&action.seen, target, Use::Act).await {
+            return Err(fault);
+        }
+    }
+    let steps = async {
+        let (mut typed, mut last) = (Vec::new(), None);
+        for (index, (field, filling)) in args.fields.iter().zip(&fillings).enumerate() {
+            if index > 0 {
+                action.seen = job.read().await?;
+            }
+            let (element, text) = action.fill(&field.target, Use::FillOn, filling).await?;
+            last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
+            typed.extend(text);
+        }
+        // Leaving the last field, as a person would, fires its change event.
+        if let Some((document, node)) = last {
+            _ = job.script(&document, Blur { node }).await;
+        }
+        action.settle().await?;
+        check(&mut action, &typed, args.submit.is_some()).await?;
+        let Some(submit) = &args.submit else { return Ok(()) };
+        action.seen = job.read().await?;
+        action.click(submit, Use::ActOn, Press::PLAIN, "clicked ").await
+    };
+    let steps = steps.await;
+    action.finish(steps).await
+}
+
+pub async fn press_key(job: &Job<'_>, args: PressKey) -> Outcome<Reply> {
+    let mut action = Action::start(job).await?;
+    let steps = async {
+        if let Some(target) = &args.target {
+            let (found, _) = action.approach(target, Use::Act, Purpose::Type).await?;
+            let field = action.describe(found.element).await?;
+            admit_key(&action, found.element.frame, &field, &args.key)?;
+            action.focus(Element { node: field.node, ..found.element }, Selection::Keep).await?;
+        }
+        let (frame, field) = focused(&action).await?;
+        admit_key(&action, frame, &field, &args.key)?;
+        press(&mut action, frame, &args.key).await
+    };
+    let steps = steps.await;
+    action.finish(steps).await
+}
+
+fn admit_key(action: &Action<'_>, frame: usize, field: &Field, chord: &Chord) -> Outcome<()> {
+    // A frame that cannot be looked into may hold anything.
+    if (field.protected || field.kind == FieldKind::Frame) && chord.moves_text() {
+        gate::admit_protected_field(action.job.settings(), &action.seen.site(frame))?;
+        if chord.key.text.is_empty() {
+            return refuse(
+                Code::ProtectedField,
+                "copy and paste are refused in password, one-time-code and card fields. Use type_text.",
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The element that keys would go to, followed through frames.
+async fn focused(action: &Action<'_>) -> Outcome<(usize, Field)> {
+    let mut frame = 0;
+    loop {
+        let field = action.job.script(action.seen.document(frame), Describe { node: None }).await?;
+        let holder = Some(Element { frame, node: field.node });
+        match action.seen.page.frames.iter().position(|entry| entry.holder == holder) {
+            Some(child) => frame = child,
+            None => return Ok((frame, field)),
+        }
+    }
+}
+
+async fn press(action: &mut Action<'_>, frame: usize, chord: &Chord) -> Outcome<()> {
+    let outcome = action.input(frame, vec![key_event(chord)]).await;
+    if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {
+        action.done.push(format!("pressed {chord}").into());
+    }
+    outcome
+}

@@ -1,0 +1,120 @@
+use std::time::Duration;
+
+use tabrein_page::{Collector, Element, View};
+use tabrein_protocol::script::{Purpose, ScrollBy, Scrolled};
+use tabrein_protocol::tools::{Direction, Scroll};
+use tabrein_protocol::{Code, Reply};
+
+use crate::action::Action;
+use crate::fault::{Outcome, refuse};
+use crate::job::Job;
+use crate::reading::Wish;
+use crate::resolve::{Found, Use};
+
+const MAX_PAGES: f64 = 1000.0;
+const COLLECT_TIME: Duration = Duration::from_secs(30);
+const MAX_COLLECTED_LINES: usize = 50_000;
+/// Under one page, so that each view overlaps the one before.
+const COLLECT_STEP: f64 = 0.85;
+
+pub async fn scroll(job: &Job<'_>, args: Scroll) -> Outcome<Reply> {
+    let pages = args.pages.unwrap_or(1.0);
+    if pages <= 0.0 || pages > MAX_PAGES {
+        return refuse(
+            Code::BadRequest,
+            "`pages` must be above 0 and at most 1000. Use `direction` to go the other way.",
+        );
+    }
+    // A hidden tab gets no scroll events, so nothing in it would load. The one in front needs no debugger.
+    let woken = !job.awake().await?.info.active && job.wake().await?;
+    let mut action = Action::on(job, job.read().await?, woken);
+    let found = match &args.target {
+        Some(target) => Some(job.resolve(&mut action.seen, target, Use::Look).await?),
+        None => None,
+    };
+    if args.collect {
+        return collect(action, found.map(|found| found.element), &args).await;
+    }
+    let steps = async {
+        if let (Some(found), None, None) = (&found, args.direction, args.pages) {
+            action.watch(found.element.frame).await?;
+            action.aim(found, Purpose::See).await?;
+            action.done.push(found.name(&action.seen).after("scrolled to "));
+            return Ok(());
+        }
+        let direction = args.direction.unwrap_or(Direction::Down);
+        let element = found.as_ref().map(|found: &Found| found.element);
+        let (scroller, scrolled) = scroll_by(&mut action, element, direction, pages).await?;
+        action.settle().await?;
+        // What has loaded meanwhile moves the end.
+        let now = scroll_by(&mut action, Some(scroller), direction, 0.0).await.map_or(scrolled, |(_, now)| now);
+        let [before, after] = match direction {
+            Direction::Left | Direction::Right => ["to the left", "to the right"],
+            _ => ["above", "below"],
+        };
+        let what = if scrolled.moved { "scrolled" } else { "did not scroll" };
+        action.done.push(format!("{what}: {:.0} px {before}, {:.0} px {after}", now.before, now.after).into());
+        Ok(())
+    };
+    let steps = steps.await;
+    action.finish(steps).await
+}
+
+/// Moves the scroller of an element, or else the page's main one, and answers with that scroller.
+async fn scroll_by(
+    action: &mut Action<'_>,
+    element: Option<Element>,
+    direction: Direction,
+    pages: f64,
+) -> Outcome<(Element, Scrolled)> {
+    let inner = action.seen.page.frames.iter().position(|frame| element.is_some() && frame.holder == element);
+    let (frame, node) = match (inner, element) {
+        (Some(inner), _) => (inner, None),
+        (None, Some(element)) => (element.frame, Some(element.node)),
+        (None, None) => (0, None),
+    };
+    if pages > 0.0 {
+        action.watch(frame).await?;
+    }
+    let scrolled = action.job.script(action.seen.document(frame), ScrollBy { node, direction, pages }).await?;
+    Ok((Element { frame, node: scrolled.node }, scrolled))
+}
+
+/// Without a direction the list is gathered from its top; with `down`, from where it stands.
+async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll) -> Outcome<Reply> {
+    let job = action.job;
+    let (start, first) = match args.direction {
+        None | Some(Direction::Bottom) => (Direction::Top, 1.0),
+        Some(Direction::Down) => (Direction::Down, 0.0),
+        Some(_) => {
+            return refuse(
+                Code::BadRequest,
+                "`collect` goes down. Scroll to where it should start, then collect with direction down.",
+            );
+        }
+    };
+    let (scroller, _) = scroll_by(&mut action, element, start, first).await?;
+    let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
+    let (seen, ended) = loop {
+        action.settle().await?;
+        let seen = job.read_as(Wish { mark: Some((&action.seen, scroller)), ..Wish::default() }).await?;
+        if seen.document(0) != action.seen.document(0) {
+            return Err(tabrein_protocol::worker::Failure::Gone.into());
+        }
+        let added = collector.add(&seen.page);
+        lines += added;
+        let enough = args.pages.is_some_and(|pages| steps * COLLECT_STEP >= pages);
+        if (!moved && added == 0) || enough || lines >= MAX_COLLECTED_LINES || job.caller.start.elapsed() > COLLECT_TIME
+        {
+            break (seen, !moved && added == 0);
+        }
+        moved = scroll_by(&mut action, Some(scroller), Direction::Down, COLLECT_STEP).await?.1.moved;
+        steps += 1.0;
+    };
+    let summary = match ended {
+        true => format!("collected {lines} lines, to the end"),
+        false => format!("collected {lines} lines, not yet to the end; collect with direction down goes on from here"),
+    };
+    let lines = if lines == 0 { seen.page.read(View::Outline) } else { collector.into_lines() };
+    Ok(job.fill(Reply::text(summary), &seen, lines, job.settings().limits.reply_tokens))
+}

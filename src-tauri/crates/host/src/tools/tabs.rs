@@ -1,0 +1,177 @@
+//! Listing, opening, navigating and closing tabs, and their dialogs.
+
+use std::rc::Rc;
+
+use serde_json::json;
+use tabrein_guard::{Location, gate, web_url};
+use tabrein_page::{normalise, quote};
+use tabrein_protocol::script::Href;
+use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
+use tabrein_protocol::worker::{
+    AnswerDialog, Begin, Create, Destination, Detach, Failure, Go, ListAll, Remove, Settle,
+};
+use tabrein_protocol::{Access, Code, Ref, Reply, Target};
+
+use crate::action::{conclude, load_notes};
+use crate::fault::{Fault, Outcome, dialog_line, refuse};
+use crate::job::{Caller, Job};
+use crate::report::{TabLine, tab_line};
+use crate::resolve::Use;
+use crate::tabs::Tab;
+
+pub async fn list_tabs(caller: &Caller, args: ListTabs) -> Outcome<Reply> {
+    let (host, redactor) = (&caller.host, caller.redactor(args.full_urls)?);
+    let mut infos = caller.send(ListAll {}).await?;
+    infos.retain(|info| !host.tabs.is_excluded(info.id));
+    let tabs = caller.adopt(&infos.iter().map(|info| info.id).collect::<Vec<_>>()).await?;
+    let query = normalise(args.query.as_deref().unwrap_or_default());
+    // Chrome's window numbers are long; their order of age is all that an agent needs.
+    let mut windows: Vec<_> = infos.iter().map(|info| info.window).collect();
+    windows.sort_unstable();
+    windows.dedup();
+    let (mut lines, mut entries) = (Vec::new(), Vec::new());
+    for (info, tab) in infos.iter().zip(tabs) {
+        let TabLine { mut text, title, url } = tab_line(&tab.handle, info, &redactor);
+        if !normalise(&format!("{title} {url}")).contains(&query) {
+            continue;
+        }
+        let window = windows.partition_point(|&window| window < info.window) + 1;
+        let (group, holder) =
+            (info.group.as_ref().map(|group| redactor.text(group)), tab.holder().map(|holder| holder.1));
+        text += &format!(" browser={} window={window}", host.id);
+        for (name, value) in [("group", &group), ("holder", &holder)] {
+            text.extend(value.as_deref().map(|value| format!(" {name}={}", quote(value))));
+        }
+        lines.push(text + if info.active { " active" } else { "" });
+        entries.push(json!({
+            "tab": tab.handle, "title": title, "url": url, "browser": host.id, "window": window, "group": group,
+            "holder": holder, "active": info.active,
+        }));
+    }
+    Ok(Reply::text(lines.join("\n")).with("tabs", entries))
+}
+
+/// An agent's `url`: an address, or the ref of a link in `source`.
+async fn destination(url: &str, source: Option<&Job<'_>>) -> Outcome<Destination> {
+    let Some(link) = Ref::parse(url.trim()) else { return Ok(web_url(url)?) };
+    let Some(job) = source else {
+        return refuse(Code::BadRequest, "a link's ref needs the `tab` that it is in. Pass that too.");
+    };
+    let mut seen = job.read().await?;
+    let element = job.resolve(&mut seen, &Target::Ref(link), Use::Act).await?.element;
+    let href = job.script(seen.document(element.frame), Href { node: element.node }).await?;
+    Ok(Location::of(&href).destination()?)
+}
+
+pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Rc<Tab>>) -> Outcome<Reply> {
+    let to = destination(&args.url, source.map(|tab| Job { caller, tab, access: Access::Read }).as_ref()).await?;
+    let group = args.group.filter(|group| !group.trim().is_empty()).unwrap_or_else(|| caller.agent.name.clone());
+    let info = caller.send(Create { group: group.chars().take(60).collect(), focus: args.focus }).await?;
+    let Some(tab) = caller.adopt(&[info.id]).await?.pop() else { return Err(Failure::NoTab.into()) };
+    tab.opener.replace(Some(caller.agent.name.clone()));
+    let job = Job { caller, tab, access: caller.access };
+    job.take_lease();
+    let outcome = go(&job, to).await;
+    if outcome.is_err() {
+        // The agent never learns this tab's handle, so it must not stay behind.
+        _ = caller.host.link.send(Remove { tab: job.id() }).await;
+    }
+    outcome
+}
+
+pub async fn navigate(job: &Job<'_>, args: Navigate) -> Outcome<Reply> {
+    let to = match args.url.trim() {
+        "back" => Destination::Back,
+        "forward" => Destination::Forward,
+        "reload" => Destination::Reload,
+        url => destination(url, Some(job)).await?,
+    };
+    go(job, to).await
+}
+
+async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
+    // A page that hangs cannot be woken, and leaving it is the cure.
+    _ = job.wake().await;
+    job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
+    let arrived = async {
+        if !job.act(Go { tab: job.id(), to }).await? {
+            return refuse(
+                Code::BadRequest,
+                "the tab's history has no web page in that direction. Navigate to a URL instead.",
+            );
+        }
+        let settled = job.send(Settle { tab: job.id() }).await?;
+        match &settled.load_error {
+            _ if settled.stalled => {
+                refuse(Code::Timeout, "the site did not answer within 20 s, so loading was stopped. Try again later.")
+            }
+            Some(error) if error == "net::ERR_ABORTED" => refuse(
+                Code::LoadFailed,
+                "the address gave no page to show: it is a download, or sent no content. Check the URL.",
+            ),
+            Some(error) => {
+                refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
+            }
+            None => Ok(job.arrival(&job.read().await?, &load_notes(&settled))),
+        }
+    };
+    let line = match arrived.await {
+        Err(Fault::Browser(Failure::Dialog(dialog))) => dialog_line(&dialog, job.redactor()),
+        Err(Fault::Browser(Failure::Restricted)) => "note: this is not a page that can be read".to_owned(),
+        Err(Fault::Browser(Failure::Unresponsive)) => "note: the page has loaded, but does not answer".to_owned(),
+        outcome => return outcome,
+    };
+    let TabLine { text, title, url } = tab_line(&job.tab.handle, &job.inspect().await?.info, job.redactor());
+    Ok(Reply::text(format!("{text}\n{line}"))
+        .with("tab", job.tab.handle.as_str())
+        .with("title", title)
+        .with("url", url))
+}
+
+pub async fn close_tab(job: &Job<'_>) -> Outcome<Reply> {
+    let handle = job.tab.handle.as_str();
+    // Only the debugger can see and answer a page that asks to stay.
+    if Location::of(&job.inspect().await?.info.url).is_web() {
+        _ = job.wake().await;
+    }
+    let text = match job.act(Remove { tab: job.id() }).await? {
+        Some(dialog) => format!("{handle} asks before it closes\n{}", dialog_line(&dialog, job.redactor())),
+        None => {
+            job.caller.agent.forget(handle);
+            job.caller.host.tabs.forget(job.id());
+            format!("closed {handle}")
+        }
+    };
+    Ok(Reply::text(text).with("tab", handle))
+}
+
+pub async fn release_tab(job: &Job<'_>, args: ReleaseTab) -> Outcome<Reply> {
+    let (Caller { host, agent, .. }, handle) = (job.caller, job.tab.handle.as_str());
+    job.inspect().await?;
+    let is_anothers = job.tab.holder().is_some() && !job.tab.is_held_by(agent);
+    if !is_anothers || args.exclude {
+        job.tab.end_lease();
+        job.send(Detach { tab: job.id() }).await?;
+        host.changed();
+    }
+    agent.forget(handle);
+    if args.exclude {
+        host.tabs.exclude(&host.link, job.id()).await?;
+    }
+    let excluded = if args.exclude { "; agents no longer see it" } else { "" };
+    Ok(Reply::text(format!("released {handle}{excluded}")).with("tab", handle))
+}
+
+pub async fn handle_dialog(job: &Job<'_>, args: HandleDialog) -> Outcome<Reply> {
+    gate::admit_input(args.text.as_deref().unwrap_or_default())?;
+    job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
+    if !job.act(AnswerDialog { tab: job.id(), accept: args.accept, text: args.text }).await? {
+        return refuse(
+            Code::BadRequest,
+            "no dialog of the browser's is open in this tab. For one in the page, click its buttons.",
+        );
+    }
+    let done = if args.accept { "accepted the dialog" } else { "dismissed the dialog" };
+    let settled = job.send(Settle { tab: job.id() }).await;
+    conclude(job, vec![done.to_owned()], job.remembered().map(|page| (page, None)), settled).await
+}

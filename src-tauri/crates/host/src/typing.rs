@@ -1,0 +1,242 @@
+//! Puts text into a field, by insertion where that works and key by key where it does not.
+
+use std::sync::Arc;
+
+use tabrein_guard::{Expected, MASK_PREFIX, gate, reads_back};
+use tabrein_page::{Element, MAX_VALUE_CHARS, Output, quote};
+use tabrein_protocol::model::NodeId;
+use tabrein_protocol::script::{Describe, Field, FieldKind, Focus, Focused, Selection};
+use tabrein_protocol::worker::{Failure, InputEvent};
+use tabrein_protocol::{Chord, Code, Modifier};
+
+use crate::action::Action;
+use crate::fault::{Fault, Outcome, refuse};
+use crate::resolve::Found;
+
+/// Longer text is always inserted: no mask or autocomplete wants it, and each key costs time.
+const MAX_KEYED_CHARS: usize = 200;
+
+#[derive(Clone)]
+pub struct Typing {
+    pub text: String,
+    /// What the text takes the place of.
+    pub selection: Selection,
+    pub overwrite: bool,
+    /// Use keys for short text even where nothing shows that the field listens to them.
+    pub prefer_keys: bool,
+}
+
+/// Text that has been typed, to be read back once the page has had its say.
+pub struct Typed {
+    pub document: Arc<str>,
+    /// The field, or each box of a split code with its character.
+    pub parts: Vec<(NodeId, String)>,
+    pub selection: Selection,
+    pub name: Output,
+}
+
+/// How a field differs from what was typed.
+pub struct Difference {
+    pub line: Output,
+    /// Letters or digits are missing, and not only laid out another way.
+    pub loses_text: bool,
+}
+
+pub fn key_event(chord: &Chord) -> InputEvent {
+    InputEvent::Key { key: chord.key.clone(), modifiers: chord.modifiers, command: chord.command().map(str::to_owned) }
+}
+
+/// Keys for what a keyboard has, and insertion for the rest. A line break is never the Enter key, which could submit.
+fn keystrokes(text: &str) -> Vec<InputEvent> {
+    let mut events = Vec::new();
+    for character in text.chars() {
+        match events.last_mut() {
+            _ if character == ' ' || character.is_ascii_graphic() => events.push(key_event(&Chord::typing(character))),
+            Some(InputEvent::Insert { text }) => text.push(character),
+            _ => events.push(InputEvent::Insert { text: character.into() }),
+        }
+    }
+    events
+}
+
+/// One insertion, but the last character is a key, so that whatever listens to keys sees the whole value.
+fn insertion(text: &str) -> Vec<InputEvent> {
+    let last = text.chars().next_back().map_or(0, char::len_utf8);
+    let (body, last) = text.split_at(text.len() - last);
+    match last.chars().next() {
+        Some(character) if character.is_alphanumeric() => {
+            let body = (!body.is_empty()).then(|| InputEvent::Insert { text: body.to_owned() });
+            body.into_iter().chain([key_event(&Chord::typing(character))]).collect()
+        }
+        _ => vec![InputEvent::Insert { text: text.to_owned() }],
+    }
+}
+
+fn expected<'a>(selection: &Selection, text: &'a str) -> Expected<'a> {
+    match selection {
+        Selection::All => Expected::Exactly(text),
+        Selection::End => Expected::EndingWith(text),
+        Selection::Keep | Selection::Passage(_) => Expected::Containing(text),
+    }
+}
+
+impl Action<'_> {
+    pub async fn describe(&self, element: Element) -> Outcome<Field> {
+        self.job.script(self.seen.document(element.frame), Describe { node: Some(element.node) }).await
+    }
+
+    pub async fn focus(&mut self, element: Element, select: Selection) -> Outcome<()> {
+        self.watch(element.frame).await?;
+        let focus = || Focus { node: element.node, select: select.clone() };
+        let mut focused = self.job.script(self.seen.document(element.frame), focus()).await?;
+        if let Focused::Refused = focused {
+            self.click_element(&Found::at(element)).await?;
+            focused = self.job.script(self.seen.document(element.frame), focus()).await?;
+        }
+        let name = || self.job.show(&Found::at(element).name(&self.seen));
+        match focused {
+            Focused::Done => Ok(()),
+            Focused::Refused => refuse(
+                Code::NotActionable,
+                format!("{} does not keep the keyboard's focus. See what opened over it.", name()),
+            ),
+            Focused::Passages(0) => refuse(
+                Code::NoSuchTarget,
+                format!("{} does not hold the passage to replace. Read it, and quote it exactly.", name()),
+            ),
+            Focused::Passages(count) => {
+                refuse(Code::AmbiguousTarget, format!("{} holds that passage {count} times. Quote more of it.", name()))
+            }
+        }
+    }
+
+    /// `field` is the element's description, of a kind that takes text.
+    pub async fn type_into(&mut self, element: Element, field: &Field, typing: &Typing) -> Outcome<Typed> {
+        self.admit(element, field, typing)?;
+        let Typing { text, selection, .. } = typing;
+        let (document, name) = (self.seen.document(element.frame).clone(), Found::at(element).name(&self.seen));
+        let characters = text.chars().count();
+        let mut parts = vec![(element.node, text.clone())];
+        if characters > 1 && field.boxes.len() > 1 {
+            let code = text.chars().filter(|character| !matches!(character, ' ' | '-')).map(String::from);
+            if code.clone().count() > field.boxes.len() {
+                return refuse(
+                    Code::BadRequest,
+                    format!("this code has {} boxes, fewer than the text needs. Check it.", field.boxes.len()),
+                );
+            }
+            parts = field.boxes.iter().copied().zip(code).collect();
+            for (node, character) in &parts {
+                self.enter(Element { node: *node, ..element }, field, Selection::All, keystrokes(character)).await?;
+            }
+            return Ok(Typed { document, parts, selection: Selection::All, name });
+        }
+        let can_key = characters <= MAX_KEYED_CHARS && field.kind != FieldKind::Editor;
+        let keyed = can_key && (field.wants_keys || typing.prefer_keys);
+        let events = match text.as_str() {
+            "" if matches!(selection, Selection::End) || (field.value.is_empty() && !field.protected) => Vec::new(),
+            "" => vec![key_event(&Chord::named("Backspace"))],
+            _ if keyed => keystrokes(text),
+            // An editor would take a last key as a cue to close a bracket or to complete a word.
+            _ if field.kind == FieldKind::Editor => vec![InputEvent::Insert { text: text.clone() }],
+            _ => insertion(text),
+        };
+        self.enter(element, field, selection.clone(), events).await?;
+        // A mask may only follow keys, or only a paste. The other way is tried if the first lost anything.
+        if can_key && !field.protected && !text.is_empty() && matches!(selection, Selection::All) {
+            let wanted = if keyed { Expected::Formatted(text) } else { Expected::Exactly(text) };
+            if self.describe(element).await.is_ok_and(|now| !reads_back(&now.value, wanted, false)) {
+                let again = if keyed { vec![InputEvent::Insert { text: text.clone() }] } else { keystrokes(text) };
+                let events = [key_event(&Chord::named("Backspace"))].into_iter().chain(again).collect();
+                self.enter(element, field, Selection::All, events).await?;
+            }
+        }
+        Ok(Typed { document, parts, selection: selection.clone(), name })
+    }
+
+    fn admit(&self, element: Element, field: &Field, typing: &Typing) -> Outcome<()> {
+        if field.protected {
+            gate::admit_protected_field(self.job.settings(), &self.seen.site(element.frame))?;
+        }
+        let shown = self.job.redactor().field_value(&field.value);
+        let unseen = match &typing.selection {
+            Selection::All => {
+                shown.contains(MASK_PREFIX) || shown.contains("?…") || shown.chars().nth(MAX_VALUE_CHARS).is_some()
+            }
+            // Matching against the real value would let an agent guess a masked one.
+            Selection::Passage(passage) if !shown.contains(passage.as_str()) => {
+                return refuse(
+                    Code::NoSuchTarget,
+                    "the field does not show the passage to replace. Read it, and quote it exactly.",
+                );
+            }
+            _ => false,
+        };
+        if unseen && !typing.overwrite {
+            return refuse(
+                Code::BadRequest,
+                "the field holds more than you were shown, as its value is masked or cut. Pass overwrite to replace all \
+                 of it, or use type_text with `replace` or `append`.",
+            );
+        }
+        Ok(())
+    }
+
+    async fn enter(
+        &mut self,
+        element: Element,
+        field: &Field,
+        selection: Selection,
+        events: Vec<InputEvent>,
+    ) -> Outcome<()> {
+        self.focus(element, selection.clone()).await?;
+        // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
+        self.trusted = self.trusted && self.job.wake().await?;
+        // An editor may keep most of its text out of the page. Only its own shortcuts reach all of it.
+        let reach = match (field.kind, &selection) {
+            (FieldKind::Editor, Selection::All) => Some(Chord::typing('a').holding(Modifier::SHORTCUT)),
+            (FieldKind::Editor, Selection::End) => Some(
+                Chord::named(if cfg!(target_os = "macos") { "ArrowDown" } else { "End" }).holding(Modifier::SHORTCUT),
+            ),
+            _ => None,
+        };
+        if let Some(chord) = reach {
+            self.input(element.frame, vec![key_event(&chord)]).await?;
+            self.focus(element, Selection::Keep).await?;
+        }
+        match self.input(element.frame, events.clone()).await {
+            // Typing over everything a second time comes to the same.
+            Err(Fault::Browser(Failure::Detached)) if matches!(selection, Selection::All) => {
+                self.trusted = false;
+                self.focus(element, selection).await?;
+                self.input(element.frame, events).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// `None` if the field holds what was typed, or is no longer there to ask.
+    pub async fn read_back(&self, typed: &Typed) -> Option<Difference> {
+        let (mut differs, mut loses_text, mut value) = (false, false, String::new());
+        for (node, text) in &typed.parts {
+            let field = self.job.script(&typed.document, Describe { node: Some(*node) }).await.ok()?;
+            if field.protected {
+                let line = typed.name.clone().after("note: ").before(" is still empty");
+                return (!field.filled && !text.is_empty()).then_some(Difference { line, loses_text: true });
+            }
+            // A chosen option's label is known only in its redacted form.
+            if self.job.redactor().text(&field.value) != *text {
+                differs |= !reads_back(&field.value, expected(&typed.selection, text), field.kind == FieldKind::Editor);
+                loses_text |= !reads_back(&field.value, Expected::Formatted(text), false);
+            }
+            value += &self.job.redactor().field_value(&field.value);
+        }
+        let value: String = value.chars().take(300).collect();
+        let line = typed
+            .name
+            .clone()
+            .after("note: ")
+            .before(&format!(" holds {}, which differs from what was typed", quote(&value)));
+        differs.then_some(Difference { line, loses_text })
+    }
+}
