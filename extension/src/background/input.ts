@@ -1,0 +1,95 @@
+// Trusted input, through the debugger.
+import type { InputEvent, Point, WorkerCommands } from "../protocol.gen.ts";
+import { bounded, send } from "./debugger.ts";
+
+const EVENT_LIMIT_MS = 8000;
+const CARRY_STEPS = 8;
+const FRAME_MS = 17;
+const HELD = { left: 1, right: 2, middle: 4 };
+
+/** A drag in progress. `data` is there once the page has begun an HTML5 drag, which takes no more mouse events. */
+const grips = new Map<number, { at: Point; data?: unknown; entered?: boolean }>();
+
+chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
+  const grip = method === "Input.dragIntercepted" && tabId !== undefined ? grips.get(tabId) : undefined;
+  if (grip) grip.data = (params as { data: unknown }).data;
+});
+
+export async function input({ tab, events }: WorkerCommands["Input"]["params"]): Promise<void> {
+  for (const [index, event] of events.entries()) {
+    const sent = bounded(tab, EVENT_LIMIT_MS, () => dispatch(tab, event));
+    // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait.
+    if (event.type === "move" && events[index + 1]?.type === "click") sent.catch(() => {});
+    else await sent;
+  }
+}
+
+const mouse = (tab: number, type: string, { x, y }: Point, more: object = {}): Promise<unknown> =>
+  send(tab, "Input.dispatchMouseEvent", { type, x, y, ...more });
+const LEFT_HELD = { button: "left", buttons: 1 };
+
+async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
+  switch (event.type) {
+    case "move":
+      return mouse(tab, "mouseMoved", event);
+    case "click": {
+      const { button, modifiers } = event;
+      for (let clickCount = 1; clickCount <= event.count; clickCount++) {
+        await mouse(tab, "mousePressed", event, { button, buttons: HELD[button], modifiers, clickCount, force: 0.5 });
+        await mouse(tab, "mouseReleased", event, { button, modifiers, clickCount });
+      }
+      return;
+    }
+    case "key": {
+      const { key, code, key_code: windowsVirtualKeyCode, text } = event.key;
+      const common = { key, code, windowsVirtualKeyCode, modifiers: event.modifiers };
+      const down = {
+        ...common,
+        type: text ? "keyDown" : "rawKeyDown",
+        text,
+        commands: event.command ? [event.command] : [],
+      };
+      return Promise.all([
+        send(tab, "Input.dispatchKeyEvent", down),
+        send(tab, "Input.dispatchKeyEvent", { ...common, type: "keyUp" }),
+      ]);
+    }
+    case "insert":
+      return send(tab, "Input.insertText", { text: event.text });
+    case "grab":
+      grips.set(tab, { at: event });
+      await send(tab, "Input.setInterceptDrags", { enabled: true });
+      return mouse(tab, "mousePressed", event, { ...LEFT_HELD, clickCount: 1, force: 0.5 });
+    case "carry":
+      return carry(tab, event);
+    case "release":
+      return release(tab, event);
+  }
+}
+
+async function carry(tab: number, to: Point): Promise<void> {
+  const grip = grips.get(tab);
+  if (!grip) return;
+  const from = grip.at;
+  // One step more on the spot, since a list takes the last move to decide where the thing goes.
+  for (let step = 1; step <= CARRY_STEPS + 1; step++) {
+    const share = Math.min(step / CARRY_STEPS, 1);
+    const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+    if (!grip.data) await mouse(tab, "mouseMoved", point, LEFT_HELD);
+    if (!grip.data) continue;
+    // Drag events are not paced by frames as mouse moves are, and pages expect them to be.
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+    if (!grip.entered) await send(tab, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data: grip.data });
+    grip.entered = true;
+    await send(tab, "Input.dispatchDragEvent", { type: "dragOver", ...point, data: grip.data });
+  }
+  grip.at = to;
+}
+
+async function release(tab: number, { x, y }: Point): Promise<void> {
+  const data = grips.get(tab)?.data;
+  grips.delete(tab);
+  send(tab, "Input.setInterceptDrags", { enabled: false }).catch(() => {});
+  if (data) await send(tab, "Input.dispatchDragEvent", { type: "drop", x, y, data });
+  else await mouse(tab, "mouseReleased", { x, y }, { button: "left", clickCount: 1 });
+}

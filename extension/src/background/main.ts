@@ -1,0 +1,42 @@
+// The worker: it carries out the host's commands, and decides nothing.
+import { type Handlers, run } from "../commands.ts";
+import type { WorkerCommands } from "../protocol.gen.ts";
+import { begin } from "./activity.ts";
+import { capture } from "./capture.ts";
+import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
+import { input } from "./input.ts";
+import { connect, notify } from "./port.ts";
+import { script } from "./script.ts";
+import { settle } from "./settle.ts";
+import { showState } from "./state.ts";
+import { create, go, inspect, listAll, remove } from "./tabs.ts";
+
+const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
+
+const handlers: Handlers<WorkerCommands> = {
+  ShowState: async (shown) => {
+    showState(shown);
+    if (shown.paused) await detachAll();
+  },
+  Load: async ({ key, durable }) => (await storageArea(durable).get<Record<string, string>>(key))[key] ?? null,
+  Store: ({ key, durable, value }) => storageArea(durable).set({ [key]: value }),
+  ListAll: listAll,
+  Inspect: inspect,
+  Create: create,
+  Remove: remove,
+  Attach: ({ tab }) => attach(tab),
+  Detach: ({ tab }) => detach(tab),
+  Script: ({ tab, document, name, params }) => script(tab, document, name, params),
+  Begin: begin,
+  Settle: settle,
+  Go: go,
+  Input: input,
+  AnswerDialog: answerDialog,
+  Capture: capture,
+};
+
+connect((name, params) => run(handlers, name, params));
+
+onUserCancel(() => notify({ switch: { name: "paused", on: true } }));
+chrome.tabs.onRemoved.addListener((tab) => notify({ tab_closed: { tab } }));
+chrome.tabs.onReplaced.addListener((added, removed) => notify({ tab_replaced: { old: removed, new: added } }));

@@ -1,0 +1,60 @@
+// Reaches the page script of one document, and injects it on first need.
+import { type Answer, messageOf, Refusal } from "../commands.ts";
+import type { ScriptCommands } from "../protocol.gen.ts";
+import { bounded } from "./debugger.ts";
+
+const LIMIT_MS = 8000;
+/** `Quiet` bounds itself, and may wait for a request. */
+const QUIET_LIMIT_MS = 12_000;
+
+export function callScript<Name extends keyof ScriptCommands>(
+  tab: number,
+  document: string,
+  name: Name,
+  params: Partial<ScriptCommands[Name]["params"]> = {},
+): Promise<ScriptCommands[Name]["result"]> {
+  return script(tab, document, name, params) as Promise<ScriptCommands[Name]["result"]>;
+}
+
+export function script(tab: number, document: string, name: string, params: unknown): Promise<unknown> {
+  const ask = (): Promise<Answer | undefined> =>
+    chrome.tabs.sendMessage(tab, { name, params }, { documentId: document });
+  const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
+    // Any other error may have come after the command ran, and it must not run twice.
+    if (!/receiving end does not exist/i.test(messageOf(error))) throw new Refusal("gone");
+    const target = { tabId: tab, documentIds: [document] };
+    await chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
+    return ask();
+  };
+  return bounded(tab, name === "Quiet" ? QUIET_LIMIT_MS : LIMIT_MS, async () => {
+    const leaving = whenReplaced(tab, document);
+    const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
+      .catch((error: unknown) => refuse(tab, error))
+      .finally(leaving.stop);
+    if (!answer || answer.failure) throw new Refusal(answer?.failure ?? "gone");
+    return answer.result;
+  });
+}
+
+/** A document that goes into the back-forward cache neither answers nor closes its channel. */
+function whenReplaced(tab: number, document: string): { promise: Promise<never>; stop: () => void } {
+  const { promise, reject } = Promise.withResolvers<never>();
+  const onCommitted = async (details: chrome.webNavigation.WebNavigationTransitionCallbackDetails): Promise<void> => {
+    if (details.tabId !== tab || details.frameId !== 0 || details.documentId === document) return;
+    const frames = await chrome.webNavigation.getAllFrames({ tabId: tab });
+    if (!frames?.some((frame) => frame.documentId === document && frame.documentLifecycle === "active"))
+      reject(new Refusal("gone"));
+  };
+  chrome.webNavigation.onCommitted.addListener(onCommitted);
+  return { promise, stop: () => chrome.webNavigation.onCommitted.removeListener(onCommitted) };
+}
+
+async function refuse(tab: number, error: unknown): Promise<never> {
+  const info = await chrome.tabs.get(tab).catch(() => undefined);
+  if (!info) throw new Refusal("no_tab");
+  if (error instanceof Refusal) throw error;
+  if (!/cannot access|cannot be scripted|permission|policy/i.test(messageOf(error))) throw new Refusal("gone");
+  const origin = /^https?:\/\/[^/]+/.exec(info.url ?? "")?.[0];
+  const isWithheld = origin !== undefined && !(await chrome.permissions.contains({ origins: [`${origin}/*`] }));
+  throw new Refusal(isWithheld ? "no_access" : "restricted");
+}

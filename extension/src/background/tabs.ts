@@ -1,0 +1,120 @@
+import { Refusal } from "../commands.ts";
+import type { Dialog, TabInfo, TabState, WorkerCommands } from "../protocol.gen.ts";
+import { activityOf, end } from "./activity.ts";
+import { bounded, dialogIn, isAttached, send } from "./debugger.ts";
+import { whenLoaded } from "./settle.ts";
+
+const BLANK = "about:blank";
+const CLOSE_LIMIT_MS = 8000;
+
+function infoOf(tab: chrome.tabs.Tab, group: string | undefined): TabInfo {
+  return {
+    id: tab.id ?? -1,
+    window: tab.windowId,
+    active: tab.active,
+    url: (tab.url || tab.pendingUrl || BLANK).toWellFormed(),
+    title: (tab.title ?? "").toWellFormed(),
+    group: group?.toWellFormed() ?? null,
+    discarded: tab.discarded,
+    frozen: tab.frozen ?? false,
+  };
+}
+
+export async function listAll(): Promise<TabInfo[]> {
+  const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
+  const titles = new Map(groups.map((group) => [group.id, group.title]));
+  return tabs.filter((tab) => !tab.incognito && (tab.id ?? -1) >= 0).map((tab) => infoOf(tab, titles.get(tab.groupId)));
+}
+
+const gone = (): never => {
+  throw new Refusal("no_tab");
+};
+
+export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Promise<TabState> {
+  const [info, frames, dialog] = await Promise.all([
+    chrome.tabs.get(tab).catch(gone),
+    chrome.webNavigation.getAllFrames({ tabId: tab }).catch(gone),
+    dialogIn(tab),
+  ]);
+  const active = (frames ?? []).filter((frame) => frame.documentLifecycle === "active");
+  return {
+    info: infoOf(info, undefined),
+    frames: active.map((frame) => ({
+      id: frame.frameId,
+      parent: frame.parentFrameId,
+      document: frame.documentId,
+      url: frame.url.toWellFormed(),
+      failed: frame.errorOccurred,
+    })),
+    dialog,
+  };
+}
+
+/** Tabs are grouped one at a time, or two opened at once would each make a group. */
+let grouping: Promise<unknown> = Promise.resolve();
+
+/** It opens blank, so that the debugger is there before the page can show a dialog or start a request. */
+export async function create({ group: title, focus }: WorkerCommands["Create"]["params"]): Promise<TabInfo> {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => undefined);
+  const tab =
+    window?.id === undefined
+      ? (await chrome.windows.create({ url: BLANK, focused: focus }))?.tabs?.[0]
+      : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
+  if (tab?.id === undefined) return gone();
+  const { id, windowId } = tab;
+  const join = async (): Promise<void> => {
+    const existing = (await chrome.tabGroups.query({ windowId })).find((group) => group.title === title);
+    const groupId = await chrome.tabs.group(
+      existing ? { tabIds: id, groupId: existing.id } : { tabIds: id, createProperties: { windowId } },
+    );
+    if (!existing) await chrome.tabGroups.update(groupId, { title, color: "cyan" });
+  };
+  // Some browsers have no tab groups, and none allows grouping while the user drags a tab.
+  grouping = grouping.then(join).catch(() => {});
+  await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
+  return infoOf(tab, title);
+}
+
+export async function remove({ tab }: WorkerCommands["Remove"]["params"]): Promise<Dialog | null> {
+  if (await dialogIn(tab)) {
+    await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
+  }
+  try {
+    await bounded(tab, CLOSE_LIMIT_MS, () => chrome.tabs.remove(tab).catch(gone));
+    return null;
+  } catch (error) {
+    const dialog = await dialogIn(tab);
+    if (!dialog) throw error;
+    return dialog;
+  }
+}
+
+export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {
+  const dialog = await dialogIn(tab);
+  if (dialog) throw new Refusal({ dialog });
+  const activity = activityOf(tab);
+  activity.enter("asked");
+  if (to === "reload") await chrome.tabs.reload(tab).catch(gone);
+  else if (typeof to === "object") await chrome.tabs.update(tab, { url: to.url }).catch(gone);
+  else if (!(await step(tab, to))) {
+    end(tab);
+    return false;
+  }
+  return true;
+}
+
+async function step(tab: number, direction: "back" | "forward"): Promise<boolean> {
+  if (!isAttached(tab)) {
+    return (direction === "back" ? chrome.tabs.goBack(tab) : chrome.tabs.goForward(tab)).then(
+      () => true,
+      () => false,
+    );
+  }
+  // The browser's own Back skips every page that no person has touched.
+  type History = { currentIndex: number; entries: { id: number; url: string }[] };
+  const { currentIndex, entries } = await send<History>(tab, "Page.getNavigationHistory");
+  const entry = entries[currentIndex + (direction === "back" ? -1 : 1)];
+  if (!entry || !/^https?:/.test(entry.url)) return false;
+  await send(tab, "Page.navigateToHistoryEntry", { entryId: entry.id });
+  return true;
+}

@@ -1,0 +1,34 @@
+import type { Failure } from "./protocol.gen.ts";
+
+type Table = Record<string, { params: unknown; result: unknown }>;
+
+/** A function for each command of a generated table. One whose result is `null` returns nothing. */
+export type Handlers<Commands extends Table> = {
+  [Name in keyof Commands]: (params: Commands[Name]["params"]) => Result<Commands[Name]["result"]>;
+};
+type Result<T> = [T] extends [null] ? void | Promise<void> : T | Promise<T>;
+
+export type Answer = { result?: unknown; failure?: Failure };
+
+/** A failure that the host knows by name. */
+export class Refusal extends Error {
+  constructor(readonly failure: Failure) {
+    super();
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export async function run<Commands extends Table>(
+  handlers: Handlers<Commands>,
+  name: keyof Commands,
+  params: unknown,
+): Promise<Answer> {
+  try {
+    return { result: await handlers[name](params) };
+  } catch (error) {
+    return { failure: error instanceof Refusal ? error.failure : { other: messageOf(error).toWellFormed() } };
+  }
+}

@@ -1,0 +1,103 @@
+// A control's name, value and states, for the page model.
+import type { Control } from "../protocol.gen.ts";
+import { attr, matches, tidy } from "./dom.ts";
+import { accessibleName, drawnText, guessName } from "./names.ts";
+import { nodeOf } from "./nodes.ts";
+import { isProtected } from "./protect.ts";
+import { ariaRole, holdsControls, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
+
+const MAX_NAME_CHARS = 150;
+const LISTED_OPTIONS = 12;
+const MAX_OPTIONS = 5000;
+const VALUELESS_INPUTS = ["checkbox", "radio", "button", "submit", "reset", "image"];
+/** Inputs whose role does not say in what form they take a value. */
+export const FORMATS: Record<string, string> = {
+  date: "2030-01-31",
+  time: "14:30",
+  "datetime-local": "2030-01-31T14:30",
+  month: "2030-01",
+  week: "2030-W05",
+  color: "#ff8800",
+};
+
+/** Tells the host that the control's content follows it in the stream. */
+export const WITH_CONTENT = "with-content";
+
+export function controlOf(element: Element, role: string, allOptions: boolean): Control {
+  const control: Control = {
+    node: nodeOf(element),
+    role,
+    name: accessibleName(element, role) || guessName(element, role),
+  };
+  const states = statesOf(element);
+  if (NAMED_BY_CONTENT.has(role)) {
+    const drawn = drawnText(element);
+    if (drawn.length > MAX_NAME_CHARS || holdsControls(element) || matches(element, "tr,[role=row]")) {
+      states.push(WITH_CONTENT);
+    } else if (/[\p{L}\p{N}]/u.test(drawn) && !control.name.toLowerCase().includes(drawn.toLowerCase())) {
+      control.text = drawn;
+    }
+    const href = hrefOf(element);
+    if (href) control.href = href;
+  } else if (isProtected(element)) {
+    if (role === "textbox" && /pass/i.test(`${control.name} ${attr(element, "autocomplete")}`))
+      control.role = "password";
+    if ((element as HTMLInputElement).value) states.push("filled");
+    if (control.role !== "password") states.push("protected");
+  } else {
+    const value = fieldValue(element);
+    if (value) control.value = value;
+    if (element instanceof HTMLSelectElement) listOptions(element, control, allOptions ? MAX_OPTIONS : LISTED_OPTIONS);
+  }
+  if (states.length > 0) control.states = states;
+  return control;
+}
+
+function listOptions(select: HTMLSelectElement, control: Control, limit: number): void {
+  const options = [...select.options].filter((option) => !option.hidden);
+  control.options = options.slice(0, limit).map((option) => tidy(option.label));
+  if (options.length > limit) control.more_options = options.length - limit;
+}
+
+/** Never call this for a protected field. */
+export function fieldValue(element: Element): string {
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => tidy(option.label)).join("|");
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "file") return tidy([...(element.files ?? [])].map((file) => file.name).join("|"));
+    return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value.toWellFormed();
+  if (element instanceof HTMLElement && (isEditor(element) || ariaRole(element) === "textbox")) {
+    // biome-ignore lint/performance/useDomNodeTextContent: the lines as they are rendered are the value
+    return element.innerText
+      .replace(/\u00a0/g, " ")
+      .replace(/\n+$/, "")
+      .toWellFormed();
+  }
+  return tidy(attr(element, "aria-valuenow") ?? drawnText(element));
+}
+
+function statesOf(element: Element): string[] {
+  const states: string[] = [];
+  const aria = (name: string): string | null => attr(element, `aria-${name}`);
+  const input = element instanceof HTMLInputElement ? element : undefined;
+  if (input && input.type in FORMATS) states.push(`type=${input.type}`);
+  if (input?.type === "range" || ariaRole(element) === "slider") {
+    const [min, max] = [input?.min || aria("valuemin") || 0, input?.max || aria("valuemax") || 100].map(Number);
+    states.push(`min=${min} max=${max}`);
+  }
+  if ((input?.indeterminate && input.type === "checkbox") || aria("checked") === "mixed") states.push("mixed");
+  else if (isChecked(element)) states.push(aria("pressed") === "true" ? "pressed" : "checked");
+  const expanded = matches(element, "details>summary") ? String(matches(element, "[open]>*")) : aria("expanded");
+  if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
+  if (aria("selected") === "true") states.push("selected");
+  if (aria("current") && aria("current") !== "false") states.push("current");
+  if (element instanceof HTMLSelectElement && element.multiple) states.push("multiple");
+  if (matches(element, ":required,[aria-required=true]")) states.push("required");
+  if (matches(element, "input[readonly],textarea[readonly],[aria-readonly=true]")) states.push("readonly");
+  if (matches(element, ":user-invalid,[aria-invalid=true]")) states.push("invalid");
+  if (attr(element, "draggable") === "true") states.push("draggable");
+  if (isDisabled(element)) states.push("disabled");
+  return states;
+}

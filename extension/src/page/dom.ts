@@ -1,0 +1,106 @@
+// The DOM, read through prototypes: a form's named inputs shadow its own properties, in every world.
+
+function getter<Target, Key extends keyof Target>(prototype: Target, key: Key): (target: Target) => Target[Key] {
+  const get = Object.getOwnPropertyDescriptor(prototype, key)?.get as () => Target[Key];
+  return (target) => get.call(target);
+}
+
+const firstChild = getter(Node.prototype, "firstChild");
+const nextSibling = getter(Node.prototype, "nextSibling");
+const parentNode = getter(Node.prototype, "parentNode");
+const openShadowRoot = getter(Element.prototype, "shadowRoot");
+const { getAttribute, getBoundingClientRect, getClientRects, matches: matchesSelector } = Element.prototype;
+
+export const tagOf = getter(Element.prototype, "localName");
+export const isConnected = getter(Node.prototype, "isConnected");
+export const attr = (element: Element, name: string): string | null => getAttribute.call(element, name);
+export const boxOf = (element: Element): DOMRect => getBoundingClientRect.call(element);
+export const boxesOf = (element: Element): DOMRect[] => [...getClientRects.call(element)];
+export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
+export const inside = (element: Element, selector: string): Element[] => [
+  ...Element.prototype.querySelectorAll.call(element, selector),
+];
+export const holds = (element: Element, selector: string): boolean =>
+  Element.prototype.querySelector.call(element, selector) !== null;
+export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as ShadowRoot;
+
+const MAY_HOST = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+export function shadowOf(element: Element): ShadowRoot | null {
+  const tag = tagOf(element);
+  if (!(element instanceof HTMLElement) || !(MAY_HOST.has(tag) || tag.includes("-"))) return null;
+  return openShadowRoot(element) ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
+}
+
+/** The children as they are rendered: a shadow tree's, or a slot's. */
+export function childrenOf(element: Element): Node[] {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) children.push(child);
+  return children;
+}
+
+/** The parent as it is rendered. */
+export function parentOf(node: Node): Element | null {
+  const parent = parentNode(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // `assignedSlot` hides the slots of a closed tree.
+  const slots = [...(shadowOf(parent)?.querySelectorAll("slot") ?? [])];
+  return slots.find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The element and all that it is rendered in. */
+export function lineage(element: Element): Element[] {
+  const line: Element[] = [];
+  for (let next: Element | null = element; next; next = parentOf(next)) line.push(next);
+  return line;
+}
+
+/** The document, and every shadow tree in it. */
+export function* roots(root: Document | ShadowRoot = document): Generator<Document | ShadowRoot> {
+  yield root;
+  for (const element of root.querySelectorAll("*")) {
+    const shadow = shadowOf(element);
+    if (shadow) yield* roots(shadow);
+  }
+}
+
+/** The text nodes rendered in an element, in order. */
+export function* textsIn(element: Element): Generator<Text> {
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) yield child;
+    else if (child instanceof Element && !matches(child, "script,style,noscript,textarea")) yield* textsIn(child);
+  }
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let found = document.elementFromPoint(x, y);
+  while (found) {
+    const shadow = shadowOf(found);
+    const inner = shadow?.elementFromPoint(x, y);
+    if (!inner || rootOf(inner) !== shadow) break;
+    found = inner;
+  }
+  return found;
+}
+
+export function isRendered(element: Element): boolean {
+  if (Element.prototype.checkVisibility.call(element, { visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  return getComputedStyle(element).display === "contents" && parent !== null && isRendered(parent);
+}
+
+/** One line of text that is safe to send: JSON with a lone surrogate cannot be read by the host. */
+export const tidy = (text: string): string => text.replace(/\s+/g, " ").trim().toWellFormed();

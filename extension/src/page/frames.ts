@@ -1,0 +1,39 @@
+// Ties a frame to the element that holds it. Only the layout depends on this: sites are judged by what Chrome reports.
+import { roots } from "./dom.ts";
+import { nodeOf } from "./nodes.ts";
+
+const INTRODUCTION = "tabrein-holder:";
+const INTRODUCTION_MS = 300;
+
+/** Null for a frame inside a shadow tree, which `window.frames` leaves out. */
+export function indexOf(frame: Window, outer: Window): number | null {
+  for (let index = 0; index < outer.length; index++) if (outer[index] === frame) return index;
+  return null;
+}
+
+export function introduceFrames(): void {
+  for (const root of roots()) {
+    if (root === document) continue;
+    for (const frame of root.querySelectorAll("iframe"))
+      frame.contentWindow?.postMessage(INTRODUCTION + nodeOf(frame), "*");
+  }
+}
+
+const introduction = Promise.withResolvers<number>();
+
+if (window !== parent) {
+  const hear = (event: MessageEvent): void => {
+    if (event.source !== parent || typeof event.data !== "string" || !event.data.startsWith(INTRODUCTION)) return;
+    // The page's own listeners expect messages of their own.
+    event.stopImmediatePropagation();
+    introduction.resolve(Number(event.data.slice(INTRODUCTION.length)) >>> 0);
+  };
+  addEventListener("message", hear, true);
+}
+
+export function holder(): Promise<number | null> {
+  return Promise.race([
+    introduction.promise,
+    new Promise<null>((resolve) => setTimeout(resolve, INTRODUCTION_MS, null)),
+  ]);
+}

@@ -1,0 +1,59 @@
+// The page script. It is injected only into documents that an agent looks at, and runs in an isolated world.
+import { type Handlers, run } from "../commands.ts";
+import type { ScriptCommands } from "../protocol.gen.ts";
+import { aim, lift } from "./aim.ts";
+import { choose } from "./choose.ts";
+import { cover, uncover } from "./cover.ts";
+import { blur, describe, focus } from "./fields.ts";
+import { holder, introduceFrames } from "./frames.ts";
+import { measure, under } from "./geometry.ts";
+import { endGuard, guard, hovered } from "./guard.ts";
+import { forgetLabels } from "./labels.ts";
+import { element } from "./nodes.ts";
+import { nextChange, quiet, unwatch, watch } from "./quiet.ts";
+import { hrefOf } from "./roles.ts";
+import { reveal, scrollBy } from "./scroll.ts";
+import { select } from "./select.ts";
+import { synthesize } from "./synthesize.ts";
+import { walk } from "./walk.ts";
+
+const handlers: Handlers<ScriptCommands> = {
+  Walk: walk,
+  IntroduceFrames: introduceFrames,
+  Holder: holder,
+  Select: select,
+  Reveal: reveal,
+  Under: under,
+  Aim: aim,
+  Lift: lift,
+  Guard: guard,
+  Hovered: hovered,
+  EndGuard: endGuard,
+  Watch: watch,
+  Unwatch: unwatch,
+  Quiet: quiet,
+  NextChange: nextChange,
+  Describe: describe,
+  Focus: focus,
+  Href: ({ node }) => hrefOf(element(node)) ?? "",
+  Blur: blur,
+  Choose: choose,
+  Synthesize: synthesize,
+  ScrollBy: scrollBy,
+  Measure: measure,
+  Cover: cover,
+  Uncover: uncover,
+};
+
+// Two calls may inject at once. A copy left by an earlier load of the extension is no longer alive.
+const ALIVE = Symbol.for("tabrein.alive");
+const world = globalThis as { [ALIVE]?: () => boolean };
+if (!world[ALIVE]?.()) {
+  const runtime = chrome.runtime;
+  world[ALIVE] = () => Boolean(runtime?.id);
+  runtime.onMessage.addListener(({ name, params }: { name: keyof ScriptCommands; params: unknown }, _, respond) => {
+    forgetLabels();
+    void run(handlers, name, params).then(respond);
+    return true;
+  });
+}

@@ -1,0 +1,216 @@
+// Accessible names, as the accname specification and Chrome compute them, and a guess where they give none.
+import { attr, childrenOf, inside, isRendered, matches, parentOf, rootOf, tagOf, tidy } from "./dom.ts";
+import { labelsOf } from "./labels.ts";
+import { ariaRole, CONTROLS, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
+
+/** The host cuts names much shorter, but only after it has redacted them. */
+const MAX_CHARS = 4000;
+const MAX_DEPTH = 60;
+const ICON_FONT_GLYPHS = /[\ue000-\uf8ff]/g;
+
+type Search = {
+  /** The control being named, which adds nothing to its own label. */
+  owner: Element;
+  /** Inside an `aria-labelledby`, which is not followed twice. */
+  referenced: boolean;
+  /** A hidden element that is referred to by name still gives its text. */
+  withHidden: boolean;
+  /** Only what is drawn as text: no ARIA, alternative text or generated content. */
+  drawn: boolean;
+};
+
+const finish = (text: string): string => tidy(text.slice(0, MAX_CHARS).replace(ICON_FONT_GLYPHS, ""));
+
+export function accessibleName(element: Element, role: string): string {
+  const search = { owner: element, referenced: false, withHidden: false, drawn: false };
+  const sources = [
+    () => referencedText(element, search, 0),
+    () => attr(element, "aria-label"),
+    () =>
+      labelsOf(element)
+        .map((label) => content(label, { ...search, withHidden: !isRendered(label) }, 0))
+        .join(" "),
+    () => nativeName(element),
+    () => (NAMED_BY_CONTENT.has(role) ? content(element, search, 0) : ""),
+    () => attr(element, "title"),
+    () => attr(element, "placeholder") ?? attr(element, "aria-placeholder"),
+  ];
+  for (const source of sources) {
+    const name = finish(source() ?? "");
+    if (name) return name;
+  }
+  return "";
+}
+
+/** The text that a person sees in an element. */
+export function drawnText(element: Element, owner: Element = element): string {
+  return finish(content(element, { owner, referenced: true, withHidden: false, drawn: true }, 0));
+}
+
+export function referencedElements(element: Element): Element[] {
+  const ids = attr(element, "aria-labelledby");
+  if (!ids) return [];
+  return ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
+}
+
+function referencedText(element: Element, search: Search, depth: number): string {
+  if (search.referenced) return "";
+  const textOf = (label: Element): string => {
+    const within = {
+      ...search,
+      referenced: true,
+      withHidden: !isRendered(label) || attr(label, "aria-hidden") === "true",
+    };
+    const own = label === search.owner && (attr(label, "aria-label") || content(label, within, depth + 1));
+    return own || part(label, within, depth + 1);
+  };
+  return referencedElements(element).map(textOf).join(" ");
+}
+
+function nativeName(element: Element): string | null {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "image") return element.alt || element.value || element.title || "Submit";
+    const fallback = { submit: "Submit", reset: "Reset", button: "" }[element.type];
+    return fallback === undefined ? null : (attr(element, "value") ?? fallback);
+  }
+  if (element instanceof SVGElement)
+    return [...element.children].find((child) => child.localName === "title")?.textContent ?? null;
+  return element instanceof HTMLImageElement || element instanceof HTMLAreaElement ? attr(element, "alt") : null;
+}
+
+/** What a descendant or a referenced element adds to a name. */
+function part(element: Element, search: Search, depth: number): string {
+  const tag = tagOf(element);
+  if (tag === "br") return " ";
+  if (element === search.owner) return " ";
+  if (depth > MAX_DEPTH || matches(element, "script,style,noscript,template,title,desc")) return "";
+  const style = getComputedStyle(element);
+  const isHidden = style.display === "none" || (!search.drawn && attr(element, "aria-hidden") === "true");
+  if (isHidden && !search.withHidden) return "";
+  const gap = style.display === "inline" || style.display === "contents" ? "" : " ";
+  // A field's value stays out of names, where the settings for values would not reach it.
+  const isField = matches(element, "select,textarea,input:not([type=button],[type=submit],[type=reset],[type=image])");
+  if (isField || isEditor(element) || ["group", "menu", "listbox", "tree"].includes(ariaRole(element))) return gap;
+  if (!search.drawn) {
+    const given =
+      referencedText(element, search, depth).trim() || attr(element, "aria-label")?.trim() || nativeName(element);
+    if (given) return ` ${given} `;
+  }
+  const text = content(element, search, depth + 1, style);
+  const title = search.drawn || text.trim() ? null : attr(element, "title");
+  return title ? ` ${title} ` : gap + text + gap;
+}
+
+function content(element: Element, search: Search, depth: number, style = getComputedStyle(element)): string {
+  const shows = search.withHidden || style.visibility === "visible";
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) text += shows ? child.data : "";
+    else if (child instanceof Element) text += part(child, search, depth);
+    if (text.length > 4 * MAX_CHARS) break;
+  }
+  return search.drawn || !shows ? text : generated(element, "::before") + text + generated(element, "::after");
+}
+
+function generated(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const source = style.content;
+  if (!source.includes('"') || style.display === "none") return "";
+  // `content: "★" / "Favourite"` gives the alternative text after the slash.
+  const tokens: string[] = source.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const strings = tokens.slice(tokens.lastIndexOf("/") + 1).filter((token) => token.startsWith('"'));
+  const text = strings.map((string) => string.slice(1, -1).replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
+  return style.display === "inline" || !text ? text : ` ${text} `;
+}
+
+const NAMING_ATTRIBUTES = [
+  "data-tooltip",
+  "data-title",
+  "data-original-title",
+  "data-tip",
+  "data-label",
+  "data-placeholder",
+  "data-icon",
+  "icon",
+  "data-action",
+  "data-testid",
+];
+const ICON_CLASS =
+  /(?:^|\s)(?:[a-z]+-)?(?:fa|bi|icon|glyphicon|mdi|lucide|codicon|octicon|ti|ri|pi|btn)-{1,2}([a-z][\w-]+)|(?:^|\s)([a-z][\w]+)-(?:icon|btn|button)(?=\s|$)/g;
+const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|only|button|btn|icon|primary|secondary|default|wrapper)$/;
+const ACTION_CLASS =
+  /\b(close|delete|remove|trash|edit|search|menu|next|prev|back|add|save|share|copy|star|settings|play|pause|download|upload|refresh|expand|collapse|toggle|destroy)\b/i;
+
+/** A name for a control that has none: the caption beside a field, or what its icon is called. */
+export function guessName(element: Element, role: string): string {
+  const isField = !NAMED_BY_CONTENT.has(role) || ["checkbox", "radio", "switch"].includes(role);
+  const own = [element, ...inside(element, "*").slice(0, 8)];
+  const guess =
+    (isField ? caption(element, NAMED_BY_CONTENT.has(role)) : drawnText(element)) ||
+    firstOf(own, namingAttribute) ||
+    (isField ? "" : firstOf(own, iconName));
+  return finish(guess || wordsOf(attr(element, "name") ?? attr(element, "id")?.replace(/.*[\d:].*/, "") ?? ""));
+}
+
+function firstOf(elements: Element[], name: (element: Element) => string | undefined): string {
+  return elements.map(name).find(Boolean) ?? "";
+}
+
+const wordsOf = (identifier: string): string => identifier.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]+/g, " ");
+
+function namingAttribute(element: Element): string | undefined {
+  const value = NAMING_ATTRIBUTES.map((name) => attr(element, name)).find(Boolean);
+  return value ? wordsOf(value) : undefined;
+}
+
+function iconName(element: Element): string | undefined {
+  const symbol =
+    tagOf(element) === "use" ? (attr(element, "href") ?? attr(element, "xlink:href"))?.split("#")[1] : undefined;
+  const file =
+    element instanceof HTMLImageElement
+      ? /\/([a-z][\w-]{1,24})\.(?:svg|png|gif|webp)$/i.exec(element.src)?.[1]
+      : undefined;
+  const classes = attr(element, "class") ?? "";
+  const icon = [...classes.matchAll(ICON_CLASS)]
+    .map((found) => found[1] ?? found[2] ?? "")
+    .find((name) => !ICON_STYLES.test(name));
+  const name =
+    (element instanceof SVGElement && nativeName(element)) ||
+    symbol ||
+    file ||
+    icon ||
+    ACTION_CLASS.exec(wordsOf(classes))?.[1];
+  return name ? wordsOf(name).replace(/^icon | icon$/, "") : undefined;
+}
+
+/** The short text next to a field: before it or, for a tick box, after it. */
+function caption(field: Element, after: boolean): string {
+  let from: Element | null = field;
+  for (let level = 0; from && level < 4; level++) {
+    const parent = parentOf(from);
+    const siblings = parent ? childrenOf(parent) : [];
+    const at = siblings.indexOf(from);
+    const before = siblings.slice(Math.max(0, at - 4), at).reverse();
+    for (const side of after ? [siblings.slice(at + 1, at + 5), before] : [before]) {
+      for (const node of side) {
+        if (node instanceof Element && (matches(node, `${CONTROLS},h1,h2`) || inside(node, CONTROLS).length > 0)) break;
+        const text =
+          node instanceof Element
+            ? isRendered(node)
+              ? drawnText(node)
+              : ""
+            : node instanceof Text
+              ? tidy(node.data)
+              : "";
+        if (text) return text.length <= 60 ? text : "";
+      }
+    }
+    from =
+      parent &&
+      !matches(parent, "body,form,tr,li") &&
+      inside(parent, "input:not([type=hidden]),select,textarea").length <= 1
+        ? parent
+        : null;
+  }
+  return "";
+}

@@ -1,0 +1,28 @@
+// Numbers for elements. A number is never given to a second element, and 0 is the document's root.
+import { Refusal } from "../commands.ts";
+import { isConnected } from "./dom.ts";
+
+const numbers = new WeakMap<Element, number>();
+const elements = new Map<number, Element>();
+let last = 0;
+
+export function nodeOf(element: Element): number {
+  let node = numbers.get(element);
+  if (node === undefined) {
+    node = ++last;
+    numbers.set(element, node);
+  }
+  elements.set(node, element);
+  return node;
+}
+
+export function element(node: number): Element {
+  const found = node === 0 ? (document.body ?? document.documentElement) : elements.get(node);
+  if (!found || !isConnected(found)) throw new Refusal("gone");
+  return found;
+}
+
+/** Lets go of elements that have left the page, so that they can be collected. */
+export function prune(): void {
+  for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
+}

@@ -1,0 +1,132 @@
+// Knows when the page has finished what an action started: timers, animations and changes to the tree.
+import { PROBE } from "../probe.ts";
+import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
+
+const MAX_TIMERS_MS = 3000;
+const MAX_REQUESTS_MS = 10_000;
+const MAX_ANIMATION_MS = 1200;
+/** A page that changes in this many frames running never rests. */
+const MAX_BUSY_FRAMES = 15;
+const EXPIRY_MS = 60_000;
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+
+type Watch = {
+  stop: AbortController;
+  oldAnimations: Set<Animation>;
+  timers: number;
+  requests: number;
+  leaving: boolean;
+  onProbe?: () => void;
+};
+let current: Watch | undefined;
+
+/** No timer fires in a frame that is sandboxed without scripts, but a scheduled task does. */
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    AbortSignal.timeout(ms + 1).addEventListener("abort", () => resolve());
+  });
+}
+
+/** After the next picture is drawn. A hidden tab draws none, and a frame out of sight may not either. */
+export async function nextFrame(): Promise<void> {
+  if (!document.hidden) await Promise.race([new Promise(requestAnimationFrame), pause(60)]);
+  const { port1, port2 } = new MessageChannel();
+  const task = new Promise((resolve) => port1.addEventListener("message", resolve));
+  port1.start();
+  port2.postMessage(null);
+  await Promise.race([task, pause(60)]);
+  port1.close();
+}
+
+/** The probe cancels the event to say that it is there. */
+const tellProbe = (detail: string): boolean =>
+  !dispatchEvent(new CustomEvent(PROBE.command, { detail, cancelable: true }));
+
+export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean {
+  unwatch();
+  const state: Watch = {
+    stop: new AbortController(),
+    oldAnimations: new Set(document.getAnimations()),
+    timers: 0,
+    requests: 0,
+    leaving: false,
+  };
+  current = state;
+  const signal = state.stop.signal;
+  const hear = (event: Event): void => {
+    [state.timers = 0, state.requests = 0] = String((event as CustomEvent).detail)
+      .split(" ")
+      .map(Number);
+    state.onProbe?.();
+  };
+  addEventListener(PROBE.report, hear, { signal });
+  const onNavigate = (event: NavigateEvent): void => {
+    queueMicrotask(() => {
+      state.leaving ||= !event.destination.sameDocument && event.downloadRequest === null;
+    });
+  };
+  (window as { navigation?: Navigation }).navigation?.addEventListener("navigate", onNavigate, { signal });
+  setTimeout(() => current === state && unwatch(), EXPIRY_MS);
+  return tellProbe(requests ? "timers requests" : "timers");
+}
+
+export function unwatch(): void {
+  if (current) tellProbe("");
+  current?.stop.abort();
+  current = undefined;
+}
+
+export async function quiet(): Promise<Stillness> {
+  const state = current;
+  const start = performance.now();
+  const left = (limit: number): number => start + limit - performance.now();
+  let changed = false;
+  const note = (): void => {
+    changed = true;
+  };
+  const observer = new MutationObserver(note);
+  observer.observe(document, EVERYTHING);
+  addEventListener("scroll", note, true);
+  for (let busyFrames = 0; busyFrames < MAX_BUSY_FRAMES; ) {
+    changed = false;
+    await nextFrame();
+    const patience = state?.requests ? left(MAX_REQUESTS_MS) : state?.timers ? left(MAX_TIMERS_MS) : 0;
+    const animations = left(MAX_ANIMATION_MS) > 0 ? startedAnimations(state) : [];
+    if (state && patience > 0) {
+      await Promise.race([new Promise<void>((resolve) => (state.onProbe = resolve)), pause(patience)]);
+    } else if (animations.length > 0) {
+      await Promise.race([
+        Promise.allSettled(animations.map((animation) => animation.finished)),
+        pause(left(MAX_ANIMATION_MS)),
+      ]);
+    } else if (changed) busyFrames++;
+    else break;
+  }
+  observer.disconnect();
+  removeEventListener("scroll", note, true);
+  const leaving = state?.leaving ?? false;
+  if (state) state.leaving = false;
+  return { leaving, busy: Boolean(state?.requests) };
+}
+
+/** A change of colour under the pointer brings nothing new to read. */
+const COSMETIC = /color|shadow|outline|fill|stroke|filter|text-decoration/;
+
+function startedAnimations(state: Watch | undefined): Animation[] {
+  if (document.hidden) return [];
+  return document.getAnimations().filter((animation) => {
+    const isShort = Number(animation.effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
+    const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
+    return animation.playState === "running" && isShort && !isCosmetic && !state?.oldAnimations.has(animation);
+  });
+}
+
+export async function nextChange({ limit_ms }: ScriptCommands["NextChange"]["params"]): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers();
+  const observer = new MutationObserver(resolve);
+  observer.observe(document, EVERYTHING);
+  await Promise.race([promise, pause(limit_ms)]);
+  observer.disconnect();
+  await nextFrame();
+}

@@ -1,0 +1,256 @@
+// Generated from the protocol crate. To refresh: UPDATE=1 cargo test -p tabrein-protocol
+
+export type Aimed = { "ready": { point: Point, disturbed: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
+
+export type Block<T = Raw> = { kind: BlockKind, node: number,
+/**
+ * A heading's level, or an ordered list item's number.
+ */
+number?: number,
+/**
+ * A modal's name.
+ */
+name?: T, markup?: Markup<T>, };
+
+export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "inline" | "mark";
+
+export type Button = "left" | "right" | "middle";
+
+export type Caption = { text: string, area: Rect, };
+
+export type Chosen = { "done": Raw } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
+
+export type Content = "page" | "pdf" | "image" | "media";
+
+export type Control<T = Raw> = { node: number,
+/**
+ * One of a fixed set in the page script, never the page's own word.
+ */
+role: string, name: T,
+/**
+ * Absent for password, one-time-code and card fields: their values never leave the page.
+ */
+value?: T,
+/**
+ * What the control shows, where its name does not say it.
+ */
+text?: T, href?: T,
+/**
+ * Fixed words such as `checked`.
+ */
+states?: Array<string>, options?: Array<T>,
+/**
+ * How many options there are beyond those listed.
+ */
+more_options?: number, markup?: Markup<T>, };
+
+export type Destination = { "url": string } | "back" | "forward" | "reload";
+
+export type Dialog = {
+/**
+ * `alert`, `confirm`, `prompt` or `beforeunload`.
+ */
+kind: string, message: Raw, };
+
+export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+export type Failure = "no_tab" | "gone" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "detached" | "paused" | { "other": Raw };
+
+export type Field = {
+/**
+ * The element that takes the input: the one asked for, or the field that it labels or wraps.
+ */
+node: number, kind: FieldKind,
+/**
+ * A password, one-time-code or card field.
+ */
+protected: boolean,
+/**
+ * Empty for a protected field.
+ */
+value: Raw, filled: boolean, checked: boolean,
+/**
+ * It shows signs of listening to single keys.
+ */
+wants_keys: boolean,
+/**
+ * The boxes of a code that is split into one for each character, from this one on.
+ */
+boxes: Array<number>,
+/**
+ * Why it takes no input: `disabled` or `read-only`.
+ */
+locked: string | null, };
+
+export type FieldKind = "line" | "lines" | "editor" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "file" | "frame" | "other";
+
+export type Focused = "done" | "refused" | { "passages": number };
+
+export type Frame<T = Raw> = { node: number, title: T,
+/**
+ * See [`Snapshot::index`].
+ */
+index: number | null, };
+
+export type FrameInfo = {
+/**
+ * 0 is the top frame.
+ */
+id: number, parent: number, document: string, url: Raw,
+/**
+ * It shows Chrome's error page.
+ */
+failed: boolean, };
+
+export type ImageFormat = "jpeg" | "png";
+
+export type InputEvent = { "type": "move", x: number, y: number, } | { "type": "click", x: number, y: number, button: Button, count: number, modifiers: number, } | { "type": "grab", x: number, y: number, } | { "type": "carry", x: number, y: number, } | { "type": "release", x: number, y: number, } | { "type": "key", key: Key, modifiers: number, command: string | null, } | { "type": "insert", text: string, };
+
+export type Item<T = Raw> = { "text": T } | { "label": T } | { "image": T } | "break" | { "open": Block<T> } | "close" | { "control": Control<T> } | { "frame": Frame<T> };
+
+export type Key = { key: string, code: string, key_code: number,
+/**
+ * What the key types, if anything.
+ */
+text: string, };
+
+export type Landing = "pressed" | "clicked" | "stopped" | "unseen";
+
+export type Limit = "nodes" | "depth" | "text" | "time";
+
+export type Markup<T = Raw> = { tag: T, attributes: Array<[string, T]>, };
+
+export type Match = { node: number, visible: boolean, };
+
+export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
+
+export type Notice = { "hello": { profile: string, browser: string, version: string, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "switch": { name: SwitchName, on: boolean, } };
+
+export type Picture = { base64: string, format: ImageFormat, width: number, height: number, };
+
+export type Point = { x: number, y: number, };
+
+export type Purpose = "press" | "hover" | "type" | "see";
+
+export type Raw = string;
+
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type ScriptCommands = {
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, }; result: Snapshot<Raw> };
+  IntroduceFrames: { params: Record<string, never>; result: null };
+  Holder: { params: Record<string, never>; result: number | null };
+  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
+  Reveal: { params: { point: Point, }; result: Point };
+  Under: { params: { point: Point, }; result: Spot | null };
+  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
+  Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
+  Guard: { params: { node: number, exact: boolean, }; result: null };
+  Hovered: { params: Record<string, never>; result: boolean };
+  EndGuard: { params: Record<string, never>; result: Landing };
+  Watch: { params: { requests: boolean, }; result: boolean };
+  Unwatch: { params: Record<string, never>; result: null };
+  Quiet: { params: Record<string, never>; result: Stillness };
+  NextChange: { params: { limit_ms: number, }; result: null };
+  Describe: { params: { node: number | null, }; result: Field };
+  Focus: { params: { node: number, select: Selection, }; result: Focused };
+  Href: { params: { node: number, }; result: Raw };
+  Blur: { params: { node: number, }; result: null };
+  Choose: { params: { node: number, values: Array<string>, }; result: Chosen };
+  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
+  ScrollBy: { params: { node: number | null, direction: Direction, pages: number, }; result: Scrolled };
+  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
+  Cover: { params: { texts: Array<string>, values: boolean, }; result: number };
+  Uncover: { params: Record<string, never>; result: null };
+};
+
+export type Scrolled = {
+/**
+ * The element that scrolls.
+ */
+node: number, moved: boolean,
+/**
+ * Pixels before and after the visible part, along the direction of the scroll.
+ */
+before: number, after: number, };
+
+export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
+
+export type Selection = "keep" | "all" | "end" | { "passage": string };
+
+export type Settled = {
+/**
+ * Chrome's name for the error that ended a navigation, such as `net::ERR_CONNECTION_REFUSED`.
+ */
+load_error: string | null,
+/**
+ * A navigation got no answer in time, and was stopped.
+ */
+stalled: boolean,
+/**
+ * The HTTP status of a new document.
+ */
+status: number | null,
+/**
+ * The wait reached its bound while the page was still loading something.
+ */
+busy: boolean,
+/**
+ * The page asked for a file, and was kept from opening the system's dialog over the user's work.
+ */
+wants_file: boolean, opened: Array<number>, };
+
+export type Snapshot<T = Raw> = { items: Array<Item<T>>,
+/**
+ * How many passages were left out because a person cannot see them.
+ */
+hidden: number,
+/**
+ * The limit that ended the walk early.
+ */
+cut: Limit | null,
+/**
+ * Where this frame is among its parent's `window.frames`; frames in shadow trees are not listed there.
+ */
+index: number | null, content: Content, };
+
+export type Spot = { node: number, inner: Point | null, };
+
+export type Stillness = {
+/**
+ * The document has begun to navigate away.
+ */
+leaving: boolean, busy: boolean, };
+
+export type SwitchName = "paused" | "writes";
+
+export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null, discarded: boolean, frozen: boolean, };
+
+export type TabState = { info: TabInfo, frames: Array<FrameInfo>, dialog: Dialog | null, };
+
+export type Unknown = unknown;
+
+export type Viewport = {
+/**
+ * The visible part of the document.
+ */
+visible: Rect, page_width: number, page_height: number, pixel_ratio: number, };
+
+export type WorkerCommands = {
+  ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, }; result: null };
+  Load: { params: { key: string, durable: boolean, }; result: string | null };
+  Store: { params: { key: string, durable: boolean, value: string, }; result: null };
+  ListAll: { params: Record<string, never>; result: Array<TabInfo> };
+  Inspect: { params: { tab: number, }; result: TabState };
+  Create: { params: { group: string, focus: boolean, }; result: TabInfo };
+  Remove: { params: { tab: number, }; result: Dialog | null };
+  Attach: { params: { tab: number, }; result: boolean };
+  Detach: { params: { tab: number, }; result: null };
+  Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };
+  Begin: { params: { tab: number, documents: Array<string>, }; result: null };
+  Settle: { params: { tab: number, }; result: Settled };
+  Go: { params: { tab: number, to: Destination, }; result: boolean };
+  Input: { params: { tab: number, events: Array<InputEvent>, }; result: null };
+  AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
+  Capture: { params: { tab: number, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
+};
