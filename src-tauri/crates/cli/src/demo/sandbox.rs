@@ -1,0 +1,113 @@
+//! The demo's throwaway home, and the processes that use it.
+
+use std::process::{self, Stdio};
+use std::time::Duration;
+
+use tabrein_client::survey;
+use tabrein_settings::Home;
+use tabrein_setup::{Launch, Setup};
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+use tokio::time::{Instant, sleep};
+
+use super::{Agent, Result};
+
+const START_LIMIT: Duration = Duration::from_secs(60);
+const QUIT_LIMIT: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(25);
+
+/// They keep the browser off the network, and away from the user's keyring.
+const BROWSER_FLAGS: [&str; 5] = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+pub struct Sandbox {
+    folder: TempDir,
+    home: Home,
+    browser: process::Child,
+    server: Option<Child>,
+}
+
+impl Sandbox {
+    pub fn start(url: String) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("tabrein-").tempdir()?;
+        let home = Home::at(folder.path().to_owned());
+        let browser = tabrein_setup::launch(Launch {
+            home: home.clone(),
+            profile: home.browser_profile_dir(),
+            headless: true,
+            urls: vec![url],
+            extra_args: BROWSER_FLAGS.map(str::to_owned).into(),
+        });
+        // On Windows, a launch that failed may already have written to the registry.
+        let browser = browser.inspect_err(|_| _ = Setup::new(&home).uninstall(true))?;
+        Ok(Self { folder, home, browser, server: None })
+    }
+
+    /// Waits until the extension has connected and the page is there.
+    pub async fn connected(&mut self, page_is_there: impl Fn() -> bool) -> Result<()> {
+        const ADVICE: &str = "Set TABREIN_BROWSER to a Chromium that can load an unpacked extension.";
+        let give_up = Instant::now() + START_LIMIT;
+        while !page_is_there() || survey(&self.home).await.browsers.is_empty() {
+            if let Some(status) = self.browser.try_wait()? {
+                return Err(format!("The browser stopped ({status}). {ADVICE}").into());
+            }
+            if Instant::now() > give_up {
+                return Err(format!("The browser did not connect within {START_LIMIT:?}. {ADVICE}").into());
+            }
+            sleep(POLL).await;
+        }
+        Ok(())
+    }
+
+    /// Starts `tabrein mcp` as an MCP client would.
+    pub async fn agent(&mut self) -> Result<Agent> {
+        let mut command = Command::new(self.home.binary());
+        command.args(["mcp", "--agent", "demo"]).env(Home::VARIABLE, self.home.root());
+        let server = self.server.insert(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?);
+        Agent::connect(server.stdout.take().zip(server.stdin.take()).ok_or("`tabrein mcp` has no pipes.")?).await
+    }
+
+    /// Ends every process, and only then removes their files.
+    pub async fn remove(mut self) -> Result<()> {
+        if let Some(server) = &mut self.server {
+            _ = server.kill().await;
+        }
+        if matches!(self.browser.try_wait(), Ok(None)) {
+            ask_to_quit(&mut self.browser);
+        }
+        // The host ends by itself once the browser has gone.
+        let give_up = Instant::now() + QUIT_LIMIT;
+        while Instant::now() < give_up
+            && (matches!(self.browser.try_wait(), Ok(None)) || !survey(&self.home).await.browsers.is_empty())
+        {
+            sleep(POLL).await;
+        }
+        _ = self.browser.kill();
+        self.browser.wait()?;
+        // The browser's helpers may write to the profile for a moment longer.
+        let give_up = Instant::now() + QUIT_LIMIT;
+        while let Err(error) = Setup::new(&self.home).uninstall(true) {
+            if Instant::now() > give_up {
+                return Err(error.into());
+            }
+            sleep(POLL).await;
+        }
+        // Whatever the uninstall has left goes with the folder.
+        drop(self.folder);
+        Ok(())
+    }
+}
+
+/// Killed outright, Chromium leaves its lock folder among the temporary files; and std has no gentler signal.
+fn ask_to_quit(browser: &mut process::Child) {
+    let terminate = format!("kill {}", browser.id());
+    let asked = || process::Command::new("/bin/sh").args(["-c", &terminate]).status();
+    if !(cfg!(unix) && asked().is_ok_and(|status| status.success())) {
+        _ = browser.kill();
+    }
+}
