@@ -1,5 +1,7 @@
 //! The demo's throwaway home, and the processes that use it.
 
+use std::fs;
+use std::path::Path;
 use std::process::{self, Stdio};
 use std::time::Duration;
 
@@ -89,6 +91,7 @@ impl Sandbox {
         }
         _ = self.browser.kill();
         self.browser.wait()?;
+        remove_lock_folder(&self.home.browser_profile_dir());
         // The browser's helpers may write to the profile for a moment longer.
         let give_up = Instant::now() + QUIT_LIMIT;
         while let Err(error) = Setup::new(&self.home).uninstall(true) {
@@ -103,11 +106,19 @@ impl Sandbox {
     }
 }
 
-/// Killed outright, Chromium leaves its lock folder among the temporary files; and std has no gentler signal.
+/// Killed outright, Chromium would not end its helpers; and std has no gentler signal.
 fn ask_to_quit(browser: &mut process::Child) {
     let terminate = format!("kill {}", browser.id());
     let asked = || process::Command::new("/bin/sh").args(["-c", &terminate]).status();
     if !(cfg!(unix) && asked().is_ok_and(|status| status.success())) {
         _ = browser.kill();
     }
+}
+
+/// Chromium keeps the socket that locks a profile in a temporary folder of its own, and leaves it after a signal.
+fn remove_lock_folder(profile: &Path) {
+    let Ok(socket) = fs::read_link(profile.join("SingletonSocket")) else { return };
+    _ = fs::remove_file(&socket);
+    _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
+    _ = socket.parent().map(fs::remove_dir);
 }
