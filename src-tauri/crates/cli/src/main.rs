@@ -1,6 +1,7 @@
 //! `tabrein`: the MCP server, the native messaging host and the command line.
 
 mod call;
+mod clients;
 mod demo;
 mod logging;
 mod mcp;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tabrein_settings::Home;
+use tabrein_setup::McpClient;
 
 /// `println!` that does not panic when the reader has gone, as after `| head`.
 macro_rules! say {
@@ -71,6 +73,26 @@ enum Command {
     Status {
         #[arg(long)]
         json: bool,
+    },
+    /// List the MCP clients that Tabrein can set up, and which of them are connected.
+    Clients {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print what an MCP client needs in its configuration to start Tabrein.
+    Config {
+        /// One that `tabrein clients` lists. Without it, the common mcpServers form.
+        client: Option<McpClient>,
+    },
+    /// Add Tabrein to an MCP client's own configuration file.
+    Connect {
+        /// One that `tabrein clients` lists.
+        client: McpClient,
+    },
+    /// Undo connect.
+    Disconnect {
+        /// One that `tabrein clients` lists.
+        client: McpClient,
     },
     /// Serve MCP on standard input and output.
     Mcp {
@@ -148,6 +170,10 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::ExtensionPath => set_up::extension_path(&home),
         Command::Doctor { json, fix } => set_up::doctor(&home, json, fix).await,
         Command::Status { json } => call::status(&home, json).await,
+        Command::Clients { json } => clients::list(&home, json),
+        Command::Config { client } => clients::config(&home, client),
+        Command::Connect { client } => clients::connect(&home, client),
+        Command::Disconnect { client } => clients::disconnect(&home, client),
         Command::Mcp { agent, structured } => mcp::serve(home, agent, structured).await,
         Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
         Command::Pause => settings::set_paused(&home, true).await,

@@ -17,7 +17,8 @@ pub fn install(home: &Home, user_data_dir: Option<PathBuf>) -> Outcome {
     if !installed.registered.is_empty() {
         say!("\nIf the extension is not in your browser yet: open chrome://extensions, switch on Developer mode,");
         say!("click \"Load unpacked\" and choose\n\n  {}\n", home.extension_dir().display());
-        say!("Then check with `tabrein doctor`. An MCP client runs\n\n  {} mcp", home.binary().display());
+        say!("Then check with `tabrein doctor`, and add Tabrein to an MCP client with `tabrein connect CLIENT`.");
+        say!("`tabrein clients` lists them. Any other client runs\n\n  {} mcp", home.binary().display());
     } else if installed.failures.is_empty() {
         return Err("Found no browser to register with. Install Chrome or Chromium and run this again, or name a \
                     browser's data folder with --user-data-dir."
@@ -31,6 +32,10 @@ pub fn uninstall(home: &Home, purge: bool) -> Outcome {
     for place in &done.unregistered {
         say!("Removed {place}");
     }
+    for file in &done.disconnected {
+        say!("Removed Tabrein's entry from {}", file.display());
+    }
+    done.failures.iter().for_each(|failure| eprintln!("{failure}"));
     if done.removed_files {
         say!("Removed Tabrein's files from {}", home.root().display());
     }
@@ -42,7 +47,7 @@ pub fn uninstall(home: &Home, purge: bool) -> Outcome {
     for path in &done.kept {
         say!("Kept {} (--purge removes it)", path.display());
     }
-    Ok(Exit::Done)
+    Ok(if done.failures.is_empty() { Exit::Done } else { Exit::Failed })
 }
 
 pub fn extension_path(home: &Home) -> Outcome {

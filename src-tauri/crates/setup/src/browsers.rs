@@ -87,7 +87,7 @@ impl Machine {
 }
 
 /// Joins with the system's own separator.
-fn join(base: &Path, relative: &str) -> PathBuf {
+pub(crate) fn join(base: &Path, relative: &str) -> PathBuf {
     relative.split('/').fold(base.to_path_buf(), |path, part| path.join(part))
 }
 

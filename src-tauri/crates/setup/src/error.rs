@@ -34,6 +34,23 @@ pub enum SetupError {
     NoDisplay,
     #[error("Cannot start {}: {source}. Set TABREIN_BROWSER to a Chromium program that runs.", program.display())]
     Start { program: PathBuf, source: io::Error },
+    #[error("{}, line {line}: {problem}. The file was left as it is. Correct it and try again.", path.display())]
+    ClientFile { path: PathBuf, line: usize, problem: String },
+    #[error(
+        "{} is read-only, so it was left as it is. Make it writable, or edit it yourself: `tabrein config CLIENT` \
+         prints the entry.", .0.display()
+    )]
+    ReadOnly(PathBuf),
+    #[error("Another program changed {} just now, so it was left as it is. Try again.", .0.display())]
+    ChangedMeanwhile(PathBuf),
+    #[error("Cannot find your home folder, where clients keep their settings. Set HOME, or use `tabrein config`.")]
+    NoUserHome,
+    #[error(
+        "This is WSL, where a client reaches a Windows browser only through the Windows build of Tabrein, and \
+         /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe was not found. Run `tabrein.exe install` in Windows, \
+         then try again. For a browser inside WSL, run `tabrein install` here first."
+    )]
+    NotInWindows,
 }
 
 /// For `map_err`: says what was being done, and to which path.

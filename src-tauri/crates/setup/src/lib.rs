@@ -1,10 +1,12 @@
-//! Installs Tabrein for a user's browsers, starts a browser, and finds out why one does not connect.
+//! Installs Tabrein for a user's browsers and MCP clients, starts a browser, and finds out why one does not connect.
 //!
 //! Nothing here prints or needs a runtime, so the command line and a window can share it.
 
 mod binary;
 mod browsers;
+mod clients;
 mod doctor;
+mod document;
 mod error;
 mod extension;
 mod files;
@@ -26,6 +28,7 @@ use std::process::Child;
 use tabrein_protocol::BrowserStatus;
 use tabrein_settings::Home;
 
+pub use clients::{ClientStatus, McpClient, ServerCommand, UnknownClient};
 pub use doctor::{Check, Link, Report};
 pub use error::SetupError;
 pub use extension::{EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};

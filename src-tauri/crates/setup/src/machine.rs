@@ -1,7 +1,22 @@
 //! What set-up knows of this computer. It is a value so that all three systems can be tested on any one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use tabrein_settings::Home;
+
+/// The variables that move an MCP client's configuration.
+const CLIENT_VARIABLES: [&str; 8] = [
+    "APPDATA",
+    "XDG_CONFIG_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "CLINE_DIR",
+    "OPENCODE_CONFIG",
+    "GOOSE_PATH_ROOT",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum System {
@@ -23,7 +38,13 @@ pub(crate) struct Machine {
     pub program_bases: Vec<PathBuf>,
     /// `TABREIN_BROWSER`: the program to start, in place of one that is found.
     pub chosen_program: Option<PathBuf>,
+    /// Those of `CLIENT_VARIABLES` that are set.
+    pub variables: BTreeMap<&'static str, PathBuf>,
+    /// The home that a client's server finds by itself. `None` where `TABREIN_HOME` is set.
+    pub default_home: Option<Home>,
     pub wsl: bool,
+    /// Where WSL shows the folders of Windows users.
+    pub windows_users: PathBuf,
     pub display: bool,
     pub root: bool,
 }
@@ -53,10 +74,17 @@ impl Machine {
             chrome_data_base: variable("CHROME_CONFIG_HOME").filter(|folder| linux && folder.is_absolute()),
             program_bases,
             chosen_program: variable("TABREIN_BROWSER"),
+            variables: CLIENT_VARIABLES.into_iter().filter_map(|name| Some((name, folder_in(name)?))).collect(),
+            default_home: Home::locate().ok().filter(|_| variable(Home::VARIABLE).is_none()),
+            windows_users: "/mnt/c/Users".into(),
             wsl: linux && (variable("WSL_DISTRO_NAME").is_some() || kernel.contains("microsoft")),
             display: !linux || variable("DISPLAY").or(variable("WAYLAND_DISPLAY")).is_some(),
             root: linux && is_root(),
         }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<PathBuf> {
+        self.variables.get(name).cloned()
     }
 
     /// Whether a browser holds the lock on this data folder.
@@ -73,6 +101,11 @@ impl Machine {
 
 fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The XDG specification has a relative path ignored. The clients' own variables start at the working folder.
+fn folder_in(name: &str) -> Option<PathBuf> {
+    std::path::absolute(variable(name).filter(|path| path.is_absolute() || !name.starts_with("XDG_"))?).ok()
 }
 
 fn is_root() -> bool {
@@ -92,6 +125,9 @@ impl Machine {
             chrome_data_base: None,
             program_bases: vec![folder.join("programs")],
             chosen_program: None,
+            variables: BTreeMap::new(),
+            default_home: None,
+            windows_users: folder.join("mnt/c/Users"),
             wsl: false,
             display: false,
             root: false,

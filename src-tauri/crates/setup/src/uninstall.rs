@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use crate::record::Record;
 use crate::registration::registry_manifest;
-use crate::{Place, Setup, SetupError, binary, files};
+use crate::{McpClient, Place, Setup, SetupError, binary, files};
 
 /// What an uninstall did.
 #[derive(Debug, Default)]
 pub struct Uninstalled {
     pub unregistered: Vec<Place>,
+    /// The files of MCP clients that Tabrein's entry was taken out of.
+    pub disconnected: Vec<PathBuf>,
+    /// Clients' files that still have their entry. They do not hold up the rest.
+    pub failures: Vec<SetupError>,
     /// Whether any file in the home was removed.
     pub removed_files: bool,
     /// The user's own data, which only a purge removes.
@@ -18,7 +22,7 @@ pub struct Uninstalled {
 }
 
 impl Setup {
-    /// Undoes every install. With `purge`, the settings, the stored state and Tabrein's own profile go too.
+    /// Undoes every install. With `purge`, the settings, the stored state, the backups and Tabrein's own profile go too.
     pub fn uninstall(&self, purge: bool) -> Result<Uninstalled, SetupError> {
         let home = &self.home;
         let mut done = Uninstalled::default();
@@ -26,6 +30,12 @@ impl Setup {
             return Ok(done);
         }
         let record = Record::open(home)?;
+        for outcome in self.disconnect_all() {
+            match outcome {
+                Ok(file) => done.disconnected.push(file),
+                Err(error) => done.failures.push(error),
+            }
+        }
         for registration in &record.registrations {
             if registration.remove(home)? {
                 done.unregistered.push(registration.place.clone());
@@ -53,9 +63,10 @@ impl Setup {
             done.removed_files |= files::remove(&home.settings_file())?;
             done.removed_files |= files::remove_tree(&home.state_dir())?;
             done.removed_files |= files::remove_tree(&home.browser_profile_dir())?;
+            done.removed_files |= self.remove_backups()?;
             files::remove(&home.settings_lock())?;
         }
-        let users = [home.settings_file(), home.state_dir(), home.browser_profile_dir()];
+        let users = [home.settings_file(), home.state_dir(), home.browser_profile_dir(), self.backups_dir()];
         done.kept = users.into_iter().filter(|path| path.exists()).collect();
 
         // The record goes last, so that an uninstall that failed can be run again.
@@ -64,6 +75,16 @@ impl Setup {
         files::remove(&Record::lock_path(home))?;
         files::prune(home.root());
         Ok(done)
+    }
+
+    /// The home may be a folder that has a `backups` of its own.
+    fn remove_backups(&self) -> Result<bool, SetupError> {
+        let mut removed = false;
+        for client in McpClient::ALL {
+            removed |= files::remove_tree(&self.backups_dir().join(client.id()))?;
+        }
+        files::prune(&self.backups_dir());
+        Ok(removed)
     }
 }
 

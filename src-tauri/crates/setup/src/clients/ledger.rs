@@ -1,0 +1,68 @@
+//! What `connect` did to each file, so that `disconnect` can undo it, and the backups.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use tabrein_settings::Home;
+
+use super::McpClient;
+use crate::error::cannot;
+use crate::{SetupError, files};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Connection {
+    pub client: McpClient,
+    pub file: PathBuf,
+    /// `None` if the file had to be made.
+    pub before: Option<String>,
+    pub after: String,
+    /// Innermost first.
+    pub created_folders: Vec<PathBuf>,
+}
+
+/// Read and written only under the install record's lock.
+pub(super) struct Ledger {
+    pub connections: Vec<Connection>,
+    path: PathBuf,
+}
+
+impl Ledger {
+    pub fn read(home: &Home) -> Result<Ledger, SetupError> {
+        let path = home.root().join("clients.json");
+        let connections = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            result => serde_json::from_slice(&result.map_err(cannot("read", &path))?)
+                .map_err(|error| SetupError::Record { path: path.clone(), problem: error.to_string() })?,
+        };
+        Ok(Ledger { connections, path })
+    }
+
+    pub fn find(&self, client: McpClient, file: &Path) -> Option<&Connection> {
+        self.connections.iter().find(|known| known.client == client && known.file == file)
+    }
+
+    /// Replaces or forgets what is known of one file.
+    pub fn note(&mut self, client: McpClient, file: &Path, connection: Option<Connection>) -> Result<(), SetupError> {
+        self.connections.retain(|known| known.client != client || known.file != file);
+        self.connections.extend(connection);
+        if self.connections.is_empty() {
+            return files::remove(&self.path).map(drop);
+        }
+        let content = serde_json::to_vec(&self.connections).map_err(io::Error::from);
+        files::write(&self.path, &content.map_err(cannot("write", &self.path))?)
+    }
+}
+
+/// In the home, which is private: a client's file may hold keys, and its folder may be a public repository.
+pub(super) fn backups_dir(home: &Home) -> PathBuf {
+    home.root().join("backups")
+}
+
+/// Keeps `text` as `backups/CLIENT/N-NAME` under the next number, unless a backup already holds it.
+pub(super) fn back_up(home: &Home, client: McpClient, file: &Path, text: &str) -> Result<(), SetupError> {
+    let (folder, name) = (backups_dir(home).join(client.id()), file.file_name().unwrap_or_default().display());
+    let mut copies = (1..).map(|number| folder.join(format!("{number}-{name}")));
+    let copy = copies.find(|copy| !copy.exists() || files::holds(copy, text.as_bytes())).unwrap_or_default();
+    files::write(&copy, text.as_bytes())
+}

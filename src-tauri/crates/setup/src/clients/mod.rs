@@ -1,0 +1,182 @@
+//! Adds Tabrein to the configuration of MCP clients, and takes it out again.
+
+pub(crate) mod edit;
+mod file;
+mod known;
+mod ledger;
+mod places;
+mod server;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use self::file::ConfigFile;
+pub use self::known::{McpClient, UnknownClient};
+use self::ledger::{Connection, Ledger, back_up, backups_dir};
+pub use self::server::ServerCommand;
+use crate::record::Record;
+use crate::registration::unicode;
+use crate::{Setup, SetupError, files};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ClientStatus {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// Whether the client has been run by this user.
+    pub found: bool,
+    /// Whether each of its files starts this Tabrein.
+    pub connected: bool,
+    pub files: Vec<PathBuf>,
+    /// Why one of the files cannot be read.
+    pub problem: Option<String>,
+}
+
+impl Setup {
+    /// Every known client, found or not. Changes nothing.
+    pub fn clients(&self) -> Vec<ClientStatus> {
+        let server = self.server_command();
+        let status = |client: McpClient| {
+            let starts_us = |path: &PathBuf| -> Result<bool, SetupError> {
+                let file = ConfigFile::read(path)?;
+                let entry = edit::entry_in(client, file.text()).map_err(|flaw| file.flawed(flaw))?;
+                Ok(client.entry(&server, &entry) == entry)
+            };
+            let files = self.machine.client_files(client);
+            let answers: Result<Vec<bool>, _> = files.iter().map(starts_us).collect();
+            ClientStatus {
+                id: client.id(),
+                name: client.name(),
+                found: self.machine.has_client(client),
+                connected: answers.as_ref().is_ok_and(|all| !all.is_empty() && !all.contains(&false)),
+                problem: answers.err().map(|error| error.to_string()),
+                files,
+            }
+        };
+        McpClient::ALL.into_iter().map(status).collect()
+    }
+
+    /// Whether a file of the client has a `tabrein` entry, whatever that starts.
+    pub fn has_entry(&self, client: McpClient) -> bool {
+        let mut files = self.machine.client_files(client).into_iter().filter_map(|path| ConfigFile::read(&path).ok());
+        files.any(|file| edit::entry_in(client, file.text()).is_ok_and(|entry| !entry.is_null()))
+    }
+
+    /// What to paste into the client's file; without a client, the common `mcpServers` form.
+    pub fn snippet(&self, client: Option<McpClient>) -> Result<String, SetupError> {
+        let text = edit::connected(client.unwrap_or(McpClient::Cursor), &self.working_command()?, "");
+        Ok(text.map_err(|_| SetupError::NotUnicode(self.home.binary()))?.trim().to_owned())
+    }
+
+    /// Makes the client start Tabrein, and returns its files. If one of them cannot be edited, none is.
+    pub fn connect(&self, client: McpClient) -> Result<Vec<PathBuf>, SetupError> {
+        let paths = self.machine.client_files(client);
+        if paths.is_empty() {
+            return Err(SetupError::NoUserHome);
+        }
+        let server = self.working_command()?;
+        let _lock = Record::open(&self.home)?;
+        let mut ledger = Ledger::read(&self.home)?;
+        let mut planned = Vec::new();
+        for path in &paths {
+            unicode(path)?;
+            let file = ConfigFile::read(path)?;
+            let after = edit::connected(client, &server, file.text()).map_err(|flaw| file.flawed(flaw))?;
+            if after == file.text() {
+                continue;
+            }
+            file.check_writable()?;
+            let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_path_buf);
+            // An entry that is being renewed is still Tabrein's, and must not be given back as the user's.
+            let (before, created_folders) = match ledger.find(client, path).filter(|_| file.content.is_some()) {
+                Some(earlier) => (given_back(earlier, &file)?, earlier.created_folders.clone()),
+                None => (file.content.clone(), missing.collect()),
+            };
+            planned.push((file, Connection { client, file: path.clone(), before, after, created_folders }));
+        }
+        for (file, connection) in planned {
+            let (earlier, after) = (ledger.find(client, &file.path).cloned(), connection.after.clone());
+            // Noted first, so that a connect that is cut short can still be undone.
+            ledger.note(client, &file.path, Some(connection))?;
+            if let Err(error) = self.replace(client, &file, Some(&after)) {
+                ledger.note(client, &file.path, earlier)?;
+                return Err(error);
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Undoes `connect`, or removes an entry that was added by hand. Returns the files that it changed.
+    pub fn disconnect(&self, client: McpClient) -> Result<Vec<PathBuf>, SetupError> {
+        let _lock = Record::open(&self.home)?;
+        let mut ledger = Ledger::read(&self.home)?;
+        let mut paths = self.machine.client_files(client);
+        // A variable that chose the file at the time may not be set now.
+        let noted = ledger.connections.iter().filter(|known| known.client == client);
+        paths.extend(noted.map(|known| known.file.clone()).filter(|file| !paths.contains(file)).collect::<Vec<_>>());
+        let mut changed = Vec::new();
+        for path in paths {
+            if self.release(&mut ledger, client, &ConfigFile::read(&path)?)? {
+                changed.push(path);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// For `uninstall`, which holds the lock: the outcome for each file that `connect` wrote and that still has
+    /// its entry. One that fails stays in the ledger, for the next try.
+    pub(crate) fn disconnect_all(&self) -> Vec<Result<PathBuf, SetupError>> {
+        let mut ledger = match Ledger::read(&self.home) {
+            Ok(ledger) => ledger,
+            Err(error) => return vec![Err(error)],
+        };
+        let connections = ledger.connections.clone();
+        let undo = |Connection { client, file: path, after, .. }| {
+            let file = ConfigFile::read(&path)?;
+            let entry = |text| edit::entry_in(client, text).map_err(|flaw| file.flawed(flaw));
+            // Another home, or the user, may have pointed the entry elsewhere since.
+            if client.program_in(&entry(file.text())?) != client.program_in(&entry(&after)?) {
+                return ledger.note(client, &path, None).map(|()| None);
+            }
+            Ok(self.release(&mut ledger, client, &file)?.then_some(path))
+        };
+        connections.into_iter().map(undo).filter_map(Result::transpose).collect()
+    }
+
+    /// Where a copy of each client's file is kept from before each change.
+    pub fn backups_dir(&self) -> PathBuf {
+        backups_dir(&self.home)
+    }
+
+    /// Takes the entry out of one file, and says whether that changed it.
+    fn release(&self, ledger: &mut Ledger, client: McpClient, file: &ConfigFile) -> Result<bool, SetupError> {
+        let connection = ledger.find(client, &file.path);
+        let content = match (&file.content, connection) {
+            (None, _) => None,
+            (Some(_), Some(connection)) => given_back(connection, file)?,
+            (Some(text), None) => Some(edit::without_entry(client, text).map_err(|flaw| file.flawed(flaw))?),
+        };
+        if content != file.content {
+            file.check_writable()?;
+            self.replace(client, file, content.as_deref())?;
+        }
+        connection.iter().flat_map(|it| &it.created_folders).for_each(|folder| files::prune(folder));
+        ledger.note(client, &file.path, None)?;
+        Ok(content != file.content)
+    }
+
+    fn replace(&self, client: McpClient, file: &ConfigFile, content: Option<&str>) -> Result<(), SetupError> {
+        if let Some(old) = &file.content {
+            back_up(&self.home, client, &file.path, old)?;
+        }
+        file.replace(content)
+    }
+}
+
+/// The file without what `connection` did to it. `None` if nothing is left of a file that Tabrein made.
+fn given_back(connection: &Connection, file: &ConfigFile) -> Result<Option<String>, SetupError> {
+    let Connection { client, before, after, .. } = connection;
+    let text = edit::undone(*client, before.as_deref().unwrap_or_default(), after, file.text());
+    let text = text.map_err(|flaw| file.flawed(flaw))?;
+    Ok(Some(text).filter(|text| before.is_some() || !matches!(text.trim(), "" | "{}")))
+}

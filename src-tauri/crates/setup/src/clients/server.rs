@@ -1,0 +1,78 @@
+//! The command with which a client starts Tabrein.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tabrein_settings::Home;
+
+use crate::browsers::join;
+use crate::machine::Machine;
+use crate::record::Record;
+use crate::registration::unicode;
+use crate::{Setup, SetupError, binary};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ServerCommand {
+    pub command: PathBuf,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+impl Setup {
+    /// Changes nothing, so before the first install or snippet its program may not exist yet.
+    pub fn server_command(&self) -> ServerCommand {
+        let mut server = ServerCommand { command: self.home.binary(), args: vec!["mcp".into()], env: BTreeMap::new() };
+        if let Some(windows) = self.machine.windows_binary().filter(|_| !self.has_registration()) {
+            server.command = windows;
+        } else if self.machine.default_home.as_ref() != Some(&self.home) {
+            server.env.insert(Home::VARIABLE.to_owned(), self.home.root().to_string_lossy().into_owned());
+        }
+        server
+    }
+
+    /// [`Setup::server_command`], with its program put in place if need be.
+    pub(super) fn working_command(&self) -> Result<ServerCommand, SetupError> {
+        let server = self.server_command();
+        unicode(&server.command)?;
+        if server.command != self.home.binary() {
+            return Ok(server);
+        }
+        if self.machine.wsl && !self.has_registration() && self.machine.browsers().is_empty() {
+            return Err(SetupError::NotInWindows);
+        }
+        // A copy from another release stays: it matches the extension beside it, and `install` renews both.
+        if !binary::is_executable(&server.command) {
+            let record = Record::open(&self.home)?;
+            record.save()?;
+            binary::install(&self.sidecar()?, &server.command)?;
+        }
+        Ok(server)
+    }
+
+    fn has_registration(&self) -> bool {
+        Record::read(&self.home).is_ok_and(|record| !record.wanted().is_empty())
+    }
+}
+
+impl Machine {
+    /// In WSL, the Tabrein that is installed in Windows. WSL can run it, and it reaches the browsers there.
+    pub fn windows_binary(&self) -> Option<PathBuf> {
+        if !self.wsl {
+            return None;
+        }
+        let installed =
+            |user: PathBuf| Some(join(&user, "AppData/Local/Tabrein/bin/tabrein.exe")).filter(|it| it.is_file());
+        // WSL appends the Windows PATH, which names this user's folder wherever the drive is mounted.
+        let ancestors = self.program_bases.iter().flat_map(|folder| folder.ancestors());
+        let mut users: Vec<PathBuf> =
+            ancestors.filter(|it| it.ends_with("AppData")).filter_map(|it| Some(it.parent()?.to_path_buf())).collect();
+        if !users.is_empty() {
+            return users.into_iter().find_map(installed);
+        }
+        users.extend(fs::read_dir(&self.windows_users).into_iter().flatten().flatten().map(|user| user.path()));
+        // With two there is no telling which one is this user's.
+        <[PathBuf; 1]>::try_from(users.into_iter().filter_map(installed).collect::<Vec<_>>()).ok().map(|[only]| only)
+    }
+}

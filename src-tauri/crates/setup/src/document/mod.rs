@@ -1,0 +1,174 @@
+//! Edits one value of a JSON, TOML or YAML text, and leaves every other byte as it is.
+
+mod braces;
+mod json;
+mod merge;
+mod toml;
+mod tree;
+mod yaml;
+
+use serde_json::Value;
+
+pub(crate) use merge::merge;
+use tree::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// With comments and trailing commas.
+    Json,
+    Toml,
+    Yaml,
+}
+
+/// Why a text cannot be edited.
+#[derive(Debug)]
+pub(crate) struct Flaw {
+    pub line: usize,
+    pub problem: String,
+}
+
+impl Flaw {
+    fn at(text: &str, offset: usize, problem: impl Into<String>) -> Flaw {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Flaw { line, problem: problem.into() }
+    }
+
+    fn syntax(text: &str, offset: usize, message: &str) -> Flaw {
+        let mut flaw = Flaw::at(text, offset, message.trim().replace('\n', "; "));
+        // Text pasted from a web page brings characters that look right and are not.
+        let line = text.lines().nth(flaw.line - 1).unwrap_or_default();
+        if line.contains(['‘', '’', '“', '”']) {
+            flaw.problem.push_str(" (the line has curly quotes; type straight ones)");
+        } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}']) {
+            flaw.problem.push_str(" (the line has a special space; type a plain one)");
+        }
+        flaw
+    }
+}
+
+const BOM: &str = "\u{feff}";
+
+/// A file's bytes as text. No client reads another encoding, so an entry written in one would never start.
+pub(crate) fn decode(bytes: &[u8]) -> Result<&str, Flaw> {
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if bytes.contains(&0) {
+        Err(Flaw::at("", 0, "it is UTF-16 or not text, which the client cannot read; save it as UTF-8"))
+    } else if valid.len() < bytes.len() {
+        Err(Flaw::at(valid, valid.len(), "the text is not UTF-8; save it as UTF-8"))
+    } else {
+        Ok(valid)
+    }
+}
+
+pub(crate) struct Document {
+    format: Format,
+    bom: &'static str,
+    body: String,
+    root: Node,
+}
+
+impl Document {
+    pub fn parse(format: Format, text: &str) -> Result<Document, Flaw> {
+        let (bom, body) = text.strip_prefix(BOM).map_or(("", text), |body| (BOM, body));
+        let root = match format {
+            Format::Json => json::parse(body),
+            Format::Toml => toml::parse(body),
+            Format::Yaml => yaml::parse(body),
+        }?;
+        Ok(Document { format, bom, body: body.to_owned(), root })
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.bom, self.body)
+    }
+
+    /// The value at `path`. The way there must be unambiguous, and lead through maps or nulls.
+    pub fn get(&self, path: &[&str]) -> Result<Option<Value>, Flaw> {
+        let trail = self.root.trail(&self.body, path)?;
+        Ok(trail.get(path.len() - 1).map(|member| member.value.to_value()))
+    }
+
+    /// A flaw on the line of `path`, or of the nearest key above it.
+    pub fn flaw(&self, path: &[&str], problem: &str) -> Flaw {
+        let trail = self.root.trail(&self.body, path).unwrap_or_default();
+        Flaw::at(&self.body, trail.last().map_or(0, |member| member.key_span.start), problem)
+    }
+
+    /// This document with `path` set, or removed. The result is parsed again and must differ in nothing else.
+    pub fn with(&self, path: &[&str], value: Option<&Value>) -> Result<Document, Flaw> {
+        let trail = self.root.trail(&self.body, path)?;
+        let edited = match (self.format, value) {
+            (_, None) if trail.len() < path.len() => self.body.clone(),
+            (Format::Toml, _) => toml::edit(&self.body, path, value).unwrap_or_default(),
+            (Format::Json, _) => json::edit(&self.body, &self.root, &trail, path, value),
+            (Format::Yaml, _) => yaml::edit(&self.body, &self.root, &trail, path, value),
+        };
+        let mut expected = self.root.to_value();
+        assign(&mut expected, path, value);
+        Document::parse(self.format, &format!("{}{edited}", self.bom))
+            .ok()
+            .filter(|document| without_empties(document.root.to_value(), path) == without_empties(expected, path))
+            .ok_or_else(|| self.flaw(path, "this layout cannot be edited without changing something else in it"))
+    }
+
+    /// Whether both hold the same values, an empty or null map along `path` being as good as none.
+    pub fn agrees_with(&self, other: &Document, path: &[&str]) -> bool {
+        without_empties(self.root.to_value(), path) == without_empties(other.root.to_value(), path)
+    }
+}
+
+pub(crate) fn is_empty(value: &Value) -> bool {
+    value.is_null() || value.as_object().is_some_and(|map| map.is_empty())
+}
+
+/// YAML cannot tell an emptied block from a null, and TOML drops an implied table with its last child.
+fn without_empties(mut value: Value, path: &[&str]) -> Value {
+    if let (Some(map), [key, rest @ ..]) = (value.as_object_mut(), path)
+        && let Some(child) = map.remove(*key).map(|child| without_empties(child, rest)).filter(|child| !child.is_null())
+    {
+        map.insert((*key).to_owned(), child);
+    }
+    if is_empty(&value) { Value::Null } else { value }
+}
+
+fn assign(target: &mut Value, path: &[&str], value: Option<&Value>) {
+    match (path, value) {
+        ([], _) => *target = value.cloned().unwrap_or_default(),
+        ([key], None) => drop(target.as_object_mut().and_then(|map| map.remove(*key))),
+        ([key, rest @ ..], _) => assign(&mut target[*key], rest, value),
+    }
+}
+
+/// `value` inside a map for each key of `path`.
+fn nest(path: &[&str], value: &Value) -> Value {
+    let mut nested = Value::Null;
+    assign(&mut nested, path, Some(value));
+    nested
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// Where the line's content ends: before its CR or LF.
+fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
+}
+
+/// The indentation of the line that `at` is on.
+fn indent_at(text: &str, at: usize) -> &str {
+    let line = &text[line_start(text, at)..at];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn starts_line(text: &str, at: usize) -> bool {
+    text[line_start(text, at)..at].trim().is_empty()
+}
+
+fn splice(text: &str, range: std::ops::Range<usize>, new: &str) -> String {
+    [&text[..range.start], new, &text[range.end..]].concat()
+}

@@ -1,0 +1,75 @@
+//! What the three formats have in common: maps of keys to values, each at a known place in the text.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::Flaw;
+
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub kind: Kind,
+}
+
+pub(super) enum Kind {
+    Map(Vec<Member>),
+    /// Anything that is replaced whole or not at all, lists included.
+    Leaf(Value),
+    /// A YAML map with an anchor: a change to it would show wherever it is referred to.
+    Shared(Value),
+}
+
+pub(super) struct Member {
+    pub key: String,
+    pub key_span: Range<usize>,
+    pub value: Node,
+}
+
+impl Node {
+    /// The root of a text that holds only comments and spaces.
+    pub fn nothing(text: &str) -> Node {
+        Node { span: text.len()..text.len(), kind: Kind::Leaf(Value::Null) }
+    }
+
+    pub fn members(&self) -> Option<&[Member]> {
+        match &self.kind {
+            Kind::Map(members) => Some(members),
+            Kind::Leaf(_) | Kind::Shared(_) => None,
+        }
+    }
+
+    pub fn to_value(&self) -> Value {
+        match &self.kind {
+            Kind::Map(members) => members.iter().map(|member| (member.key.clone(), member.value.to_value())).collect(),
+            Kind::Leaf(value) | Kind::Shared(value) => value.clone(),
+        }
+    }
+
+    /// The members along `path`, as far as they exist.
+    pub fn trail(&self, text: &str, path: &[&str]) -> Result<Vec<&Member>, Flaw> {
+        let mut trail: Vec<&Member> = Vec::new();
+        for key in path {
+            let node = trail.last().map_or(self, |member| &member.value);
+            let flaw = |problem: &str| match trail.last() {
+                Some(member) => Flaw::at(text, member.key_span.start, format!("`{}` {problem}", member.key)),
+                None => Flaw::at(text, node.span.start, format!("the file {problem}")),
+            };
+            let members = match &node.kind {
+                Kind::Map(members) => members,
+                Kind::Leaf(Value::Null) => break,
+                Kind::Leaf(Value::Array(_)) => return Err(flaw("must hold names with values, not a list")),
+                Kind::Leaf(_) => return Err(flaw("must hold names with values, not a single value")),
+                Kind::Shared(_) => return Err(flaw("has an anchor, so a change to it would reach other settings")),
+            };
+            let mut named = members.iter().filter(|member| member.key == *key);
+            let Some(member) = named.next() else { break };
+            // Some clients take the last of the two, and some refuse the file.
+            if let Some(second) = named.next() {
+                let problem = format!("`{key}` is there twice; join the two into one");
+                return Err(Flaw::at(text, second.key_span.start, problem));
+            }
+            trail.push(member);
+        }
+        Ok(trail)
+    }
+}
