@@ -56,6 +56,12 @@ class Rig {
     return run(this.binary, args, { env: this.env });
   }
 
+  /** The user's own keyboard and mouse, in a headed rig. */
+  async xdotool(...args) {
+    const { status, stderr } = await run("xdotool", args, { env: this.env });
+    if (status !== 0) throw new Error(`xdotool exited with ${status}: ${stderr}`);
+  }
+
   /** The output of a command that has to succeed. */
   async must(...args) {
     const { status, stdout, stderr } = await this.cli(...args);

@@ -22,6 +22,7 @@ export class Activity {
   error: string | null = null;
   status: number | null = null;
   wantsFile = false;
+  wasInFront: boolean | undefined;
   opened: number[] = [];
   /** Each request or frame still loading, with the time at which to stop waiting for it. */
   pending = new Map<string, { until: number; address: string; answered: boolean }>();
@@ -95,7 +96,8 @@ export async function begin({ tab, documents }: WorkerCommands["Begin"]["params"
     await bounded(tab, 2000, inject).catch(() => {});
     await callScript(tab, document, "Watch", params);
   };
-  await Promise.all([noteFront(), ...documents.map(watch)]);
+  const [inFront] = await Promise.all([noteFront(), ...documents.map(watch)]);
+  activity.wasInFront ??= inFront.includes(tab);
 }
 
 type Navigation = { tabId: number; frameId: number; url: string; documentLifecycle?: string };
@@ -166,7 +168,7 @@ type NetworkEvent = {
 
 chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
   const activity = tabId === undefined ? undefined : activities.get(tabId);
-  if (!activity) return;
+  if (!activity || tabId === undefined) return;
   const { requestId, type, request, response } = (params ?? {}) as NetworkEvent;
   const pending = activity.pending.get(requestId);
   if (method === "Network.requestWillBeSent" && request && AWAITED_TYPES.includes(type ?? "")) {
@@ -186,5 +188,8 @@ chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
     activity.finish(requestId);
   } else if (method === "Page.fileChooserOpened") {
     activity.wantsFile = true;
+  } else if (method.startsWith("Page.javascriptDialog") && activity.wasInFront === false) {
+    // Chrome brings a tab forward that asks whether to leave.
+    void putBack(tabId);
   }
 });

@@ -98,8 +98,9 @@ export async function attach(tab: number): Promise<boolean> {
 
 async function start(tab: number): Promise<boolean> {
   try {
+    const { frozen, discarded } = await chrome.tabs.get(tab);
+    if (discarded) throw new Error("a discarded tab has no page to answer");
     await chrome.debugger.attach({ tabId: tab }, "1.3");
-    const { frozen } = await chrome.tabs.get(tab);
     if (frozen) await send(tab, "Page.setWebLifecycleState", { state: "active" });
     await Promise.all([
       send(tab, "Page.enable"),

@@ -11,13 +11,15 @@ function remember(window: number, tab: number): void {
 chrome.tabs.onActivated.addListener(({ windowId, tabId }) => remember(windowId, tabId));
 chrome.windows.onRemoved.addListener((window) => fronts.delete(window));
 
-export async function noteFront(): Promise<void> {
+/** Answers with the tabs that are in front. */
+export async function noteFront(): Promise<(number | undefined)[]> {
   const [tabs, window] = await Promise.all([
     chrome.tabs.query({ active: true }),
     chrome.windows.getLastFocused().catch(() => undefined),
   ]);
   for (const tab of tabs) if (tab.id !== undefined) remember(tab.windowId, tab.id);
   focusedWindow = window?.focused ? window.id : undefined;
+  return tabs.map((tab) => tab.id);
 }
 
 export async function putBack(intruder: number): Promise<void> {

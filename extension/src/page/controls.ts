@@ -96,8 +96,17 @@ function statesOf(element: Element): string[] {
   if (element instanceof HTMLSelectElement && element.multiple) states.push("multiple");
   if (matches(element, ":required,[aria-required=true]")) states.push("required");
   if (matches(element, "input[readonly],textarea[readonly],[aria-readonly=true]")) states.push("readonly");
-  if (matches(element, ":user-invalid,[aria-invalid=true]")) states.push("invalid");
+  if (matches(element, ":user-invalid")) states.push(whyInvalid((element as HTMLInputElement).validity));
+  else if (aria("invalid") === "true") states.push("invalid");
   if (attr(element, "draggable") === "true") states.push("draggable");
   if (isDisabled(element)) states.push("disabled");
   return states;
+}
+
+/** The browser shows the reason in a bubble that is no part of the page. Its own words may quote the value. */
+function whyInvalid(validity: ValidityState): string {
+  if (validity.valueMissing) return "invalid=empty";
+  if (validity.tooShort || validity.tooLong) return "invalid=length";
+  if (validity.rangeUnderflow || validity.rangeOverflow || validity.stepMismatch) return "invalid=range";
+  return validity.customError ? "invalid" : "invalid=format";
 }

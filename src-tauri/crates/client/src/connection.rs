@@ -61,7 +61,9 @@ impl Connection {
                 while let Some(Ok(frame)) = stream.next().await {
                     let Ok(Numbered { id, body }) = serde_json::from_slice(&frame) else { break };
                     let waiter = locked(&answers).as_mut().and_then(|waiting| waiting.remove(&id));
-                    _ = waiter.map(|waiter| waiter.send(body));
+                    if let Some(waiter) = waiter {
+                        _ = waiter.send(body);
+                    }
                 }
             };
             tokio::select! { () = write => {}, () = read => {} }

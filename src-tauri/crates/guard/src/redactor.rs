@@ -216,7 +216,7 @@ impl Redactor {
         // A pattern must not match inside a mask, or redacting twice would differ from redacting once.
         let mut from = 0;
         let masks = (!self.patterns.is_empty()).then(|| MASK.find_iter(text).map(|mask| mask.range()));
-        for mask in masks.into_iter().flatten().chain([text.len()..text.len()]) {
+        for mask in masks.into_iter().flatten().chain(std::iter::once(text.len()..text.len())) {
             let matches = self.patterns.iter().flat_map(|pattern| pattern.find_iter(&text[from..mask.start]));
             found.extend(matches.filter(|m| !m.is_empty()).map(|m| (from + m.start()..from + m.end(), "pattern")));
             from = mask.end;

@@ -3,10 +3,11 @@
 use tabrein_guard::gate;
 use tabrein_page::{Element, Subject, normalise, quote};
 use tabrein_protocol::script::{Choose, Chosen, Field, FieldKind, Purpose, Selection};
+use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Chord, Code, Target};
 
 use crate::action::Action;
-use crate::fault::{Outcome, refuse};
+use crate::fault::{Fault, Outcome, refuse};
 use crate::reading::Seen;
 use crate::resolve::{Found, Use};
 use crate::typing::{Typed, Typing, key_event};
@@ -46,23 +47,43 @@ impl Action<'_> {
         {
             return refuse(Code::BadRequest, format!("{} takes one value. Pass `value`.", shown()));
         }
+        let outcome = self.set(element, &field, filling).await;
+        match &outcome {
+            Ok((verb, _)) => self.done.push(name.after(verb)),
+            // The value itself made the page open it.
+            Err(Fault::Browser(Failure::Dialog(_))) if self.job.caller.acted.get() => {
+                self.done.push(name.after("set "))
+            }
+            Err(_) => {}
+        }
+        Ok((element, outcome?.1))
+    }
+
+    /// Answers with the verb for what it did.
+    async fn set(
+        &mut self,
+        element: Element,
+        field: &Field,
+        filling: &Filling,
+    ) -> Outcome<(&'static str, Option<Typed>)> {
+        let shown = || self.job.show(&Found::at(element).name(&self.seen));
         let (mut typed, text) = (None, filling.typing.text.as_str());
         let verb = match field.kind {
             FieldKind::Autocomplete if filling.pick => {
-                typed = self.complete(element, &field, filling).await?;
+                typed = self.complete(element, field, filling).await?;
                 "set "
             }
             FieldKind::Line | FieldKind::Lines | FieldKind::Editor | FieldKind::Autocomplete => {
-                typed = Some(self.type_into(element, &field, &filling.typing).await?);
+                typed = Some(self.type_into(element, field, &filling.typing).await?);
                 "typed into "
             }
             FieldKind::Choice => {
-                typed = self.choose(element, &field, &filling.values).await?;
+                typed = self.choose(element, field, &filling.values).await?;
                 "set "
             }
             FieldKind::Dropdown => self.pick_from_dropdown(element, &filling.values).await.map(|()| "set ")?,
-            FieldKind::Checkbox | FieldKind::Radio => self.tick(element, &field, text).await?,
-            FieldKind::Slider => self.slide(element, &field, text).await.map(|()| "set ")?,
+            FieldKind::Checkbox | FieldKind::Radio => self.tick(element, field, text).await?,
+            FieldKind::Slider => self.slide(element, field, text).await.map(|()| "set ")?,
             FieldKind::File => {
                 return refuse(Code::NotActionable, format!("{} takes a file. Ask the user to choose it.", shown()));
             }
@@ -73,8 +94,7 @@ impl Action<'_> {
                 );
             }
         };
-        self.done.push(name.after(verb));
-        Ok((element, typed))
+        Ok((verb, typed))
     }
 
     async fn choose(&mut self, element: Element, field: &Field, values: &[String]) -> Outcome<Option<Typed>> {

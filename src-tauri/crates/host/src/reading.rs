@@ -102,10 +102,10 @@ impl Job<'_> {
             return Err(Failure::Restricted.into());
         }
         if state.info.discarded {
-            self.wake().await?;
             self.send(Begin { tab: self.id(), documents: Vec::new() }).await?;
             self.send(Go { tab: self.id(), to: Destination::Reload }).await?;
             self.send(Settle { tab: self.id() }).await?;
+            self.wake().await?;
             state = self.inspect().await?;
         } else if state.info.frozen && !self.wake().await? {
             return refuse(

@@ -27,8 +27,9 @@ pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
     let filling = Filling { typing, values: vec![args.text], pick: false };
     let mut action = Action::start(job).await?;
     let steps = async {
-        let (element, typed) = action.fill(&args.target, Use::Fill, &filling).await?;
-        action.settle().await?;
+        let midway = |fault| cut_short(job, fault, args.submit);
+        let (element, typed) = action.fill(&args.target, Use::Fill, &filling).await.map_err(midway)?;
+        action.settle().await.map_err(midway)?;
         check(&mut action, typed.as_slice(), args.submit).await?;
         if args.submit {
             press(&mut action, element.frame, &Chord::named("Enter")).await?;
@@ -37,6 +38,11 @@ pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
     };
     let steps = steps.await;
     action.finish(steps).await
+}
+
+/// A dialog is a result at the end of a call, but a failure if it keeps steps from being done.
+fn cut_short(job: &Job<'_>, fault: Fault, steps_remain: bool) -> Fault {
+    if steps_remain { fault.explain(job.redactor()).into() } else { fault }
 }
 
 /// Reads the fields back. A form whose field has lost part of its text is not submitted.
@@ -85,9 +91,10 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
         let (mut typed, mut last) = (Vec::new(), None);
         for (index, (field, filling)) in args.fields.iter().zip(&fillings).enumerate() {
             if index > 0 {
-                action.seen = job.read().await?;
+                action.seen = job.read().await.map_err(|fault| cut_short(job, fault, true))?;
             }
-            let (element, text) = action.fill(&field.target, Use::FillOn, filling).await?;
+            let midway = |fault| cut_short(job, fault, index + 1 < fillings.len() || args.submit.is_some());
+            let (element, text) = action.fill(&field.target, Use::FillOn, filling).await.map_err(midway)?;
             last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
             typed.extend(text);
         }
@@ -95,7 +102,7 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
         if let Some((document, node)) = last {
             _ = job.script(&document, Blur { node }).await;
         }
-        action.settle().await?;
+        action.settle().await.map_err(|fault| cut_short(job, fault, args.submit.is_some()))?;
         check(&mut action, &typed, args.submit.is_some()).await?;
         let Some(submit) = &args.submit else { return Ok(()) };
         action.seen = job.read().await?;

@@ -134,6 +134,7 @@ pub async fn close_tab(job: &Job<'_>) -> Outcome<Reply> {
     if Location::of(&job.inspect().await?.info.url).is_web() {
         _ = job.wake().await;
     }
+    job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
     let text = match job.act(Remove { tab: job.id() }).await? {
         Some(dialog) => format!("{handle} asks before it closes\n{}", dialog_line(&dialog, job.redactor())),
         None => {

@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { useRig } from "./support/index.mjs";
+
+const on = useRig();
+const form = (fields) =>
+  `<form onsubmit="event.preventDefault();hit([...new FormData(this)].map((entry) => entry[1]))">${fields}<button>Send</button></form>`;
+const fieldsOf = (values) =>
+  Object.entries(values).map(([name, value]) => ({
+    target: `text=${name}`,
+    [Array.isArray(value) ? "values" : "value"]: value,
+  }));
+
+for (const input of ["trusted", "dom"]) {
+  describe(`typing, with ${input} input`, () => {
+    const open = async (html) => {
+      await on.rig.set("input", input);
+      return on.agent.open(html);
+    };
+    const submit = (tab, values) => tab.must("fill_form", { fields: fieldsOf(values), submit: "text=Send" });
+
+    test("one call sets every kind of native control", async () => {
+      const inputs = ["email", "number", "date", "time", "datetime-local", "month", "range", "color"];
+      const tab = await open(
+        form(`<input name=a aria-label=Line value=old><input name=z aria-label=Emptied value=old><textarea name=b aria-label=Story>old</textarea>
+        ${inputs.map((type) => `<input name=c type=${type} aria-label="My ${type} field">`).join("")}
+        <select name=d aria-label=Size><option>S<option value=l>Large</select>
+        <select name=e aria-label=Tags multiple><option selected>a<option>b<option>c</select>
+        <label><input name=f type=checkbox>Yes</label><label><input name=g type=checkbox checked>No</label>
+        <label><input name=h type=radio value=1 checked>One</label><label><input name=h type=radio value=2>Two</label>`),
+      );
+      const values = ["a@b.test", "-15", "2030-01-31", "14:30", "2030-01-31T14:30", "2030-01", "70", "#ff8800"];
+      const line = "👩‍👩‍👧 日本語 Zoë <b>";
+      const reply = await submit(tab, {
+        Line: line,
+        Emptied: "",
+        Story: "one\n  two\n",
+        ...Object.fromEntries(inputs.map((type, n) => [`My ${type} field`, values[n]])),
+        Size: "Large",
+        Tags: ["b", "c"],
+        Yes: true,
+        No: false,
+        Two: true,
+      });
+      await on.site.saw([line, "", "one\n  two\n", ...values, "l", "b", "c", "on", "2"]);
+      assert.doesNotMatch(reply, /differs/);
+    });
+
+    test("a mask that only follows keys gets keys, and the reply tells the value that it made", async () => {
+      const tab = await open(`${form("<input id=m name=m aria-label=Phone>")}<script>let digits = "";
+        m.addEventListener("keydown", (e) => { if (e.key === "Backspace") digits = ""; else if (/^\\d$/.test(e.key)) digits += e.key; else return;
+          e.preventDefault(); m.value = digits.replace(/^(\\d{3})(\\d)/, "($1) $2") })</script>`);
+      assert.match(await submit(tab, { Phone: "5551234" }), /holds "\(555\) 1234"/);
+      await on.site.saw(["(555) 1234"]);
+    });
+
+    test("an autocomplete that listens to keys offers its list, and fill_form takes the match", async () => {
+      const tab = await open(`<input id=c role=combobox aria-label=City><ul id=l role=listbox></ul><script>let timer;
+        c.onkeyup = () => { clearTimeout(timer); timer = setTimeout(() => { l.innerHTML = ["Paris", "Parma"].filter((city) => city.startsWith(c.value))
+          .map((city) => "<li role=option onclick=hit(textContent)>" + city).join("") }, 250) }</script>`);
+      assert.match(await tab.must("type_text", { target: "text=City", text: "Par" }), /^\+ .*option "Parma"/m);
+      await tab.must("fill_form", { fields: fieldsOf({ City: "Parma" }) });
+      await on.site.saw("Parma");
+    });
+
+    test("a code goes into its split boxes", async () => {
+      const box = (n) =>
+        `<input name=d maxlength=1 aria-label="Digit ${n}" oninput="setTimeout(() => nextSibling.focus())">`;
+      const tab = await open(form(`<div>${[1, 2, 3, 4].map(box).join("")}<i tabindex=-1></i></div>`));
+      await submit(tab, { "Digit 1": "4711" });
+      await on.site.saw(["4", "7", "1", "1"]);
+    });
+
+    test("a home-made dropdown is opened and chosen from", async () => {
+      const tab =
+        await open(`<div role=combobox tabindex=0 id=c aria-label=Plan onclick="l.hidden = !l.hidden">Pick</div>
+        <div id=l role=listbox hidden onclick="hit(c.textContent = event.target.textContent);hidden = true"><div role=option>Pro plus</div><div role=option>Pro</div></div>`);
+      assert.match(await tab.must("fill_form", { fields: fieldsOf({ Plan: "Pro" }) }), /value="Pro"/);
+      await on.site.saw("Pro");
+      assert.match(
+        (await tab.call("fill_form", { fields: fieldsOf({ Plan: "Gold" }) })).text,
+        /^no_such_target: .*"Pro plus", "Pro"/,
+      );
+    });
+
+    test("append and replace touch only their part, and submit presses Enter", async () => {
+      const tab = await open(`${form("<input name=a type=email aria-label=Mail value=ann@old.test>")}
+        <div contenteditable aria-label=Doc oninput="hit(innerHTML)">one <b>two</b> three</div>`);
+      await tab.must("type_text", { target: "text=Mail", text: "new", replace: "old" });
+      await tab.must("type_text", { target: "text=Mail", text: "s", append: true, submit: true });
+      await on.site.saw(["ann@new.tests"]);
+      await tab.must("type_text", { target: "text=Doc", text: "3", replace: "three" });
+      await tab.must("type_text", { target: "text=Doc", text: "!", append: true });
+      assert.match(await tab.read(), /value="one two 3!"/);
+      assert.match(on.site.hits.at(-1), /<b>two<\/b>/);
+    });
+
+    test("keys and chords reach the page, and Tab moves on", async () => {
+      const tab = await open(`<input aria-label=A value=text><input aria-label=B onfocus="hit('b')">
+        <script>onkeydown = (e) => { if (e.ctrlKey) hit([e.key, e.code, e.shiftKey]) }</script>`);
+      await tab.must("press_key", { target: "text=A", key: "Control+a" });
+      assert.match(await tab.must("press_key", { key: "Backspace" }), /^\+ \[e\d+ textbox "A"\]/m);
+      await tab.must("press_key", { key: "Control+Shift+k" });
+      await tab.must("press_key", { key: "Tab" });
+      await on.site.saw(["K", "KeyK", true]);
+      await on.site.saw("b");
+    });
+  });
+}
+
+test("a field that loses text says so, and its form is not submitted", async () => {
+  const tab = await on.agent.open(form("<input name=a aria-label=Short maxlength=3>"));
+  assert.match(await tab.must("type_text", { target: "text=Short", text: "abcdef" }), /holds "abc", which differs/);
+  const { text } = await tab.call("fill_form", { fields: fieldsOf({ Short: "uvwxyz" }), submit: "text=Send" });
+  assert.match(text, /^not_actionable: .*nothing was submitted[^]*holds "uvw"/);
+  assert.deepEqual(on.site.hits, []);
+});
+
+test("a form that fails part-way says which steps were done", async () => {
+  const tab = await on.agent.open(
+    form("<input aria-label=First><input type=date aria-label=Day><input aria-label=Last>"),
+  );
+  const { text } = await tab.call("fill_form", { fields: fieldsOf({ First: "a", Day: "31/01/2030", Last: "b" }) });
+  assert.match(text, /^bad_request: .*2030-01-31.*\nDone before.*\ntyped into \[e\d+ textbox "First"\]$/);
+  assert.doesNotMatch(await tab.read(), /value="b"/);
+});
+
+test("a select whose options depend on an earlier field is waited for", async () => {
+  on.site.route("/towns", (_, response) => response.end("<option>Lyon<option>Nice"));
+  const tab = await on.agent.open(
+    form(`<select aria-label=Land onchange="setTimeout(async () => { t.innerHTML = await (await fetch('/towns')).text() }, 300)"><option>UK<option>France</select>
+      <select id=t name=t aria-label=Town></select>`),
+  );
+  await tab.must("fill_form", { fields: fieldsOf({ Land: "France", Town: "Nice" }), submit: "text=Send" });
+  await on.site.saw(["Nice"]);
+});
+
+test("a mask is never saved over real data", async () => {
+  const card = "4242 4242 4242 4242";
+  const tab = await on.agent.open(`<textarea aria-label=Notes oninput="hit(value)">Paid with ${card} today</textarea>`);
+  const type = (args) => tab.call("type_text", { target: "text=Notes", ...args });
+  assert.equal((await type({ text: "Paid with <redacted:card> now" })).code, "bad_request");
+  assert.match((await type({ text: "new" })).text, /^bad_request: .*overwrite/);
+  assert.equal((await type({ text: "x", replace: "4242 4242" })).code, "no_such_target");
+  assert.deepEqual(on.site.hits, []);
+  await type({ text: "now", replace: "today" });
+  await on.site.saw(`Paid with ${card} now`);
+  await type({ text: "new", overwrite: true });
+  await on.site.saw("new");
+});
+
+test("a megabyte of text arrives whole", async () => {
+  const tab = await on.agent.open(`<input aria-label=Big style="width:9px" onchange="hit(value.length)">`);
+  await tab.must("fill_form", { fields: fieldsOf({ Big: '"'.repeat(600_000) }) });
+  await on.site.saw(600_000);
+});
+
+test("a form that the browser refuses to submit shows which field is wrong, and how", async () => {
+  const tab = await on.agent.open(form("<input aria-label=Name required><br><input type=email aria-label=Mail>"));
+  const reply = await tab.must("fill_form", { fields: fieldsOf({ Mail: "ann" }), submit: "text=Send" });
+  assert.match(reply, /"Name" required invalid=empty\]\n.*"Mail" value="ann" invalid=format\]/);
+  assert.deepEqual(on.site.hits, []);
+});
+
+test("a dialog that cuts a form short is a failure that says how far it got", async () => {
+  const tab = await on.agent.open(
+    form(`<select aria-label=Pick onchange="alert('Picked')"><option>a<option>b</select>`),
+  );
+  const { text } = await tab.call("fill_form", { fields: fieldsOf({ Pick: "b" }), submit: "text=Send" });
+  assert.match(text, /^dialog_open: [^]*Done before.*\nset \[e\d+ combobox "Pick"\]$/);
+  await tab.must("handle_dialog", { accept: true });
+  assert.deepEqual(on.site.hits, []);
+});
