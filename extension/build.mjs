@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const source = dirname(fileURLToPath(import.meta.url));
@@ -19,7 +19,13 @@ const manifest = JSON.parse(readFileSync(join(source, "manifest.json"), "utf8"))
 const { outputFiles } = await esbuild
   .build({
     absWorkingDir: source,
-    entryPoints: { background: "src/background/main.ts", page: "src/page/main.ts" },
+    entryPoints: [
+      { in: "src/background/main.ts", out: "background" },
+      { in: "src/page/main.ts", out: "page" },
+      ...["ts", "html", "css"].map((kind) => ({ in: `src/panel/popup.${kind}`, out: "popup" })),
+      ...Object.values(manifest.icons).map((name) => ({ in: `icons/${name}`, out: basename(name, ".png") })),
+    ],
+    loader: { ".html": "copy", ".png": "copy" },
     nodePaths: [join(packages, "node_modules")],
     bundle: true,
     format: "iife",

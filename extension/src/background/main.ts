@@ -1,5 +1,6 @@
 // The worker: it carries out the host's commands, and decides nothing.
 import { type Handlers, run } from "../commands.ts";
+import { servePanels } from "../panel/serve.ts";
 import type { WorkerCommands } from "../protocol.gen.ts";
 import { begin } from "./activity.ts";
 import { capture } from "./capture.ts";
@@ -35,6 +36,7 @@ const handlers: Handlers<WorkerCommands> = {
   Capture: capture,
 };
 
+servePanels();
 connect((name, params) => run(handlers, name, params));
 
 onUserCancel(() => notify({ switch: { name: "paused", on: true } }));

@@ -1,10 +1,16 @@
 // The port to the native host. While it is open it keeps this worker alive; when it closes, it is opened again.
-import type { Answer } from "../commands.ts";
+import { type Answer, messageOf } from "../commands.ts";
+import { isHostMissing } from "../panel/view.ts";
 import type { Notice, WorkerCommands } from "../protocol.gen.ts";
+import { showHostGone } from "./state.ts";
 
 const HOST = "app.tabrein.host";
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
+/** Looking for a host that is not registered starts no process, and set-up is waiting for it. */
+const MISSING_RETRY_MS = 500;
+/** How long a timer keeps trying. After that only events do, so a browser without Tabrein's host stays idle. */
+const EAGER_MS = 5 * 60_000;
 /** Chrome refuses a longer message to the host. */
 const TOO_LONG: Answer = { failure: { other: "an answer of over 64 MiB" } };
 
@@ -14,35 +20,79 @@ type Part = { part: string; last: boolean };
 type Serve = (name: keyof WorkerCommands, params: unknown) => Promise<Answer>;
 
 let port: chrome.runtime.Port | undefined;
-let isOpening = false;
+/** From the start of a try until the pause after its failure is over. */
+let isTrying = false;
+/** Whether an event asked for a try during that time. */
+let isWanted = false;
 let retryMs = FIRST_RETRY_MS;
+let eagerUntil = 0;
+let introduced: Promise<Notice> | undefined;
+let serve: Serve;
 
 export function notify(notice: Notice): void {
   port?.postMessage({ notice });
 }
 
-export function connect(serve: Serve): void {
-  const ensureOpen = (): void => void open(serve, ensureOpen);
+export function connect(handler: Serve): void {
+  serve = handler;
   // Each of these also starts a worker that Chrome has stopped.
   chrome.runtime.onStartup.addListener(ensureOpen);
   chrome.runtime.onInstalled.addListener(ensureOpen);
   chrome.alarms.onAlarm.addListener(ensureOpen);
   chrome.tabs.onUpdated.addListener(ensureOpen);
   chrome.tabs.onActivated.addListener(ensureOpen);
+  chrome.windows.onFocusChanged.addListener(ensureOpen);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
+  ensureOpen();
+  // Stored, or each worker that the alarm starts would be eager anew.
+  void chrome.storage.session.get<{ eagerUntil?: number }>("eagerUntil").then((stored) => {
+    if (stored.eagerUntil === undefined) beEager();
+    else eagerUntil = Math.max(eagerUntil, stored.eagerUntil);
+  });
+}
+
+/** Tries now if the port is closed, and goes on trying for a while. */
+export function keepTrying(): void {
+  beEager();
   ensureOpen();
 }
 
-async function open(serve: Serve, retry: () => void): Promise<void> {
-  if (port || isOpening) return;
-  isOpening = true;
-  const hello = await introduction().finally(() => {
-    isOpening = false;
+function beEager(): void {
+  eagerUntil = Date.now() + EAGER_MS;
+  void chrome.storage.session.set({ eagerUntil });
+}
+
+function ensureOpen(): void {
+  isWanted = isTrying;
+  if (isTrying) return;
+  isTrying = true;
+  introduced ??= introduction();
+  introduced.then(open).catch((error) => {
+    introduced = undefined;
+    closed(messageOf(error));
   });
+}
+
+function closed(reason: string): void {
+  port = undefined;
+  showHostGone(reason);
+  const isMissing = isHostMissing(reason);
+  const mayPass = !isMissing && retryMs < LAST_RETRY_MS;
+  const retry = (): void => {
+    isTrying = false;
+    if (isWanted || mayPass || Date.now() < eagerUntil) ensureOpen();
+  };
+  setTimeout(retry, isMissing ? MISSING_RETRY_MS : retryMs);
+  if (!isMissing) retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+}
+
+function open(hello: Notice): void {
   const opened = chrome.runtime.connectNative(HOST);
   port = opened;
   let parts = "";
+  let hasAnswered = false;
   opened.onMessage.addListener(async (message: Command | Part) => {
+    hasAnswered = true;
     retryMs = FIRST_RETRY_MS;
     if ("part" in message) parts += message.part;
     if ("part" in message && !message.last) return;
@@ -57,10 +107,8 @@ async function open(serve: Serve, retry: () => void): Promise<void> {
     }
   });
   opened.onDisconnect.addListener(() => {
-    void chrome.runtime.lastError;
-    port = undefined;
-    setTimeout(retry, retryMs);
-    retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+    if (hasAnswered) beEager();
+    closed(chrome.runtime.lastError?.message ?? "The connection was closed.");
   });
   notify(hello);
 }

@@ -1,0 +1,59 @@
+// What the worker tells its own pages, and the words and badge for it.
+import type { SwitchName, WorkerCommands } from "../protocol.gen.ts";
+
+export type HostState = WorkerCommands["ShowState"]["params"];
+
+export type View =
+  | { link: "opening" }
+  /** `reason` is Chrome's own. */
+  | { link: "down"; reason: string }
+  | { link: "up"; host: HostState };
+
+/** What a page may ask of the worker. */
+export type Flip = { name: SwitchName; on: boolean };
+
+export const PANEL_PORT = "panel";
+
+export type Mood = "opening" | "disconnected" | "ready" | "working" | "paused";
+export type Summary = { mood: Mood; headline: string; detail: string };
+
+export function summaryOf(view: View): Summary {
+  if (view.link === "opening") return { mood: "opening", headline: "Connecting…", detail: "" };
+  if (view.link === "down") {
+    return { mood: "disconnected", headline: "Not connected", detail: "No agent can reach this browser." };
+  }
+  const { paused, busy, writes } = view.host;
+  if (paused) return { mood: "paused", headline: "Paused", detail: "No agent can read or change a page." };
+  const detail = writes ? "Agents may read and act on pages." : "Agents may only read pages.";
+  if (busy) return { mood: "working", headline: "An agent is at work", detail };
+  return { mood: "ready", headline: "Ready", detail };
+}
+
+export type Advice = { cause: string; step: string; command?: string };
+
+const REPAIR = {
+  step: "Press Fix under Health in the app, or run:",
+  command: "tabrein doctor --fix",
+};
+
+export const isHostMissing = (reason: string): boolean => reason.includes("not found");
+
+/** Chrome gives no code, but it does not translate these messages. */
+export function adviceFor(reason: string): Advice {
+  if (isHostMissing(reason)) {
+    return {
+      cause: "This browser is not set up yet.",
+      step: "Follow the set-up in the Tabrein app, or run:",
+      command: "tabrein install",
+    };
+  }
+  if (reason.includes("administrator")) {
+    return {
+      cause: "A policy keeps this browser from starting Tabrein.",
+      step: "Ask your administrator to add app.tabrein.host to NativeMessagingAllowlist.",
+    };
+  }
+  if (reason.includes("forbidden")) return { cause: "Tabrein is registered for another extension id.", ...REPAIR };
+  if (reason.includes("Failed to start")) return { cause: "The browser could not start Tabrein.", ...REPAIR };
+  return { cause: "Tabrein’s program has stopped.", ...REPAIR };
+}
