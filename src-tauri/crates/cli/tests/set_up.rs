@@ -2,63 +2,21 @@
 #![cfg(test)]
 #![cfg(target_os = "linux")]
 
+mod user;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use serde_json::{Value, json};
+use user::User;
 
 const CHROMIUM_MANIFEST: &str = ".config/chromium/NativeMessagingHosts/app.tabrein.host.json";
 
-/// A user with nothing on the `PATH`, so that this computer's browsers are not found.
-struct User {
-    home: tempfile::TempDir,
-    variables: Vec<(&'static str, &'static str)>,
-}
-
 impl User {
-    fn new() -> User {
-        User { home: tempfile::Builder::new().prefix("Zoë's home ").tempdir().unwrap(), variables: Vec::new() }
-    }
-
     fn with_chromium() -> User {
         let user = User::new();
         user.write(".config/chromium/Local State", "{}");
         user
-    }
-
-    fn path(&self, relative: &str) -> PathBuf {
-        self.home.path().join(relative)
-    }
-
-    fn write(&self, relative: &str, content: &str) {
-        fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
-        fs::write(self.path(relative), content).unwrap();
-    }
-
-    /// Runs a command that must exit with `code`, and returns its stdout and stderr.
-    fn exits(&self, code: i32, args: &[&str]) -> (String, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_tabrein"))
-            .args(args)
-            .current_dir(self.home.path())
-            .env_clear()
-            .env("HOME", self.home.path())
-            .env("PATH", self.path("no programs"))
-            .envs(self.variables.iter().copied())
-            .output()
-            .unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "tabrein {args:?}\n{stdout}\n{stderr}");
-        (stdout.trim().to_owned(), stderr)
-    }
-
-    fn runs(&self, args: &[&str]) -> String {
-        self.exits(0, args).0
-    }
-
-    fn is_refused(&self, args: &[&str], cause: &str) {
-        let (_, stderr) = self.exits(1, args);
-        assert!(stderr.contains(cause), "wanted {cause}: {stderr}");
     }
 
     fn setting(&self, key: &str) -> Value {

@@ -8,7 +8,7 @@ use crate::record::Record;
 
 pub(crate) struct Obstacle {
     cause: String,
-    way_out: &'static str,
+    way_out: String,
 }
 
 impl fmt::Display for Obstacle {
@@ -21,17 +21,24 @@ impl Setup {
     pub(crate) fn obstacles(&self) -> Vec<Obstacle> {
         let mut obstacles = Vec::new();
         if self.machine.wsl {
-            obstacles.push(Obstacle {
-                cause: "This is WSL, and a browser that runs in Windows cannot start a Linux host.".to_owned(),
-                way_out: "Install Tabrein in Windows, and give your MCP client the path of that tabrein.exe, which \
-                          WSL can run: /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe.",
-            });
+            let way_out = match self.machine.windows_binary() {
+                Some(windows) => format!(
+                    "Use the Tabrein in Windows, which WSL can run: `tabrein config` gives your MCP client {0}, and \
+                     `{0} doctor` checks its links.",
+                    windows.display()
+                ),
+                None => "Install Tabrein in Windows. `tabrein config` then gives your MCP client the path of that \
+                         tabrein.exe, which WSL can run: /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe."
+                    .to_owned(),
+            };
+            let cause = "This is WSL, and a browser that runs in Windows cannot start a Linux host.".to_owned();
+            obstacles.push(Obstacle { cause, way_out });
         }
         let sandboxed = self.machine.sandboxed_browsers();
         if !sandboxed.is_empty() {
             obstacles.push(Obstacle {
                 cause: format!("The sandbox of {} keeps it from starting Tabrein's host.", list(&sandboxed)),
-                way_out: "Install the browser from a .deb or .rpm package, then run `tabrein install`.",
+                way_out: "Install the browser from a .deb or .rpm package, then run `tabrein install`.".to_owned(),
             });
         }
         obstacles
@@ -46,8 +53,10 @@ impl Setup {
         } else if connected || has_profile || !self.machine.browsers().is_empty() {
             Link::Platform.holds(format!("{causes} Other browsers here are not affected."))
         } else {
-            Link::Platform
-                .broken(causes, obstacles.iter().map(|obstacle| obstacle.way_out).collect::<Vec<_>>().join(" "))
+            Link::Platform.broken(
+                causes,
+                obstacles.iter().map(|obstacle| obstacle.way_out.as_str()).collect::<Vec<_>>().join(" "),
+            )
         }
     }
 }

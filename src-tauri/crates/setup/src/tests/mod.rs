@@ -1,5 +1,7 @@
 //! Set-up on made-up computers, each in a temporary folder.
 
+mod client_text;
+mod clients;
 mod discovery;
 #[cfg(unix)]
 mod doctor;
