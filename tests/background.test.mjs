@@ -80,7 +80,7 @@ test("a popup's handle is in the reply, and the user's tab is put back", async (
       await tab.must("click", { target: "text=Sign in" }),
     )[1];
     await until(async () => (await on.rig.browser.activeUrl()) === url);
-    assert.match(await on.agent.must("click", { tab: handle, target: "text=Allow" }), /^clicked [^]*tab has closed/);
+    assert.match(await on.agent.must("click", { tab: handle, target: "text=Allow" }), /^clicked [\s\S]*tab has closed/);
     await on.site.saw(`ann${features}`);
   }
 });

@@ -23,7 +23,7 @@ test("a recycled row's old ref is refused for good, and the wrong record is neve
   const old = controlsOf(await tab.read())[2].ref;
   await tab.must("scroll", { target: "css=#box", direction: "down", pages: 4 });
   const { text } = await tab.call("click", { target: old });
-  assert.match(text, /^stale_ref: [^]*Person 50/);
+  assert.match(text, /^stale_ref: [\s\S]*Person 50/);
   assert.equal((await tab.call("click", { target: old })).code, "stale_ref");
   assert.deepEqual(on.site.hits, []);
   await tab.must("click", { target: controlsOf(text)[0].ref });
@@ -60,7 +60,7 @@ test("a ref outlives reads and its own change of name, but not an unseen one", a
   await tab.must("click", { target: play });
   await tab.must("release_tab");
   await on.rig.must("call", "click", JSON.stringify({ tab: tab.id, target: "text=Rename" }));
-  assert.match((await tab.call("click", { target: play })).text, /^stale_ref: [^]*Delete all/);
+  assert.match((await tab.call("click", { target: play })).text, /^stale_ref: [\s\S]*Delete all/);
   assert.deepEqual(on.site.hits, ["Play", "Pause"]);
 });
 

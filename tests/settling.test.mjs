@@ -65,7 +65,7 @@ test("a click returns with what a transition reveals", async () => {
 test("confirm and prompt are named at once, block other calls, and take an answer", async () => {
   const tab = await on.agent.open(button("hit(out.textContent = confirm('Sure?') + ' ' + prompt('Name?', 'Bob'))"));
   assert.match(await tab.must("click", { target: "text=Go" }), /^clicked .*\ndialog confirm "Sure\?"$/);
-  assert.match((await tab.call("read_page")).text, /^dialog_open: [^]*dialog confirm "Sure\?"/);
+  assert.match((await tab.call("read_page")).text, /^dialog_open: [\s\S]*dialog confirm "Sure\?"/);
   assert.match(await tab.must("handle_dialog", { accept: false }), /^dialog prompt "Name\?"$/m);
   assert.match(await tab.must("handle_dialog", { accept: true, text: "Ann" }), /^\+ false Ann$/m);
   await on.site.saw("false Ann");
@@ -89,7 +89,7 @@ test("an alert during load, after a timer, or from a select is named, and its ta
 test("beforeunload is named when leaving or closing, and can be refused or accepted", async () => {
   const tab = await on.agent.open(button("onbeforeunload = (event) => event.preventDefault()"));
   await tab.must("click", { target: "text=Go" });
-  const url = on.site.page("<h1>Elsewhere</h1>" + button("onbeforeunload = (event) => event.preventDefault()"));
+  const url = on.site.page(`<h1>Elsewhere</h1>${button("onbeforeunload = (event) => event.preventDefault()")}`);
   assert.match(await tab.must("navigate", { url }), /^dialog beforeunload/m);
   assert.match(await tab.must("handle_dialog", { accept: false }), /no change/);
   await tab.must("navigate", { url });

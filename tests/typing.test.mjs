@@ -112,7 +112,7 @@ test("a field that loses text says so, and its form is not submitted", async () 
   const tab = await on.agent.open(form("<input name=a aria-label=Short maxlength=3>"));
   assert.match(await tab.must("type_text", { target: "text=Short", text: "abcdef" }), /holds "abc", which differs/);
   const { text } = await tab.call("fill_form", { fields: fieldsOf({ Short: "uvwxyz" }), submit: "text=Send" });
-  assert.match(text, /^not_actionable: .*nothing was submitted[^]*holds "uvw"/);
+  assert.match(text, /^not_actionable: .*nothing was submitted[\s\S]*holds "uvw"/);
   assert.deepEqual(on.site.hits, []);
 });
 
@@ -167,7 +167,7 @@ test("a dialog that cuts a form short is a failure that says how far it got", as
     form(`<select aria-label=Pick onchange="alert('Picked')"><option>a<option>b</select>`),
   );
   const { text } = await tab.call("fill_form", { fields: fieldsOf({ Pick: "b" }), submit: "text=Send" });
-  assert.match(text, /^dialog_open: [^]*Done before.*\nset \[e\d+ combobox "Pick"\]$/);
+  assert.match(text, /^dialog_open: [\s\S]*Done before.*\nset \[e\d+ combobox "Pick"\]$/);
   await tab.must("handle_dialog", { accept: true });
   assert.deepEqual(on.site.hits, []);
 });

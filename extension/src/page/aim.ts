@@ -2,7 +2,7 @@
 import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../protocol.gen.ts";
 import { boxesOf, boxOf, elementAt, holds, isRendered, lineage, matches, rootOf, textsIn } from "./dom.ts";
 import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "./geometry.ts";
-import { labelsOf } from "./labels.ts";
+import { standInsOf } from "./labels.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { nextFrame, pause } from "./quiet.ts";
 import { CONTROLS, isDisabled } from "./roles.ts";
@@ -37,6 +37,8 @@ export function reaches(target: Element, hit: Element | null): boolean {
   // A link in a label leads away instead of ticking the box.
   const first = line.find((outer) => matches(outer, `${CONTROLS},label`));
   if (first instanceof HTMLLabelElement && first.control === target) return true;
+  if (standInsOf(target).some((standIn) => !(standIn instanceof HTMLLabelElement) && line.includes(standIn)))
+    return true;
   // Over text that is slotted straight into a component, the browser names the component.
   const root = rootOf(target);
   if (
@@ -84,7 +86,7 @@ function shapesOf(target: Element, text: string | null): Shape[] {
     range.selectNodeContents(drawn);
     return getComputedStyle(drawn).overflow === "visible" ? [...range.getClientRects()] : [];
   };
-  const shapes = [target, ...labelsOf(target)]
+  const shapes = [target, ...standInsOf(target)]
     .filter(isRendered)
     .map((drawn) => ({ element: drawn, boxes: boxesOfContent(drawn) }));
   const words = text === null ? undefined : wordsIn(target, text);

@@ -1,10 +1,11 @@
 // A control's name, value and states, for the page model.
 import type { Control } from "../protocol.gen.ts";
 import { attr, matches, tidy } from "./dom.ts";
+import { editorText } from "./editor.ts";
 import { accessibleName, drawnText, guessName } from "./names.ts";
 import { nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
-import { ariaRole, holdsControls, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
+import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
 
 const MAX_NAME_CHARS = 150;
 const LISTED_OPTIONS = 12;
@@ -32,7 +33,7 @@ export function controlOf(element: Element, role: string, allOptions: boolean): 
   const states = statesOf(element);
   if (NAMED_BY_CONTENT.has(role)) {
     const drawn = drawnText(element);
-    if (drawn.length > MAX_NAME_CHARS || holdsControls(element) || matches(element, "tr,[role=row]")) {
+    if (drawn.length > MAX_NAME_CHARS || firstControlIn(element) || matches(element, "tr,[role=row]")) {
       states.push(WITH_CONTENT);
     } else if (/[\p{L}\p{N}]/u.test(drawn) && !control.name.toLowerCase().includes(drawn.toLowerCase())) {
       control.text = drawn;
@@ -68,13 +69,7 @@ export function fieldValue(element: Element): string {
     return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();
   }
   if (element instanceof HTMLTextAreaElement) return element.value.toWellFormed();
-  if (element instanceof HTMLElement && (isEditor(element) || ariaRole(element) === "textbox")) {
-    // biome-ignore lint/performance/useDomNodeTextContent: the lines as they are rendered are the value
-    return element.innerText
-      .replace(/\u00a0/g, " ")
-      .replace(/\n+$/, "")
-      .toWellFormed();
-  }
+  if (isEditor(element) || ariaRole(element) === "textbox") return editorText(element);
   return tidy(attr(element, "aria-valuenow") ?? drawnText(element));
 }
 

@@ -31,7 +31,17 @@ const MAY_HOST = new Set(
 export function shadowOf(element: Element): ShadowRoot | null {
   const tag = tagOf(element);
   if (!(element instanceof HTMLElement) || !(MAY_HOST.has(tag) || tag.includes("-"))) return null;
-  return openShadowRoot(element) ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
+  const shadow = openShadowRoot(element) ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
+  if (shadow) shadowsMet.add(shadow);
+  return shadow;
+}
+
+const shadowsMet = new Set<ShadowRoot>();
+
+/** The document and the shadow trees that earlier reads came across. Unlike `roots`, this searches nothing. */
+export function knownRoots(): (Document | ShadowRoot)[] {
+  for (const shadow of shadowsMet) if (!shadow.isConnected) shadowsMet.delete(shadow);
+  return [document, ...shadowsMet];
 }
 
 /** The children as they are rendered: a shadow tree's, or a slot's. */

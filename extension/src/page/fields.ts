@@ -28,7 +28,7 @@ function kindOf(target: Element): FieldKind {
     "[role=combobox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox] input",
   );
   if (!isTextField(target) || role === "button") return offersList ? "dropdown" : "other";
-  if (offersList) return target.readOnly ? "dropdown" : "autocomplete";
+  if (offersList) return target.readOnly || target.ariaReadOnly === "true" ? "dropdown" : "autocomplete";
   return target instanceof HTMLTextAreaElement ? "lines" : "line";
 }
 

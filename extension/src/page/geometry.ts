@@ -1,7 +1,7 @@
 // Where things are, within a frame and across its edge.
 import type { Measures, Point, Rect, ScriptCommands, Spot } from "../protocol.gen.ts";
 import { boxOf, elementAt, isRendered, lineage, matches } from "./dom.ts";
-import { labelsOf } from "./labels.ts";
+import { standInsOf } from "./labels.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { CONTROLS } from "./roles.ts";
 
@@ -76,7 +76,7 @@ function contentBox(frame: Element): Rect {
 
 export function measure({ nodes, frames, clipped }: ScriptCommands["Measure"]["params"]): Measures {
   const ownBox = (target: Element): Rect | null => {
-    const drawn = [target, ...labelsOf(target)].find((shape) => isRendered(shape) && boxOf(shape).width > 2);
+    const drawn = [target, ...standInsOf(target)].find((shape) => isRendered(shape) && boxOf(shape).width > 2);
     if (!drawn) return null;
     const { x, y, width, height } = boxOf(drawn);
     return clipped ? clipByScrollers({ x, y, width, height }, drawn) : { x, y, width, height };

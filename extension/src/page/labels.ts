@@ -1,5 +1,5 @@
 // An element's own `labels` searches the whole document each time, which is quadratic in a long form.
-import { rootOf } from "./dom.ts";
+import { boxOf, inside, lineage, rootOf } from "./dom.ts";
 
 let byRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
@@ -19,4 +19,18 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
     byRoot.set(root, labels);
   }
   return labels.get(element) ?? [];
+}
+
+/** What a person presses in place of a field that is itself hidden or tiny: its labels, or the box drawn around it. */
+export function standInsOf(field: Element): Element[] {
+  const isTiny = (element: Element): boolean => boxOf(element).width < 4 || boxOf(element).height < 4;
+  if (!(field instanceof HTMLInputElement)) return labelsOf(field);
+  const { opacity, pointerEvents } = getComputedStyle(field);
+  if (!isTiny(field) && opacity !== "0" && (pointerEvents !== "none" || !field.readOnly)) return labelsOf(field);
+  const around = lineage(field)
+    .slice(1, 4)
+    .find((outer) => !isTiny(outer));
+  const isOwnBox =
+    around && boxOf(around).height < 100 && inside(around, "input:not([type=hidden],[aria-hidden=true])").length <= 1;
+  return isOwnBox && labelsOf(field).length === 0 ? [around] : labelsOf(field);
 }

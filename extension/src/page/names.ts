@@ -97,7 +97,9 @@ function part(element: Element, search: Search, depth: number): string {
     if (given) return ` ${given} `;
   }
   const text = content(element, search, depth + 1, style);
-  const title = search.drawn || text.trim() ? null : attr(element, "title");
+  // A tooltip names only what has a role of its own, or is referred to.
+  const mayBeTitled = search.referenced || matches(element, "img,svg,a[href],button,abbr,[role]");
+  const title = search.drawn || text.trim() || !mayBeTitled ? null : attr(element, "title");
   return title ? ` ${title} ` : gap + text + gap;
 }
 
@@ -105,11 +107,17 @@ function content(element: Element, search: Search, depth: number, style = getCom
   const shows = search.withHidden || style.visibility === "visible";
   let text = "";
   for (const child of childrenOf(element)) {
-    if (child instanceof Text) text += shows ? child.data : "";
+    if (child instanceof Text)
+      text += shows ? transformed(child.data, search.drawn ? "none" : style.textTransform) : "";
     else if (child instanceof Element) text += part(child, search, depth);
     if (text.length > 4 * MAX_CHARS) break;
   }
   return search.drawn || !shows ? text : generated(element, "::before") + text + generated(element, "::after");
+}
+
+function transformed(text: string, transform: string): string {
+  if (transform === "capitalize") return text.replace(/(?<=^|\s)\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
 
 function generated(element: Element, pseudo: string): string {
@@ -120,10 +128,11 @@ function generated(element: Element, pseudo: string): string {
   const tokens: string[] = source.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const strings = tokens.slice(tokens.lastIndexOf("/") + 1).filter((token) => token.startsWith('"'));
   const text = strings.map((string) => string.slice(1, -1).replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
-  return style.display === "inline" || !text ? text : ` ${text} `;
+  return (style.display === "inline" && !tokens.includes("/")) || !text ? text : ` ${text} `;
 }
 
 const NAMING_ATTRIBUTES = [
+  "title",
   "data-tooltip",
   "data-title",
   "data-original-title",
@@ -160,7 +169,7 @@ const wordsOf = (identifier: string): string => identifier.replace(/([a-z])([A-Z
 
 function namingAttribute(element: Element): string | undefined {
   const value = NAMING_ATTRIBUTES.map((name) => attr(element, name)).find(Boolean);
-  return value ? wordsOf(value) : undefined;
+  return value ? wordsOf(value.replace(/^[\w-]+:(?=\w)/, "")) : undefined;
 }
 
 function iconName(element: Element): string | undefined {
@@ -202,7 +211,7 @@ function caption(field: Element, after: boolean): string {
             : node instanceof Text
               ? tidy(node.data)
               : "";
-        if (text) return text.length <= 60 ? text : "";
+        if (/\p{L}/u.test(text)) return text.length <= 60 ? text : "";
       }
     }
     from =

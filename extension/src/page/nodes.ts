@@ -1,6 +1,6 @@
 // Numbers for elements. A number is never given to a second element, and 0 is the document's root.
 import { Refusal } from "../commands.ts";
-import { isConnected } from "./dom.ts";
+import { isConnected, knownRoots } from "./dom.ts";
 
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
@@ -22,7 +22,8 @@ export function element(node: number): Element {
   return found;
 }
 
-/** Lets go of elements that have left the page, so that they can be collected. */
+/** Lets go of elements and shadow trees that have left the page, so that they can be collected. */
 export function prune(): void {
   for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
+  knownRoots();
 }

@@ -1,6 +1,7 @@
 // Knows when the page has finished what an action started: timers, animations and changes to the tree.
 import { PROBE } from "../probe.ts";
 import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
+import { knownRoots } from "./dom.ts";
 
 const MAX_TIMERS_MS = 3000;
 const MAX_REQUESTS_MS = 10_000;
@@ -31,12 +32,25 @@ export function pause(ms: number): Promise<void> {
 /** After the next picture is drawn. A hidden tab draws none, and a frame out of sight may not either. */
 export async function nextFrame(): Promise<void> {
   if (!document.hidden) await Promise.race([new Promise(requestAnimationFrame), pause(60)]);
+  await nextTask();
+}
+
+/** After what the page has queued so far. Unlike a timer, this is not slowed down in a hidden tab. */
+export async function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   const task = new Promise((resolve) => port1.addEventListener("message", resolve));
   port1.start();
   port2.postMessage(null);
   await Promise.race([task, pause(60)]);
   port1.close();
+}
+
+const allAnimations = (): Animation[] => knownRoots().flatMap((root) => root.getAnimations());
+
+function observeAll(onChange: MutationCallback): MutationObserver {
+  const observer = new MutationObserver(onChange);
+  for (const root of knownRoots()) observer.observe(root, EVERYTHING);
+  return observer;
 }
 
 /** The probe cancels the event to say that it is there. */
@@ -47,7 +61,7 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   unwatch();
   const state: Watch = {
     stop: new AbortController(),
-    oldAnimations: new Set(document.getAnimations()),
+    oldAnimations: new Set(allAnimations()),
     timers: 0,
     requests: 0,
     leaving: false,
@@ -85,8 +99,7 @@ export async function quiet(): Promise<Stillness> {
   const note = (): void => {
     changed = true;
   };
-  const observer = new MutationObserver(note);
-  observer.observe(document, EVERYTHING);
+  const observer = observeAll(note);
   addEventListener("scroll", note, true);
   for (let busyFrames = 0; busyFrames < MAX_BUSY_FRAMES; ) {
     changed = false;
@@ -115,7 +128,7 @@ const COSMETIC = /color|shadow|outline|fill|stroke|filter|text-decoration/;
 
 function startedAnimations(state: Watch | undefined): Animation[] {
   if (document.hidden) return [];
-  return document.getAnimations().filter((animation) => {
+  return allAnimations().filter((animation) => {
     const isShort = Number(animation.effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
     const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
     return animation.playState === "running" && isShort && !isCosmetic && !state?.oldAnimations.has(animation);
@@ -124,8 +137,7 @@ function startedAnimations(state: Watch | undefined): Animation[] {
 
 export async function nextChange({ limit_ms }: ScriptCommands["NextChange"]["params"]): Promise<void> {
   const { promise, resolve } = Promise.withResolvers();
-  const observer = new MutationObserver(resolve);
-  observer.observe(document, EVERYTHING);
+  const observer = observeAll(resolve);
   await Promise.race([promise, pause(limit_ms)]);
   observer.disconnect();
   await nextFrame();

@@ -1,5 +1,5 @@
 // Which elements are controls, and of what role.
-import { attr, holds, matches, shadowOf, tagOf } from "./dom.ts";
+import { attr, childrenOf, holds, isRendered, matches, tagOf } from "./dom.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
@@ -95,8 +95,14 @@ export function looksClickable(element: Element, startsPointer: boolean): boolea
   );
 }
 
-export function holdsControls(element: Element): boolean {
-  return holds(element, CONTROLS) || Boolean(shadowOf(element)?.querySelector(CONTROLS));
+/** The first control that is rendered inside an element. */
+export function firstControlIn(element: Element, depth = 0): Element | undefined {
+  for (const child of depth < 30 ? childrenOf(element) : []) {
+    if (!(child instanceof Element)) continue;
+    const found = matches(child, CONTROLS) ? (isRendered(child) ? child : undefined) : firstControlIn(child, depth + 1);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 export function isDisabled(element: Element): boolean {

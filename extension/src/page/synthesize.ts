@@ -3,7 +3,7 @@ import { PROBE } from "../probe.ts";
 import type { InputEvent as Input, Key, Point, ScriptCommands } from "../protocol.gen.ts";
 import { elementAt, focusedElement, isRendered, lineage, matches, roots } from "./dom.ts";
 import { moveFocus } from "./fields.ts";
-import { nextFrame } from "./quiet.ts";
+import { nextFrame, nextTask } from "./quiet.ts";
 import { CONTROLS } from "./roles.ts";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
@@ -23,6 +23,8 @@ export async function synthesize({ events }: ScriptCommands["Synthesize"]["param
     else if (event.type === "grab") grab(event);
     else if (event.type === "carry") await carry(event);
     else release(event);
+    // A page may take in one event only after its handler has returned.
+    await nextTask();
   }
 }
 

@@ -6,7 +6,7 @@ import { attr, boxOf, childrenOf, isRendered, matches, tagOf, tidy } from "./dom
 import { indexOf } from "./frames.ts";
 import { accessibleName, drawnText } from "./names.ts";
 import { element as elementOf, nodeOf, prune } from "./nodes.ts";
-import { ariaRole, CONTROLS, declaredRole, looksClickable } from "./roles.ts";
+import { ariaRole, declaredRole, firstControlIn, looksClickable } from "./roles.ts";
 import { pageSight, type Sight, showsBox, showsText, sightIn } from "./sight.ts";
 import { Stream } from "./stream.ts";
 
@@ -17,6 +17,7 @@ const MAX_CHARACTERS = 8_000_000;
 const MAX_MS = 5000;
 
 const SKIPPED = new Set("script style noscript template head title desc metadata defs symbol datalist".split(" "));
+const HELPER_FIELDS = `[aria-hidden=true][tabindex="-1"]`;
 const POINTERS = ["pointer", "grab", "move"];
 
 type Wish = ScriptCommands["Walk"]["params"];
@@ -73,6 +74,8 @@ class Walker {
     const sight = sightIn(element, style, outer.sight);
     const context = { ...outer, sight, cursor: style.cursor, depth: outer.depth + 1 };
     const isVisible = style.visibility === "visible";
+    // A widget's helper field, there only to carry a value into a form.
+    if ((tag === "input" || tag === "select") && matches(element, HELPER_FIELDS) && !showsBox(element, sight)) return;
     const startsPointer = context.cursor !== outer.cursor && POINTERS.includes(context.cursor);
     const role = isVisible ? (declaredRole(element) ?? this.guessedRole(element, startsPointer, context)) : undefined;
 
@@ -106,7 +109,7 @@ class Walker {
     const { width, height } = boxOf(element);
     if (width < 2 || height < 2 || context.sight.clipped) return undefined;
     // A wrapper adds nothing to the control that fills it.
-    const inner = Element.prototype.querySelector.call(element, CONTROLS);
+    const inner = firstControlIn(element);
     return inner && drawnText(inner) === drawnText(element) ? undefined : "clickable";
   }
 

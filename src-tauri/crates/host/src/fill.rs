@@ -194,7 +194,7 @@ impl Action<'_> {
             let [option] = offered.as_slice() else {
                 let options = self.seen.page.controls().filter(|(_, control)| is_option(&control.role));
                 let options: Vec<_> = options.map(|(_, control)| control.name.clone()).collect();
-                self.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
+                self.close_list(element, &closed).await?;
                 let code = if offered.is_empty() { Code::NoSuchTarget } else { Code::AmbiguousTarget };
                 return refuse(code, format!("{} {}", self.job.show(&name), no_option(value, &options)));
             };
@@ -207,12 +207,20 @@ impl Action<'_> {
                 self.settle_and_read().await?;
             }
         }
-        let is_new = |(subject, control): (Subject, &tabrein_protocol::model::Control<String>)| {
-            is_option(&control.role) && !was_there(&closed, &self.seen, subject)
+        self.close_list(element, &closed).await
+    }
+
+    /// Escape only while the list is open, or it would close a dialog around it.
+    async fn close_list(&mut self, element: Element, closed: &Seen) -> Outcome<()> {
+        let is_open = |seen: &Seen| {
+            seen.page.controls().any(|(subject, control)| is_option(&control.role) && !was_there(closed, seen, subject))
         };
-        if self.seen.page.controls().any(is_new) {
+        if is_open(&self.seen) {
             self.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
-            self.settle().await?;
+            self.settle_and_read().await?;
+        }
+        if is_open(&self.seen) && self.click_element(&Found::at(element)).await.is_ok() {
+            self.settle_and_read().await?;
         }
         Ok(())
     }

@@ -81,7 +81,7 @@ impl Job<'_> {
     }
 
     pub async fn read_after_change(&self, seen: &Seen, give_up: Instant) -> Outcome<Seen> {
-        // Frames, shadow trees and styles change unobserved, hence the short limit.
+        // Frames and styles change unobserved, hence the short limit.
         let limit_ms = (give_up - Instant::now()).as_millis().min(200) as u32;
         _ = self.script(seen.document(0), NextChange { limit_ms }).await;
         self.read().await

@@ -77,6 +77,9 @@ pub async fn drag(job: &Job<'_>, args: Drag) -> Outcome<Reply> {
                 early.point
             };
             action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
+            // A list ignores the pointer while its rows slide aside, so it is shown the place again once they rest.
+            action.settle().await?;
+            action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
             action
                 .done
                 .push(source.name(&action.seen).after("dragged ").before(" to ").then(destination.name(&action.seen)));

@@ -1,0 +1,25 @@
+// Bundles a page of third-party widgets from tests/widgets, and publishes it.
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const bundles = new Map();
+
+export async function widgetPage(site, entry) {
+  if (!bundles.has(entry)) {
+    const entryPoints = [fileURLToPath(new URL(`../widgets/${entry}`, import.meta.url))];
+    const define = { "process.env.NODE_ENV": '"production"' };
+    bundles.set(
+      entry,
+      await build({ entryPoints, define, bundle: true, jsx: "automatic", outdir: "out", write: false }),
+    );
+  }
+  const tags = bundles.get(entry).outputFiles.map(({ path, contents }) => {
+    const isStyle = path.endsWith(".css");
+    const headers = { "content-type": `text/${isStyle ? "css" : "javascript"}; charset=utf-8` };
+    const url = site.route(`/${entry}.${isStyle ? "css" : "js"}`, (_, response) =>
+      response.writeHead(200, headers).end(contents),
+    );
+    return isStyle ? `<link rel=stylesheet href="${url}">` : `<script defer src="${url}"></script>`;
+  });
+  return site.page(`${tags.join("")}<div id=root></div>`);
+}
