@@ -6,6 +6,8 @@ import { type Flip, PANEL_PORT } from "./view.ts";
 
 export function servePanels(): void {
   const panels = new Set<chrome.runtime.Port>();
+  // Chrome keeps the badge that a stopped worker left.
+  showBadge(currentView());
   onViewChange((view) => {
     showBadge(view);
     for (const panel of panels) panel.postMessage(view);

@@ -22,8 +22,15 @@ const JSONC: ParseOptions = ParseOptions {
 };
 
 pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &JSONC)
-        .map_err(|error| Flaw::syntax(text, error.range().start, &error.kind().to_string()))?;
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &JSONC).map_err(|error| {
+        let at = error.range().start;
+        let rest = text.get(at..).unwrap_or_default().trim_start_matches('-');
+        let cause = match ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+            Some(word) => format!("JSON has no {word}"),
+            None => format!("it is not valid JSON: {}", error.kind().to_string().to_lowercase()),
+        };
+        Flaw::syntax(text, at, &cause)
+    })?;
     Ok(parsed.value.map_or_else(|| Node::nothing(text), node))
 }
 

@@ -12,6 +12,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Does to `other` what turned `base` into `changed`. `None` if `other` differs in the very lines concerned.
 /// Line ends are not compared, and those of `other` are kept.
 pub(crate) fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
+    let (newline, changed_ends) = (newline_of(other), changed.split_inclusive('\n').collect::<Vec<_>>());
+    let has_same_ends = newline_of(base) == newline;
     let [base, changed, theirs] = [base, changed, other].map(|text| text.lines().collect::<Vec<_>>());
     let diff = |new| capture_diff_slices_deadline(Algorithm::Myers, &base, new, Some(Instant::now() + PATIENCE));
     let mut place = vec![None; base.len()];
@@ -19,7 +21,6 @@ pub(crate) fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
         old.zip(new).for_each(|(old, new)| place[old] = Some(new));
     }
 
-    let newline = newline_of(other);
     let ended = |line: &str| if line.ends_with('\n') { line.to_owned() } else { format!("{line}{newline}") };
     let mut lines: Vec<String> = other.split_inclusive('\n').map(ended).collect();
     let mut limit = lines.len();
@@ -33,7 +34,8 @@ pub(crate) fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
         if start + old.len() > limit || !old.clone().zip(start..).all(|(line, at)| place[line] == Some(at)) {
             return None;
         }
-        lines.splice(start..start + old.len(), changed[new].iter().map(|line| ended(line)));
+        let added = if has_same_ends { &changed_ends[new] } else { &changed[new] };
+        lines.splice(start..start + old.len(), added.iter().map(|line| ended(line)));
         limit = start;
     }
     let merged = lines.concat();

@@ -37,7 +37,9 @@ impl Flaw {
         let mut flaw = Flaw::at(text, offset, message.trim().replace('\n', "; "));
         // Text pasted from a web page brings characters that look right and are not.
         let line = text.lines().nth(flaw.line - 1).unwrap_or_default();
-        if line.contains(['‘', '’', '“', '”']) {
+        if line.starts_with("```") {
+            flaw.problem.push_str(" (the line is a Markdown fence; remove it and its partner)");
+        } else if line.contains(['‘', '’', '“', '”']) {
             flaw.problem.push_str(" (the line has curly quotes; type straight ones)");
         } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}']) {
             flaw.problem.push_str(" (the line has a special space; type a plain one)");

@@ -6,11 +6,14 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
 
 use super::tree::{Kind, Member, Node};
-use super::{Flaw, braces, indent_at, is_empty, line_end, line_start, nest, newline_of, splice};
+use super::{Flaw, braces, indent_at, is_empty, line_start, nest, newline_of, splice};
 
 const DEEPEST: usize = 128;
 
 pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
+    if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[*at..].starts_with("\r\n")) {
+        return Err(Flaw::at(text, at, "a line ends in CR alone; save the file with LF or CRLF line ends"));
+    }
     // The parser counts characters, and a splice needs bytes.
     let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
     let byte = |marker: &saphyr_parser::Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
@@ -189,8 +192,11 @@ fn scalar(key: &str) -> String {
 
 /// Adds lines after the one that `at` is on.
 fn add_lines(text: &str, at: usize, lines: &[String]) -> String {
-    let (end, newline) = (line_end(text, at), newline_of(text));
-    splice(text, end..end, &format!("{newline}{}", lines.join(newline)))
+    let (newline, next) = (newline_of(text), text[at..].find('\n').map(|length| at + length + 1));
+    match next {
+        Some(next) => splice(text, next..next, &(lines.join(newline) + newline)),
+        None => [text, newline, &lines.join(newline)].concat(),
+    }
 }
 
 /// Adds lines at the end of the document, which a `...` line may mark.

@@ -156,6 +156,18 @@ fn a_server_added_beside_the_entry_outlives_it() {
 }
 
 #[test]
+fn mixed_line_ends_come_back_as_they_were() {
+    for (client, before) in [
+        (Cursor, "{\n\"n\": 1,\n\"mcpServers\": {\n\"a\": {}\r\n}\n}\n"),
+        (Codex, "n = 1\n[mcp_servers.a]\r\nx = 2\n"),
+        (Goose, "n: 1\nextensions:\r\n  a: {}\n"),
+    ] {
+        let after = connect(client, before);
+        assert_eq!(undone(client, before, &after, &after.replace('1', "7")).unwrap(), before.replace('1', "7"));
+    }
+}
+
+#[test]
 fn a_file_that_the_client_wrote_anew_loses_just_the_entry() {
     let before = r#"{"starts":1}"#;
     let after = connect(Cursor, before);
@@ -204,6 +216,9 @@ fn what_cannot_be_edited_is_refused_with_its_line_and_cause() {
     for (client, text, line, cause) in [
         (Cursor, "{\n\"a\": 1\n\"b\": 2}", 2, "comma"),
         (Cursor, "{\n“a”: 1}", 2, "curly quotes"),
+        (Cursor, "```json\n{}\n```", 1, "Markdown fence"),
+        (Cursor, "{\n\"a\": NaN}", 2, "no NaN"),
+        (Goose, "a: 1\rb: 2\r", 1, "CR alone"),
         (Cursor, "\n[]", 2, "not a list"),
         (Cursor, "{\n\"mcpServers\": []}", 2, "`mcpServers` must hold names"),
         (Cursor, "{\"mcpServers\": {},\n\"mcpServers\": {}}", 2, "twice"),
