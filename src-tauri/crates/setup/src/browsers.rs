@@ -79,7 +79,7 @@ impl Machine {
         Some(join(chromes.or(self.data_base.as_ref())?, self.paths(browser)?.data))
     }
 
-    fn program(&self, browser: &Browser) -> Option<PathBuf> {
+    pub fn program(&self, browser: &Browser) -> Option<PathBuf> {
         let names = self.paths(browser)?.programs.iter();
         let mut candidates = names.flat_map(|name| self.program_bases.iter().map(|base| join(base, name)));
         candidates.find(|program| is_executable(program) && !is_snap(program))

@@ -10,6 +10,7 @@ mod document;
 mod error;
 mod extension;
 mod files;
+mod guide;
 mod install;
 mod known_browsers;
 mod launch;

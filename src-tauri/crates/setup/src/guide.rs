@@ -1,0 +1,61 @@
+//! What a window needs to guide a person through set-up, and to keep the doctor's report live.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use crate::known_browsers::BROWSERS;
+use crate::record::Record;
+use crate::{Place, Setup, SetupError};
+
+impl Setup {
+    /// Whether the host was registered with any browser. The doctor says whether that still holds.
+    pub fn is_installed(&self) -> bool {
+        // A damaged record is a fault to show, and no reason to start over.
+        Record::read(&self.home).map_or(true, |record| !record.registrations.is_empty())
+    }
+
+    /// The names of the browsers that can be started, the one used most recently first.
+    pub fn browser_programs(&self) -> Vec<&'static str> {
+        let registrations = self.machine.browsers();
+        let last_used = |name: &str| {
+            let registration = registrations.iter().find(|registration| registration.browser == name)?;
+            registration.data_dir.join("Local State").metadata().ok()?.modified().ok()
+        };
+        let installed = BROWSERS.iter().filter(|browser| self.machine.program(browser).is_some());
+        let mut names: Vec<_> = installed.map(|browser| browser.name).collect();
+        names.sort_by_cached_key(|name| std::cmp::Reverse(last_used(name)));
+        names
+    }
+
+    /// Brings up one of [`Setup::browser_programs`], on the user's own profile. A browser may ignore a `chrome://`
+    /// address that another program hands it, and show a new tab.
+    pub fn open_extensions_page(&self, name: &str) -> Result<(), SetupError> {
+        let browser = BROWSERS.iter().find(|browser| browser.name == name);
+        let program = browser.and_then(|browser| self.machine.program(browser)).ok_or(SetupError::NoBrowser)?;
+        let mut command = Command::new(&program);
+        // Chromium refuses to start its sandbox as root.
+        command.args(self.machine.root.then_some("--no-sandbox")).arg("chrome://extensions");
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        // Ctrl-C in the terminal that started the caller must not close the user's browser.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().map_err(|source| SetupError::Start { program, source })?;
+        std::thread::spawn(move || child.wait());
+        Ok(())
+    }
+
+    /// The files and folders that [`Setup::diagnose`] looks at, whether or not they exist.
+    pub fn checked_paths(&self) -> Vec<PathBuf> {
+        let home = &self.home;
+        let mut paths = vec![home.settings_file(), home.install_record(), home.binary()];
+        paths.extend([home.extension_dir(), home.sockets_dir(), crate::registration::registry_manifest(home)]);
+        let recorded = Record::read(home).map(|record| record.wanted()).unwrap_or_default();
+        for registration in recorded.into_iter().chain(self.machine.browsers()) {
+            paths.extend(["SingletonLock", "lockfile"].map(|lock| registration.data_dir.join(lock)));
+            if let Place::File(manifest) = registration.place {
+                paths.push(manifest);
+            }
+        }
+        paths
+    }
+}

@@ -1,0 +1,52 @@
+//! A report that is safe to post in public.
+//!
+//! It is made of versions, counts and fixed words. The doctor's sentences are left out and not filtered, because they
+//! quote paths and lines of the user's files.
+
+use std::env::consts::{ARCH, OS};
+
+use crate::snapshot::{Check, Client, Snapshot};
+
+pub fn report(snapshot: &Snapshot) -> String {
+    let mut lines = vec![
+        format!("Tabrein {} on {OS} {ARCH}, extension {}", snapshot.version, tabrein_setup::EXTENSION_VERSION),
+        format!("state: {}", snapshot.headline),
+        format!("tray: {}, shortcut: {}", !snapshot.notes.no_tray, snapshot.notes.shortcut.is_some()),
+    ];
+    if let Some(details) = &snapshot.details {
+        lines.extend(details.checks.iter().map(check));
+        lines.push(format!("browsers found: {}", details.programs.join(", ")));
+        lines.extend(details.clients.iter().filter(|client| client.found).map(client));
+    }
+    lines.extend(snapshot.browsers.iter().map(|browser| {
+        let round_trip = browser.round_trip_ms.map_or("none".to_owned(), |ms| format!("{ms:.1} ms"));
+        format!(
+            "connected: {}, host {}, extension {}, round trip {round_trip}, agents: {}",
+            browser.name,
+            browser.host_version,
+            browser.extension_version,
+            browser.agents.len()
+        )
+    }));
+    lines.extend(snapshot.switches.iter().map(|(switch, on)| format!("{} = {on}", switch.key())));
+    lines.push(format!("patterns: {}\n", snapshot.patterns.len()));
+    lines.join("\n")
+}
+
+fn check(check: &Check) -> String {
+    let verdict = match (check.ok, check.fixable) {
+        (true, _) => "ok",
+        (false, true) => "broken, fixable",
+        (false, false) => "broken",
+    };
+    format!("check {}: {verdict}", check.name)
+}
+
+fn client(client: &Client) -> String {
+    let verdict = match (&client.problem, client.connected) {
+        (Some(_), _) => "has a problem",
+        (None, true) => "connected",
+        (None, false) => "not connected",
+    };
+    format!("client {}: {verdict}", client.id)
+}

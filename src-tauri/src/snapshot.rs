@@ -1,0 +1,240 @@
+//! Everything that the tray and the window show, at one moment.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tabrein_client::Survey;
+use tabrein_protocol::BrowserStatus;
+use tabrein_settings::Settings;
+use tabrein_setup::ClientStatus;
+use ts_rs::TS;
+
+use crate::shell::{Shell, locked};
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Snapshot {
+    pub version: &'static str,
+    pub state: State,
+    /// The state in words.
+    pub headline: &'static str,
+    pub installed: bool,
+    #[ts(type = "Record<Switch, boolean>")]
+    pub switches: BTreeMap<Switch, bool>,
+    pub patterns: Vec<String>,
+    /// Why the settings file cannot be read, in which case Tabrein acts as paused.
+    pub settings_problem: Option<String>,
+    pub browsers: Vec<Browser>,
+    pub starts_at_login: bool,
+    pub notes: Notes,
+    /// Gathered only while the window is open.
+    pub details: Option<Details>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Disconnected,
+    Ready,
+    Working,
+    Paused,
+    Waiting,
+}
+
+/// The settings that are on or off, under their keys in the settings file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub enum Switch {
+    #[serde(rename = "paused")]
+    Paused,
+    #[serde(rename = "writes")]
+    Writes,
+    #[serde(rename = "redaction.urls")]
+    Urls,
+    #[serde(rename = "redaction.allow_full_urls")]
+    AllowFullUrls,
+    #[serde(rename = "redaction.secrets")]
+    Secrets,
+    #[serde(rename = "redaction.cards")]
+    Cards,
+    #[serde(rename = "redaction.hidden_text")]
+    HiddenText,
+    #[serde(rename = "redaction.screenshots")]
+    Screenshots,
+    #[serde(rename = "redaction.emails")]
+    Emails,
+    #[serde(rename = "redaction.field_values")]
+    FieldValues,
+}
+
+/// What only the running app knows.
+#[derive(Clone, Debug, Default, Serialize, TS)]
+pub struct Notes {
+    /// The wizard has installed, and no extension has connected since.
+    pub awaiting_extension: bool,
+    pub no_tray: bool,
+    /// The keys that pause, if the system gave them to the app.
+    pub shortcut: Option<&'static str>,
+    /// A failure that had no place to show, such as that of a menu item.
+    pub failure: Option<String>,
+}
+
+/// One connected browser profile.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Browser {
+    pub id: String,
+    pub name: String,
+    pub host_version: String,
+    pub extension_version: String,
+    pub round_trip_ms: Option<f64>,
+    pub busy: bool,
+    pub agents: Vec<Agent>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Agent {
+    pub name: String,
+    /// The tabs whose lease it holds.
+    pub tabs: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Details {
+    pub checks: Vec<Check>,
+    pub clients: Vec<Client>,
+    /// The browsers that the app can start.
+    pub programs: Vec<&'static str>,
+    pub extension_folder: String,
+}
+
+/// One of the doctor's checks.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    pub detail: String,
+    pub fix: Option<String>,
+    pub fixable: bool,
+}
+
+/// An MCP client that Tabrein can configure.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Client {
+    pub id: String,
+    pub name: String,
+    pub found: bool,
+    pub connected: bool,
+    pub files: Vec<String>,
+    pub problem: Option<String>,
+}
+
+impl Snapshot {
+    pub fn take(shell: &Shell, survey: &Survey, starts_at_login: bool, with_details: bool) -> Snapshot {
+        let (settings, settings_problem) = match shell.settings.load() {
+            Ok(settings) => ((*settings).clone(), None),
+            Err(error) => (Settings { paused: true, writes: false, ..Settings::default() }, Some(error.to_string())),
+        };
+        let notes = {
+            let mut notes = locked(&shell.notes);
+            notes.awaiting_extension &= survey.browsers.is_empty();
+            notes.clone()
+        };
+        let installed = shell.setup.is_installed();
+        let (state, headline) = match &survey.browsers[..] {
+            _ if settings_problem.is_some() => (State::Waiting, "The settings file needs you"),
+            _ if settings.paused => (State::Paused, "Paused"),
+            [] if !installed => (State::Waiting, "Waiting for set-up"),
+            [] if notes.awaiting_extension => (State::Waiting, "Waiting for the extension"),
+            [] => (State::Disconnected, "No browser connected"),
+            browsers if browsers.iter().any(|browser| browser.busy) => (State::Working, "An agent is at work"),
+            _ => (State::Ready, "Ready"),
+        };
+        Snapshot {
+            version: crate::VERSION,
+            state,
+            headline,
+            installed,
+            switches: switches(&settings),
+            patterns: settings.redaction.patterns,
+            settings_problem,
+            browsers: survey.browsers.iter().cloned().map(Browser::from).collect(),
+            starts_at_login,
+            notes,
+            details: with_details.then(|| Details::gather(shell, survey)),
+        }
+    }
+
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.switches.get(&switch) == Some(&true)
+    }
+}
+
+impl Switch {
+    pub fn key(self) -> String {
+        json!(self).as_str().unwrap_or_default().to_owned()
+    }
+}
+
+fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
+    let rules = &settings.redaction;
+    BTreeMap::from([
+        (Switch::Paused, settings.paused),
+        (Switch::Writes, settings.writes),
+        (Switch::Urls, rules.urls),
+        (Switch::AllowFullUrls, rules.allow_full_urls),
+        (Switch::Secrets, rules.secrets),
+        (Switch::Cards, rules.cards),
+        (Switch::HiddenText, rules.hidden_text),
+        (Switch::Screenshots, rules.screenshots),
+        (Switch::Emails, rules.emails),
+        (Switch::FieldValues, rules.field_values),
+    ])
+}
+
+impl Details {
+    fn gather(shell: &Shell, survey: &Survey) -> Details {
+        let report = shell.setup.diagnose(&survey.browsers, &survey.unreachable);
+        Details {
+            checks: report.checks.into_iter().map(Check::from).collect(),
+            clients: shell.setup.clients().into_iter().map(Client::from).collect(),
+            programs: shell.setup.browser_programs(),
+            extension_folder: shell.home.extension_dir().display().to_string(),
+        }
+    }
+}
+
+impl From<BrowserStatus> for Browser {
+    fn from(status: BrowserStatus) -> Browser {
+        let BrowserStatus { id, name, host_version, extension_version, round_trip_ms, agents, busy, .. } = status;
+        let agents = agents.into_iter().map(|agent| Agent { name: agent.name, tabs: agent.tabs }).collect();
+        Browser { id, name, host_version, extension_version, round_trip_ms, busy, agents }
+    }
+}
+
+impl From<tabrein_setup::Check> for Check {
+    fn from(tabrein_setup::Check { name, ok, detail, fix, fixable }: tabrein_setup::Check) -> Check {
+        Check { name: name.as_str(), ok, detail, fix, fixable }
+    }
+}
+
+impl From<ClientStatus> for Client {
+    fn from(ClientStatus { id, name, found, connected, files, problem, .. }: ClientStatus) -> Client {
+        let files = files.iter().map(|file| file.display().to_string()).collect();
+        Client { id: id.to_owned(), name: name.to_owned(), found, connected, files, problem }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_redaction_setting_has_a_switch_that_shows_it() {
+        let defaults = json!(Settings::default());
+        for (name, value) in defaults["redaction"].as_object().unwrap() {
+            let Some(default) = value.as_bool() else { continue };
+            let switch: Switch = serde_json::from_value(json!(format!("redaction.{name}"))).unwrap();
+            let flipped: Settings = serde_json::from_value(json!({ "redaction": { name: !default } })).unwrap();
+            assert_eq!(switches(&flipped)[&switch], !default, "{name}");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The tray icon and its menu.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tauri::image::Image;
+use tauri::menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem};
+use tauri::tray::{TrayIcon, TrayIconBuilder};
+use tauri::{AppHandle, Wry};
+
+use crate::snapshot::{Browser, Snapshot, State, Switch};
+use crate::{actions, window};
+
+/// Where the lines on who is connected start: under the headline.
+const WHO_AT: usize = 1;
+const MAX_AGENTS: usize = 6;
+const MAX_NAME_CHARS: usize = 40;
+
+pub struct Tray {
+    icon: TrayIcon,
+    menu: Menu<Wry>,
+    headline: MenuItem<Wry>,
+    checks: Checks,
+    state: Option<State>,
+    who: Vec<(String, MenuItem<Wry>)>,
+}
+
+#[derive(Clone)]
+struct Checks {
+    pause: CheckMenuItem<Wry>,
+    writes: CheckMenuItem<Wry>,
+    login: CheckMenuItem<Wry>,
+}
+
+impl Tray {
+    /// `None` where there can be no tray icon. The window works without one.
+    pub fn create(app: &AppHandle) -> Option<Tray> {
+        // On Linux the indicator library is loaded at run time, and its absence is a panic.
+        let built = catch_unwind(AssertUnwindSafe(|| Tray::build(app))).ok()?;
+        built.inspect_err(|error| eprintln!("Cannot show a tray icon: {error}. The window works without it.")).ok()
+    }
+
+    fn build(app: &AppHandle) -> tauri::Result<Tray> {
+        let check = |id, text| CheckMenuItem::with_id(app, id, text, true, false, None::<&str>);
+        let checks = Checks {
+            pause: check("pause", "Pause")?,
+            writes: check("writes", "Allow writes")?,
+            login: check("login", "Start at login")?,
+        };
+        let headline = MenuItem::new(app, "Starting", false, None::<&str>)?;
+        let menu = MenuBuilder::new(app)
+            .item(&headline)
+            .separator()
+            .items(&[&checks.pause, &checks.writes])
+            .separator()
+            .text("open", "Open Tabrein")
+            .item(&checks.login)
+            .text("quit", "Quit")
+            .build()?;
+        let clicked = checks.clone();
+        let icon = TrayIconBuilder::with_id("tabrein")
+            .icon(image(State::Disconnected)?)
+            .menu(&menu)
+            .on_menu_event(move |app, event| on_click(app, &clicked, event.id().as_ref()))
+            .build(app)?;
+        Ok(Tray { icon, menu, headline, checks, state: None, who: Vec::new() })
+    }
+
+    /// Changes only what differs, so that an open menu does not flicker.
+    pub fn show(&mut self, snapshot: &Snapshot) -> tauri::Result<()> {
+        if self.state != Some(snapshot.state) {
+            self.icon.set_icon(Some(image(snapshot.state)?))?;
+            self.state = Some(snapshot.state);
+        }
+        if self.headline.text()? != snapshot.headline {
+            self.headline.set_text(snapshot.headline)?;
+            self.icon.set_tooltip(Some(format!("Tabrein: {}", snapshot.headline)))?;
+        }
+        for (item, on) in [
+            (&self.checks.pause, snapshot.is_on(Switch::Paused)),
+            (&self.checks.writes, snapshot.is_on(Switch::Writes)),
+            (&self.checks.login, snapshot.starts_at_login),
+        ] {
+            if item.is_checked()? != on {
+                item.set_checked(on)?;
+            }
+        }
+        let lines = who(&snapshot.browsers);
+        if !self.who.iter().map(|(line, _)| line).eq(&lines) {
+            for (_, item) in self.who.drain(..) {
+                self.menu.remove(&item)?;
+            }
+            for line in lines {
+                // A lone ampersand marks a mnemonic.
+                let item = MenuItem::new(self.icon.app_handle(), line.replace('&', "&&"), false, None::<&str>)?;
+                self.menu.insert(&item, WHO_AT + self.who.len())?;
+                self.who.push((line, item));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn on_click(app: &AppHandle, checks: &Checks, id: &str) {
+    // A check item has flipped itself by now. If the change fails, the next snapshot flips it back.
+    let is_on = |item: &CheckMenuItem<Wry>| item.is_checked().unwrap_or_default();
+    match id {
+        "pause" => actions::detached(app, actions::set_switch(app.clone(), Switch::Paused, is_on(&checks.pause))),
+        "writes" => actions::detached(app, actions::set_switch(app.clone(), Switch::Writes, is_on(&checks.writes))),
+        "login" => actions::detached(app, actions::set_start_at_login(app.clone(), is_on(&checks.login))),
+        "open" => window::open(app),
+        "quit" => app.exit(0),
+        _ => {}
+    }
+}
+
+fn image(state: State) -> tauri::Result<Image<'static>> {
+    Image::from_bytes(match state {
+        State::Disconnected => include_bytes!("../icons/tray-disconnected.png"),
+        State::Ready => include_bytes!("../icons/tray-ready.png"),
+        State::Working => include_bytes!("../icons/tray-working.png"),
+        State::Paused => include_bytes!("../icons/tray-paused.png"),
+        State::Waiting => include_bytes!("../icons/tray-waiting.png"),
+    })
+}
+
+fn who(browsers: &[Browser]) -> Vec<String> {
+    let mut lines: Vec<String> = browsers.iter().map(|browser| format!("Browser: {}", short(&browser.name))).collect();
+    let mut agents: Vec<&str> = browsers.iter().flat_map(|it| &it.agents).map(|agent| agent.name.as_str()).collect();
+    agents.sort_unstable();
+    agents.dedup();
+    lines.extend(agents.iter().take(MAX_AGENTS).map(|name| format!("Agent: {}", short(name))));
+    match agents.len() {
+        0 if !browsers.is_empty() => lines.push("No agent connected".to_owned()),
+        count if count > MAX_AGENTS => lines.push(format!("and {} more", count - MAX_AGENTS)),
+        _ => {}
+    }
+    lines
+}
+
+/// An agent chooses its own name, and must not fill the screen with it.
+fn short(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let start: String = letters.by_ref().take(MAX_NAME_CHARS).collect();
+    if letters.next().is_some() { start + "…" } else { start }
+}

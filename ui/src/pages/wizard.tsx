@@ -1,0 +1,217 @@
+// From first launch to a working agent. The first two steps end when the snapshot says so, not on a click.
+import { useState } from "preact/hooks";
+import type { Client, TestCall } from "../app.gen.ts";
+import { call, type Task, useAnswer, useTask, type View } from "../backend.ts";
+import { ClientButtons, standing } from "../parts/client.tsx";
+import { Action, Copyable, takeFocus } from "../parts/controls.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { ExtensionsPicture } from "../parts/picture.tsx";
+import { Alert, Heading } from "../parts/text.tsx";
+
+const STEPS = ["Install", "Extension", "Agent", "Test"];
+const and = new Intl.ListFormat("en");
+
+export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
+  const [isTesting, setTesting] = useState(false);
+  const [warnings, setWarnings] = useState<string[]>([]);
+  const task = useTask();
+  const step = view.browsers.length > 0 ? (isTesting ? 3 : 2) : view.installed ? 1 : 0;
+
+  async function openBrowser(name: string | undefined) {
+    await Promise.all([call("copy", { text: view.details.extension_folder }), name && call("open_browser", { name })]);
+  }
+  async function install() {
+    setWarnings((await call("install", {})).warnings);
+    await openBrowser(view.details.programs[0]);
+  }
+
+  return (
+    <>
+      <ol class="steps" aria-label="Steps">
+        {STEPS.map((name, index) => (
+          <li key={name} class={index < step ? "done" : undefined} aria-current={index === step && "step"}>
+            <span class="number">{index < step ? <Icon name="check" /> : index + 1}</span>
+            {name}
+          </li>
+        ))}
+      </ol>
+      <section
+        class="stack"
+        key={step}
+        ref={takeFocus}
+        tabIndex={-1}
+        aria-label={`Step ${step + 1} of 4: ${STEPS[step]}`}
+      >
+        {step === 0 && <Welcome view={view} task={task} install={install} />}
+        {step === 1 && <LoadExtension view={view} task={task} openBrowser={openBrowser} />}
+        {step === 2 && <ConnectAgent view={view} onNext={() => setTesting(true)} />}
+        {step === 3 && <Test onBack={() => setTesting(false)} onDone={onDone} />}
+        {step < 2 && <Alert text={task.error} />}
+        {step === 1 && warnings.map((warning) => <Alert key={warning} text={warning} />)}
+      </section>
+    </>
+  );
+}
+
+function Welcome({ view, task, install }: { view: View; task: Task; install: () => Promise<void> }) {
+  const { programs } = view.details;
+  return (
+    <div class="welcome">
+      <img src="icon.svg" alt="" width="88" height="88" />
+      <h1>Let an agent work in your browser</h1>
+      <p>It uses the tabs you are signed in to, and you hold the reins.</p>
+      <ul class="promises">
+        <li class="promise">
+          <Icon name="general" />
+          <b>You stay in charge</b>Pause it, or let it only read, from the tray.
+        </li>
+        <li class="promise">
+          <Icon name="privacy" />
+          <b>Secrets are masked</b>Passwords, keys and card numbers are held back.
+        </li>
+        <li class="promise">
+          <Icon name="sidecar" />
+          <b>It runs right here</b>Tabrein has no account, server or telemetry.
+        </li>
+      </ul>
+      <Action task={task} work={install} look="primary">
+        Set up Tabrein
+      </Action>
+      <p class="hint">
+        {programs.length > 0
+          ? `Registers Tabrein with ${and.format(programs)}. You can undo it under General.`
+          : "No Chrome, Chromium, Edge or Brave was found in the usual places."}
+      </p>
+    </div>
+  );
+}
+
+type LoadProps = { view: View; task: Task; openBrowser: (name: string) => Promise<void> };
+
+function LoadExtension({ view, task, openBrowser }: LoadProps) {
+  const { programs, extension_folder } = view.details;
+  return (
+    <>
+      <Heading
+        title="Add the extension"
+        lead="Your browser lets only you do this, once. Opening it from here copies the folder's path."
+      />
+      <ExtensionsPicture />
+      <ol class="instructions">
+        <li class="instruction">
+          <span>
+            In the address bar, go to <Copyable text="chrome://extensions" label="Copy the address" />
+          </span>
+        </li>
+        <li class="instruction">
+          <span>
+            Switch on <b>Developer mode</b>.
+          </span>
+        </li>
+        <li class="instruction">
+          <span>
+            Click <b>Load unpacked</b> and paste this folder{" "}
+            <Copyable text={extension_folder} label="Copy the folder's path" />
+          </span>
+        </li>
+      </ol>
+      <footer>
+        <p class="state">
+          <span class="dot waiting" />
+          This moves on by itself when the extension connects.
+        </p>
+        <div class="buttons">
+          {programs.map((name) => (
+            <Action key={name} task={task} work={() => openBrowser(name)}>
+              Open {name}
+            </Action>
+          ))}
+        </div>
+      </footer>
+    </>
+  );
+}
+
+function ConnectAgent({ view, onNext }: { view: View; onNext: () => void }) {
+  const found = view.details.clients.filter((client) => client.found);
+  const browsers = and.format(new Set(view.browsers.map((browser) => browser.name)));
+  return (
+    <>
+      <Heading
+        title="Connect your agent"
+        lead={`The extension is connected in ${browsers}. Now tell your MCP client.`}
+      />
+      <ul class="card rows" aria-label="MCP clients">
+        {found.length === 0 && <li class="empty">No MCP client was found here. Give yours the snippet below.</li>}
+        {found.map((client) => (
+          <ClientRow key={client.id} client={client} />
+        ))}
+        <ClientRow client={undefined} />
+      </ul>
+      <footer>
+        <p class="hint">Restart a client after you connect it.</p>
+        <button type="button" class="primary" onClick={onNext}>
+          Make a test call
+        </button>
+      </footer>
+    </>
+  );
+}
+
+function ClientRow({ client }: { client: Client | undefined }) {
+  const task = useTask();
+  const pill = client && standing(client);
+  return (
+    <li>
+      <div class="row">
+        <h2>{client?.name ?? "Another client"}</h2>
+        {pill && <span class={`pill ${pill.tone}`}>{pill.text}</span>}
+        <ClientButtons client={client} task={task} />
+      </div>
+      <Alert text={task.error ?? client?.problem} />
+    </li>
+  );
+}
+
+function Test({ onBack, onDone }: { onBack: () => void; onDone: () => void }) {
+  const [attempt, setAttempt] = useState(0);
+  const { value, error } = useAnswer<TestCall>(() => call("run_test_call", {}), attempt);
+  return (
+    <>
+      <Heading
+        title={value ? "It works" : error ? "The test call failed" : "Calling your browser…"}
+        lead="Tabrein starts its server as your agent will, and asks for the list of tabs."
+      />
+      <Alert text={error} />
+      {value && (
+        <>
+          <div class="card padded stack">
+            <p class="state" role="status">
+              <span class="dot good" />
+              Answered in {value.milliseconds.toFixed(0)} ms. This is what an agent sees:
+            </p>
+            <output class="code" aria-label="Reply">
+              {value.reply}
+            </output>
+          </div>
+          <p>
+            Now ask your agent: <q>Use Tabrein to summarise the tab I have open.</q>
+          </p>
+        </>
+      )}
+      <footer>
+        <button type="button" onClick={onBack}>
+          Back
+        </button>
+        <div class="buttons">
+          <button type="button" onClick={() => setAttempt(attempt + 1)}>
+            Test again
+          </button>
+          <button type="button" class={value && "primary"} onClick={onDone}>
+            {value ? "Finish" : "Open Health"}
+          </button>
+        </div>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+const CIRCLE = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z";
+const PATHS = {
+  setup: "M5 21V4M5 5h13l-3 4 3 4H5",
+  health: "M3 12h4l3-7 4 14 3-7h4",
+  agents: "M6 8h12a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2zM12 8V4M9 13v1M15 13v1",
+  privacy: "M12 3l7 3v6c0 4-3 7.5-7 9-4-1.5-7-5-7-9V6z",
+  general: "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  sidecar: "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",
+  browser: `${CIRCLE}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18`,
+  tab: "M3 7a2 2 0 0 1 2-2h5l2 4h7a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  alert: `${CIRCLE}M12 8v5M12 16.5v.01`,
+  copy: "M9 9h11v11H9zM15 5V4H4v11h1",
+  cross: "M6 6l12 12M18 6L6 18",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ComponentChildren } from "preact";
+import { Icon } from "./icon.tsx";
+
+/** Text in which what `pattern` captures is wrapped in an element. */
+export function Marked({ text, pattern, as: Tag }: { text: string; pattern: RegExp; as: "code" | "mark" }) {
+  return <>{text.split(pattern).map((part, index) => (index % 2 ? <Tag key={index}>{part}</Tag> : part))}</>;
+}
+
+/** A sentence from the crates, which put commands and patterns between backticks. */
+export function Sentence({ text }: { text: string }) {
+  return <Marked text={text} pattern={/`([^`]+)`/} as="code" />;
+}
+
+type AlertProps = { text: string | null | undefined; id?: string; children?: ComponentChildren };
+
+export function Alert({ text, id, children }: AlertProps) {
+  if (!text) return null;
+  return (
+    <div class="alert" role="alert" id={id}>
+      <Icon name="alert" />
+      <p>
+        <Sentence text={text} />
+      </p>
+      {children}
+    </div>
+  );
+}
+
+export function Heading({ title, lead, children }: { title: string; lead: string; children?: ComponentChildren }) {
+  return (
+    <header>
+      <div>
+        <h1>{title}</h1>
+        <p class="lead">{lead}</p>
+      </div>
+      {children}
+    </header>
+  );
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
