@@ -10,13 +10,15 @@ use std::{env, fs};
 use shell::{Result, cargo, command, node_tool, root, run};
 
 const USAGE: &str = "\
-Usage: cargo xtask run [ARGS]   build, then run `tabrein demo ARGS`
-       cargo xtask test         check formatting, lints and types, then run every test";
+Usage: cargo xtask run    build, then start the tray app; where there is no display, run the demo
+       cargo xtask demo   build, then run `tabrein demo`
+       cargo xtask test   check formatting, lints and types, then run every test";
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
-        Some(("run", rest)) => demo(rest),
+        Some(("run", [])) if has_display() => app(),
+        Some(("run" | "demo", [])) => demo(),
         Some(("test", [])) => test(),
         Some(("help" | "--help" | "-h", _)) => {
             println!("{USAGE}");
@@ -36,9 +38,22 @@ fn main() -> ExitCode {
     }
 }
 
-fn demo(args: &[String]) -> Result<()> {
-    prerequisites::to_run()?;
-    run(Command::new(build()?).arg("demo").args(args))
+fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// The app finds the sidecar beside itself.
+fn app() -> Result<()> {
+    prerequisites::to_run_app()?;
+    run(cargo().args(["build", "--package", "tabrein", "--package", "tabrein-app", "--locked"]))?;
+    run(&mut Command::new(built("tabrein-app")?))
+}
+
+fn demo() -> Result<()> {
+    prerequisites::to_run_demo()?;
+    run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
+    run(Command::new(built("tabrein")?).arg("demo"))
 }
 
 /// The quick checks come first.
@@ -46,20 +61,23 @@ fn test() -> Result<()> {
     let python = prerequisites::to_test()?;
     run(cargo().args(["fmt", "--all", "--check"]))?;
     run(node_tool("npx").args(["--no-install", "biome", "ci"]))?;
-    run(node_tool("npx").args(["--no-install", "tsc", "-p", "extension"]))?;
+    for project in ["extension", "ui"] {
+        run(node_tool("npx").args(["--no-install", "tsc", "-p", project]))?;
+    }
     run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))?;
     run(cargo().args(["test", "--workspace", "--locked"]))?;
+    // With the same targets as the tests, dependencies get the same features, and Tauri is not built twice.
+    run(cargo().args(["build", "--workspace", "--all-targets", "--locked"]))?;
     run(command("node")
         .args(["--test", "--test-concurrency=2"])
         .args(end_to_end_tests()?)
-        .env("TABREIN_BIN", build()?)
+        .env("TABREIN_BIN", built("tabrein")?)
+        .env("TABREIN_APP", built("tabrein-app")?)
         .env("TABREIN_PYTHON", python))
 }
 
-/// Builds the sidecar, and returns its path.
-fn build() -> Result<PathBuf> {
-    run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
-    Ok(shell::profile_dir()?.join(format!("tabrein{}", env::consts::EXE_SUFFIX)))
+fn built(program: &str) -> Result<PathBuf> {
+    Ok(shell::profile_dir()?.join(format!("{program}{}", env::consts::EXE_SUFFIX)))
 }
 
 /// Listed here because Node 20 does not expand globs.

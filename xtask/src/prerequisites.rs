@@ -9,17 +9,31 @@ use crate::shell::{Result, cargo, command, node_tool, on_path, output, profile_d
 const TO_RUN: &[(&str, Option<&str>)] =
     &[("nodejs", Some("node")), ("npm", Some("npm")), ("chromium", Some("chromium"))];
 
+const FOR_THE_APP: &[(&str, Option<&str>)] =
+    &[("pkg-config", Some("pkg-config")), ("libwebkit2gtk-4.1-dev", None), ("libayatana-appindicator3-1", None)];
+
 const TO_TEST: &[(&str, Option<&str>)] = &[
     ("xvfb", Some("Xvfb")),
     ("xauth", Some("xauth")),
     ("openbox", Some("openbox")),
     ("xdotool", Some("xdotool")),
+    ("webkit2gtk-driver", Some("WebKitWebDriver")),
+    ("dbus", Some("dbus-daemon")),
+    ("libglib2.0-bin", Some("gdbus")),
+    ("xclip", Some("xclip")),
+    ("imagemagick", Some("identify")),
     ("python3-venv", None),
     ("python3.11-doc", None),
     ("fonts-dejavu-core", None),
 ];
 
-pub fn to_run() -> Result<()> {
+/// The app works in the user's own browser, and says so if it finds none.
+pub fn to_run_app() -> Result<()> {
+    system_packages(TO_RUN.iter().filter(|(package, _)| *package != "chromium").chain(FOR_THE_APP))?;
+    node_packages()
+}
+
+pub fn to_run_demo() -> Result<()> {
     let has_own_browser = env::var_os("TABREIN_BROWSER").is_some();
     system_packages(TO_RUN.iter().filter(|(package, _)| !(has_own_browser && *package == "chromium")))?;
     node_packages()
@@ -27,7 +41,7 @@ pub fn to_run() -> Result<()> {
 
 /// Returns the Python that has Django.
 pub fn to_test() -> Result<PathBuf> {
-    system_packages(TO_RUN.iter().chain(TO_TEST))?;
+    system_packages(TO_RUN.iter().chain(FOR_THE_APP).chain(TO_TEST))?;
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if output(cargo().args([subcommand, "--version"])).is_none() {
             run(command("rustup").args(["component", "add", component]))
