@@ -22,7 +22,9 @@ const { outputFiles } = await esbuild
     entryPoints: [
       { in: "src/background/main.ts", out: "background" },
       { in: "src/page/main.ts", out: "page" },
-      ...["ts", "html", "css"].map((kind) => ({ in: `src/panel/popup.${kind}`, out: "popup" })),
+      ...["popup", "panel"].flatMap((page) =>
+        ["ts", "html", "css"].map((kind) => ({ in: `src/panel/${page}.${kind}`, out: page })),
+      ),
       ...Object.values(manifest.icons).map((name) => ({ in: `icons/${name}`, out: basename(name, ".png") })),
     ],
     loader: { ".html": "copy", ".png": "copy" },

@@ -5,10 +5,13 @@ import type { WorkerCommands } from "../protocol.gen.ts";
 import { begin } from "./activity.ts";
 import { capture } from "./capture.ts";
 import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
+import { serveIndicators, withoutIndicator } from "./indicator.ts";
 import { input } from "./input.ts";
+import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
 import { script } from "./script.ts";
 import { settle } from "./settle.ts";
+import { sharesLoaded } from "./shares.ts";
 import { showState } from "./state.ts";
 import { create, go, inspect, listAll, remove } from "./tabs.ts";
 
@@ -19,6 +22,7 @@ const handlers: Handlers<WorkerCommands> = {
     showState(shown);
     if (shown.paused) await detachAll();
   },
+  Announce: announce,
   Load: async ({ key, durable }) => (await storageArea(durable).get<Record<string, string>>(key))[key] ?? null,
   Store: ({ key, durable, value }) => storageArea(durable).set({ [key]: value }),
   ListAll: listAll,
@@ -33,11 +37,13 @@ const handlers: Handlers<WorkerCommands> = {
   Go: go,
   Input: input,
   AnswerDialog: answerDialog,
-  Capture: capture,
+  Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),
 };
 
 servePanels();
-connect((name, params) => run(handlers, name, params));
+serveNotifications();
+serveIndicators();
+connect((name, params) => sharesLoaded.then(() => run(handlers, name, params)));
 
 onUserCancel(() => notify({ switch: { name: "paused", on: true } }));
 chrome.tabs.onRemoved.addListener((tab) => notify({ tab_closed: { tab } }));

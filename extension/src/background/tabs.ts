@@ -3,6 +3,7 @@ import type { Dialog, TabInfo, TabState, WorkerCommands } from "../protocol.gen.
 import { activityOf, end } from "./activity.ts";
 import { bounded, dialogIn, isAttached, send } from "./debugger.ts";
 import { whenLoaded } from "./settle.ts";
+import { isShared } from "./shares.ts";
 
 const BLANK = "about:blank";
 const CLOSE_LIMIT_MS = 8000;
@@ -17,6 +18,7 @@ function infoOf(tab: chrome.tabs.Tab, group: string | undefined): TabInfo {
     group: group?.toWellFormed() ?? null,
     discarded: tab.discarded,
     frozen: tab.frozen ?? false,
+    shared: isShared(tab),
   };
 }
 

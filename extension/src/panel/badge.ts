@@ -6,6 +6,7 @@ const BADGES: Record<Mood, { text: string; color: string }> = {
   disconnected: { text: "!", color: "#b3261e" },
   ready: { text: "", color: "#0a7a7f" },
   working: { text: "•••", color: "#2563eb" },
+  waiting: { text: "?", color: "#7c3aed" },
   paused: { text: "II", color: "#b45309" },
 };
 

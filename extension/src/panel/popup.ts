@@ -1,47 +1,19 @@
 // The toolbar popup. It shows only what the host has confirmed: a switch moves once it is in force.
 import type { SwitchName } from "../protocol.gen.ts";
-import { adviceFor, type Flip, PANEL_PORT, summaryOf, type View } from "./view.ts";
+import { element, onPress, write } from "./dom.ts";
+import { flip, follow } from "./link.ts";
+import { openPanel } from "./open.ts";
+import { NO_TABS, watchTabs } from "./tabs.ts";
+import { showThisTab } from "./this-tab.ts";
+import { adviceFor, counted, type Scene } from "./view.ts";
 
 const SWITCHES: SwitchName[] = ["paused", "writes"];
-const CONFIRM_MS = 3000;
-const REOPEN_MS = 250;
 
-let view: View = { link: "opening" };
-let worker = listen();
-let unconfirmed: (Flip & { timer: number }) | undefined;
+let scene: Scene = { view: { link: "opening" }, shared: [] };
+let tabs = NO_TABS;
 
-function element(id: string): HTMLElement {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`popup.html has no #${id}`);
-  return found;
-}
-
-/** A screen reader announces a live region again whenever its text is set, changed or not. */
-function write(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
-
-function listen(): chrome.runtime.Port | undefined {
-  const port = chrome.runtime.connect({ name: PANEL_PORT });
-  port.onMessage.addListener(show);
-  port.onDisconnect.addListener(() => {
-    void chrome.runtime.lastError;
-    worker = undefined;
-    show({ link: "opening" });
-    // Chrome has stopped the worker, and connecting starts it again.
-    setTimeout(() => {
-      worker = listen();
-    }, REOPEN_MS);
-  });
-  return port;
-}
-
-function show(next: View): void {
-  view = next;
-  const { mood, headline, detail } = summaryOf(view);
-  document.body.dataset.mood = mood;
-  write("headline", headline);
-  write("detail", detail);
+function show(): void {
+  const { view } = scene;
   element("help").hidden = view.link !== "down";
   element("controls").hidden = view.link !== "up";
   if (view.link === "down") showHelp(view.reason);
@@ -52,13 +24,11 @@ function show(next: View): void {
     element(name).ariaChecked = String(host[name]);
     element(name).ariaDisabled = String(host.problem !== null);
   }
-  if (unconfirmed && host[unconfirmed.name] === unconfirmed.on) {
-    clearTimeout(unconfirmed.timer);
-    unconfirmed = undefined;
-    write("unsaved", "");
-  }
-  write("problem", host.problem ?? "");
+  showThisTab(scene, tabs.current);
   showAgents(host.agents);
+  const waiting = host.oversight.requests.length;
+  write("open", waiting > 0 ? `Answer ${counted(waiting, "request")} in the panel` : "Open the panel");
+  element("open").classList.toggle("main", waiting > 0);
 }
 
 function showHelp(reason: string): void {
@@ -78,17 +48,8 @@ function showAgents(names: string[]): void {
   element("nobody").hidden = names.length > 0;
 }
 
-function flip(name: SwitchName): void {
-  if (view.link !== "up" || view.host.problem !== null) return;
-  const wanted: Flip = { name, on: !view.host[name] };
-  worker?.postMessage(wanted);
-  clearTimeout(unconfirmed?.timer);
-  const warn = (): void =>
-    write("unsaved", "The switch was not saved. Check that Tabrein may write its settings file.");
-  unconfirmed = { ...wanted, timer: window.setTimeout(warn, CONFIRM_MS) };
-}
-
-for (const name of SWITCHES) element(name).addEventListener("click", () => flip(name));
+for (const name of SWITCHES) onPress(element(name), () => flip({ name, on: element(name).ariaChecked !== "true" }));
+onPress(element("open"), () => openPanel(tabs.current?.windowId).then(() => window.close()));
 element("copy").addEventListener("click", async () => {
   const copying = navigator.clipboard.writeText(element("command").textContent ?? "");
   write(
@@ -101,4 +62,11 @@ element("copy").addEventListener("click", async () => {
 });
 element("copy").addEventListener("blur", () => write("copy", "Copy"));
 write("version", chrome.runtime.getManifest().version_name ?? "");
-show(view);
+follow((next) => {
+  scene = next;
+  show();
+});
+watchTabs((next) => {
+  tabs = next;
+  show();
+});

@@ -1,5 +1,5 @@
 // What the worker tells its own pages, and the words and badge for it.
-import type { SwitchName, WorkerCommands } from "../protocol.gen.ts";
+import type { Notice, Oversight, SwitchName, UserRequest, WorkerCommands } from "../protocol.gen.ts";
 
 export type HostState = WorkerCommands["ShowState"]["params"];
 
@@ -9,12 +9,34 @@ export type View =
   | { link: "down"; reason: string }
   | { link: "up"; host: HostState };
 
-/** What a page may ask of the worker. */
+export type Scene = { view: View; shared: number[] };
+
+/** What the worker sends to a page. `refusal` says why that page's last wish was not met. */
+export type Report = { scene: Scene } | { refusal: string };
+
 export type Flip = { name: SwitchName; on: boolean };
+
+/** What a page may ask of the worker. */
+export type Wish =
+  | Extract<Notice, { switch: unknown } | { answer: unknown } | { exclude: unknown }>
+  | { share: { tab: number; origin: string | undefined } }
+  | { unshare: { tab: number } };
+
+const NOTHING: Oversight = { driven: [], requests: [], excluded: [], only_shared: false };
+
+export const oversightOf = (view: View): Oversight => (view.link === "up" ? view.host.oversight : NOTHING);
+
+export const isQuestion = (request: UserRequest): boolean => request.tool === "ask_user";
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function webOriginOf(url: string | undefined): string | undefined {
+  return url && /^https?:/.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
+}
 
 export const PANEL_PORT = "panel";
 
-export type Mood = "opening" | "disconnected" | "ready" | "working" | "paused";
+export type Mood = "opening" | "disconnected" | "ready" | "working" | "waiting" | "paused";
 export type Summary = { mood: Mood; headline: string; detail: string };
 
 export function summaryOf(view: View): Summary {
@@ -24,7 +46,16 @@ export function summaryOf(view: View): Summary {
   }
   const { paused, busy, writes } = view.host;
   if (paused) return { mood: "paused", headline: "Paused", detail: "No agent can read or change a page." };
-  const detail = writes ? "Agents may read and act on pages." : "Agents may only read pages.";
+  const { requests, only_shared } = view.host.oversight;
+  if (requests.length > 0) {
+    return {
+      mood: "waiting",
+      headline: "Waiting for you",
+      detail: `${counted(requests.length, "request")} to answer.`,
+    };
+  }
+  const pages = only_shared ? "shared tabs" : "pages";
+  const detail = writes ? `Agents may read and act on ${pages}.` : `Agents may only read ${pages}.`;
   if (busy) return { mood: "working", headline: "An agent is at work", detail };
   return { mood: "ready", headline: "Ready", detail };
 }

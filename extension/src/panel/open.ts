@@ -1,0 +1,24 @@
+// Brings the panel before the user.
+
+const PANEL_PAGE = "panel.html";
+
+/** Chrome opens a side panel only in answer to a click, and some browsers have none. Then it is a tab. */
+export async function openPanel(windowId: number | undefined): Promise<void> {
+  try {
+    if (windowId === undefined) throw new Error("no window is open");
+    await chrome.sidePanel.open({ windowId });
+    await chrome.windows.update(windowId, { focused: true });
+  } catch {
+    await openAsTab(windowId);
+  }
+}
+
+async function openAsTab(windowId: number | undefined): Promise<void> {
+  const url = chrome.runtime.getURL(PANEL_PAGE);
+  if (windowId === undefined) return void (await chrome.windows.create({ url }));
+  const [open] = await chrome.tabs.query({ url, windowId });
+  await (open?.id === undefined
+    ? chrome.tabs.create({ url, windowId })
+    : chrome.tabs.update(open.id, { active: true }));
+  await chrome.windows.update(windowId, { focused: true });
+}

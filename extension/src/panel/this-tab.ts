@@ -1,0 +1,37 @@
+// "This tab", in the popup and in the panel: share it, or hide it from agents.
+import { element, onPress, write } from "./dom.ts";
+import { ask } from "./link.ts";
+import { siteOf, titleOf } from "./tabs.ts";
+import { oversightOf, type Scene, webOriginOf } from "./view.ts";
+
+/** Each page words it to fit its width. */
+const HIDE = element("hide").textContent ?? "";
+
+let shown = { tab: -1, origin: undefined as string | undefined, isShared: false, isHidden: false };
+
+export function showThisTab({ view, shared }: Scene, current: chrome.tabs.Tab | undefined): void {
+  const tab = current?.id ?? -1;
+  const { excluded, only_shared } = oversightOf(view);
+  if (tab !== shown.tab) write("refusal", "");
+  shown = { tab, origin: webOriginOf(current?.url), isShared: shared.includes(tab), isHidden: excluded.includes(tab) };
+  const { origin, isShared, isHidden } = shown;
+  write("tab-title", current ? titleOf(current) : "");
+  write("tab-standing", standing(current ? siteOf(current) : "", only_shared));
+  write("share", isShared ? "Stop sharing" : "Share this tab");
+  write("hide", isHidden ? "Stop hiding" : HIDE);
+  element("share").ariaDisabled = String(!isShared && (isHidden || !origin));
+  element("hide").ariaDisabled = String(!current);
+}
+
+function standing(site: string, onlyShared: boolean): string {
+  if (shown.isHidden) return "Hidden from agents.";
+  if (!shown.origin) return "Only a web page can be shared.";
+  if (shown.isShared) return `Shared while it stays on ${site}.`;
+  return onlyShared ? "Not shared, so no agent can reach it." : "Your site rules decide what agents may do here.";
+}
+
+onPress(element("share"), () => {
+  const { tab, origin, isShared } = shown;
+  ask(isShared ? { unshare: { tab } } : { share: { tab, origin } });
+});
+onPress(element("hide"), () => ask({ exclude: { tab: shown.tab, on: !shown.isHidden } }));
