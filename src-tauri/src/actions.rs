@@ -158,8 +158,13 @@ async fn with_setup<T: Send + 'static>(
     app: &AppHandle,
     work: impl FnOnce(&Setup) -> std::result::Result<T, SetupError> + Send + 'static,
 ) -> Result<T> {
-    let setup = app.state::<Shell>().setup.clone();
-    let outcome = spawn_blocking(move || work(&setup)).await;
-    app.state::<Shell>().wake(Wake::Files);
-    Ok(outcome??)
+    let app = app.clone();
+    let outcome = spawn_blocking(move || {
+        let shell = app.state::<Shell>();
+        let _setting_up = locked(&shell.setting_up);
+        let outcome = work(&shell.setup);
+        shell.wake(Wake::Files);
+        outcome
+    });
+    Ok(outcome.await??)
 }

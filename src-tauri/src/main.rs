@@ -19,10 +19,11 @@ mod tray;
 mod window;
 
 use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use tauri::{Manager, RunEvent};
+use tauri::{App, Manager, RunEvent};
 
 use crate::shell::Shell;
 
@@ -63,6 +64,10 @@ fn run(hidden: bool) -> Result<()> {
                     the command line: `tabrein --help`."
             .into());
     }
+    // Asked now, because the answer changes when an update replaces the file.
+    let program = env::current_exe()?;
+    #[cfg(target_os = "linux")]
+    desktop::restart::without_gl(&program);
     let (wake, inbox) = mpsc::channel();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, args, _| {
@@ -71,13 +76,15 @@ fn run(hidden: bool) -> Result<()> {
             }
         }))
         .plugin(autostart::plugin())
-        .manage(Shell::new(wake)?)
+        .manage(Shell::new(&program, wake)?)
         .invoke_handler(commands::handler())
         .on_window_event(window::on_event)
         .setup(move |app| {
             #[cfg(target_os = "macos")]
             app.set_activation_policy(tauri::ActivationPolicy::Accessory);
             let app = app.handle();
+            #[cfg(target_os = "linux")]
+            desktop::restart::take_over(&app.state::<Shell>());
             let tray = tray::Tray::create(app);
             match tray {
                 Some(_) => desktop::watch_tray(app),
@@ -91,8 +98,27 @@ fn run(hidden: bool) -> Result<()> {
             Ok(())
         })
         .build(tauri::generate_context!(assets = assets::Bundle))?;
+    serve(app, &program)
+}
+
+/// Closing the last window asks to exit with no code; Quit gives one.
+#[cfg(target_os = "linux")]
+fn serve(app: App, program: &Path) -> Result<()> {
+    let handle = app.handle().clone();
+    let (closed, window_was_closed) = mpsc::channel();
+    app.run_return(move |_, event| {
+        if matches!(event, RunEvent::ExitRequested { code: None, .. }) {
+            _ = closed.send(());
+        }
+    });
+    let shell = handle.state::<Shell>();
+    let _set_up_has_ended = shell::locked(&shell.setting_up);
+    window_was_closed.try_recv().map_or(Ok(()), |()| desktop::restart::without_window(program, &shell))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn serve(app: App, _program: &Path) -> Result<()> {
     app.run(|_app, event| match event {
-        // Closing the last window has no code; Quit has one.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(_app),

@@ -5,8 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
-use tauri::{AppHandle, Wry};
+use tauri::{AppHandle, Manager, Wry};
 
+use crate::shell::{Shell, locked};
 use crate::snapshot::{Browser, Snapshot, State, Switch};
 use crate::{actions, window};
 
@@ -24,7 +25,6 @@ pub struct Tray {
     who: Vec<(String, MenuItem<Wry>)>,
 }
 
-#[derive(Clone)]
 struct Checks {
     pause: CheckMenuItem<Wry>,
     writes: CheckMenuItem<Wry>,
@@ -56,11 +56,10 @@ impl Tray {
             .item(&checks.login)
             .text("quit", "Quit")
             .build()?;
-        let clicked = checks.clone();
         let icon = TrayIconBuilder::with_id("tabrein")
             .icon(image(State::Disconnected)?)
             .menu(&menu)
-            .on_menu_event(move |app, event| on_click(app, &clicked, event.id().as_ref()))
+            .on_menu_event(|app, event| on_click(app, event.id().as_ref()))
             .build(app)?;
         Ok(Tray { icon, menu, headline, checks, state: None, who: Vec::new() })
     }
@@ -100,13 +99,14 @@ impl Tray {
     }
 }
 
-fn on_click(app: &AppHandle, checks: &Checks, id: &str) {
-    // A check item has flipped itself by now. If the change fails, the next snapshot flips it back.
-    let is_on = |item: &CheckMenuItem<Wry>| item.is_checked().unwrap_or_default();
+fn on_click(app: &AppHandle, id: &str) {
+    // The item's own tick cannot say what was asked for: a snapshot may have reset it since the click.
+    let Some(shown) = locked(&app.state::<Shell>().shown).clone() else { return };
+    let flip = |switch| actions::detached(app, actions::set_switch(app.clone(), switch, !shown.is_on(switch)));
     match id {
-        "pause" => actions::detached(app, actions::set_switch(app.clone(), Switch::Paused, is_on(&checks.pause))),
-        "writes" => actions::detached(app, actions::set_switch(app.clone(), Switch::Writes, is_on(&checks.writes))),
-        "login" => actions::detached(app, actions::set_start_at_login(app.clone(), is_on(&checks.login))),
+        "pause" => flip(Switch::Paused),
+        "writes" => flip(Switch::Writes),
+        "login" => actions::detached(app, actions::set_start_at_login(app.clone(), !shown.starts_at_login)),
         "open" => window::open(app),
         "quit" => app.exit(0),
         _ => {}

@@ -38,7 +38,6 @@ pub fn grab_keys(_app: &AppHandle, on_press: impl Fn() + Send + 'static) -> Resu
 /// Keeps `no_tray` true while nothing shows the icon, as on GNOME without its AppIndicator extension.
 pub fn watch_tray(app: &AppHandle) {
     let (came, went) = (app.clone(), app.clone());
-    // The library passes a null connection to the second callback where there is no bus, which its binding refuses.
     let Ok(bus) = gio::bus_get_sync(BusType::Session, gio::Cancellable::NONE) else { return without_watcher(app) };
     gio::bus_watch_name_on_connection(
         &bus,

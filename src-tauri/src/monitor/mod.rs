@@ -48,9 +48,16 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
                 hosts.scan(remeasure);
             }
             let snapshot = Snapshot::take(&shell, &hosts.survey(), autostart::is_on(&app), has_window);
-            *locked(&shell.shown) = Some(snapshot.clone());
-            if let Some(Err(error)) = tray.as_mut().map(|tray| tray.show(&snapshot)) {
-                eprintln!("Cannot update the tray: {error}");
+            let before = locked(&shell.shown).replace(snapshot.clone());
+            // The wizard has moved on, behind the browser in which the user loaded the extension.
+            if has_window && before.is_some_and(|it| it.notes.awaiting_extension) && !snapshot.browsers.is_empty() {
+                window::open(&app);
+            }
+            match tray.as_mut().map(|tray| tray.show(&snapshot)) {
+                // The event loop has ended.
+                Some(Err(tauri::Error::FailedToReceiveMessage)) => return,
+                Some(Err(error)) => eprintln!("Cannot update the tray: {error}"),
+                _ => {}
             }
             if has_window && let Err(error) = app.emit("snapshot", &snapshot) {
                 eprintln!("Cannot update the window: {error}");

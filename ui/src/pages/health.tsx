@@ -39,7 +39,7 @@ export function Health({ view, onSetUp }: { view: View; onSetUp: () => void }) {
       <Alert text={task.error} />
       <Chain view={view} />
       {broken.map((check) => (
-        <BrokenLink key={check.name} check={check} onSetUp={onSetUp} />
+        <BrokenLink key={check.name} check={check} onSetUp={view.browsers.length === 0 ? onSetUp : undefined} />
       ))}
       {view.browsers.map((browser) => (
         <Profile key={browser.id} browser={browser} />
@@ -86,7 +86,7 @@ function Chain({ view }: { view: View }) {
   );
 }
 
-function BrokenLink({ check, onSetUp }: { check: Check; onSetUp: () => void }) {
+function BrokenLink({ check, onSetUp }: { check: Check; onSetUp?: () => void }) {
   const task = useTask();
   const title = TITLES[check.name] ?? check.name;
   return (
@@ -109,7 +109,7 @@ function BrokenLink({ check, onSetUp }: { check: Check; onSetUp: () => void }) {
               Fix
             </Action>
           )}
-          {check.name === "browser" && (
+          {check.name === "browser" && onSetUp && (
             <button type="button" onClick={onSetUp}>
               Show me how
             </button>

@@ -9,6 +9,12 @@ import { ExtensionsPicture } from "../parts/picture.tsx";
 import { Alert, Heading } from "../parts/text.tsx";
 
 const STEPS = ["Install", "Extension", "Agent", "Test"];
+// A folder dialog shows no field to paste into, and hides the folder's parent.
+const HOW_TO_PASTE = navigator.userAgent.includes("Mac")
+  ? "In the dialog, press Cmd+Shift+G, paste, press Return, then click Select."
+  : navigator.userAgent.includes("Windows")
+    ? "In the dialog, paste into the Folder field, then click Select Folder."
+    : "In the dialog, press Ctrl+L, paste, then click Open.";
 const and = new Intl.ListFormat("en");
 
 export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
@@ -99,20 +105,21 @@ function LoadExtension({ view, task, openBrowser }: LoadProps) {
       <ExtensionsPicture />
       <ol class="instructions">
         <li class="instruction">
-          <span>
+          <div>
             In the address bar, go to <Copyable text="chrome://extensions" label="Copy the address" />
-          </span>
+          </div>
         </li>
         <li class="instruction">
-          <span>
+          <div>
             Switch on <b>Developer mode</b>.
-          </span>
+          </div>
         </li>
         <li class="instruction">
-          <span>
+          <div>
             Click <b>Load unpacked</b> and paste this folder{" "}
             <Copyable text={extension_folder} label="Copy the folder's path" />
-          </span>
+            <p class="hint">{HOW_TO_PASTE}</p>
+          </div>
         </li>
       </ol>
       <footer>
