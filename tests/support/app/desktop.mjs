@@ -1,0 +1,97 @@
+// A rig with a desktop of its own: a display, a session bus and a clipboard. The real app runs on it.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { run, start } from "../process.mjs";
+import { startRig } from "../rig.mjs";
+import { until } from "../until.mjs";
+import { findTray } from "./tray.mjs";
+import { driveWindow } from "./window.mjs";
+
+// With no service folders, the bus starts nothing that would outlive a test.
+const BUS_CONFIG = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
+  <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`;
+
+export async function startDesktop() {
+  const rig = await startRig({ headed: true, browser: false });
+  try {
+    writeFileSync(join(rig.home, "bus.conf"), BUS_CONFIG);
+    const options = { env: rig.env, cwd: rig.home, stdio: ["ignore", "pipe", "ignore"] };
+    const bus = await start("dbus-daemon", ["--config-file=bus.conf", "--nofork", "--print-address"], options);
+    rig.onClose(() => bus.stop("SIGTERM"));
+    const { value: address } = await createInterface({ input: bus.child.stdout })[Symbol.asyncIterator]().next();
+    if (!address) throw new Error("dbus-daemon ended without an address");
+    return new Desktop(rig, address);
+  } catch (error) {
+    await rig.close();
+    throw error;
+  }
+}
+
+class Desktop {
+  constructor(rig, bus) {
+    this.rig = rig;
+    this.binary = resolve(process.env.TABREIN_APP ?? join(dirname(rig.binary), "tabrein-app"));
+    /** The app's environment. This bus has no accessibility service. */
+    this.env = {
+      ...rig.env,
+      DBUS_SESSION_BUS_ADDRESS: bus,
+      XDG_RUNTIME_DIR: join(rig.home, "run"),
+      NO_AT_BRIDGE: "1",
+    };
+    mkdirSync(this.env.XDG_RUNTIME_DIR, { mode: 0o700 });
+  }
+
+  /** Starts the app under WebDriver. Resolves to `{ pid, window, tray, stop() }`. */
+  async driveApp(env = {}) {
+    const { window, driver } = await driveWindow(this.binary, { ...this.env, ...env }, this.rig);
+    const { pid } = childrenOf(driver.child.pid)[0];
+    return { pid, window, tray: await findTray(this.env, pid), stop: () => driver.stop() };
+  }
+
+  /** Starts the app as a desktop does. Resolves to `{ pid, exited, tray, stop() }`. */
+  async startApp(args = [], binary = this.binary) {
+    const { child, exited, stop } = await start(binary, args, { env: this.env });
+    this.rig.onClose(stop);
+    return { pid: child.pid, exited, stop, tray: await findTray(this.env, child.pid) };
+  }
+
+  async clipboard() {
+    return (await run("xclip", ["-out", "-selection", "clipboard"], { env: this.env })).stdout;
+  }
+
+  /** The X ids of the app's windows. */
+  async windows() {
+    const { stdout } = await run("xdotool", ["search", "--onlyvisible", "--name", "^Tabrein$"], { env: this.env });
+    return stdout.split("\n").filter(Boolean);
+  }
+
+  /** Closes the window through the window manager, and waits until the app is down to one process and a new tray item. */
+  async closeWindow(app) {
+    const id = await until(async () => (await this.windows())[0]);
+    await this.rig.xdotool("windowactivate", "--sync", id, "key", "alt+F4");
+    await until(async () => (await this.windows()).length === 0 && childrenOf(app.pid).length === 0);
+    app.tray = await findTray(this.env, app.pid);
+  }
+
+  /** Writes a file under the user's home, and returns its path. */
+  write(name, content, options) {
+    const path = join(this.rig.home, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, options);
+    return path;
+  }
+}
+
+/** `{ pid, name }` of each child, zombies too. */
+export function childrenOf(parent) {
+  return readdirSync("/proc").flatMap((entry) => {
+    try {
+      const [, pid, name, ppid] = /^(\d+) \((.*)\) \S (\d+)/.exec(readFileSync(`/proc/${entry}/stat`, "utf8"));
+      return Number(ppid) === parent ? [{ pid: Number(pid), name }] : [];
+    } catch {
+      // It is no process, or has ended since the listing.
+      return [];
+    }
+  });
+}

@@ -1,0 +1,110 @@
+// The app's real window, driven through WebKitWebDriver. Controls are found by the name a screen reader gives them.
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { start } from "../process.mjs";
+import { until } from "../until.mjs";
+
+const LIMIT_MS = 60_000;
+const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+export const KEYS = { tab: "\uE004", enter: "\uE007", escape: "\uE00C", space: "\uE00D", down: "\uE015" };
+
+export async function driveWindow(binary, env, rig) {
+  const port = await freePort();
+  const driver = await start("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`], {
+    env: { ...env, TAURI_WEBVIEW_AUTOMATION: "true" },
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  rig.onClose(() => driver.stop());
+  const send = async (path, body) => {
+    const request = {
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      signal: AbortSignal.timeout(LIMIT_MS),
+    };
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, request);
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`WebDriver ${path}: ${value.error}: ${value.message}`);
+    return value;
+  };
+  await until(() => send("/status").catch(() => false));
+  const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args: [] } } };
+  const { sessionId } = await send("/session", { capabilities });
+  const window = new Window((path, body) => send(`/session/${sessionId}${path}`, body));
+  // A script fails if the first, blank document is replaced while it runs.
+  await until(() => window.evaluate(() => document.querySelector("main") !== null).catch(() => false));
+  return { window, driver };
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Runs in the page. */
+function named(name) {
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const nameOf = (element) => element.getAttribute("aria-label") ?? (element.labels?.[0] ?? element).textContent.trim();
+  const all = [...scope.querySelectorAll("button, input, textarea, output, section, ol, ul")];
+  return all.find((element) => nameOf(element) === name && element.getClientRects().length > 0) ?? null;
+}
+
+class Window {
+  #send;
+
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** Runs a function in the page, where it may use `named`. */
+  evaluate(script, ...args) {
+    return this.#send("/execute/sync", { script: `${named}; return (${script})(...arguments)`, args });
+  }
+
+  async #until(what, probe) {
+    return until(probe).catch(async (cause) => {
+      throw new Error(`the window never showed ${what}. It shows:\n${await this.text()}`, { cause });
+    });
+  }
+
+  async #element(name) {
+    const found = await this.#until(`"${name}"`, () => this.evaluate((name) => named(name), name));
+    return `/element/${found[ELEMENT]}`;
+  }
+
+  async click(name) {
+    await this.#send(`${await this.#element(name)}/click`, {});
+  }
+
+  /** Replaces a field's text by typing. */
+  async type(name, text) {
+    const field = await this.#element(name);
+    await this.evaluate((name) => named(name).select(), name);
+    await this.#send(`${field}/value`, { text });
+  }
+
+  async press(...keys) {
+    const actions = keys.flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })));
+    await this.#send("/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  /** The text of the element with this name, or of the whole window. */
+  text(name = null) {
+    // biome-ignore lint/performance/useDomNodeTextContent: what a person sees leaves out a closed dialog
+    return this.evaluate((name) => (name ? named(name) : document.body)?.innerText ?? "", name);
+  }
+
+  /** Waits for a string or a RegExp, and resolves to the whole text that holds it. */
+  shows(wanted, name) {
+    return this.#until(wanted, async () => {
+      const text = await this.text(name);
+      return (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted)) && text;
+    });
+  }
+
+  async showsSwitch(name, on) {
+    const state = () => this.evaluate((name) => named(name)?.getAttribute("aria-checked"), name);
+    await this.#until(`${name} ${on ? "on" : "off"}`, async () => (await state()) === String(on));
+  }
+}
