@@ -18,8 +18,8 @@ function show(request: UserRequest): Promise<unknown> {
   const { id, agent, site, tool } = request;
   const where = site && ` on ${site}`;
   const words = isQuestion(request)
-    ? { title: "Tabrein: a question for you", message: `${agent} needs you${where} (${tool}).` }
-    : { title: "Tabrein: approval needed", message: `${agent} wants to use ${tool}${where}.` };
+    ? { title: `${agent} needs you`, message: `A question${where}` }
+    : { title: `${agent} asks for approval`, message: `${tool}${where}` };
   // Where the desktop refuses, the badge and the panel still show the request.
   return chrome.notifications
     .create(REQUEST + id, { type: "basic", iconUrl: ICON, requireInteraction: true, ...words })

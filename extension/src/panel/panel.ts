@@ -16,7 +16,7 @@ const showShared = tabList("shared", "Stop sharing", (tab) => ask({ unshare: { t
 const showHidden = tabList("excluded", "Stop hiding", (tab) => ask({ exclude: { tab, on: false } }));
 
 const progressOf = ({ agent, doing, actions }: Driven): string =>
-  `${agent} · ${doing ? `running ${doing}` : "idle"} · ${counted(actions, "action")} done`;
+  `${agent} · ${doing ? `running ${doing}` : "idle"} · ${counted(actions, "action")}`;
 
 function show(): void {
   const { view, shared } = scene;

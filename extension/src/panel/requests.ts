@@ -63,7 +63,7 @@ export function showRequests(requests: UserRequest[]): void {
 function tidy(): void {
   if (!list.matches(":hover")) for (const answered of list.querySelectorAll(":scope > [inert]")) answered.remove();
   for (const card of cards.values()) {
-    const top = part(card.item, ".buttons").offsetTop;
+    const top = topOf(card);
     if (top === card.top) continue;
     card.top = top;
     arm(card, false);
@@ -72,8 +72,14 @@ function tidy(): void {
   }
 }
 
+const topOf = ({ item }: Card): number => part(item, ".buttons").getBoundingClientRect().top;
+
 function arm({ item }: Card, isArmed: boolean): void {
   for (const button of item.querySelectorAll("button:not([value=deny])")) button.ariaDisabled = String(!isArmed);
 }
 
 list.addEventListener("pointerleave", tidy);
+// The user's own scrolling surprises nobody.
+addEventListener("scroll", () => {
+  for (const card of cards.values()) card.top = topOf(card);
+});
