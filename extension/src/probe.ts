@@ -8,7 +8,9 @@ export const PROBE = { command: "tabrein-probe", report: "tabrein-pending", clic
 /** Chrome injects this function's source, so it can use nothing from outside itself. */
 export function probe(names: typeof PROBE): void {
   type Method = (this: unknown, ...parameters: unknown[]) => unknown;
-  const LONGEST_TIMER_MS = 1000;
+  const SLOW_TIMER_MS = 1000;
+  const LONGEST_TIMER_MS = 3000;
+  const CHAINED_REQUESTS = 5;
   const restore: (() => void)[] = [];
 
   function wrap(
@@ -29,6 +31,7 @@ export function probe(names: typeof PROBE): void {
 
   function start(withRequests: boolean): void {
     const pending = new Set<string>();
+    const slow = new Set<string>();
     const runs = new Map<string, number>();
     let requests = 0;
     let isOn = true;
@@ -36,7 +39,7 @@ export function probe(names: typeof PROBE): void {
       isOn = false;
     });
     const report = (): void => {
-      if (isOn) dispatchEvent(new CustomEvent(names.report, { detail: `${pending.size} ${requests}` }));
+      if (isOn) dispatchEvent(new CustomEvent(names.report, { detail: `${pending.size} ${requests} ${slow.size}` }));
     };
     // What comes round again is a clock or a poll, which never ends.
     const isLoop = (key: string, allowed: number): boolean => (runs.get(key) ?? 0) >= allowed;
@@ -48,29 +51,31 @@ export function probe(names: typeof PROBE): void {
         const delay = kind === "frame" ? 0 : Number(parameters[1]) || 0;
         if (!isOn || typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);
         const key = `${set} ${delay} ${callback}`;
-        if (isLoop(key, delay > 100 ? 1 : 3)) return call(parameters);
+        // Every `await sleep()` passes a promise's resolver, and those all read alike.
+        const sleeps = key.includes("[native code]") ? Math.min(SLOW_TIMER_MS / delay, 6) : 0;
+        if (isLoop(key, Math.max(delay > 100 ? 1 : 3, sleeps))) return call(parameters);
+        const timers = delay > SLOW_TIMER_MS ? slow : pending;
         parameters[0] = function (this: unknown, ...given: unknown[]): unknown {
           count(key);
           try {
             return Reflect.apply(callback, this, given);
           } finally {
-            if (pending.delete(kind + id)) report();
+            if (timers.delete(kind + id)) report();
           }
         };
         const id = call(parameters);
-        pending.add(kind + id);
+        timers.add(kind + id);
         report();
         return id;
       });
       wrap(window, clear, (call, parameters) => {
-        if (pending.delete(kind + parameters[0])) report();
+        if (pending.delete(kind + parameters[0]) || slow.delete(kind + parameters[0])) report();
         return call(parameters);
       });
     };
     trackTimers("setTimeout", "clearTimeout", "timer");
     trackTimers("setInterval", "clearInterval", "timer");
     trackTimers("requestAnimationFrame", "cancelAnimationFrame", "frame");
-    if (!withRequests) return;
 
     const begin = (key: string, allowed = 1): (() => void) => {
       const counts = isLoop(key, allowed) ? 0 : 1;
@@ -82,12 +87,7 @@ export function probe(names: typeof PROBE): void {
         report();
       };
     };
-    wrap(window, "fetch", (call, parameters) => {
-      const response = call(parameters) as Promise<Response>;
-      const end = begin(`${parameters[0] instanceof Request ? parameters[0].url : parameters[0]}`.replace(/\?.*/, ""));
-      response.then(end, end);
-      return response;
-    });
+    // The debugger cannot tell a body that comes slowly from one that nobody reads.
     for (const reader of ["json", "text"]) {
       wrap(Response.prototype, reader, (call, parameters, response) => {
         const body = call(parameters) as Promise<unknown>;
@@ -96,6 +96,14 @@ export function probe(names: typeof PROBE): void {
         return body;
       });
     }
+    if (!withRequests) return;
+    wrap(window, "fetch", (call, parameters) => {
+      const response = call(parameters) as Promise<Response>;
+      const address = `${parameters[0] instanceof Request ? parameters[0].url : parameters[0]}`;
+      const end = begin(address.replace(/\?.*/, ""), address.includes("?") ? CHAINED_REQUESTS : 2);
+      response.then(end, end);
+      return response;
+    });
     wrap(XMLHttpRequest.prototype, "send", (call, parameters, request) => {
       (request as XMLHttpRequest).addEventListener("loadend", begin("XMLHttpRequest", 4), { once: true });
       return call(parameters);

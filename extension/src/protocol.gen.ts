@@ -40,6 +40,10 @@ text?: T, href?: T,
  */
 states?: Array<string>, options?: Array<T>,
 /**
+ * A hash of the page's own id for the record that the control belongs to. It is never shown.
+ */
+key?: number,
+/**
  * How many options there are beyond those listed.
  */
 more_options?: number, markup?: Markup<T>, };
@@ -50,11 +54,25 @@ export type Dialog = {
 /**
  * `alert`, `confirm`, `prompt` or `beforeunload`.
  */
-kind: string, message: Raw, };
+kind: string, message: Raw,
+/**
+ * Of the frame that opened it.
+ */
+url: Raw, };
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
-export type Failure = "no_tab" | "gone" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "detached" | "paused" | { "other": Raw };
+export type Driven = { tab: number, agent: string,
+/**
+ * The tool that is running now.
+ */
+doing: string | null,
+/**
+ * How many actions the agent has finished here.
+ */
+actions: number, };
+
+export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "detached" | "paused" | { "other": Raw };
 
 export type Field = {
 /**
@@ -78,11 +96,15 @@ wants_keys: boolean,
  */
 boxes: Array<number>,
 /**
+ * A group's choices; for a short text field, those after it to which the page may move on.
+ */
+members: Array<number>,
+/**
  * Why it takes no input: `disabled` or `read-only`.
  */
 locked: string | null, };
 
-export type FieldKind = "line" | "lines" | "editor" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "file" | "frame" | "other";
+export type FieldKind = "line" | "lines" | "editor" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
 
 export type Focused = "done" | "refused" | { "passages": number };
 
@@ -124,7 +146,13 @@ export type Match = { node: number, visible: boolean, };
 
 export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
-export type Notice = { "hello": { profile: string, browser: string, version: string, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "switch": { name: SwitchName, on: boolean, } };
+export type Notice = { "hello": { profile: string, browser: string, version: string, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
+
+export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
+/**
+ * Agents reach only the tabs that the user has shared.
+ */
+only_shared: boolean, };
 
 export type Picture = { base64: string, format: ImageFormat, width: number, height: number, };
 
@@ -155,12 +183,13 @@ export type ScriptCommands = {
   Describe: { params: { node: number | null, }; result: Field };
   Focus: { params: { node: number, select: Selection, }; result: Focused };
   Href: { params: { node: number, }; result: Raw };
+  Protect: { params: { node: number, }; result: null };
   Blur: { params: { node: number, }; result: null };
   Choose: { params: { node: number, values: Array<string>, }; result: Chosen };
   Synthesize: { params: { events: Array<InputEvent>, }; result: null };
   ScrollBy: { params: { node: number | null, direction: Direction, pages: number, }; result: Scrolled };
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
-  Cover: { params: { texts: Array<string>, values: boolean, }; result: number };
+  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
   Uncover: { params: Record<string, never>; result: null };
 };
 
@@ -172,7 +201,11 @@ node: number, moved: boolean,
 /**
  * Pixels before and after the visible part, along the direction of the scroll.
  */
-before: number, after: number, };
+before: number, after: number,
+/**
+ * The page moves the content by its own code, so `before` and `after` are not known.
+ */
+by_wheel: boolean, };
 
 export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
 
@@ -224,11 +257,35 @@ leaving: boolean, busy: boolean, };
 
 export type SwitchName = "paused" | "writes";
 
-export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null, discarded: boolean, frozen: boolean, };
+export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null, discarded: boolean, frozen: boolean,
+/**
+ * The user has shared it, and it has not left that origin since.
+ */
+shared: boolean, };
 
 export type TabState = { info: TabInfo, frames: Array<FrameInfo>, dialog: Dialog | null, };
 
 export type Unknown = unknown;
+
+export type UserRequest = { id: string, agent: string,
+/**
+ * Several are joined by commas. A question about no tab has none.
+ */
+site: string,
+/**
+ * `ask_user` for a question, which takes an answer in words.
+ */
+tool: string,
+/**
+ * What the agent wants to do, such as `click the button "Pay"`, or its question. It may quote a page.
+ */
+summary: string,
+/**
+ * Whether "always" means more than "once" here.
+ */
+can_always: boolean, };
+
+export type Verdict = "once" | "always" | "deny";
 
 export type Viewport = {
 /**
@@ -237,7 +294,8 @@ export type Viewport = {
 visible: Rect, page_width: number, page_height: number, pixel_ratio: number, };
 
 export type WorkerCommands = {
-  ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, }; result: null };
+  ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
+  Announce: { params: { text: string, }; result: null };
   Load: { params: { key: string, durable: boolean, }; result: string | null };
   Store: { params: { key: string, durable: boolean, value: string, }; result: null };
   ListAll: { params: Record<string, never>; result: Array<TabInfo> };
@@ -250,7 +308,7 @@ export type WorkerCommands = {
   Begin: { params: { tab: number, documents: Array<string>, }; result: null };
   Settle: { params: { tab: number, }; result: Settled };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
-  Input: { params: { tab: number, events: Array<InputEvent>, }; result: null };
+  Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
   Capture: { params: { tab: number, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
 };

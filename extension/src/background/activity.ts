@@ -11,6 +11,8 @@ const FRAME_MS = 4000;
 /** Chrome never reports the end of a body that the page does not read. */
 const SIZED_BODY_MS = 150;
 const OPEN_BODY_MS = 1500;
+/** With a query, the same address again may be the next page of a result. */
+const CHAINED_REQUESTS = 5;
 const EXPIRY_MS = 60_000;
 
 export type Phase = "idle" | "asked" | "started" | "committed" | "parsed";
@@ -45,7 +47,7 @@ export class Activity {
   }
 
   expect(key: string, address: string, limitMs: number): void {
-    if ((this.fetched.get(address) ?? 0) >= 2) return;
+    if ((this.fetched.get(address) ?? 0) >= (address.endsWith("?") ? CHAINED_REQUESTS : 2)) return;
     this.pending.set(key, { until: performance.now() + limitMs, address, answered: false });
     this.signal();
   }
@@ -172,7 +174,7 @@ chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
   const { requestId, type, request, response } = (params ?? {}) as NetworkEvent;
   const pending = activity.pending.get(requestId);
   if (method === "Network.requestWillBeSent" && request && AWAITED_TYPES.includes(type ?? "")) {
-    activity.expect(requestId, `${request.method} ${request.url.replace(/\?.*/, "")}`, REQUEST_MS);
+    activity.expect(requestId, `${request.method} ${request.url.replace(/\?.*/, "?")}`, REQUEST_MS);
   } else if (method === "Network.responseReceived" && response) {
     if (type === "Document" && activity.phase === "started") activity.status = response.status;
     if (!pending) return;

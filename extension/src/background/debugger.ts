@@ -38,7 +38,7 @@ export const isAttached = (tab: number): boolean => sessions.has(tab);
 export async function dialogIn(tab: number): Promise<Dialog | null> {
   await restored;
   const dialog = dialogs.get(tab);
-  return dialog ? { kind: dialog.kind, message: dialog.message } : null;
+  return dialog ? { kind: dialog.kind, message: dialog.message, url: dialog.url } : null;
 }
 
 export async function send<Result = unknown>(tab: number, method: string, params: object = {}): Promise<Result> {
@@ -169,8 +169,13 @@ chrome.debugger.onDetach.addListener(({ tabId }) => tabId !== undefined && forge
 chrome.debugger.onEvent.addListener(({ tabId: tab }, method, params) => {
   if (tab === undefined) return;
   if (method === "Page.javascriptDialogOpening") {
-    const { type, message, defaultPrompt } = params as { type: string; message: string; defaultPrompt?: string };
-    dialogs.set(tab, { kind: type, message: message.toWellFormed(), initial: defaultPrompt ?? "" });
+    const { type, message, url, defaultPrompt } = params as {
+      type: string;
+      message: string;
+      url: string;
+      defaultPrompt?: string;
+    };
+    dialogs.set(tab, { kind: type, message: message.toWellFormed(), url, initial: defaultPrompt ?? "" });
     save();
     for (const waiter of dialogWaiters) waiter(tab);
   } else if (method === "Page.javascriptDialogClosed") {

@@ -1,4 +1,5 @@
 // Trusted input, through the debugger.
+import { Refusal } from "../commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, send } from "./debugger.ts";
 
@@ -15,8 +16,12 @@ chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
   if (grip) grip.data = (params as { data: unknown }).data;
 });
 
-export async function input({ tab, events }: WorkerCommands["Input"]["params"]): Promise<void> {
+export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
   for (const [index, event] of events.entries()) {
+    // Input goes to whatever the tab shows, and that must still be the page that was judged.
+    const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
+    const hasPressed = events.slice(0, index).some((earlier) => earlier.type !== "move");
+    if (document !== null && top?.documentId !== document) throw new Refusal(hasPressed ? "gone" : "replaced");
     const sent = bounded(tab, EVENT_LIMIT_MS, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait.
     if (event.type === "move" && events[index + 1]?.type === "click") sent.catch(() => {});

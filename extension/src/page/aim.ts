@@ -1,5 +1,7 @@
 // Finds a point at which a pointer really reaches an element, scrolling and waiting briefly if need be.
 import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../protocol.gen.ts";
+import { areaBox, imageOf } from "./areas.ts";
+import { HANDLERS } from "./clickable.ts";
 import { boxesOf, boxOf, elementAt, holds, isRendered, lineage, matches, rootOf, textsIn } from "./dom.ts";
 import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "./geometry.ts";
 import { standInsOf } from "./labels.ts";
@@ -9,6 +11,9 @@ import { CONTROLS, isDisabled } from "./roles.ts";
 import { scrollPointTo } from "./scroll.ts";
 
 const PATIENCE_MS = 1500;
+/** For a cover that is on its way out. */
+const FADING_PATIENCE_MS = 4000;
+const OUTLINE_SAMPLES = 8;
 /** Movement in one frame that still counts as standing. The guard stops a press that misses all the same. */
 const DRIFT_PX = 1.5;
 /** Where in the viewport the element is tried, in turn, to get it clear of sticky bars. */
@@ -27,7 +32,7 @@ const SAMPLES: [number, number][] = [
   [0.94, 0.9],
 ];
 
-type Shape = { element: Element; boxes: () => Rect[] };
+type Shape = { element: Element; boxes: () => Rect[]; isLifted?: boolean };
 
 /** Whether a press on `hit` is a press on `target`. */
 export function reaches(target: Element, hit: Element | null): boolean {
@@ -73,12 +78,14 @@ export function lift({ node, point, purpose }: ScriptCommands["Lift"]["params"])
       const { x, y } = through(frameMatrix(target), point);
       return [{ x: x - 1, y: y - 1, width: 2, height: 2 }];
     };
-    return isRendered(target) ? { target, shapes: [{ element: target, boxes }] } : "hidden";
+    return isRendered(target) ? { target, shapes: [{ element: target, boxes, isLifted: true }] } : "hidden";
   });
 }
 
 /** What is drawn for the target: the words asked for, its own boxes, or a label that stands in for it. */
 function shapesOf(target: Element, text: string | null): Shape[] {
+  const image = target instanceof HTMLAreaElement ? imageOf(target) : undefined;
+  if (image) return [{ element: image, boxes: () => [areaBox(target, image)] }];
   const boxesOfContent = (drawn: Element) => (): Rect[] => {
     const own = boxesOf(drawn).filter((box) => box.width >= 1 && box.height >= 1);
     if (own.length > 0) return own;
@@ -89,10 +96,22 @@ function shapesOf(target: Element, text: string | null): Shape[] {
   const shapes = [target, ...standInsOf(target)]
     .filter(isRendered)
     .map((drawn) => ({ element: drawn, boxes: boxesOfContent(drawn) }));
+  if (target instanceof SVGGeometryElement && isRendered(target))
+    shapes.push({ element: target, boxes: () => spotsAlong(target) });
   const words = text === null ? undefined : wordsIn(target, text);
   if (words)
     shapes.unshift({ element: words.startContainer.parentElement ?? target, boxes: () => [...words.getClientRects()] });
   return shapes.filter((shape) => shape.boxes().some((box) => box.width >= 1 && box.height >= 1));
+}
+
+/** A ring or a line is not at the centre of its box, nor anywhere else that would be tried. */
+function spotsAlong(figure: SVGGeometryElement): Rect[] {
+  const matrix = figure.getScreenCTM() ?? undefined;
+  return Array.from({ length: OUTLINE_SAMPLES }, (_, at) => {
+    const along = figure.getPointAtLength((figure.getTotalLength() * (at + 0.5)) / OUTLINE_SAMPLES);
+    const { x, y } = new DOMPoint(along.x, along.y).matrixTransform(matrix && DOMMatrix.fromMatrix(matrix));
+    return { x: x - 1, y: y - 1, width: 2, height: 2 };
+  });
 }
 
 function wordsIn(target: Element, text: string): Range | undefined {
@@ -100,7 +119,9 @@ function wordsIn(target: Element, text: string): Range | undefined {
   const texts = [...textsIn(target)].filter(
     (node) => node.parentElement && isRendered(node.parentElement) && /\S/.test(node.data),
   );
-  const whole = texts.find((node) => node.data.toLowerCase().includes(wanted));
+  const whole =
+    texts.find((node) => node.data.trim().toLowerCase() === wanted) ??
+    texts.find((node) => node.data.toLowerCase().includes(wanted));
   const node = whole ?? texts.find((node) => wanted.includes(node.data.trim().toLowerCase()));
   if (!node) return undefined;
   const range = new Range();
@@ -132,7 +153,7 @@ async function settleOn(
       await nextFrame();
       continue;
     }
-    if (isLate) return found;
+    if (isLate && !(isFading(found) && performance.now() < giveUp - PATIENCE_MS + FADING_PATIENCE_MS)) return found;
     disturbed = true;
     previous = undefined;
     const place = typeof state === "string" ? undefined : places.shift();
@@ -144,6 +165,13 @@ async function settleOn(
     scrollPointTo(shape.element, () => anchorOf(shape), place);
     await nextFrame();
   }
+}
+
+function isFading(aimed: Aimed): boolean {
+  if (typeof aimed !== "object" || !("covered" in aimed)) return false;
+  const ends = (animation: Animation): boolean =>
+    animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) <= FADING_PATIENCE_MS;
+  return Element.prototype.getAnimations.call(element(aimed.covered.node)).some(ends);
 }
 
 const isSizeable = (shape: Shape): boolean => shape.boxes().some((box) => box.width > 4 && box.x > -5000);
@@ -178,6 +206,8 @@ function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Ai
       for (const [across, down] of SAMPLES) {
         const point = { x: area.x + area.width * across, y: area.y + area.height * down };
         const hit = elementAt(point.x, point.y);
+        // A press on a frame goes to that frame's own site, which is judged only when something in it is the target.
+        if (hit && !shape.isLifted && matches(hit, "iframe,frame") && reaches(target, hit)) continue;
         if (!reaches(target, hit)) {
           if (shown && hit) [cover, anywhere] = [cover ?? hit, anywhere ?? point];
         } else if (hit && isOnInnerControl(target, hit)) onInnerControl ??= point;
@@ -195,7 +225,7 @@ function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Ai
 /** The centre of a card may be its Delete button. */
 function isOnInnerControl(target: Element, hit: Element): boolean {
   const line = lineage(hit);
-  return line.slice(0, Math.max(line.indexOf(target), 0)).some((inner) => matches(inner, CONTROLS));
+  return line.slice(0, Math.max(line.indexOf(target), 0)).some((inner) => matches(inner, `${CONTROLS},${HANDLERS}`));
 }
 
 /** The whole of what covers the target, such as the banner and not its paragraph. */

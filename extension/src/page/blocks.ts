@@ -36,7 +36,12 @@ const BY_ROLE = kinds({
 const LAYOUT_CONTENT = "table,h1,h2,iframe,pre,fieldset,main,article";
 
 /** Undefined for an inline element. */
-export function blockOf(element: Element, style: CSSStyleDeclaration, isSeen: () => boolean): Block | undefined {
+export function blockOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  isSeen: () => boolean,
+  isVeiled: boolean,
+): Block | undefined {
   const [tag, role, display] = [tagOf(element), ariaRole(element), style.display];
   let kind = BY_ROLE.get(role) ?? BY_TAG.get(tag);
   const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
@@ -46,7 +51,8 @@ export function blockOf(element: Element, style: CSSStyleDeclaration, isSeen: ()
   if ((tag === "header" || tag === "footer") && !matches(element, ":is(main,article,section) *")) kind = "aside";
   const block: Block = { kind: kind ?? (isScroller(element, style) ? "scroller" : "plain"), node: nodeOf(element) };
   if (kind === "heading") block.number = Math.trunc(Number(attr(element, "aria-level") ?? tag[1])) % 10 || 2;
-  if ((tag === "dialog" || role === "dialog" || role === "alertdialog") && isModal(element) && isSeen()) {
+  const isDialog = tag === "dialog" || role === "dialog" || role === "alertdialog";
+  if ((isVeiled || (isDialog && isModal(element))) && isSeen()) {
     return { ...block, kind: "modal", name: accessibleName(element, "dialog") };
   }
   return block;

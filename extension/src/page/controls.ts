@@ -1,10 +1,12 @@
 // A control's name, value and states, for the page model.
 import type { Control } from "../protocol.gen.ts";
+import { holdsInnerButton } from "./clickable.ts";
 import { attr, matches, tidy } from "./dom.ts";
 import { editorText } from "./editor.ts";
 import { accessibleName, drawnText, guessName } from "./names.ts";
 import { nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
+import { recordKey } from "./record.ts";
 import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
 
 const MAX_NAME_CHARS = 150;
@@ -31,9 +33,16 @@ export function controlOf(element: Element, role: string, allOptions: boolean): 
     name: accessibleName(element, role) || guessName(element, role),
   };
   const states = statesOf(element);
-  if (NAMED_BY_CONTENT.has(role)) {
+  const key = recordKey(element);
+  if (key !== undefined) control.key = key;
+  if (role === "clickable" && !/[\p{L}\p{N}]/u.test(control.name))
+    control.name = tidy(attr(element, "title") ?? "") || control.name;
+  if (role.endsWith("group") || (role === "listbox" && !(element instanceof HTMLSelectElement))) {
+    states.push(WITH_CONTENT);
+  } else if (NAMED_BY_CONTENT.has(role)) {
     const drawn = drawnText(element);
-    if (drawn.length > MAX_NAME_CHARS || firstControlIn(element) || matches(element, "tr,[role=row]")) {
+    const holdsControl = firstControlIn(element) || (role === "clickable" && holdsInnerButton(element));
+    if (drawn.length > MAX_NAME_CHARS || holdsControl || matches(element, "tr,[role=row]")) {
       states.push(WITH_CONTENT);
     } else if (/[\p{L}\p{N}]/u.test(drawn) && !control.name.toLowerCase().includes(drawn.toLowerCase())) {
       control.text = drawn;
@@ -94,6 +103,7 @@ function statesOf(element: Element): string[] {
   if (matches(element, ":user-invalid")) states.push(whyInvalid((element as HTMLInputElement).validity));
   else if (aria("invalid") === "true") states.push("invalid");
   if (attr(element, "draggable") === "true") states.push("draggable");
+  if (matches(element, "[inert],[inert] *")) states.push("inert");
   if (isDisabled(element)) states.push("disabled");
   return states;
 }

@@ -3,6 +3,7 @@
 import type { ScriptCommands } from "../protocol.gen.ts";
 import { fieldValue } from "./controls.ts";
 import { isRendered, roots, textsIn } from "./dom.ts";
+import { nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
 import { nextFrame } from "./quiet.ts";
 
@@ -17,7 +18,7 @@ const UNSEEN_CHARACTERS = /[\s\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff]/;
 let undo: (() => void)[] = [];
 let pictures = 0;
 
-export async function cover({ texts, values }: ScriptCommands["Cover"]["params"]): Promise<number> {
+export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["params"]): Promise<number> {
   pictures++;
   const trees = [...roots()];
   const isPrivate = (field: Element): boolean => {
@@ -28,6 +29,10 @@ export async function cover({ texts, values }: ScriptCommands["Cover"]["params"]
   const fields = trees
     .flatMap((root) => [...root.querySelectorAll(TYPED_INTO)])
     .filter((field) => isRendered(field) && isPrivate(field));
+  const embeds = document.contentType.includes("html") ? "iframe,frame,object,embed" : "iframe,frame";
+  const isUnread = (frame: Element): boolean =>
+    isRendered(frame) && frame.clientWidth > 1 && !frames.includes(nodeOf(frame));
+  fields.push(...trees.flatMap((root) => [...root.querySelectorAll(embeds)]).filter(isUnread));
   for (const field of fields) {
     const blank = { filter: "contrast(0)", backgroundColor: GREY, color: GREY };
     const animation = field.animate([blank, blank], EXPIRY_MS);

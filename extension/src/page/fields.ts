@@ -1,10 +1,24 @@
 // What kind of field an element is, and the focus and selection that typing into it needs.
 import type { Field, FieldKind, Focused, ScriptCommands, Selection as Wanted } from "../protocol.gen.ts";
 import { FORMATS, fieldValue } from "./controls.ts";
-import { attr, focusedElement, inside, isRendered, lineage, matches, shadowOf, textsIn } from "./dom.ts";
+import {
+  attr,
+  focusedElement,
+  holds,
+  inside,
+  isRendered,
+  lineage,
+  matches,
+  parentOf,
+  rootOf,
+  shadowOf,
+  textsIn,
+} from "./dom.ts";
+import { boxesFrom, choicesIn, partsAfter } from "./groups.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
-import { CONTROLS, declaredRole, isChecked, isDisabled, isEditor } from "./roles.ts";
+import { pause } from "./quiet.ts";
+import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "./roles.ts";
 
 const LISTENS_TO_KEYS =
   "[onkeydown],[onkeyup],[onkeypress],[data-mask],[data-inputmask],[type=tel],[inputmode=numeric],[inputmode=tel],[aria-autocomplete],[role=combobox]";
@@ -15,7 +29,7 @@ const isTextField = (target: Element): target is TextField =>
 
 function kindOf(target: Element): FieldKind {
   const role = declaredRole(target);
-  if (matches(target, "iframe,frame")) return "frame";
+  if (matches(target, FRAMES)) return "frame";
   if (target instanceof HTMLSelectElement) return "choice";
   if (target instanceof HTMLInputElement && (target.type in FORMATS || target.type === "range")) return "choice";
   if (role === "checkbox" || role === "switch" || role === "menuitemcheckbox" || matches(target, "[aria-pressed]"))
@@ -23,6 +37,7 @@ function kindOf(target: Element): FieldKind {
   if (role === "radio" || role === "menuitemradio") return "radio";
   if (role === "file" || role === "slider") return role;
   if (isEditor(target)) return "editor";
+  if (role === "spinbutton" && !isTextField(target)) return "slider";
   const offersList = matches(
     target,
     "[role=combobox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox] input",
@@ -33,37 +48,54 @@ function kindOf(target: Element): FieldKind {
 }
 
 /** The field that an element labels, wraps or lies in, if it is not one itself. */
-function fieldFor(target: Element): Element {
+function fieldFor(target: Element, followsCaption = true): Element {
   if (kindOf(target) !== "other" || matches(target, `${CONTROLS},body`)) return target;
   const around = lineage(target).find((outer) => isEditor(outer) || outer instanceof HTMLLabelElement);
   if (around) return around instanceof HTMLLabelElement ? (around.control ?? target) : around;
   const within = [...inside(target, CONTROLS), ...(shadowOf(target)?.querySelectorAll(CONTROLS) ?? [])];
   const fields = within.filter((inner) => isRendered(inner) && !["other", "frame"].includes(kindOf(inner)));
   const [first] = fields;
-  return first && (fields.length === 1 || boxesFrom(first).length === fields.length) ? first : target;
+  if (first) return fields.length === 1 || partsAfter(first).length >= fields.length - 1 ? first : target;
+  const named = followsCaption ? captioned(target) : undefined;
+  return named ? fieldFor(named, false) : target;
 }
 
-/** A code that is split into a box for each character. */
-function boxesFrom(first: Element): Element[] {
-  const isBox = (input: Element): boolean =>
-    input instanceof HTMLInputElement && input.maxLength === 1 && isRendered(input);
-  if (!isBox(first)) return [];
-  const groups = lineage(first)
-    .slice(1, 5)
-    .map((outer) => inside(outer, "input").filter(isBox));
-  const boxes = groups.reduce(
-    (best, group) => (group.length > best.length && (best.length < 4 || group.length <= 8) ? group : best),
-    [],
+/** What a legend, or the words above a field, stand for. */
+function captioned(caption: Element): Element | undefined {
+  if (holds(caption, CONTROLS)) return undefined;
+  const legend = lineage(caption).find((outer) => outer instanceof HTMLLegendElement);
+  if (legend) return parentOf(legend) ?? undefined;
+  const id = attr(caption, "id");
+  const named = id && rootOf(caption).querySelector(`[aria-labelledby~="${CSS.escape(id)}"]`);
+  if (named) return named;
+  const parent = parentOf(caption);
+  const next = caption.nextElementSibling;
+  if (next && choicesIn(next).length > 0) return next;
+  return parent && parent.firstElementChild === caption && choicesIn(parent).length > 0 ? parent : undefined;
+}
+
+/** A button may do anything, so only one that says it opens a list is clicked in order to fill it. */
+function opensList(target: Element): boolean {
+  if (matches(target, "[aria-haspopup=true],[aria-haspopup=menu]")) return true;
+  if (matches(target, `${CONTROLS},body`)) return false;
+  const classes = lineage(target)
+    .slice(0, 2)
+    .map((outer) => attr(outer, "class") ?? "")
+    .join(" ");
+  return (
+    /\b(select|dropdown|combo|combobox|picker)(\b|_)/i.test(classes) && !/item|option|menu|list|all/i.test(classes)
   );
-  return boxes.slice(Math.max(boxes.indexOf(first), 0));
 }
 
 export function describe({ node }: ScriptCommands["Describe"]["params"]): Field {
   const target = node === null ? (focusedElement() ?? element(0)) : fieldFor(element(node));
-  const kind = kindOf(target);
+  const own = kindOf(target);
+  const choices = own === "other" && node !== null ? choicesIn(target) : [];
+  const kind = choices.length > 0 ? "group" : own === "other" && opensList(target) ? "dropdown" : own;
+  const parts = partsAfter(target);
   const boxes = boxesFrom(target);
   const isPrivate = isProtected(target) || boxes.some(isProtected);
-  const value = isPrivate || kind === "other" || kind === "frame" ? "" : fieldValue(target);
+  const value = isPrivate || ["other", "frame", "group"].includes(kind) ? "" : fieldValue(target);
   const isReadOnly = kind !== "dropdown" && matches(target, "input[readonly],textarea[readonly],[aria-readonly=true]");
   return {
     node: nodeOf(target),
@@ -71,9 +103,11 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
     protected: isPrivate,
     value,
     filled: Boolean(value || (isTextField(target) && target.value)),
-    checked: isChecked(target),
-    wants_keys: matches(target, LISTENS_TO_KEYS) || /[_#]{2}|[/(]/.test(attr(target, "placeholder") ?? ""),
+    checked: isChecked(target) || (ariaRole(target) === "option" && attr(target, "aria-selected") === "true"),
+    wants_keys:
+      parts.length > 0 || matches(target, LISTENS_TO_KEYS) || /[_#]{2}|[/(]/.test(attr(target, "placeholder") ?? ""),
     boxes: boxes.map(nodeOf),
+    members: [...choices, ...parts].map(nodeOf),
     locked: isDisabled(target) ? "disabled" : isReadOnly ? "read-only" : null,
   };
 }
@@ -93,11 +127,13 @@ function announce(target: Element, own: string, bubbling: string): void {
   target.dispatchEvent(new FocusEvent(bubbling, { bubbles: true, composed: true }));
 }
 
-export function focus({ node, select }: ScriptCommands["Focus"]["params"]): Focused {
+export async function focus({ node, select }: ScriptCommands["Focus"]["params"]): Promise<Focused> {
   const target = element(node);
   // Keys go to the frame that has the focus, whatever each document thinks is its active element.
   if (!document.hasFocus() && window !== top) window.focus();
   moveFocus(target);
+  // A focus trap may take the focus back from a timer, and the text would then go into another field.
+  if (select !== "keep" && !document.hidden) await pause(0);
   const focused = focusedElement();
   if (!focused || !lineage(focused).includes(target)) {
     // Keys for something that cannot be focused go to the page, but must not go to a field that had the focus.

@@ -11,6 +11,21 @@ export function indexOf(frame: Window, outer: Window): number | null {
   return null;
 }
 
+/** The window that an element shows. An `embed` does not tell, so it gets one that no other element claims. */
+export function windowOf(holder: Element): Window | null {
+  if (!(holder instanceof HTMLEmbedElement)) return (holder as HTMLIFrameElement).contentWindow;
+  const embeds = [...document.querySelectorAll("embed")];
+  const claimed = [...document.querySelectorAll<HTMLIFrameElement>("iframe,frame,object")].map(
+    (other) => other.contentWindow,
+  );
+  const free = Array.from({ length: window.length }, (_, index) => window[index] as Window).filter(
+    (inner) => !claimed.includes(inner),
+  );
+  return document.contentType === "text/html" && free.length === embeds.length
+    ? (free[embeds.indexOf(holder)] ?? null)
+    : null;
+}
+
 export function introduceFrames(): void {
   for (const root of roots()) {
     if (root === document) continue;

@@ -3,7 +3,7 @@ import type { Measures, Point, Rect, ScriptCommands, Spot } from "../protocol.ge
 import { boxOf, elementAt, isRendered, lineage, matches } from "./dom.ts";
 import { standInsOf } from "./labels.ts";
 import { element, nodeOf } from "./nodes.ts";
-import { CONTROLS } from "./roles.ts";
+import { CONTROLS, FRAMES } from "./roles.ts";
 
 export const centreOf = (box: Rect): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 
@@ -62,8 +62,7 @@ export function through(matrix: DOMMatrix, point: Point): Point {
 export function under({ point }: ScriptCommands["Under"]["params"]): Spot | null {
   const found = elementAt(point.x, point.y);
   if (!found) return null;
-  if (matches(found, "iframe,frame"))
-    return { node: nodeOf(found), inner: through(frameMatrix(found).inverse(), point) };
+  if (matches(found, FRAMES)) return { node: nodeOf(found), inner: through(frameMatrix(found).inverse(), point) };
   return { node: nodeOf(lineage(found).find((outer) => matches(outer, CONTROLS)) ?? found), inner: null };
 }
 

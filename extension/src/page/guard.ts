@@ -3,6 +3,7 @@ import type { Landing, ScriptCommands } from "../protocol.gen.ts";
 import { reaches } from "./aim.ts";
 import { elementAt } from "./dom.ts";
 import { element } from "./nodes.ts";
+import { holdRecord } from "./record.ts";
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -27,8 +28,9 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   const options = { capture: true, signal: AbortSignal.any([state.stop.signal, AbortSignal.timeout(EXPIRY_MS)]) };
   const isOnTarget = (event: Event): boolean =>
     !exact || (event instanceof MouseEvent && reaches(target, elementAt(event.clientX, event.clientY)));
+  const isSameRecord = exact ? holdRecord(target) : () => true;
   const onPress = (event: Event): void => {
-    if (state.landing === "unseen") state.landing = isOnTarget(event) ? "pressed" : "stopped";
+    if (state.landing === "unseen") state.landing = isOnTarget(event) && isSameRecord() ? "pressed" : "stopped";
     if (state.landing === "pressed" && event.type.endsWith("up")) state.landing = "clicked";
     if (state.landing !== "stopped") return;
     event.preventDefault();

@@ -10,6 +10,7 @@ import { measure, under } from "./geometry.ts";
 import { endGuard, guard, hovered } from "./guard.ts";
 import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
+import { protect } from "./protect.ts";
 import { nextChange, quiet, unwatch, watch } from "./quiet.ts";
 import { hrefOf } from "./roles.ts";
 import { reveal, scrollBy } from "./scroll.ts";
@@ -36,6 +37,7 @@ const handlers: Handlers<ScriptCommands> = {
   Describe: describe,
   Focus: focus,
   Href: ({ node }) => hrefOf(element(node)) ?? "",
+  Protect: ({ node }) => protect(element(node)),
   Blur: blur,
   Choose: choose,
   Synthesize: synthesize,

@@ -152,6 +152,9 @@ const ACTION_CLASS =
 
 /** A name for a control that has none: the caption beside a field, or what its icon is called. */
 export function guessName(element: Element, role: string): string {
+  // A frame that is an editor as a whole is named by the element that holds it.
+  const holder = element === document.body ? frameElement : null;
+  if (holder) return finish(attr(holder, "title") ?? attr(holder, "aria-label") ?? attr(holder, "name") ?? "");
   const isField = !NAMED_BY_CONTENT.has(role) || ["checkbox", "radio", "switch"].includes(role);
   const own = [element, ...inside(element, "*").slice(0, 8)];
   const guess =

@@ -14,6 +14,11 @@ const known = new WeakSet<Element>();
 /** "Show password" may swap the field for a new one of the same name. */
 const knownNames = new Set<string>();
 
+/** For a field that a stored secret goes into. */
+export function protect(field: Element): void {
+  known.add(field);
+}
+
 export function isProtected(element: Element): boolean {
   if (known.has(element)) return true;
   const isField = [HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement].some((kind) => element instanceof kind);

@@ -2,8 +2,10 @@
 import { PROBE } from "../probe.ts";
 import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
 import { knownRoots } from "./dom.ts";
+import { type Sign, watchSigns } from "./signs.ts";
 
-const MAX_TIMERS_MS = 3000;
+const MAX_TIMERS_MS = 3200;
+const MAX_NOTICE_MS = 300;
 const MAX_REQUESTS_MS = 10_000;
 const MAX_ANIMATION_MS = 1200;
 /** A page that changes in this many frames running never rests. */
@@ -15,7 +17,10 @@ type Watch = {
   stop: AbortController;
   oldAnimations: Set<Animation>;
   timers: number;
+  /** Timers of over a second. */
+  slowTimers: number;
   requests: number;
+  sign: () => Sign;
   leaving: boolean;
   onProbe?: () => void;
 };
@@ -59,8 +64,11 @@ const tellProbe = (detail: string): boolean =>
 
 export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean {
   unwatch();
+  const stop = new AbortController();
   const state: Watch = {
-    stop: new AbortController(),
+    stop,
+    sign: watchSigns(stop.signal),
+    slowTimers: 0,
     oldAnimations: new Set(allAnimations()),
     timers: 0,
     requests: 0,
@@ -69,7 +77,7 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   current = state;
   const signal = state.stop.signal;
   const hear = (event: Event): void => {
-    [state.timers = 0, state.requests = 0] = String((event as CustomEvent).detail)
+    [state.timers = 0, state.requests = 0, state.slowTimers = 0] = String((event as CustomEvent).detail)
       .split(" ")
       .map(Number);
     state.onProbe?.();
@@ -104,7 +112,7 @@ export async function quiet(): Promise<Stillness> {
   for (let busyFrames = 0; busyFrames < MAX_BUSY_FRAMES; ) {
     changed = false;
     await nextFrame();
-    const patience = state?.requests ? left(MAX_REQUESTS_MS) : state?.timers ? left(MAX_TIMERS_MS) : 0;
+    const patience = state ? left(patienceFor(state)) : 0;
     const animations = left(MAX_ANIMATION_MS) > 0 ? startedAnimations(state) : [];
     if (state && patience > 0) {
       await Promise.race([new Promise<void>((resolve) => (state.onProbe = resolve)), pause(patience)]);
@@ -121,6 +129,15 @@ export async function quiet(): Promise<Stillness> {
   const leaving = state?.leaving ?? false;
   if (state) state.leaving = false;
   return { leaving, busy: Boolean(state?.requests) };
+}
+
+/** A slow timer mostly tidies up. It is the action's result only if the page has shown none yet. */
+function patienceFor({ requests, timers, slowTimers, sign }: Watch): number {
+  if (requests) return MAX_REQUESTS_MS;
+  if (!timers && !slowTimers) return 0;
+  const shown = sign();
+  if (!timers && shown !== "nothing" && shown !== "working") return 0;
+  return shown === "notice" ? MAX_NOTICE_MS : MAX_TIMERS_MS;
 }
 
 /** A change of colour under the pointer brings nothing new to read. */

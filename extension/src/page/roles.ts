@@ -16,8 +16,7 @@ export const CONTROLS = `a[href],button,input:not([type=hidden]),select,textarea
   .map((role) => `[role=${role}]`)
   .join(",")}`;
 
-/** Attributes by which pages and their frameworks attach a click handler. */
-const HANDLERS = String.raw`[onclick],[onmousedown],[ondblclick],[draggable=true],[data-action],[data-toggle],[data-bs-toggle],[ng-click],[\@click],[x-on\:click],[wire\:click],[phx-click],[hx-post],[aria-haspopup],.btn,.button`;
+export const FRAMES = "iframe,frame,object,embed";
 
 const INPUT_ROLES: Record<string, string> = {
   button: "button",
@@ -85,14 +84,6 @@ function nativeRole(element: Element): string | undefined {
     default:
       return isEditor(element) ? "textbox" : undefined;
   }
-}
-
-/** Whether an element that declares no role looks like something to click. */
-export function looksClickable(element: Element, startsPointer: boolean): boolean {
-  const hinted = startsPointer || (Element.prototype.hasAttributes.call(element) && matches(element, HANDLERS));
-  return (
-    hinted && !matches(element, "html,body,form,slot") && !(element instanceof HTMLLabelElement && element.control)
-  );
 }
 
 /** The first control that is rendered inside an element. */

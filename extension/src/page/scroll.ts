@@ -4,6 +4,8 @@ import { centreOf, overlap, screenBox } from "./geometry.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { nextFrame } from "./quiet.ts";
 
+const WHEEL_TO_END_PX = 1e7;
+
 const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
 
 function scrolls(candidate: Element, sideways: boolean, hiddenToo = false): boolean {
@@ -86,21 +88,62 @@ function scrollerOf(target: Element, sideways: boolean): Element {
   return inner ?? lineage(target).find(moves) ?? pageScroller();
 }
 
-export function scrollBy({ node, direction, pages }: ScriptCommands["ScrollBy"]["params"]): Scrolled {
+/** A pane that hides its overflow, and may move its content by its own code. */
+function wheelPane(start: Element | null, scroller: Element): Element | undefined {
+  const line = start ? lineage(start) : [];
+  const inner = line.slice(0, line.includes(scroller) ? line.indexOf(scroller) : 0);
+  return inner.find(
+    (pane) => !matches(pane, "body") && boxOf(pane).height >= 60 && /hidden|clip/.test(getComputedStyle(pane).overflow),
+  );
+}
+
+function paneInView(): Element | null {
+  const clips = (pane: Element): boolean => /hidden|clip/.test(getComputedStyle(pane).overflow);
+  return largest(inside(document.documentElement, "body *").slice(0, 2000).filter(clips)) ?? null;
+}
+
+/** Undefined if the pane does not listen to the wheel. */
+async function turnWheel(pane: Element, sideways: boolean, distance: number): Promise<Scrolled | undefined> {
+  const { x, y } = centreOf(boxOf(pane));
+  const hit = elementAt(x, y);
+  const target = hit && lineage(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
+  const look = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
+  const before = look();
+  const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
+  const isTaken = !target.dispatchEvent(
+    new WheelEvent("wheel", { ...init, [sideways ? "deltaX" : "deltaY"]: distance }),
+  );
+  if (!isTaken && look() === before) return undefined;
+  await nextFrame();
+  return { node: nodeOf(pane), moved: look() !== before, before: 0, after: 0, by_wheel: true };
+}
+
+export async function scrollBy({ node, direction, pages }: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {
   const sideways = direction === "left" || direction === "right";
   const given = node === null ? undefined : element(node);
   const scroller = given === pageScroller() ? given : given ? scrollerOf(given, sideways) : mainScroller(sideways);
+  const sign = ["up", "left", "top"].includes(direction) ? -1 : 1;
+  const toEnd = pages > 0 && (direction === "top" || direction === "bottom");
+  const pane = wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
+  const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : pane.clientHeight) : 0;
+  const turned = pane && (await turnWheel(pane, sideways, sign * turn));
+  if (turned) return turned;
   const [size, content] = sideways
     ? [scroller.clientWidth, scroller.scrollWidth]
     : [scroller.clientHeight, scroller.scrollHeight];
   const position = (): number => (sideways ? scroller.scrollLeft : scroller.scrollTop);
   const start = position();
-  const length = pages > 0 && (direction === "top" || direction === "bottom") ? content : pages * size;
-  const distance = ["up", "left", "top"].includes(direction) ? -length : length;
+  const distance = sign * (toEnd ? content : pages * size);
   scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" });
   // Right-to-left text and reversed columns count from the far end, below zero.
   const style = getComputedStyle(scroller);
   const fromEnd = position() < 0 || (sideways ? style.direction === "rtl" : style.flexDirection === "column-reverse");
   const before = fromEnd ? content - size + position() : position();
-  return { node: nodeOf(scroller), moved: position() !== start, before, after: Math.max(content - size - before, 0) };
+  return {
+    node: nodeOf(scroller),
+    moved: position() !== start,
+    before,
+    after: Math.max(content - size - before, 0),
+    by_wheel: false,
+  };
 }

@@ -103,6 +103,12 @@ function isOutside(box: DOMRect, bounds: Bounds): boolean {
   return box.right <= bounds.left || box.left >= bounds.right || box.bottom <= bounds.top || box.top >= bounds.bottom;
 }
 
+/** Whether no scrolling brings the element into view, as in a drawer that is shut. */
+export function isPutAway(element: Element, sight: Sight): boolean {
+  const box = boxOf(element);
+  return box.width > 1 && box.height > 1 && isOutside(box, sight.bounds);
+}
+
 /** Whether anything of the element's own box can be seen. */
 export function showsBox(element: Element, sight: Sight): boolean {
   const box = boxOf(element);

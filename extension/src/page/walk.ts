@@ -1,13 +1,17 @@
 // Walks the rendered tree once, and reports it in reading order.
 import type { Content, Limit, ScriptCommands, Snapshot } from "../protocol.gen.ts";
+import { areasOf } from "./areas.ts";
+import { veiledModal } from "./backdrop.ts";
 import { blockOf, markupOf } from "./blocks.ts";
+import { holdsItems, isInnerButton, looksClickable } from "./clickable.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
 import { attr, boxOf, childrenOf, isRendered, matches, tagOf, tidy } from "./dom.ts";
-import { indexOf } from "./frames.ts";
+import { indexOf, windowOf } from "./frames.ts";
+import { groupRole } from "./groups.ts";
 import { accessibleName, drawnText } from "./names.ts";
 import { element as elementOf, nodeOf, prune } from "./nodes.ts";
-import { ariaRole, declaredRole, firstControlIn, looksClickable } from "./roles.ts";
-import { pageSight, type Sight, showsBox, showsText, sightIn } from "./sight.ts";
+import { ariaRole, declaredRole, FRAMES, firstControlIn } from "./roles.ts";
+import { isPutAway, pageSight, type Sight, showsBox, showsText, sightIn } from "./sight.ts";
 import { Stream } from "./stream.ts";
 
 // The host's note on a partial read states these.
@@ -27,6 +31,10 @@ type Context = {
   depth: number;
   /** The text here is a control's name. */
   isLabel: boolean;
+  /** The parent is a list that takes its items' clicks. */
+  isItem?: boolean;
+  /** Somewhere inside an element that is clickable as a whole. */
+  isInCard?: boolean;
   /** The number of the last item in the ordered list around. */
   counter?: { last: number; step: number };
 };
@@ -55,6 +63,7 @@ class Walker {
   private nodes = 0;
   private inHiddenPassage = false;
   private readonly deadline = performance.now() + MAX_MS;
+  private readonly modal = veiledModal();
   private readonly mark: Element | undefined;
 
   constructor(private readonly wish: Wish) {
@@ -72,12 +81,19 @@ class Walker {
     if (style.display === "none") return;
     if (tag === "br" && !this.wish.markup) this.stream.breakLine();
     const sight = sightIn(element, style, outer.sight);
-    const context = { ...outer, sight, cursor: style.cursor, depth: outer.depth + 1 };
+    const context: Context = { ...outer, isItem: false, sight, cursor: style.cursor, depth: outer.depth + 1 };
     const isVisible = style.visibility === "visible";
     // A widget's helper field, there only to carry a value into a form.
     if ((tag === "input" || tag === "select") && matches(element, HELPER_FIELDS) && !showsBox(element, sight)) return;
     const startsPointer = context.cursor !== outer.cursor && POINTERS.includes(context.cursor);
-    const role = isVisible ? (declaredRole(element) ?? this.guessedRole(element, startsPointer, context)) : undefined;
+    const hinted =
+      startsPointer ||
+      Boolean(outer.isItem && (POINTERS.includes(context.cursor) || holdsItems(element) || !firstControlIn(element))) ||
+      Boolean(outer.isInCard && POINTERS.includes(context.cursor) && isInnerButton(element));
+    const role = isVisible
+      ? (declaredRole(element) ?? groupRole(element) ?? this.guessedRole(element, hinted, context))
+      : undefined;
+    if (role === "clickable") context.isInCard = true;
 
     let opened = 0;
     const open = (block: Parameters<Stream["open"]>[0]): void => {
@@ -85,7 +101,7 @@ class Walker {
       opened++;
     };
     if (element === this.mark) open({ kind: "mark", node: nodeOf(element) });
-    const block = blockOf(element, style, () => isVisible && showsBox(element, sight));
+    const block = blockOf(element, style, () => isVisible && showsBox(element, sight), element === this.modal);
     const markup = this.wish.markup && !role ? markupOf(element) : undefined;
     if (block) {
       this.inHiddenPassage = false;
@@ -97,15 +113,19 @@ class Walker {
     const gap = !block && style.display.startsWith("inline-") && !role ? " " : "";
     this.stream.addText(gap, outer.isLabel);
 
-    if (role ? this.control(element, role) : !isVisible || this.leaf(element, context)) {
+    if (role ? this.control(element, role, sight) : !isVisible || this.leaf(element, context)) {
       this.children(element, style, context);
     }
     this.stream.addText(gap, outer.isLabel);
     while (opened-- > 0) this.stream.close();
   }
 
-  private guessedRole(element: Element, startsPointer: boolean, context: Context): string | undefined {
-    if (context.isLabel || !looksClickable(element, startsPointer)) return undefined;
+  private guessedRole(element: Element, hinted: boolean, context: Context): string | undefined {
+    if (context.isLabel || element === this.modal || !looksClickable(element, hinted)) return undefined;
+    if (!matches(element, "tr,[role=row],[draggable=true],[aria-haspopup]") && holdsItems(element)) {
+      context.isItem = true;
+      return undefined;
+    }
     const { width, height } = boxOf(element);
     if (width < 2 || height < 2 || context.sight.clipped) return undefined;
     // A wrapper adds nothing to the control that fills it.
@@ -114,9 +134,11 @@ class Walker {
   }
 
   /** True if the element's content is still to be walked. */
-  private control(element: Element, role: string): boolean {
+  private control(element: Element, role: string, sight?: Sight): boolean {
     const control = controlOf(element, role, element === this.mark);
     if (role === "link" && !control.name && boxOf(element).width === 0) return true;
+    if (sight && !matches(element, "[type=checkbox],[type=radio],[type=file]") && isPutAway(element, sight))
+      control.states = [...(control.states ?? []), "offscreen"];
     if (this.wish.markup) control.markup = markupOf(element);
     this.stream.add({ control });
     this.stream.characters += control.value?.length ?? 0;
@@ -126,8 +148,8 @@ class Walker {
   /** Reports what is neither text nor a control. True if the element's content is still to be walked. */
   private leaf(element: Element, context: Context): boolean {
     const shows = (): boolean => this.wish.hidden_text || showsBox(element, context.sight);
-    if (element instanceof HTMLIFrameElement || tagOf(element) === "frame") {
-      const inner = (element as HTMLIFrameElement).contentWindow;
+    if (matches(element, FRAMES)) {
+      const inner = windowOf(element);
       const title = tidy(attr(element, "title") ?? attr(element, "aria-label") ?? attr(element, "name") ?? "").slice(
         0,
         500,
@@ -159,7 +181,8 @@ class Walker {
       element instanceof HTMLImageElement || element instanceof SVGSVGElement || ariaRole(element) === "img";
     const alt = isImage && attr(element, "aria-hidden") !== "true" ? accessibleName(element, "img") : "";
     if (alt && !context.isLabel && shows()) this.stream.add({ image: alt });
-    return !matches(element, "video,audio,object,embed");
+    if (element instanceof HTMLImageElement) for (const area of areasOf(element)) this.control(area, "link");
+    return !matches(element, "video,audio");
   }
 
   private children(element: Element, style: CSSStyleDeclaration, context: Context): void {

@@ -9,7 +9,7 @@ use tabrein_settings::Home;
 use crate::{Exit, Outcome, say};
 
 fn client(home: &Home) -> Client {
-    Client::new(home, Agent { name: "cli".to_owned(), one_shot: true })
+    Client::new(home, Agent { one_shot: true, ..Agent::named("cli") })
 }
 
 /// An outcome as one JSON object, for `call --json` and `mcp --structured`.

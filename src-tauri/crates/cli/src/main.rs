@@ -5,6 +5,8 @@ mod clients;
 mod demo;
 mod logging;
 mod mcp;
+mod oversight;
+mod secret;
 mod set_up;
 mod settings;
 mod stdio;
@@ -95,14 +97,7 @@ enum Command {
         client: McpClient,
     },
     /// Serve MCP on standard input and output.
-    Mcp {
-        /// The name that the user sees. By default, the MCP client's own.
-        #[arg(long, value_name = "NAME")]
-        agent: Option<String>,
-        /// Also send ids, URLs and errors as structured content.
-        #[arg(long)]
-        structured: bool,
-    },
+    Mcp(mcp::Options),
     /// Make one tool call, such as: tabrein call read_page '{"tab":"t1"}'
     Call {
         tool: String,
@@ -116,6 +111,11 @@ enum Command {
     Pause,
     /// Undo pause.
     Resume,
+    #[command(flatten)]
+    Oversight(oversight::Action),
+    /// Keep secrets that agents may type by name, but never see.
+    #[command(subcommand)]
+    Secret(secret::Action),
     /// Read or change a setting.
     #[command(subcommand)]
     Settings(settings::Action),
@@ -174,7 +174,9 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::Config { client } => clients::config(&home, client),
         Command::Connect { client } => clients::connect(&home, client),
         Command::Disconnect { client } => clients::disconnect(&home, client),
-        Command::Mcp { agent, structured } => mcp::serve(home, agent, structured).await,
+        Command::Mcp(options) => mcp::serve(home, options).await,
+        Command::Oversight(action) => oversight::run(&home, action),
+        Command::Secret(action) => secret::run(&home, action),
         Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
         Command::Pause => settings::set_paused(&home, true).await,
         Command::Resume => settings::set_paused(&home, false).await,

@@ -1,5 +1,6 @@
 //! `tabrein mcp`: the catalogue as an MCP server.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
@@ -8,9 +9,10 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::{Value, json};
 use tabrein_client::{Agent, Client};
 use tabrein_protocol::{Access, CATALOGUE, Code, Reply, VERSION};
-use tabrein_settings::Home;
+use tabrein_settings::{Home, SiteGlob, read_policy};
 
 use crate::stdio::Stdio;
 use crate::{Exit, Outcome, call, logging};
@@ -23,12 +25,39 @@ struct Server {
     home: Home,
     name: Option<String>,
     structured: bool,
+    policies: Vec<Value>,
     client: Arc<OnceLock<Client>>,
 }
 
-pub async fn serve(home: Home, name: Option<String>, structured: bool) -> Outcome {
+#[derive(clap::Args)]
+pub struct Options {
+    /// The name that the user sees. By default, the MCP client's own.
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Also send ids, URLs and errors as structured content.
+    #[arg(long)]
+    structured: bool,
+    /// A file with the settings' keys, which narrows them for this agent.
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Let this agent only read.
+    #[arg(long)]
+    read_only: bool,
+    /// Keep this agent to these sites. May be given several times.
+    #[arg(long, value_name = "GLOB")]
+    allow_site: Vec<SiteGlob>,
+}
+
+pub async fn serve(home: Home, options: Options) -> Outcome {
+    let Options { agent: name, structured, policy, read_only, allow_site } = options;
+    let policies = [
+        policy.as_deref().map(read_policy).transpose()?,
+        read_only.then(|| json!({ "writes": false })),
+        (!allow_site.is_empty()).then(|| json!({ "sites": { "write": allow_site } })),
+    ];
     logging::start(&home, "mcp");
-    let server = Server { home, name, structured, client: Arc::default() };
+    let server =
+        Server { home, name, structured, policies: policies.into_iter().flatten().collect(), client: Arc::default() };
     let stdio = Stdio::open();
     // A client that opens with the wrong message may still send the right one.
     while !stdio.has_ended() {
@@ -47,7 +76,7 @@ impl Server {
     fn client(&self, context: &RequestContext<RoleServer>) -> &Client {
         self.client.get_or_init(|| {
             let name = self.name.clone().or_else(|| context.client_info().map(|client| client.name));
-            Client::new(&self.home, Agent { name: name.unwrap_or_default(), one_shot: false })
+            Client::new(&self.home, Agent { policies: self.policies.clone(), ..Agent::named(name.unwrap_or_default()) })
         })
     }
 }

@@ -11,7 +11,8 @@ use futures_util::stream::FuturesUnordered;
 use serde_json::Value;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, ToHost};
 use tabrein_protocol::{Call, Code, Reply, Request, ToolError};
-use tabrein_settings::{Home, SettingsFile};
+use tabrein_settings::{Home, Settings, SettingsFile};
+use tabrein_store::Secrets;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
@@ -40,22 +41,41 @@ impl Client {
     /// Runs a tool. Dropping the future cancels the call, unless its input has been sent already.
     pub async fn call(&self, tool: &str, args: Value) -> Result<Reply, ToolError> {
         let request = Request::parse(tool, args.clone())?;
-        let settings = self.settings.load();
+        let deadline = Instant::now() + CALL_LIMIT;
+        match &request.call {
+            Call::Batch(batch) => self.batch(&request, batch, args, deadline).await,
+            _ => self.send(&request, args, false, deadline).await,
+        }
+    }
+
+    /// `args` are those of the request, as the agent gave them.
+    pub(crate) async fn send(
+        &self,
+        request: &Request,
+        args: Value,
+        planned: bool,
+        deadline: Instant,
+    ) -> Result<Reply, ToolError> {
+        let tool = request.tool.name;
+        let settings = self.settings();
         if let Call::Status(_) = request.call {
             self.connect().await;
-            return Ok(overview::status(&survey(&self.home).await, settings.as_deref()));
+            return Ok(overview::status(
+                &survey(&self.home).await,
+                settings.as_ref(),
+                &Secrets::new(&self.home).list().unwrap_or_default(),
+            ));
         }
         // The hosts' gate decides. This only gives the same answer when there is no host to ask.
         let settings = settings.map_err(|error| ToolError::unreadable_settings(&error))?;
         if settings.paused {
             return Err(ToolError::paused());
         }
-        let deadline = Instant::now() + CALL_LIMIT;
         let mut may_retry = true;
         loop {
             let hosts = self.hosts().await?;
             let send = async |host: &Connection| {
-                let call = ToHost::Call { tool: tool.to_owned(), args: args.clone() };
+                let call = ToHost::Call { tool: tool.to_owned(), args: args.clone(), planned };
                 match host.ask(call, deadline - Instant::now()).await? {
                     FromHost::Outcome(outcome) => Ok(outcome),
                     _ => Err(Broken::Lost),
@@ -67,7 +87,7 @@ impl Client {
                     overview::tabs(lists, list.cursor.as_deref(), settings.limits.reply_tokens)
                 }),
                 _ => {
-                    let (host, choice) = route(&request, &hosts).await?;
+                    let (host, choice) = route(request, &hosts).await?;
                     send(&host).await.map(|outcome| outcome.map(|reply| Reply { text: reply.text + &choice, ..reply }))
                 }
             };
@@ -78,6 +98,20 @@ impl Client {
                 (Err(broken), writes) => return Err(explain(&broken, writes)),
             }
         }
+    }
+
+    /// The user's settings, narrowed by this agent's policies.
+    pub(crate) fn settings(&self) -> Result<Settings, String> {
+        let settings = Settings::clone(&*self.settings.load().map_err(|error| error.to_string())?);
+        self.agent
+            .policies
+            .iter()
+            .try_fold(settings, |settings, policy| settings.narrowed(policy))
+            .map_err(|error| error.to_string())
+    }
+
+    pub(crate) async fn announce_long_batch(&self) {
+        _ = self.connections.lock().await.values().next().map(|host| host.tell(0, ToHost::LongBatchEnded));
     }
 
     /// Joins the hosts that have started since the last call, so that they know of this agent.
@@ -136,7 +170,7 @@ async fn route(request: &Request, hosts: &Hosts) -> Result<(Arc<Connection>, Str
     let browsers: Vec<_> = hosts.iter().zip(statuses).filter_map(|(host, status)| Some((host, status.ok()?))).collect();
     let fits = |name: &str| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
     match browsers.iter().find(|(_, browser)| fits(&browser.id) || fits(&browser.name)) {
-        Some((host, _)) if wanted.is_some() => Ok((Arc::clone(host), String::new())),
+        Some((host, _)) if wanted.is_some() || request.tool.name != "open_tab" => Ok((Arc::clone(host), String::new())),
         Some((host, browser)) => {
             let choice =
                 format!("\nnote: opened in browser {} {:?}; `browser` picks another", browser.id, browser.name);

@@ -5,11 +5,12 @@
 //! use tabrein_client::{Agent, Client};
 //!
 //! let home = tabrein_settings::Home::locate()?;
-//! let client = Client::new(&home, Agent { name: "example".into(), one_shot: false });
+//! let client = Client::new(&home, Agent::named("example"));
 //! println!("{}", client.call("list_tabs", serde_json::json!({})).await?.text);
 //! # Ok(()) }
 //! ```
 
+mod batch;
 mod client;
 mod connection;
 mod overview;

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 use tabrein_page::{budget, quote};
 use tabrein_protocol::{Code, Reply, ToolError};
-use tabrein_settings::{Settings, SettingsError};
+use tabrein_settings::{Settings, SiteMode};
+use tabrein_store::SecretInfo;
 
 use crate::Survey;
 
-pub fn status(survey: &Survey, settings: Result<&Settings, &SettingsError>) -> Reply {
+pub fn status(survey: &Survey, settings: Result<&Settings, &String>, secrets: &[SecretInfo]) -> Reply {
     let (paused, writes) = settings.map_or((true, false), |settings| (settings.paused, settings.writes));
     let state = match (paused, survey.browsers.is_empty()) {
         (true, _) => "paused by the user",
@@ -17,6 +18,16 @@ pub fn status(survey: &Survey, settings: Result<&Settings, &SettingsError>) -> R
     let mut lines = vec![format!("{state}; writes are {}", if writes { "allowed" } else { "off" })];
     lines.extend(settings.err().map(ToString::to_string));
     lines.extend(survey.browsers.iter().map(|browser| format!("browser {} {}", browser.id, quote(&browser.name))));
+    lines.extend(settings.ok().and_then(|settings| match settings.sites.mode {
+        SiteMode::All => None,
+        SiteMode::Ask => Some("the user is asked about each new site".to_owned()),
+        SiteMode::Listed => Some("only sites that the user has listed can be reached".to_owned()),
+        SiteMode::Shared => Some("only tabs that the user has shared can be reached".to_owned()),
+    }));
+    lines.extend(secrets.iter().map(|secret| {
+        let sites: Vec<_> = secret.sites.iter().map(ToString::to_string).collect();
+        format!("secret {} for {}", quote(&secret.name), sites.join(", "))
+    }));
     lines.extend(survey.unreachable.iter().cloned());
     let mut agents: Vec<_> =
         survey.browsers.iter().flat_map(|browser| &browser.agents).map(|agent| &agent.name).collect();
@@ -28,6 +39,7 @@ pub fn status(survey: &Survey, settings: Result<&Settings, &SettingsError>) -> R
         .with("writes", writes)
         .with("browsers", json!(survey.browsers))
         .with("agents", json!(agents))
+        .with("secrets", json!(secrets))
 }
 
 /// Joins the hosts' lists, which have a line and an entry in `tabs` for each tab. The cursor is a count of tabs.

@@ -2,7 +2,7 @@
 //! that reaches a page.
 
 use tabrein_protocol::{Access, Code, ToolError};
-use tabrein_settings::Settings;
+use tabrein_settings::{Settings, SiteGlob};
 
 use crate::{Location, MASK_PREFIX};
 
@@ -22,7 +22,7 @@ pub fn admit(settings: &Settings, access: Access, tab: TabFacts<'_>) -> Result<(
         return Err(ToolError::paused());
     }
     let allowed = match access {
-        Access::Free | Access::Read => return Ok(()),
+        Access::Free | Access::Read | Access::Steps => return Ok(()),
         Access::Browse => settings.writes || settings.browse_without_writes,
         Access::Close => settings.writes || (settings.browse_without_writes && tab.opened_by_caller),
         Access::Write => settings.writes,
@@ -51,9 +51,19 @@ pub fn admit_protected_field(settings: &Settings, site: &Location) -> Result<(),
         return Ok(());
     }
     Err(Code::ProtectedField.because(
-        "this is a password, one-time-code or card field. Ask the user to fill it in, or to list the site under \
-         sites.passwords.",
+        "this is a password, one-time-code or card field. Type a stored `secret` (see status), or hand over with \
+         ask_user.",
     ))
+}
+
+/// Whether a secret that is bound to `sites` may go into the frame at `site`.
+pub fn admit_secret(sites: &[SiteGlob], site: &Location) -> Result<(), ToolError> {
+    let why = match (site.is_on(sites), site.is_secure()) {
+        (true, true) => return Ok(()),
+        (false, _) => "this field's frame is not on one of the secret's sites. status lists them; check where you are.",
+        (true, false) => "a secret is typed only over HTTPS or loopback. Open the site's https address.",
+    };
+    Err(Code::ProtectedField.because(why))
 }
 
 /// Keeps a mask from being saved over the real data that it stands for.

@@ -7,6 +7,8 @@ pub mod gate;
 mod location;
 mod redactor;
 mod secrets;
+pub mod sites;
+mod spellings;
 
 pub use field::{Expected, reads_back};
 pub use location::{Location, web_url};

@@ -1,30 +1,56 @@
 use tabrein_protocol::worker::Destination;
 use tabrein_protocol::{Code, Raw, ToolError};
 use tabrein_settings::SiteGlob;
-use url::Url;
+use url::{Host, Origin, Url};
 
 const MAX_URL_BYTES: usize = 65_536;
 
 /// Where a frame or a link points. It can be asked about and followed, but not printed.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Location(Option<Url>);
 
 impl Location {
     pub fn of(url: &Raw) -> Self {
-        Self(Url::parse(url.expose()).ok())
+        Self(Url::parse(url.expose().trim_start_matches("view-source:")).ok())
     }
 
     pub fn is_web(&self) -> bool {
         self.0.as_ref().is_some_and(is_web)
     }
 
-    /// An `about:blank`, `about:srcdoc` or `blob:` document, which belongs to whoever made it.
+    /// An `about:blank`, `about:srcdoc`, `data:` or `blob:` document, which belongs to whoever made it.
     pub fn is_inherited(&self) -> bool {
-        self.0.as_ref().is_some_and(|url| matches!(url.scheme(), "about" | "blob"))
+        self.0.as_ref().is_some_and(|url| matches!(url.scheme(), "about" | "blob" | "data"))
     }
 
     pub fn is_on(&self, sites: &[SiteGlob]) -> bool {
-        self.0.as_ref().is_some_and(|url| is_web(url) && sites.iter().any(|site| site.matches(url)))
+        self.0.as_ref().is_some_and(|url| sites.iter().any(|site| site.matches(url)))
+    }
+
+    /// The host, and the port if it is not the scheme's own: what the user is asked about, and what is logged.
+    pub fn site(&self) -> Option<String> {
+        let Origin::Tuple(scheme, host, port) = self.0.as_ref()?.origin() else { return None };
+        let host = host.to_string().trim_end_matches('.').to_owned();
+        Some(if matches!((scheme.as_str(), port), ("http", 80) | ("https", 443)) {
+            host
+        } else {
+            format!("{host}:{port}")
+        })
+    }
+
+    /// HTTPS or loopback: nobody on the way can read what is typed there.
+    pub fn is_secure(&self) -> bool {
+        let Some(Origin::Tuple(scheme, host, _)) = self.0.as_ref().map(Url::origin) else { return false };
+        scheme == "https"
+            || match host {
+                Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+                Host::Ipv4(address) => address.is_loopback(),
+                Host::Ipv6(address) => address.is_loopback(),
+            }
+    }
+
+    pub fn same_origin(&self, other: &Self) -> bool {
+        self.0.as_ref().zip(other.0.as_ref()).is_some_and(|(one, other)| one.origin() == other.origin())
     }
 
     /// Whether both are the same page, give or take a place within it. `#/inbox` is a page of its own.

@@ -28,19 +28,28 @@ static URL_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Redactor {
     rules: Redaction,
     patterns: Vec<Regex>,
+    /// The stored secrets that have been typed. No setting unmasks these.
+    typed: Option<Regex>,
 }
 
 impl Redactor {
     /// Fails on a pattern that is not valid, with the reason.
     pub fn new(rules: &Redaction) -> Result<Self, String> {
         let patterns = rules.patterns.iter().map(|source| compile_pattern(source)).collect::<Result<_, _>>()?;
-        Ok(Self { rules: rules.clone(), patterns })
+        Ok(Self { rules: rules.clone(), patterns, typed: None })
+    }
+
+    /// The same, but these values are masked too, in each form in which a page may echo them.
+    pub fn with_secrets(self, values: &[String]) -> Result<Self, String> {
+        // The library's own message would quote the pattern.
+        let typed = crate::spellings::pattern_for(values).map_err(|_| "the typed secrets are too long to mask")?;
+        Ok(Self { typed, ..self })
     }
 
     /// The same, but URLs keep their queries. Secrets in them are still masked.
     #[must_use]
     pub fn with_full_urls(&self) -> Self {
-        Self { rules: Redaction { urls: false, ..self.rules.clone() }, patterns: self.patterns.clone() }
+        Self { rules: Redaction { urls: false, ..self.rules.clone() }, ..self.clone() }
     }
 
     pub fn text(&self, text: &Raw) -> String {
@@ -149,6 +158,7 @@ impl Redactor {
     fn control(&self, control: &Control) -> Control<String> {
         Control {
             node: control.node,
+            key: control.key,
             role: control.role.clone(),
             name: self.text(&control.name),
             value: control.value.as_ref().map(|value| self.field_value(value)),
@@ -215,10 +225,15 @@ impl Redactor {
         }
         // A pattern must not match inside a mask, or redacting twice would differ from redacting once.
         let mut from = 0;
-        let masks = (!self.patterns.is_empty()).then(|| MASK.find_iter(text).map(|mask| mask.range()));
+        let own =
+            || self.typed.iter().map(|typed| (typed, "secret")).chain(self.patterns.iter().map(|own| (own, "pattern")));
+        let masks = own().next().map(|_| MASK.find_iter(text).map(|mask| mask.range()));
         for mask in masks.into_iter().flatten().chain(std::iter::once(text.len()..text.len())) {
-            let matches = self.patterns.iter().flat_map(|pattern| pattern.find_iter(&text[from..mask.start]));
-            found.extend(matches.filter(|m| !m.is_empty()).map(|m| (from + m.start()..from + m.end(), "pattern")));
+            for (pattern, kind) in own() {
+                found.extend(
+                    pattern.find_iter(&text[from..mask.start]).map(|m| (from + m.start()..from + m.end(), kind)),
+                );
+            }
             from = mask.end;
         }
         found.sort_by_key(|(range, _)| range.start);

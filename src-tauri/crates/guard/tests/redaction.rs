@@ -116,3 +116,22 @@ proptest! {
         prop_assert_eq!(strict.text(&once.as_str().into()), once);
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 60, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_typed_secret_is_masked_in_each_spelling_whatever_the_settings(secret in "[a-z]{4}[ -~é]{4,12}", user in "[A-Z]{0,5}") {
+        use base64::Engine;
+        use base64::engine::general_purpose::{STANDARD, URL_SAFE};
+        let lax = redactor(|rules| (rules.secrets, rules.urls) = (false, false));
+        let lax = lax.with_secrets(std::slice::from_ref(&secret)).expect("it is short");
+        let form: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+        let basic = format!("{user}:{secret}!");
+        for spelling in [secret.clone(), form.replace('+', "%20"), form, STANDARD.encode(&secret), URL_SAFE.encode(basic)] {
+            let masked = lax.text(&format!("«{spelling}»").as_str().into());
+            let left = masked.replace("<redacted:secret>", "").chars().count();
+            prop_assert!(masked.contains("<redacted:secret>") && left <= 15, "{spelling} became {masked}");
+        }
+    }
+}

@@ -50,7 +50,9 @@ impl<'a> Action<'a> {
     }
 
     /// From here on, what happens in this frame is taken for the action's doing.
+    /// It comes before all that is done in a frame, so the frame's site is judged here.
     pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
+        self.job.admit_frame(&self.seen, frame)?;
         if !self.job.caller.acted.get() && self.watched.is_empty() {
             self.before = self.seen.clone();
         }
@@ -68,7 +70,7 @@ impl<'a> Action<'a> {
     pub async fn input(&mut self, frame: usize, events: Vec<InputEvent>) -> Outcome<()> {
         self.watch(frame).await?;
         let outcome = if self.trusted {
-            self.job.act(Input { tab: self.job.id(), events }).await
+            self.job.act(Input { tab: self.job.id(), document: Some(self.seen.document(0).to_string()), events }).await
         } else {
             self.job.check()?;
             self.job.caller.acted.set(true);
@@ -152,8 +154,12 @@ pub async fn conclude(
     let after = async {
         let settled = settled?;
         for tab in job.caller.adopt(&settled.opened).await? {
-            let popup = Job { caller: job.caller, tab, access: job.access };
+            let popup = Job::new(job.caller, tab, job.access);
             let Ok(state) = popup.inspect().await else { continue };
+            if !job.caller.may_list(&state.info) {
+                lines.push("note: a tab opened on a site that the user does not allow".to_owned());
+                continue;
+            }
             popup.tab.opener.replace(Some(job.caller.agent.name.clone()));
             lines.push(tab_line(&popup.tab.handle, &state.info, job.redactor()).text);
             opened.push(popup.tab.handle.clone());

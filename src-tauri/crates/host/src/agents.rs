@@ -4,11 +4,16 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tabrein_page::{Output, Page};
 use tabrein_protocol::script::Point;
-use tabrein_protocol::socket;
-use tabrein_settings::Redaction;
+use tabrein_protocol::{Code, ToolError, socket};
+use tabrein_settings::{Redaction, Settings, Sites};
+use tabrein_store::Grant;
+
+use crate::rules::Rules;
 
 const MAX_NAME_CHARS: usize = 60;
 const MAX_CURSORS: usize = 8;
@@ -19,8 +24,24 @@ pub struct Agent {
     pub id: u64,
     pub name: String,
     pub one_shot: bool,
+    pub policies: Vec<Value>,
+    pub rules: RefCell<Option<Rc<Rules>>>,
+    /// Sites that the user has allowed it for as long as it stays connected.
+    pub grants: RefCell<Vec<Grant>>,
+    /// When its calls of the last second came.
+    calls: RefCell<VecDeque<Instant>>,
     cursors: RefCell<VecDeque<Rc<Cursor>>>,
     looks: RefCell<VecDeque<(String, Look)>>,
+}
+
+/// The rules by which a page was read. Under others, what was kept of it must not be shown.
+#[derive(Clone, PartialEq)]
+pub struct Privacy(Redaction, Sites);
+
+impl Privacy {
+    pub fn of(settings: &Settings) -> Self {
+        Self(settings.redaction.clone(), settings.sites.clone())
+    }
 }
 
 /// The rest of a reply that was too long.
@@ -28,7 +49,7 @@ pub struct Cursor {
     pub name: String,
     pub tab: String,
     pub document: Arc<str>,
-    pub redaction: Redaction,
+    pub privacy: Privacy,
     pub header: String,
     pub lines: VecDeque<Output>,
 }
@@ -36,8 +57,7 @@ pub struct Cursor {
 /// What an agent last saw of a tab.
 #[derive(Clone, Default)]
 pub struct Look {
-    /// With the rules that it was redacted by.
-    pub page: Option<(Rc<Page>, Redaction)>,
+    pub page: Option<(Rc<Page>, Privacy)>,
     pub shot: Option<Shot>,
 }
 
@@ -52,6 +72,17 @@ pub struct Shot {
 }
 
 impl Agent {
+    pub fn count_call(&self, per_second: u32) -> Result<(), ToolError> {
+        let mut calls = self.calls.borrow_mut();
+        calls.retain(|call| per_second > 0 && call.elapsed() < Duration::from_secs(1));
+        if per_second > 0 && calls.len() >= per_second as usize {
+            return Err(Code::RateLimited
+                .because(format!("the user allows {per_second} calls a second. Wait a second, and call again.")));
+        }
+        calls.push_back(Instant::now());
+        Ok(())
+    }
+
     pub fn keep_cursor(&self, cursor: Cursor) {
         let mut cursors = self.cursors.borrow_mut();
         cursors.truncate(MAX_CURSORS - 1);
@@ -96,12 +127,16 @@ impl Agents {
         let name: String = agent.name.chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect();
         let name = if name.trim().is_empty() { "agent".to_owned() } else { name };
         let mut one_shot = self.one_shot.borrow_mut();
-        if let Some(known) = one_shot.iter().find(|known| agent.one_shot && known.name == name) {
+        if let Some(known) =
+            one_shot.iter().find(|known| agent.one_shot && known.name == name && known.policies == agent.policies)
+        {
             return known.clone();
         }
         self.last_id.update(|id| id + 1);
-        let (cursors, looks) = Default::default();
-        let joined = Rc::new(Agent { id: self.last_id.get(), name, one_shot: agent.one_shot, cursors, looks });
+        let (rules, grants, calls, cursors, looks) = Default::default();
+        let (id, policies) = (self.last_id.get(), agent.policies.clone());
+        let joined =
+            Rc::new(Agent { id, name, one_shot: agent.one_shot, policies, rules, grants, calls, cursors, looks });
         if agent.one_shot {
             one_shot.truncate(7);
             one_shot.push_front(joined.clone());

@@ -1,20 +1,19 @@
-//! The one way from a client's call to a tool: check, gate, queue, run, record.
+//! The one way from a client's call to a tool: check, gate, ask, queue, run, record.
 
-use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
 use serde_json::Value;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
 use crate::fault::{Outcome, refuse};
 use crate::host::Host;
 use crate::job::{Caller, Job};
-use crate::tools;
+use crate::{consent, tools};
 
 const QUEUE_LIMIT: Duration = Duration::from_secs(15);
 const CALL_LIMIT: Duration = Duration::from_secs(46);
@@ -24,20 +23,33 @@ pub async fn run(
     agent: Rc<Agent>,
     tool: &str,
     args: Value,
+    planned: bool,
     cancelled: CancellationToken,
 ) -> Result<Reply, ToolError> {
     let request = Request::parse(tool, args)?;
     let (tool, start) = (request.tool, Instant::now());
+    let mut site = String::new();
     let answer = async {
-        let rules = host.rules()?;
-        gate::admit(&rules.settings, tool.access, TabFacts { held_by: None, opened_by_caller: true })?;
+        let settings = &host.rules(&agent)?.settings;
+        gate::admit(settings, tool.access, TabFacts { held_by: None, opened_by_caller: true })?;
+        agent.count_call(settings.limits.calls_per_second)?;
+        let paused = host.until_paused.borrow().clone();
+        let secrets = host.unlock(&request.call.secrets()).await?;
+        let (host, agent, rules) = (host.clone(), agent.clone(), host.rules(&agent)?);
+        let (acted, noted_site) = Default::default();
+        let access = tool.access;
         let caller =
-            Caller { host: host.clone(), agent, rules, access: tool.access, cancelled, start, acted: Cell::new(false) };
-        host.while_busy(once(&caller, request)).await
+            Caller { host, agent, rules, access, secrets, planned, cancelled, paused, start, acted, site: noted_site };
+        let answer = caller.host.while_busy(once(&caller, request)).await;
+        site = caller.site.take().unwrap_or_default();
+        answer
     };
     let answer = answer.await;
     let outcome = answer.as_ref().map_or_else(|error| error.code.to_string(), |_| "ok".to_owned());
     tracing::info!(tool = tool.name, outcome, ms = start.elapsed().as_millis(), "call");
+    if let Err(error) = host.activity.record(&agent.name, tool.name, &site, &outcome) {
+        tracing::warn!(%error, "the activity log misses a call");
+    }
     answer
 }
 
@@ -55,7 +67,7 @@ async fn once(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
 }
 
 async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
-    let outcome = match timeout(CALL_LIMIT, in_turn(caller, request)).await {
+    let outcome = match timeout_at(caller.start + CALL_LIMIT, dispatch(caller, request)).await {
         Ok(outcome) => outcome,
         Err(_) if caller.acted.get() => Err(ToolError::outcome_unknown("the call ran out of time").into()),
         Err(_) => refuse(Code::Timeout, "the call ran out of time before it did anything. Call again."),
@@ -64,37 +76,43 @@ async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> 
     outcome.map_err(|fault| fault.explain(&caller.rules.redactor))
 }
 
-async fn in_turn(caller: &Caller, request: Request) -> Outcome<Reply> {
-    let tab = request
-        .tab
-        .as_deref()
-        .map(|handle| caller.host.tabs.by_handle(handle).ok_or_else(|| ToolError::no_such_tab(handle)));
-    let call = match request.call {
-        Call::ListTabs(args) => return tools::list_tabs(caller, args).await,
-        Call::OpenTab(args) => return tools::open_tab(caller, args, tab.transpose()?).await,
-        call => call,
-    };
-    let tab = tab.unwrap_or_else(|| Err(ToolError::no_such_tab("")))?;
-    let job = Job { caller, tab: tab.clone(), access: caller.access };
-    job.check()?;
-    if caller.access == Access::Read {
-        if tab.is_held_by(&caller.agent) {
-            tab.lease_to(&caller.agent);
+async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
+    // For a tool that opens or asks, the tab is only looked at.
+    let only_looks = matches!(request.call, Call::OpenTab(_) | Call::Batch(_));
+    let job =
+        request.tab.as_deref().map(|handle| caller.job(handle, if only_looks { Access::Read } else { caller.access }));
+    let job = job.transpose()?;
+    job.as_ref().map(Job::check).transpose()?;
+    consent::obtain(caller, &request, job.as_ref()).await?;
+    match (request.call, job) {
+        (Call::ListTabs(args), _) => tools::list_tabs(caller, args).await,
+        (Call::OpenTab(args), source) => tools::open_tab(caller, args, source).await,
+        (Call::AskUser(args), job) => tools::ask_user(caller, args, job).await,
+        (Call::Batch(args), first) => tools::admit_batch(args, first).await,
+        (call, Some(job)) if caller.access == Access::Read => {
+            if job.tab.is_held_by(&caller.agent) {
+                job.tab.lease_to(&caller.agent);
+            }
+            tools::on_tab(&job, call).await
         }
-        return tools::on_tab(&job, call).await;
+        (call, Some(job)) => in_turn(&job, request.tool.name, call).await,
+        (_, None) => Err(ToolError::no_such_tab("").into()),
     }
-    let turn = caller.cancelled.run_until_cancelled(timeout(QUEUE_LIMIT, tab.queue.lock())).await;
+}
+
+async fn in_turn(job: &Job<'_>, tool: &'static str, call: Call) -> Outcome<Reply> {
+    let turn = tokio::select! {
+        turn = timeout(QUEUE_LIMIT, job.tab.queue.lock()) => turn.ok(),
+        () = job.caller.interrupted() => None,
+        () = job.stopped.cancelled() => None,
+    };
     job.check()?;
-    let Some(Ok(_turn)) = turn else {
+    let Some(_turn) = turn else {
         return refuse(
             Code::TabBusy,
             "an earlier action in this tab is still running, so this one was dropped. Call again.",
         );
     };
-    job.take_lease();
-    let outcome = tools::on_tab(&job, call).await;
-    if !caller.cancelled.is_cancelled() {
-        job.take_lease();
-    }
-    outcome
+    let _acting = job.acting(tool);
+    tools::on_tab(job, call).await
 }

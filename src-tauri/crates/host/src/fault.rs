@@ -43,7 +43,9 @@ impl Fault {
         };
         match failure {
             Failure::NoTab => Code::NoSuchTab.because("the tab has been closed. Call list_tabs for the open tabs."),
-            Failure::Gone => Code::PageChanged.because("the page changed during the call. Read it again."),
+            Failure::Gone | Failure::Replaced => {
+                Code::PageChanged.because("the page changed during the call. Read it again.")
+            }
             Failure::Restricted => Code::UnsupportedUrl.because(
                 "this tab does not show an http(s) page that the browser lets extensions into. Use navigate to load \
                  one, or ask the user to do this step.",

@@ -1,7 +1,7 @@
 //! Gives any kind of control a value.
 
 use tabrein_guard::gate;
-use tabrein_page::{Element, Subject, normalise, quote};
+use tabrein_page::{Element, Subject, changes, normalise, quote};
 use tabrein_protocol::script::{Choose, Chosen, Field, FieldKind, Purpose, Selection};
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Chord, Code, Target};
@@ -35,6 +35,17 @@ impl Action<'_> {
             _ = self.focus(element, Selection::Keep).await;
             field = self.describe(element).await?;
         }
+        // Such a field mostly shows what was chosen from a list that a click on it opens.
+        if filling.pick && field.kind == FieldKind::Line && field.locked.as_deref() == Some("read-only") {
+            match self.pick_from_dropdown(element, &filling.values).await {
+                Ok(()) => {
+                    self.done.push(name.after("set "));
+                    return Ok((element, None));
+                }
+                Err(Fault::Tool(error)) if error.code == Code::NoSuchTarget => {}
+                Err(fault) => return Err(fault),
+            }
+        }
         let shown = || self.job.show(&name);
         if let Some(locked) = &field.locked {
             return refuse(
@@ -43,7 +54,10 @@ impl Action<'_> {
             );
         }
         if filling.values.len() != 1
-            && !matches!(field.kind, FieldKind::Choice | FieldKind::Dropdown | FieldKind::Autocomplete)
+            && !matches!(
+                field.kind,
+                FieldKind::Choice | FieldKind::Dropdown | FieldKind::Autocomplete | FieldKind::Group
+            )
         {
             return refuse(Code::BadRequest, format!("{} takes one value. Pass `value`.", shown()));
         }
@@ -67,6 +81,12 @@ impl Action<'_> {
         filling: &Filling,
     ) -> Outcome<(&'static str, Option<Typed>)> {
         let shown = || self.job.show(&Found::at(element).name(&self.seen));
+        if filling.typing.secret.is_some() && field.kind != FieldKind::Line {
+            return refuse(
+                Code::ProtectedField,
+                format!("{} is not a one-line field, and a secret goes into no other. Choose one.", shown()),
+            );
+        }
         let (mut typed, text) = (None, filling.typing.text.as_str());
         let verb = match field.kind {
             FieldKind::Autocomplete if filling.pick => {
@@ -83,6 +103,7 @@ impl Action<'_> {
             }
             FieldKind::Dropdown => self.pick_from_dropdown(element, &filling.values).await.map(|()| "set ")?,
             FieldKind::Checkbox | FieldKind::Radio => self.tick(element, field, text).await?,
+            FieldKind::Group => self.tick_among(element, field, &filling.values).await.map(|()| "set ")?,
             FieldKind::Slider => self.slide(element, field, text).await.map(|()| "set ")?,
             FieldKind::File => {
                 return refuse(Code::NotActionable, format!("{} takes a file. Ask the user to choose it.", shown()));
@@ -166,6 +187,35 @@ impl Action<'_> {
         Ok(if wanted { "checked " } else { "unchecked " })
     }
 
+    /// Leaves exactly the named choices of a group ticked.
+    async fn tick_among(&mut self, group: Element, field: &Field, values: &[String]) -> Outcome<()> {
+        let (page, name) = (self.seen.page.clone(), self.job.show(&Found::at(group).name(&self.seen)));
+        let members = field.members.iter().filter_map(|&node| page.subject(Element { node, ..group }));
+        let members: Vec<_> = members.collect();
+        let mut chosen = Vec::new();
+        for value in values {
+            let [choice] = page.named_among(value, |_| true, |subject| members.contains(&subject))[..] else {
+                let names = members.iter().filter_map(|&member| page.control(member));
+                let names: Vec<_> = names.map(|control| control.name.clone()).collect();
+                return refuse(Code::NoSuchTarget, format!("{name} {}", no_option(value, &names)));
+            };
+            chosen.push(choice);
+        }
+        let is_radio = |&member: &Subject| page.control(member).is_some_and(|control| control.role == "radio");
+        if chosen.len() != 1 && members.iter().all(is_radio) {
+            return refuse(Code::BadRequest, format!("{name} takes one value. Pass `value`."));
+        }
+        // The chosen come first, since that alone may clear the others.
+        let others = members.iter().filter(|member| !chosen.contains(member) && !is_radio(member));
+        for (&member, value) in chosen.iter().map(|choice| (choice, "true")).chain(others.map(|other| (other, "false")))
+        {
+            let element = page.element(member);
+            let field = self.describe(element).await?;
+            self.tick(element, &field, value).await?;
+        }
+        Ok(())
+    }
+
     async fn complete(&mut self, element: Element, field: &Field, filling: &Filling) -> Outcome<Option<Typed>> {
         let mut unpicked = None;
         for value in &filling.values {
@@ -203,8 +253,21 @@ impl Action<'_> {
                 control.is_some_and(|control| control.states.iter().flatten().any(|state| state == "selected"));
             // In a list that takes several, a second click would undo the choice.
             if !(is_chosen && values.len() > 1) {
+                let open = self.seen.page.clone();
                 self.click_element(option).await?;
                 self.settle_and_read().await?;
+                let shows_it =
+                    |field: Field| normalise(&self.job.redactor().text(&field.value)).contains(&normalise(value));
+                if !is_chosen
+                    && changes(&open, &self.seen.page).is_empty()
+                    && !self.describe(element).await.is_ok_and(shows_it)
+                {
+                    let name = self.job.show(&name);
+                    return refuse(
+                        Code::NotActionable,
+                        format!("{} was clicked, but {name} shows no sign of it. Read the page for why.", quote(value)),
+                    );
+                }
             }
         }
         self.close_list(element, &closed).await
@@ -247,14 +310,23 @@ impl Action<'_> {
         let (Ok(wanted), Some(start)) = (value.trim().parse::<f64>(), number(field)) else {
             return refuse(Code::BadRequest, format!("{name} takes a number. Pass one, or drag it."));
         };
-        let arrow = key_event(&Chord::named(if wanted > start { "ArrowUp" } else { "ArrowDown" }));
-        let (mut now, mut presses) = (start, f64::from(u8::from(wanted != start)));
+        let mut now = start;
         self.focus(element, Selection::Keep).await?;
-        for _ in 0..2 {
-            self.input(element.frame, vec![arrow.clone(); presses.clamp(0.0, MAX_SLIDER_KEYS) as usize]).await?;
-            self.settle().await?;
-            now = number(&self.describe(element).await?).unwrap_or(now);
-            presses = if now == start { 0.0 } else { ((wanted - now) / (now - start)).round() };
+        for key in if wanted > start { ["ArrowUp", "ArrowRight"] } else { ["ArrowDown", "ArrowLeft"] } {
+            let mut presses = f64::from(u8::from(now == start && wanted != start));
+            for _ in 0..2 {
+                if presses < 1.0 {
+                    break;
+                }
+                let keys = vec![key_event(&Chord::named(key)); presses.min(MAX_SLIDER_KEYS) as usize];
+                self.input(element.frame, keys).await?;
+                self.settle().await?;
+                now = number(&self.describe(element).await?).unwrap_or(now);
+                presses = if now == start { 0.0 } else { ((wanted - now) / (now - start)).round() };
+            }
+        }
+        if now == start && now != wanted {
+            return refuse(Code::NotActionable, format!("{name} stays at {now} under the arrow keys. Drag it."));
         }
         if now != wanted {
             self.done.push(format!("note: {name} stopped at {now}").into());

@@ -3,20 +3,22 @@
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
-use tabrein_guard::Redactor;
-use tabrein_protocol::worker::{Load, Notice, ShowState, SwitchName};
-use tabrein_protocol::{AgentStatus, BrowserStatus, ToolError, VERSION};
-use tabrein_settings::{Home, Settings, SettingsFile};
+use tabrein_protocol::worker::{Detach, Load, Notice, Oversight, ShowState, SwitchName};
+use tabrein_protocol::{AgentStatus, BrowserStatus, VERSION};
+use tabrein_settings::{Home, SettingsFile, SiteMode};
+use tabrein_store::{Activity, Answer, Consent, Secrets};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agents;
+use crate::fault::Fault;
 use crate::link::Link;
 use crate::records::Records;
 use crate::refs::RefNumbers;
+use crate::rules::TypedSecrets;
 use crate::tabs::Tabs;
 
 /// An agent thinks between its calls, and counts as at work for this long after one.
@@ -29,7 +31,12 @@ pub struct Host {
     name: String,
     extension_version: String,
     pub settings_file: SettingsFile,
-    rules: RefCell<Option<Rc<Rules>>>,
+    pub consent: Consent,
+    pub secrets: Secrets,
+    pub typed: TypedSecrets,
+    pub activity: Activity,
+    /// Cancelled by a pause, so that a call that was waiting does not run after a quick resume.
+    pub until_paused: RefCell<CancellationToken>,
     pub tabs: Tabs,
     pub agents: Agents,
     pub records: Records,
@@ -39,24 +46,24 @@ pub struct Host {
     changes: watch::Sender<()>,
 }
 
-/// The settings at one moment, with the redactor built from them.
-pub struct Rules {
-    pub settings: Arc<Settings>,
-    pub redactor: Redactor,
-}
-
 impl Host {
     pub async fn new(home: Home, link: Link, profile: &str, name: String, version: String) -> io::Result<Self> {
-        let restored = async {
-            Ok((Tabs::restore(&link).await?, Records::restore(&link).await?, RefNumbers::restore(&link).await?))
-        };
-        let (tabs, records, ref_numbers) = restored
-            .await
-            .map_err(|_: crate::fault::Fault| io::Error::other("the extension's storage cannot be read"))?;
+        let unreadable = |_: Fault| io::Error::other("the extension's storage cannot be read");
+        let restored = tokio::try_join!(
+            Tabs::restore(&link),
+            Records::restore(&link),
+            RefNumbers::restore(&link),
+            TypedSecrets::restore(&link)
+        );
+        let (tabs, records, ref_numbers, typed) = restored.map_err(unreadable)?;
         Ok(Self {
             id: format!("b{}", profile.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
             settings_file: SettingsFile::new(&home),
-            rules: RefCell::default(),
+            consent: Consent::new(&home),
+            secrets: Secrets::new(&home),
+            activity: Activity::new(&home),
+            until_paused: RefCell::default(),
+            typed,
             agents: Agents::default(),
             calls: Cell::new(0),
             busy_until: Cell::new(Instant::now()),
@@ -69,17 +76,6 @@ impl Host {
             records,
             ref_numbers,
         })
-    }
-
-    /// Reads the settings file. One that cannot be read stands for paused.
-    pub fn rules(&self) -> Result<Rc<Rules>, ToolError> {
-        let settings = self.settings_file.load().map_err(|error| ToolError::unreadable_settings(&error))?;
-        let mut known = self.rules.borrow_mut();
-        if let Some(rules) = known.as_ref().filter(|rules| rules.settings == settings) {
-            return Ok(rules.clone());
-        }
-        let redactor = Redactor::new(&settings.redaction).map_err(|error| ToolError::unreadable_settings(&error))?;
-        Ok(known.insert(Rc::new(Rules { settings, redactor })).clone())
     }
 
     pub fn changed(&self) {
@@ -128,9 +124,19 @@ impl Host {
     pub async fn tell_extension(&self) {
         let settings = self.settings_file.load();
         let (paused, writes) = settings.as_ref().map_or((true, false), |settings| (settings.paused, settings.writes));
+        if paused {
+            self.until_paused.take().cancel();
+            self.tabs.end_leases();
+        }
         let agents = self.agents.connected().iter().map(|agent| agent.name.clone()).collect();
+        let oversight = Oversight {
+            driven: self.tabs.driven(),
+            requests: self.consent.waiting().unwrap_or_default(),
+            excluded: self.tabs.excluded(),
+            only_shared: settings.as_ref().is_ok_and(|settings| settings.sites.mode == SiteMode::Shared),
+        };
         let problem = settings.err().map(|error| error.to_string());
-        _ = self.link.send(ShowState { paused, writes, agents, busy: self.is_busy(), problem }).await;
+        _ = self.link.send(ShowState { paused, writes, agents, busy: self.is_busy(), problem, oversight }).await;
     }
 
     pub async fn keep_extension_told(self: Rc<Self>) {
@@ -145,7 +151,14 @@ impl Host {
                     sleep_until(self.busy_until.get().max(Instant::now() + Duration::from_millis(250))).await;
                 }
             };
+            let lease_ends = async {
+                match self.tabs.next_lease_end() {
+                    Some(end) => sleep_until(end).await,
+                    None => std::future::pending().await,
+                }
+            };
             tokio::select! {
+                () = lease_ends => {}
                 _ = changes.changed() => {}
                 () = idle_again => {
                     self.changed();
@@ -158,6 +171,19 @@ impl Host {
     pub async fn take_notice(&self, notice: Notice) {
         match notice {
             Notice::Hello { .. } => {}
+            Notice::Answer { id, verdict, text } => {
+                if let Err(error) = self.consent.answer(&id, Answer { verdict, text }) {
+                    tracing::warn!(%error, "an answer could not be saved");
+                }
+                self.changed();
+            }
+            Notice::Exclude { tab, on } => {
+                _ = self.tabs.set_excluded(&self.link, tab, on).await;
+                if on {
+                    _ = self.link.send(Detach { tab }).await;
+                }
+                self.changed();
+            }
             Notice::TabClosed { tab } => self.tabs.forget(tab),
             Notice::TabReplaced { old, new } => _ = self.tabs.renumber(&self.link, old, new).await,
             Notice::Switch { name, on } => {

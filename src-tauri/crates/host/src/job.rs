@@ -1,20 +1,21 @@
 //! A call's only way to the browser. Each command passes the gate again, so a pause stops a call half-way.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use tabrein_guard::Redactor;
 use tabrein_guard::gate::{self, TabFacts};
+use tabrein_guard::{Location, Redactor};
 use tabrein_protocol::script::ScriptCommand;
-use tabrein_protocol::worker::{Attach, Inspect, Script, TabId, TabState, WorkerCommand};
+use tabrein_protocol::worker::{Attach, Failure, Inspect, Script, TabId, TabState, WorkerCommand};
 use tabrein_protocol::{Access, Code, ToolError};
 use tabrein_settings::{InputMode, Settings};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
-use crate::fault::Outcome;
-use crate::host::{Host, Rules};
+use crate::fault::{Fault, Outcome};
+use crate::host::Host;
+use crate::rules::{Rules, Secret};
 use crate::tabs::Tab;
 
 /// A call, whether or not it names a tab.
@@ -24,18 +25,33 @@ pub struct Caller {
     /// As they were when the call came. The gate reads them anew.
     pub rules: Rc<Rules>,
     pub access: Access,
+    /// Those that the call names.
+    pub secrets: Vec<Secret>,
+    /// It is a step of a batch that has been admitted whole.
+    pub planned: bool,
     pub cancelled: CancellationToken,
+    pub paused: CancellationToken,
     pub start: Instant,
     /// Something that a page may have noticed has been sent.
     pub acted: Cell<bool>,
+    /// For the activity log.
+    pub site: RefCell<Option<String>>,
 }
 
 impl Caller {
-    fn check(&self, access: Access, tab: TabFacts<'_>) -> Result<(), ToolError> {
+    pub fn check(&self, access: Access, tab: TabFacts<'_>) -> Result<(), ToolError> {
+        if self.paused.is_cancelled() {
+            return Err(ToolError::paused());
+        }
         if self.cancelled.is_cancelled() {
             return Err(Code::Timeout.because("the caller gave up on this call. Call again."));
         }
-        gate::admit(&self.host.rules()?.settings, access, tab)
+        gate::admit(&self.host.rules(&self.agent)?.settings, access, tab)
+    }
+
+    /// Once the caller has given up, or the user has paused.
+    pub async fn interrupted(&self) {
+        tokio::select! { () = self.cancelled.cancelled() => {}, () = self.paused.cancelled() => {} }
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
@@ -51,6 +67,11 @@ impl Caller {
     pub async fn adopt(&self, ids: &[TabId]) -> Outcome<Vec<Rc<Tab>>> {
         self.host.tabs.adopt(&self.host.link, &self.host.home, ids).await
     }
+
+    pub fn job(&self, handle: &str, access: Access) -> Result<Job<'_>, ToolError> {
+        let tab = self.host.tabs.by_handle(handle).ok_or_else(|| ToolError::no_such_tab(handle))?;
+        Ok(Job::new(self, tab, access))
+    }
 }
 
 /// A call at work in one tab.
@@ -58,9 +79,25 @@ pub struct Job<'a> {
     pub caller: &'a Caller,
     pub tab: Rc<Tab>,
     pub access: Access,
+    pub stopped: CancellationToken,
 }
 
-impl Job<'_> {
+/// Shows the user that a write is running, until it is dropped.
+pub struct Acting<'a>(&'a Job<'a>);
+
+impl Drop for Acting<'_> {
+    fn drop(&mut self) {
+        self.0.tab.end_action();
+        self.0.caller.host.changed();
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(caller: &'a Caller, tab: Rc<Tab>, access: Access) -> Self {
+        let stopped = tab.until_stopped.borrow().clone();
+        Self { caller, tab, access, stopped }
+    }
+
     pub fn id(&self) -> TabId {
         self.tab.id.get()
     }
@@ -73,35 +110,37 @@ impl Job<'_> {
         &self.caller.rules.redactor
     }
 
-    pub fn check(&self) -> Result<(), ToolError> {
-        let Caller { host, agent, .. } = self.caller;
-        if host.tabs.is_excluded(self.id()) {
-            return Err(ToolError::no_such_tab(&self.tab.handle));
-        }
-        let other = self.tab.holder().filter(|holder| holder.0 != agent.id);
-        let opened_by_caller = self.tab.opener.borrow().as_ref() == Some(&agent.name);
-        self.caller
-            .check(self.access, TabFacts { held_by: other.as_ref().map(|holder| holder.1.as_str()), opened_by_caller })
+    pub fn is_own_tab(&self) -> bool {
+        self.tab.opener.borrow().as_ref() == Some(&self.caller.agent.name)
     }
 
-    pub fn take_lease(&self) {
-        let is_new = !self.tab.is_held_by(&self.caller.agent);
-        self.tab.lease_to(&self.caller.agent);
-        if is_new && !self.caller.agent.one_shot {
-            self.caller.host.changed();
+    pub fn check(&self) -> Result<(), ToolError> {
+        if self.stopped.is_cancelled() || self.caller.host.tabs.is_excluded(self.id()) {
+            return Err(Code::Denied
+                .because("the work in this tab has been stopped, and the tab hidden. Tell the user where it stands."));
         }
+        let other = self.tab.holder().filter(|holder| holder.0 != self.caller.agent.id);
+        let held_by = other.as_ref().map(|holder| holder.1.as_str());
+        self.caller.check(self.access, TabFacts { held_by, opened_by_caller: self.is_own_tab() })
+    }
+
+    /// Takes the lease.
+    pub fn acting(&'a self, tool: &'static str) -> Acting<'a> {
+        self.tab.begin_action(&self.caller.agent, tool);
+        self.caller.host.changed();
+        Acting(self)
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
         self.check()?;
-        self.caller.host.link.send(command).await
+        self.screen(self.caller.host.link.send(command).await)
     }
 
     /// For a command that changes something: from here on, a lost answer is `outcome_unknown`.
     pub async fn act<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
         self.check()?;
         self.caller.acted.set(true);
-        self.caller.host.link.send(command).await
+        self.screen(self.caller.host.link.send(command).await)
     }
 
     pub async fn script<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
@@ -112,11 +151,26 @@ impl Job<'_> {
     /// Takes back something that this call put into a page. That must happen even when the gate has closed since.
     pub async fn tidy<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
         let (document, params) = (document.to_owned(), serde_json::json!(command));
-        self.caller.host.link.send_for(Script { tab: self.id(), document, name: C::NAME.to_owned(), params }).await
+        self.screen(
+            self.caller.host.link.send_for(Script { tab: self.id(), document, name: C::NAME.to_owned(), params }).await,
+        )
+    }
+
+    /// A dialog can come from any frame, or from where a redirect led.
+    pub fn screen<T>(&self, outcome: Outcome<T>) -> Outcome<T> {
+        match outcome {
+            Err(Fault::Browser(Failure::Dialog(dialog))) => {
+                Err(Failure::Dialog(self.caller.readable_part(dialog)).into())
+            }
+            outcome => outcome,
+        }
     }
 
     pub async fn inspect(&self) -> Outcome<TabState> {
-        self.send(Inspect { tab: self.id() }).await
+        let state = self.send(Inspect { tab: self.id() }).await?;
+        let mut site = self.caller.site.borrow_mut();
+        *site = site.take().or_else(|| Location::of(&state.info.url).site());
+        Ok(state)
     }
 
     /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.

@@ -6,6 +6,7 @@
 mod action;
 mod agents;
 mod call;
+mod consent;
 mod fault;
 mod fill;
 mod host;
@@ -18,7 +19,11 @@ mod records;
 mod refs;
 mod report;
 mod resolve;
+mod retype;
+mod rules;
 mod server;
+mod sites;
+mod summary;
 mod tabs;
 mod tools;
 mod typing;
@@ -50,7 +55,11 @@ async fn serve(home: Home) -> io::Result<()> {
     tracing::info!(version = tabrein_protocol::VERSION, browser = host.id, "connected");
 
     let (changed, mut changes) = mpsc::channel(1);
-    let _watcher = host.settings_file.watch(move || _ = changed.try_send(())).inspect_err(|error| {
+    let on_change = move || _ = changed.try_send(());
+    let _consent_watchers = host.consent.watch(on_change.clone()).inspect_err(|error| {
+        tracing::warn!(%error, "answers from the user are not watched; a repeated call still finds them");
+    });
+    let _watcher = host.settings_file.watch(on_change).inspect_err(|error| {
         tracing::warn!(%error, "the settings are not watched; each call still reads them");
     });
     spawn_local(host.clone().keep_extension_told());

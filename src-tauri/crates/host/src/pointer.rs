@@ -172,7 +172,13 @@ impl Action<'_> {
         for attempt in 0..MOVE_ATTEMPTS {
             // A move to where the pointer already is makes no event.
             let x = x + 0.25 * (attempt % 2) as f64;
-            self.job.send(Input { tab: self.job.id(), events: vec![InputEvent::Move { x, y }] }).await?;
+            self.job
+                .send(Input {
+                    tab: self.job.id(),
+                    document: Some(self.seen.document(0).to_string()),
+                    events: vec![InputEvent::Move { x, y }],
+                })
+                .await?;
             if self.job.script(document, Hovered {}).await? {
                 return Ok(true);
             }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, join_all};
+use tabrein_guard::sites::{Standing, Visit};
 use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Element, FrameTree, Page};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
 use tabrein_protocol::script::{Holder, IntroduceFrames, Walk};
-use tabrein_protocol::worker::{Begin, Destination, Failure, FrameInfo, Go, Settle, TabState};
+use tabrein_protocol::worker::{Begin, Destination, Failure, FrameInfo, Go, Settle, TabInfo, TabState};
 
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
@@ -38,7 +39,7 @@ impl Seen {
         let info = self.state.frames.iter().find(|info| *info.document == **self.document(frame));
         let location = Location::of(info.map_or(&self.state.info.url, |info| &info.url));
         match self.page.frames[frame].holder {
-            Some(holder) if location.is_inherited() => self.site(holder.frame),
+            Some(holder) if location.is_inherited() && location.site().is_none() => self.site(holder.frame),
             _ => location,
         }
     }
@@ -79,6 +80,8 @@ impl Job<'_> {
                     "the tab shows the browser's error page. Navigate to \"reload\" or elsewhere.",
                 );
             }
+            // The tab's address and its frames are asked for apart, and a navigation can come between.
+            self.admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
             let reader = Reader { job: self, state: &state, wish, frames_left: Cell::new(MAX_FRAMES) };
             match reader.frame(top).await {
                 Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => attempt += 1,
@@ -94,8 +97,9 @@ impl Job<'_> {
     /// The tab's state, once it shows a web page that can answer. One that the browser has put to sleep is woken.
     pub async fn awake(&self) -> Outcome<TabState> {
         let mut state = self.inspect().await?;
+        self.admit_tab(&state.info)?;
         if let Some(dialog) = state.dialog {
-            return Err(Failure::Dialog(dialog).into());
+            return Err(Failure::Dialog(self.caller.readable_part(dialog)).into());
         }
         let location = Location::of(&state.info.url);
         if !location.is_web() && !location.is_inherited() {
@@ -107,6 +111,7 @@ impl Job<'_> {
             self.send(Settle { tab: self.id() }).await?;
             self.wake().await?;
             state = self.inspect().await?;
+            self.admit_tab(&state.info)?;
         } else if state.info.frozen && !self.wake().await? {
             return refuse(
                 Code::PageUnresponsive,
@@ -162,11 +167,23 @@ impl Reader<'_> {
         if holders.is_empty() {
             return Ok(children);
         }
-        let frames: Vec<_> = self.state.frames.iter().filter(|frame| frame.parent == parent.id).collect();
+        let mut frames: Vec<_> = self.state.frames.iter().filter(|frame| frame.parent == parent.id).collect();
+        let standing = |frame: &&FrameInfo| match Location::of(&frame.url) {
+            location if location.is_inherited() && location.site().is_none() => Standing::Allowed,
+            location => {
+                self.job.caller.standing(Visit { location: &location, shared: self.state.info.shared, writes: false })
+            }
+        };
+        let strictest = frames.iter().map(standing).max();
+        frames.retain(|frame| standing(frame) == Standing::Allowed);
         let allowed = frames.len().min(self.frames_left.get());
         self.frames_left.update(|left| left - allowed);
-        let mut why_unread =
-            if allowed < frames.len() { "was not read: the page has over 100 frames" } else { "cannot be read" };
+        let mut why_unread = match strictest {
+            _ if allowed < frames.len() => "was not read: the page has over 100 frames",
+            None | Some(Standing::Allowed) => "cannot be read",
+            Some(Standing::Ask) => "was not read: mode \"frames\" asks the user about its site",
+            Some(_) => "was not read: the user does not allow its site",
+        };
         let mut trees = Vec::new();
         for outcome in join_all(frames[..allowed].iter().map(|frame| self.frame(frame))).await {
             match outcome {

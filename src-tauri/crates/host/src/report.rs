@@ -7,7 +7,7 @@ use tabrein_page::{Output, View, budget, quote};
 use tabrein_protocol::worker::TabInfo;
 use tabrein_protocol::{Code, Ref, Reply};
 
-use crate::agents::Cursor;
+use crate::agents::{Cursor, Privacy};
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 use crate::reading::{Seen, top_frame};
@@ -80,8 +80,8 @@ impl Job<'_> {
         let left: usize = lines.iter().map(budget::line_tokens).sum();
         reply.text += &format!("\nmore: cursor=\"{name}\" (about {} tokens left)", left.next_multiple_of(10));
         reply.fields.insert("cursor".to_owned(), name.as_str().into());
-        let (tab, redaction) = (self.tab.handle.clone(), self.settings().redaction.clone());
-        self.caller.agent.keep_cursor(Cursor { name, tab, document, redaction, header, lines });
+        let (tab, privacy) = (self.tab.handle.clone(), Privacy::of(self.settings()));
+        self.caller.agent.keep_cursor(Cursor { name, tab, document, privacy, header, lines });
     }
 
     /// The next part of an earlier reply, as the page was then, so that nothing is lost or repeated.
@@ -93,8 +93,9 @@ impl Job<'_> {
             );
         };
         let state = self.inspect().await?;
+        self.admit_tab(&state.info)?;
         if top_frame(&state).is_none_or(|top| *top.document != *cursor.document)
-            || cursor.redaction != self.settings().redaction
+            || cursor.privacy != Privacy::of(self.settings())
         {
             return refuse(
                 Code::PageChanged,
@@ -117,13 +118,13 @@ impl Job<'_> {
 
     /// Makes this the page that `changes` compares with.
     pub fn remember(&self, seen: &Seen) {
-        let page = (seen.page.clone(), self.settings().redaction.clone());
+        let page = (seen.page.clone(), Privacy::of(self.settings()));
         self.caller.agent.note_look(&self.tab.handle, |look| look.page = Some(page));
     }
 
     /// The page as this agent last saw it, if that was under the privacy settings of now.
     pub fn remembered(&self) -> Option<std::rc::Rc<tabrein_page::Page>> {
-        let (page, redaction) = self.caller.agent.look(&self.tab.handle).page?;
-        (redaction == self.settings().redaction).then_some(page)
+        let (page, privacy) = self.caller.agent.look(&self.tab.handle).page?;
+        (privacy == Privacy::of(self.settings())).then_some(page)
     }
 }

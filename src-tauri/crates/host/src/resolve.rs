@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabrein_page::{Element, Likeness, Output, Subject, quote};
+use tabrein_page::{Element, Likeness, Output, quote};
 use tabrein_protocol::model::Control;
 use tabrein_protocol::script::{Describe, NextChange, Point, Reveal, Select, Selected, Under};
 use tabrein_protocol::{Code, Ref, Selector, Target, ToolError};
@@ -93,7 +93,10 @@ impl Job<'_> {
             Target::Text(text) => {
                 let fills = matches!(purpose, Use::Fill | Use::FillOn);
                 let subjects = seen.page.named(text, |control| !fills || is_field(control));
-                let is_text = matches!(subjects.first(), Some(Subject::Block(_)));
+                // What is only guessed to be one control may take its clicks for several things.
+                let is_text = subjects
+                    .first()
+                    .is_some_and(|&first| seen.page.control(first).is_none_or(|control| control.role == "clickable"));
                 let elements: Vec<_> = subjects.into_iter().map(|subject| seen.page.element(subject)).collect();
                 let element = self.only(seen, &elements, &format!("text {}", quote(text)))?;
                 Ok(Found { element, text: is_text.then(|| text.clone()), point: None })
@@ -225,6 +228,12 @@ impl Job<'_> {
             let element = Element { frame, node: spot.node };
             match (spot.inner, seen.page.frames.iter().position(|frame| frame.holder == Some(element))) {
                 (Some(inner), Some(child)) => (frame, within) = (child, inner),
+                (Some(_), None) => {
+                    return refuse(
+                        Code::SiteBlocked,
+                        "that point is in a frame that cannot be read, so it is not acted on. Ask the user to do this step.",
+                    );
+                }
                 _ => return Ok(Found { element, text: None, point: Some((point, within)) }),
             }
         }

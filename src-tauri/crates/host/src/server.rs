@@ -8,7 +8,7 @@ use futures_util::{SinkExt, StreamExt};
 use tabrein_client::transport::Channel;
 use tabrein_protocol::Code;
 use tabrein_protocol::socket::{FromHost, Numbered, ToHost};
-use tabrein_protocol::worker::Detach;
+use tabrein_protocol::worker::{Announce, Detach};
 use tokio::sync::mpsc;
 use tokio::task::spawn_local;
 use tokio_util::sync::CancellationToken;
@@ -59,7 +59,11 @@ impl Session {
                 self.agent.get_or_insert_with(|| host.agents.join(&agent));
                 host.changed();
             }
-            ToHost::Call { tool, args } => {
+            ToHost::LongBatchEnded => {
+                let agent = self.agent.as_ref().map_or("An agent", |agent| &agent.name);
+                _ = host.link.send(Announce { text: format!("{agent} has finished a batch of steps.") }).await;
+            }
+            ToHost::Call { tool, args, planned } => {
                 let has_room = self.calls.borrow().len() < MAX_IN_FLIGHT;
                 let Some(agent) = self.agent.clone().filter(|_| has_room) else {
                     let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
@@ -68,7 +72,7 @@ impl Session {
                 let (cancelled, calls) = (self.ended.child_token(), self.calls.clone());
                 calls.borrow_mut().insert(id, cancelled.clone());
                 spawn_local(async move {
-                    answer(FromHost::Outcome(call::run(host, agent, &tool, args, cancelled).await)).await;
+                    answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, cancelled).await)).await;
                     calls.borrow_mut().remove(&id);
                 });
             }

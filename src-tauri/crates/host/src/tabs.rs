@@ -10,9 +10,10 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tabrein_protocol::Code;
-use tabrein_protocol::worker::{Load, Store, TabId};
+use tabrein_protocol::worker::{Driven, Load, Store, TabId};
 use tabrein_settings::{Home, create_private_dir, lock_file, write_atomic};
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
 use crate::fault::Outcome;
@@ -31,6 +32,10 @@ pub struct Tab {
     pub refs: RefCell<Refs>,
     /// The name of the agent that opened it.
     pub opener: RefCell<Option<String>>,
+    /// Cancelled when the user stops the work here.
+    pub until_stopped: RefCell<CancellationToken>,
+    /// The agent and the tool of the write that is running.
+    doing: RefCell<Option<(String, &'static str)>>,
     lease: RefCell<Option<Lease>>,
 }
 
@@ -38,12 +43,13 @@ struct Lease {
     agent: u64,
     name: String,
     until: Instant,
+    actions: u32,
 }
 
 impl Tab {
     fn new(id: TabId, handle: String) -> Rc<Self> {
-        let (queue, refs, opener, lease) = Default::default();
-        Rc::new(Self { id: Cell::new(id), handle, queue, refs, opener, lease })
+        let (queue, refs, opener, until_stopped, doing, lease) = Default::default();
+        Rc::new(Self { id: Cell::new(id), handle, queue, refs, opener, until_stopped, doing, lease })
     }
 
     /// The id and name of the agent that holds the lease.
@@ -57,8 +63,23 @@ impl Tab {
     }
 
     pub fn lease_to(&self, agent: &Agent) {
-        let lease = Lease { agent: agent.id, name: agent.name.clone(), until: Instant::now() + LEASE };
+        let actions =
+            self.lease.borrow().as_ref().filter(|lease| lease.agent == agent.id).map_or(0, |lease| lease.actions);
+        let lease = Lease { agent: agent.id, name: agent.name.clone(), until: Instant::now() + LEASE, actions };
         self.lease.replace((!agent.one_shot).then_some(lease));
+    }
+
+    pub fn begin_action(&self, agent: &Agent, tool: &'static str) {
+        self.lease_to(agent);
+        self.doing.replace(Some((agent.name.clone(), tool)));
+    }
+
+    /// A lease that has ended meanwhile, by a pause or a stop, is not taken again.
+    pub fn end_action(&self) {
+        self.doing.take();
+        if let Some(lease) = self.lease.borrow_mut().as_mut() {
+            (lease.until, lease.actions) = (Instant::now() + LEASE, lease.actions + 1);
+        }
     }
 
     pub fn end_lease(&self) {
@@ -126,10 +147,40 @@ impl Tabs {
         store(link, "handles", false, handles).await
     }
 
-    pub async fn exclude(&self, link: &Link, id: TabId) -> Outcome<()> {
-        self.excluded.borrow_mut().insert(id);
-        let excluded = self.excluded.borrow().clone();
-        store(link, "excluded", true, excluded).await
+    pub async fn set_excluded(&self, link: &Link, id: TabId, on: bool) -> Outcome<()> {
+        _ = if on { self.excluded.borrow_mut().insert(id) } else { self.excluded.borrow_mut().remove(&id) };
+        if let Some(tab) = self.known.borrow().get(&id).filter(|_| on) {
+            tab.until_stopped.take().cancel();
+            tab.end_lease();
+        }
+        store(link, "excluded", true, self.excluded()).await
+    }
+
+    pub fn excluded(&self) -> Vec<TabId> {
+        self.excluded.borrow().iter().copied().collect()
+    }
+
+    pub fn driven(&self) -> Vec<Driven> {
+        let driven = |tab: &Rc<Tab>| {
+            let doing = tab.doing.borrow().clone();
+            let agent = doing.as_ref().map(|doing| doing.0.clone()).or_else(|| Some(tab.holder()?.1))?;
+            let actions = tab.lease.borrow().as_ref().map_or(0, |lease| lease.actions);
+            Some(Driven { tab: tab.id.get(), agent, doing: doing.map(|doing| doing.1.to_owned()), actions })
+        };
+        self.known.borrow().values().filter(|tab| !self.is_excluded(tab.id.get())).filter_map(driven).collect()
+    }
+
+    pub fn next_lease_end(&self) -> Option<Instant> {
+        let known = self.known.borrow();
+        known
+            .values()
+            .filter_map(|tab| Some(tab.lease.borrow().as_ref()?.until))
+            .filter(|&end| end > Instant::now())
+            .min()
+    }
+
+    pub fn end_leases(&self) {
+        self.known.borrow().values().for_each(|tab| tab.end_lease());
     }
 
     pub fn forget(&self, id: TabId) {
@@ -144,7 +195,7 @@ impl Tabs {
             self.known.borrow_mut().insert(new, tab);
         }
         if self.is_excluded(old) {
-            self.exclude(link, new).await?;
+            self.set_excluded(link, new, true).await?;
         }
         self.save_handles(link).await
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use tabrein_guard::{Expected, MASK_PREFIX, gate, reads_back};
 use tabrein_page::{Element, MAX_VALUE_CHARS, Output, quote};
 use tabrein_protocol::model::NodeId;
-use tabrein_protocol::script::{Describe, Field, FieldKind, Focus, Focused, Selection};
+use tabrein_protocol::script::{Describe, Field, FieldKind, Focus, Focused, Protect, Selection};
 use tabrein_protocol::worker::{Failure, InputEvent};
 use tabrein_protocol::{Chord, Code, Modifier};
+use tabrein_settings::SiteGlob;
 
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
@@ -22,6 +23,8 @@ pub struct Typing {
     /// What the text takes the place of.
     pub selection: Selection,
     pub overwrite: bool,
+    /// If the text is a stored secret, the sites that it is bound to.
+    pub secret: Option<Vec<SiteGlob>>,
     /// Use keys for short text even where nothing shows that the field listens to them.
     pub prefer_keys: bool,
 }
@@ -47,7 +50,7 @@ pub fn key_event(chord: &Chord) -> InputEvent {
 }
 
 /// Keys for what a keyboard has, and insertion for the rest. A line break is never the Enter key, which could submit.
-fn keystrokes(text: &str) -> Vec<InputEvent> {
+pub fn keystrokes(text: &str) -> Vec<InputEvent> {
     let mut events = Vec::new();
     for character in text.chars() {
         match events.last_mut() {
@@ -115,6 +118,13 @@ impl Action<'_> {
         self.admit(element, field, typing)?;
         let Typing { text, selection, .. } = typing;
         let (document, name) = (self.seen.document(element.frame).clone(), Found::at(element).name(&self.seen));
+        if typing.secret.is_some() {
+            // Only the whole value is masked, so the agent must not be able to edit it and read the rest.
+            self.watch(element.frame).await?;
+            for &node in [element.node].iter().chain(&field.boxes) {
+                self.job.script(&document, Protect { node }).await?;
+            }
+        }
         let characters = text.chars().count();
         let mut parts = vec![(element.node, text.clone())];
         if characters > 1 && field.boxes.len() > 1 {
@@ -142,21 +152,23 @@ impl Action<'_> {
             _ => insertion(text),
         };
         self.enter(element, field, selection.clone(), events).await?;
-        // A mask may only follow keys, or only a paste. The other way is tried if the first lost anything.
-        if can_key && !field.protected && !text.is_empty() && matches!(selection, Selection::All) {
-            let wanted = if keyed { Expected::Formatted(text) } else { Expected::Exactly(text) };
-            if self.describe(element).await.is_ok_and(|now| !reads_back(&now.value, wanted, false)) {
-                let again = if keyed { vec![InputEvent::Insert { text: text.clone() }] } else { keystrokes(text) };
-                let events = [key_event(&Chord::named("Backspace"))].into_iter().chain(again).collect();
-                self.enter(element, field, Selection::All, events).await?;
-            }
+        if can_key
+            && !field.protected
+            && typing.secret.is_none()
+            && !text.is_empty()
+            && matches!(selection, Selection::All)
+        {
+            parts = self.retype_if_lost(element, field, text, keyed).await?;
         }
         Ok(Typed { document, parts, selection: selection.clone(), name })
     }
 
     fn admit(&self, element: Element, field: &Field, typing: &Typing) -> Outcome<()> {
-        if field.protected {
-            gate::admit_protected_field(self.job.settings(), &self.seen.site(element.frame))?;
+        let site = self.seen.site(element.frame);
+        match &typing.secret {
+            Some(sites) => gate::admit_secret(sites, &site)?,
+            None if field.protected => gate::admit_protected_field(self.job.settings(), &site)?,
+            None => {}
         }
         let shown = self.job.redactor().field_value(&field.value);
         let unseen = match &typing.selection {
@@ -182,7 +194,7 @@ impl Action<'_> {
         Ok(())
     }
 
-    async fn enter(
+    pub async fn enter(
         &mut self,
         element: Element,
         field: &Field,

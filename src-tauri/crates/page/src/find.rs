@@ -193,11 +193,13 @@ impl Page {
                 continue;
             };
             let tier = match (wanted(control), rank) {
+                (true, 0 | 1) if control.role.ends_with("group") => 3,
                 (true, 0 | 1) => rank,
                 (true, _) => 4,
                 (false, _) => 5 + rank,
             };
-            ranked.push((self.behind_modal(self.line_of(subject)), tier, subject));
+            let is_put_away = control.states.iter().flatten().any(|state| state == "inert" || state == "offscreen");
+            ranked.push((is_put_away || self.behind_modal(self.line_of(subject)), tier, subject));
         }
         for line in (0..self.lines.len()).filter(|&line| self.has_own_text(line)) {
             for (block, text) in self.segments(line) {

@@ -1,5 +1,6 @@
 //! Whether an element still means what an agent was shown: the same name, in a row about the same thing.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,7 +9,7 @@ use tabrein_protocol::model::BlockKind;
 use crate::page::{Page, Subject, name_key};
 
 /// A row's first lines are enough to tell it from another.
-const ROW_LINES: usize = 4;
+const ROW_LINES: usize = 8;
 const CELL_BREAK: char = '\n';
 
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Identity {
     /// The cells or lines of its row, without the element itself. Failing a row, the rest of its line.
     row: String,
     in_row: bool,
+    /// The page's own mark for the record, if it has one.
+    key: Option<u32>,
     /// The same for the row next to it, which shows what rows have in common and what tells them apart.
     neighbour: String,
 }
@@ -33,6 +36,9 @@ pub enum Likeness {
 
 impl Identity {
     pub fn likeness(&self, now: &Self) -> Likeness {
+        if self.key.zip(now.key).is_some_and(|(was, now)| was != now) {
+            return Likeness::Other;
+        }
         let same_name = self.role == now.role && same_name(&self.name, &now.name);
         let row = if self.in_row || now.in_row { self.row_likeness(&now.row) } else { Likeness::Same };
         match row {
@@ -124,7 +130,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
                  | just\x20now
                  | (?: (?:[0-9]+(?:\.[0-9]+)? | an? | a\x20few) \x20? (?:ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d) \b \x20? )+
                    (?:ago)? )
-        | (?<number> [0-9]+ (?:[.,][0-9]+)* k? \b )
+        | (?<number> [0-9]+ (?:[.,][0-9]+)* (?:k | [kmgt]?i?b(?:/s|ps)? | fps | rpm)? \b )
         | (?<word> \w+ (?:[-_/]\w+)* )
         | \n | \S",
     )
@@ -150,8 +156,26 @@ fn key_token(row: &[Token<'_>], neighbour: &[Token<'_>]) -> Option<usize> {
 }
 
 const ID_WORDS: &[&str] = &["#", "-", "/", "id", "no", "nr", "number", "ref", "order", "invoice", "ticket", "account"];
-const COUNTER_WORDS: &[&str] =
-    &["count", "counter", "tick", "ticks", "views", "likes", "total", "retries", "score", "progress"];
+const COUNTER_WORDS: &[&str] = &[
+    "count",
+    "counter",
+    "tick",
+    "ticks",
+    "views",
+    "likes",
+    "total",
+    "retries",
+    "score",
+    "progress",
+    "uptime",
+    "elapsed",
+    "remaining",
+    "seen",
+    "updated",
+    "polls",
+    "visits",
+    "hits",
+];
 
 fn is_one_of(token: &Token<'_>, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(token.text))
@@ -165,7 +189,8 @@ fn ticks(row: &[Token<'_>], at: usize, neighbour: &[Token<'_>]) -> bool {
     let shared = |at: usize| neighbour.get(at).is_some_and(|token| token.text == row[at].text);
     let cell = row[..at].rsplit(|token| token.kind == Kind::Break).next().unwrap_or_default();
     let label = cell.iter().rev().find(|token| !matches!(token.text, ":" | "."));
-    let has_unit = row.get(at + 1).is_some_and(|next| next.text == "%" || next.text.starts_with(char::is_lowercase));
+    let has_unit = row[at].text.ends_with(char::is_alphabetic)
+        || row.get(at + 1).is_some_and(|next| next.text == "%" || next.text.starts_with(char::is_lowercase));
     match label {
         Some(label) if is_one_of(label, ID_WORDS) => false,
         _ if shared(at) => true,
@@ -180,7 +205,8 @@ fn ticks(row: &[Token<'_>], at: usize, neighbour: &[Token<'_>]) -> bool {
 impl Page {
     pub fn identity(&self, subject: Subject) -> Identity {
         let (role, name) = self.role_and_name(subject);
-        let mut identity = Identity { role: role.to_owned(), name, ..Identity::default() };
+        let key = self.control(subject).and_then(|control| control.key);
+        let mut identity = Identity { role: role.to_owned(), name, key, ..Identity::default() };
         let row = match subject {
             Subject::Control(index) => self.row_of(index),
             Subject::Block(index) => self.listed_row(index),
@@ -195,7 +221,7 @@ impl Page {
             blocks.find(|&block| block != row && self.blocks[block].parent == self.blocks[row].parent)
         };
         if let Some(sibling) = sibling_at(lines.end).or_else(|| sibling_at(lines.start.checked_sub(1)?)) {
-            let sibling = &self.blocks[sibling];
+            let sibling = &self.blocks[self.look_alike(row).unwrap_or(sibling)];
             let counterpart = match subject {
                 Subject::Control(index) => Some(index - self.blocks[row].controls.start + sibling.controls.start),
                 Subject::Block(_) => None,
@@ -203,6 +229,24 @@ impl Page {
             identity.neighbour = self.row_content(sibling.lines.clone(), counterpart.map(Subject::Control));
         }
         Identity { row: self.row_content(lines, Some(subject)), in_row: true, ..identity }
+    }
+
+    /// The nearest row that differs from this one in digits alone. Beside it, a number is what names the record.
+    fn look_alike(&self, row: usize) -> Option<usize> {
+        let wording = |row: usize| self.row_content(self.blocks[row].lines.clone(), None).replace(char::is_numeric, "");
+        let parent = self.blocks[row].parent?;
+        let mut wordings = self.wordings.borrow_mut();
+        let rows = wordings.entry(parent).or_insert_with(|| {
+            let mut rows = HashMap::<_, Vec<_>>::new();
+            let within = (parent + 1..self.blocks.len()).take_while(|&at| self.blocks[at].parent >= Some(parent));
+            for child in within.filter(|&at| self.blocks[at].parent == Some(parent)) {
+                rows.entry(wording(child)).or_default().push(child);
+            }
+            rows
+        });
+        let alike = rows.get(&wording(row))?;
+        let at = alike.binary_search(&row).ok()?;
+        alike.get(at + 1).or_else(|| alike.get(at.checked_sub(1)?)).copied()
     }
 
     /// The table row or list item around a block.
@@ -253,6 +297,7 @@ mod tests {
             name: "Delete".into(),
             row: row.replace('|', "\n"),
             in_row: true,
+            key: None,
             neighbour: neighbour.replace('|', "\n"),
         };
         row(was).likeness(&row(now))
@@ -267,6 +312,8 @@ mod tests {
             ("Order 17|1 view", "Order 17|2 views", "Order 18|9 views"),
             ("Ann 41", "Ann 42", "Bob 7"),
             ("backup.tar|41%", "backup.tar|42%", ""),
+            ("Ann|995KB/s", "Ann|1002KB/s", "Bob|996KB/s"),
+            ("Ann|uptime 995", "Ann|uptime 1002", "Bob|uptime 1000"),
             ("Job A|41", "Job A|42", "Job B|3"),
             ("Job A, polled 41", "Job A, polled 42", "Job B, polled 41"),
         ] {

@@ -16,6 +16,9 @@ impl Page {
             let passages = if layout.hidden == 1 { "passage" } else { "passages" };
             layout.page.notes.push(format!("{} hidden {passages} left out", layout.hidden));
         }
+        // A block that closes in mid-line counts that line, which is dropped if it stays empty.
+        let lines = layout.page.lines.len();
+        layout.page.blocks.iter_mut().for_each(|block| block.lines.end = block.lines.end.min(lines));
         layout.page
     }
 }

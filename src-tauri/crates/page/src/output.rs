@@ -110,7 +110,7 @@ impl<M> Output<M> {
 
     /// Keeps page text from passing for one of Tabrein's own lines.
     pub(crate) fn defused(self) -> Self {
-        let start = self.text.trim_start();
+        let start = self.text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || is_unseen(c));
         let forged = ["tab ", "more:", "dialog ", "note:", "+ ", "- "].iter().any(|word| start.starts_with(word));
         if forged { self.after("\\") } else { self }
     }
@@ -124,6 +124,10 @@ impl<M> Output<M> {
         }
         line + &self.text[done..]
     }
+}
+
+fn is_unseen(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// Replaces each `[` that would begin a control.

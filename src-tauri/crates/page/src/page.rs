@@ -1,5 +1,6 @@
 //! A whole page, its frames in place, as lines of text and controls.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -52,6 +53,8 @@ pub struct Page {
     pub(crate) subjects: HashMap<Element, Subject>,
     /// The controls of each role and name, in reading order.
     pub(crate) namesakes: HashMap<u64, Vec<usize>>,
+    /// For each block that has been asked about, its children by their wording.
+    pub(crate) wordings: RefCell<HashMap<usize, HashMap<String, Vec<usize>>>>,
 }
 
 pub(crate) struct Placed {

@@ -18,6 +18,8 @@ pub enum Access {
     /// A write that `browse_without_writes` allows on a tab that the agent opened.
     Close,
     Write,
+    /// Does nothing itself: each of its steps passes the gate as a call of its own.
+    Steps,
 }
 
 impl Access {
@@ -65,6 +67,8 @@ catalogue! {
     "fill_form": Write => FillForm,
     "press_key": Write => PressKey,
     "handle_dialog": Write => HandleDialog,
+    "batch": Steps => Batch,
+    "ask_user": Read => AskUser,
 }
 
 impl Tool {
@@ -74,6 +78,9 @@ impl Tool {
         read: fn(Value) -> Result<Call, String>,
     ) -> Self {
         let (description, mut schema) = schema::of::<Args>();
+        if schema["properties"].is_null() {
+            schema["properties"] = json!({});
+        }
         if access.writes() {
             schema["properties"]["request_id"] = json!({ "type": "string" });
         }
@@ -89,6 +96,7 @@ fn typed<Args: DeserializeOwned>(args: Value) -> Result<Args, String> {
 pub struct Request {
     pub tool: &'static Tool,
     pub call: Call,
+    /// For a batch, that of its first step.
     pub tab: Option<String>,
     pub request_id: Option<String>,
     /// The arguments in one spelling and order, without `request_id`.
@@ -113,7 +121,19 @@ impl Request {
             return Err(refuse(format!("`request_id` is longer than {MAX_REQUEST_ID} bytes")));
         }
         let call = (tool.read)(args.clone()).map_err(refuse)?;
-        let tab = args["tab"].as_str().map(str::to_owned);
+        let first_step = args["calls"][0]["args"]["tab"].as_str();
+        let tab = args["tab"].as_str().or(first_step).map(str::to_owned);
         Ok(Self { tool, call, tab, request_id, args })
+    }
+}
+
+impl Call {
+    /// The names of the stored secrets that it types.
+    pub fn secrets(&self) -> Vec<&str> {
+        match self {
+            Self::TypeText(args) => args.secret.as_deref().into_iter().collect(),
+            Self::FillForm(args) => args.fields.iter().filter_map(|field| field.secret.as_deref()).collect(),
+            _ => Vec::new(),
+        }
     }
 }

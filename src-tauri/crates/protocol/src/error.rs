@@ -13,6 +13,7 @@ pub enum Code {
     SiteBlocked,
     NeedsPermission,
     Denied,
+    ApprovalPending,
     NoSuchTab,
     UnsupportedUrl,
     TabBusy,
@@ -29,6 +30,7 @@ pub enum Code {
     Timeout,
     /// The only code that leaves it open whether the action ran.
     OutcomeUnknown,
+    RateLimited,
     TooLarge,
     Internal,
 }

@@ -122,6 +122,9 @@ pub struct Control<T = Raw> {
     pub states: Option<Vec<String>>,
     #[ts(optional)]
     pub options: Option<Vec<T>>,
+    /// A hash of the page's own id for the record that the control belongs to. It is never shown.
+    #[ts(optional)]
+    pub key: Option<u32>,
     /// How many options there are beyond those listed.
     #[ts(optional)]
     pub more_options: Option<u32>,

@@ -31,7 +31,8 @@ fn flat(schema: &Value) -> Value {
     if kind == "array" {
         result["items"] = flat(&schema["items"]);
     }
-    if kind == "object" {
+    // Without properties, an object is free-form.
+    if schema["properties"].is_object() {
         result["properties"] = json!({});
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
             result["properties"][name] = flat(property);
@@ -54,6 +55,7 @@ pub fn conform(schema: &Value, value: Value, path: &str) -> Result<Value, String
         other => other,
     };
     match (kind, value) {
+        ("object", value @ Value::Object(_)) if schema["properties"].is_null() => Ok(value),
         ("object", Value::Object(given)) => conform_object(schema, given, path),
         ("array", Value::Array(items)) if items.len() > MAX_ITEMS => {
             Err(format!("`{path}` has more than {MAX_ITEMS} entries"))

@@ -43,6 +43,8 @@ commands! {
     Focus { node: NodeId, select: Selection } -> Focused;
     /// Where a link leads; empty for any other element.
     Href { node: NodeId } -> Raw;
+    /// From now on the field counts as a password field.
+    Protect { node: NodeId } -> ();
     Blur { node: NodeId } -> ();
     /// Sets a select, or an input that takes no typing.
     Choose { node: NodeId, values: Vec<String> } -> Chosen;
@@ -53,7 +55,8 @@ commands! {
     /// The boxes of `nodes`, then those of the content of `frames`.
     Measure { nodes: Vec<NodeId>, frames: Vec<NodeId>, clipped: bool } -> Measures;
     /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many.
-    Cover { texts: Vec<String>, values: bool } -> u32;
+    /// Of the frames, only those that `frames` hold stay uncovered.
+    Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
     Uncover {} -> ();
 }
 
@@ -166,6 +169,8 @@ pub struct Field {
     pub wants_keys: bool,
     /// The boxes of a code that is split into one for each character, from this one on.
     pub boxes: Vec<NodeId>,
+    /// A group's choices; for a short text field, those after it to which the page may move on.
+    pub members: Vec<NodeId>,
     /// Why it takes no input: `disabled` or `read-only`.
     pub locked: Option<String>,
 }
@@ -186,6 +191,8 @@ pub enum FieldKind {
     Radio,
     /// A slider that the page built itself.
     Slider,
+    /// Radio buttons, tick boxes or options that answer one question.
+    Group,
     File,
     Frame,
     Other,
@@ -236,6 +243,8 @@ pub struct Scrolled {
     /// Pixels before and after the visible part, along the direction of the scroll.
     pub before: f64,
     pub after: f64,
+    /// The page moves the content by its own code, so `before` and `after` are not known.
+    pub by_wheel: bool,
 }
 
 #[derive(Deserialize, TS)]

@@ -25,7 +25,12 @@ pub enum ToHost {
     Call {
         tool: String,
         args: Value,
+        /// It is a step of a batch that has been admitted whole.
+        #[serde(default)]
+        planned: bool,
     },
+    /// A batch that ran long enough for the user to have looked away has ended. It has no answer.
+    LongBatchEnded,
     /// Drops the call with this message's id. It has no answer.
     Cancel,
     /// Asks whether a tab handle is this browser's.
@@ -52,6 +57,15 @@ pub struct Agent {
     pub name: String,
     /// Connections of this name are one agent that holds no lease, as `tabrein call` needs.
     pub one_shot: bool,
+    /// Each has the settings' keys, and narrows them for this agent.
+    #[serde(default)]
+    pub policies: Vec<Value>,
+}
+
+impl Agent {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), one_shot: false, policies: Vec::new() }
+    }
 }
 
 /// A tool's answer.

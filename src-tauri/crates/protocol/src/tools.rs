@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::script::Rect;
 use crate::{Chord, Modifier, Target};
 
-/// Show the connected browsers and the user's pause and writes switches.
+/// Show the connected browsers, the user's switches, and the stored secrets that you may type by name.
 #[derive(Deserialize, JsonSchema)]
 pub struct Status {}
 
@@ -219,7 +219,9 @@ pub struct Drag {
 pub struct TypeText {
     pub tab: String,
     pub target: Target,
-    pub text: String,
+    pub text: Option<String>,
+    /// Instead of text: the name of a stored secret, from status.
+    pub secret: Option<String>,
     /// Add to the end instead.
     #[serde(default)]
     pub append: bool,
@@ -249,6 +251,8 @@ pub struct FormField {
     pub value: Option<String>,
     /// For a multiple select.
     pub values: Option<Vec<String>>,
+    /// The name of a stored secret.
+    pub secret: Option<String>,
     #[serde(default)]
     pub overwrite: bool,
 }
@@ -268,4 +272,33 @@ pub struct HandleDialog {
     pub accept: bool,
     /// The answer to a prompt.
     pub text: Option<String>,
+}
+
+/// Hand over to the user for a login, a CAPTCHA or a choice, and wait for their answer.
+#[derive(Deserialize, JsonSchema)]
+pub struct AskUser {
+    pub message: String,
+    pub tab: Option<String>,
+}
+
+/// Run several calls, in order unless parallel. "tab":"$1" is the tab that call 1 opened.
+#[derive(Deserialize, JsonSchema)]
+pub struct Batch {
+    pub calls: Vec<Step>,
+    #[serde(default)]
+    pub parallel: bool,
+    /// Go on after a failure.
+    #[serde(default)]
+    pub keep_going: bool,
+    /// Run only if the first call's tab still has this rev.
+    pub if_revision: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Step {
+    pub tool: String,
+    #[serde(default)]
+    pub args: serde_json::Map<String, serde_json::Value>,
+    /// Text that must then appear, or the batch stops.
+    pub expect: Option<String>,
 }

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::script::{Rect, Viewport};
 use crate::tools::{Button, ImageFormat};
 use crate::typescript::commands;
-use crate::{Key, Raw};
+use crate::{Key, Raw, UserRequest, Verdict};
 
 /// Chrome's own number for a tab. Agents never see it.
 pub type TabId = i32;
@@ -15,7 +15,9 @@ pub type TabId = i32;
 commands! {
     WorkerCommand;
     /// Tells the extension what to show, and to let go of every tab while paused.
-    ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String> } -> ();
+    ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String>, oversight: Oversight } -> ();
+    /// A desktop notification. It holds nothing of any page.
+    Announce { text: String } -> ();
     /// Reads what outlives the host. `durable` entries outlive a reload of the extension too.
     Load { key: String, durable: bool } -> Option<String>;
     Store { key: String, durable: bool, value: String } -> ();
@@ -36,12 +38,33 @@ commands! {
     Settle { tab: TabId } -> Settled;
     /// False if the history has no such entry.
     Go { tab: TabId, to: Destination } -> bool;
-    /// Sends trusted input, in the top frame's coordinates.
-    Input { tab: TabId, events: Vec<InputEvent> } -> ();
+    /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
+    Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
     /// `area` and the labels are in CSS pixels from the viewport's corner.
     Capture { tab: TabId, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+}
+
+/// What the side panel lists.
+#[derive(Clone, Default, Serialize, TS)]
+pub struct Oversight {
+    pub driven: Vec<Driven>,
+    pub requests: Vec<UserRequest>,
+    pub excluded: Vec<TabId>,
+    /// Agents reach only the tabs that the user has shared.
+    pub only_shared: bool,
+}
+
+/// A tab that an agent is acting in, or holds the lease of.
+#[derive(Clone, Serialize, TS)]
+pub struct Driven {
+    pub tab: TabId,
+    pub agent: String,
+    /// The tool that is running now.
+    pub doing: Option<String>,
+    /// How many actions the agent has finished here.
+    pub actions: u32,
 }
 
 /// Stands for the answer to a page script's command, whose type that command gives.
@@ -66,6 +89,17 @@ pub enum Notice {
         old: TabId,
         new: TabId,
     },
+    /// The user answered a request in the panel.
+    Answer {
+        id: String,
+        verdict: Verdict,
+        text: Option<String>,
+    },
+    /// The user stopped the work in a tab and hid it from agents, or undid that.
+    Exclude {
+        tab: TabId,
+        on: bool,
+    },
     /// The user flipped a switch in the popup, or cancelled Chrome's debugging banner.
     Switch {
         name: SwitchName,
@@ -87,6 +121,8 @@ pub enum Failure {
     NoTab,
     /// The document was replaced, or the element left it.
     Gone,
+    /// The document was replaced before any of the input was sent.
+    Replaced,
     /// Chrome lets no extension into this page.
     Restricted,
     /// The user has limited the extension's site access.
@@ -109,6 +145,8 @@ pub struct TabInfo {
     pub group: Option<Raw>,
     pub discarded: bool,
     pub frozen: bool,
+    /// The user has shared it, and it has not left that origin since.
+    pub shared: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -135,6 +173,8 @@ pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
     pub kind: String,
     pub message: Raw,
+    /// Of the frame that opened it.
+    pub url: Raw,
 }
 
 #[derive(Debug, Default, Deserialize, TS)]

@@ -4,6 +4,7 @@ use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
+use tabrein_protocol::CATALOGUE;
 
 use crate::{SiteGlob, checked};
 
@@ -23,6 +24,10 @@ pub struct Settings {
     pub browse_without_writes: bool,
     pub input: InputMode,
     pub sites: Sites,
+    pub approvals: Approvals,
+    /// Tools that ask the user in every approvals mode. `secret` stands for typing one.
+    #[serde(deserialize_with = "protected")]
+    pub protected: Vec<String>,
     pub redaction: Redaction,
     pub limits: Limits,
 }
@@ -40,9 +45,46 @@ pub enum InputMode {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
 pub struct Sites {
+    pub mode: SiteMode,
+    pub read: Vec<SiteGlob>,
+    /// Implies read.
+    pub write: Vec<SiteGlob>,
+    /// Wins over everything.
+    pub blocked: Vec<SiteGlob>,
+    /// The rules of an agent's policies. A site must pass each of them too.
+    #[serde(skip)]
+    pub narrower: Vec<Sites>,
     /// Where an agent may type plain text into password, one-time-code and card fields.
     pub passwords: Vec<SiteGlob>,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SiteMode {
+    #[default]
+    All,
+    /// Ask once for each agent and site that the lists do not allow.
+    Ask,
+    Listed,
+    /// Only tabs that the user has shared by a click.
+    Shared,
+}
+
+/// In order of strictness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Approvals {
+    #[default]
+    Auto,
+    /// Ask once for a whole batch, and for each lone write.
+    Plan,
+    /// Ask before each write.
+    Manual,
+}
+
+/// No tool of these names exists yet. Whenever one comes, it asks.
+const PROTECTED_BY_DEFAULT: [&str; 5] =
+    ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
@@ -74,6 +116,8 @@ pub struct Limits {
     /// Longer replies end with a cursor.
     #[serde(deserialize_with = "reply_tokens")]
     pub reply_tokens: usize,
+    /// For each agent; 0 is no limit.
+    pub calls_per_second: u32,
 }
 
 impl Default for Settings {
@@ -85,6 +129,8 @@ impl Default for Settings {
             browse_without_writes: false,
             input: InputMode::default(),
             sites: Sites::default(),
+            approvals: Approvals::default(),
+            protected: PROTECTED_BY_DEFAULT.map(str::to_owned).into(),
             redaction: Redaction::default(),
             limits: Limits::default(),
         }
@@ -109,7 +155,7 @@ impl Default for Redaction {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { reply_tokens: 8000 }
+        Limits { reply_tokens: 8000, calls_per_second: 0 }
     }
 }
 
@@ -170,4 +216,16 @@ fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error
     }
 
     Ok(Vec::<Pattern>::deserialize(input)?.into_iter().map(|pattern| pattern.0).collect())
+}
+
+/// A misspelt name would protect nothing.
+fn protected<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let names = Vec::<String>::deserialize(input)?;
+    let is_known = |name: &str| {
+        name == "secret" || PROTECTED_BY_DEFAULT.contains(&name) || CATALOGUE.iter().any(|tool| tool.name == name)
+    };
+    match names.iter().find(|name| !is_known(name)) {
+        Some(name) => Err(D::Error::custom(format!("`{name}` is neither a tool's name nor `secret`"))),
+        None => Ok(names),
+    }
 }

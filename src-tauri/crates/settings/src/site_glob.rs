@@ -20,13 +20,25 @@ impl SiteGlob {
     /// Whether `url` is on one of these sites. Only http and https origins can be.
     pub fn matches(&self, url: &Url) -> bool {
         let Origin::Tuple(scheme, host, port) = url.origin() else { return false };
-        let host_matches = match (&self.host, without_root_dot(host)) {
+        matches!(scheme.as_str(), "http" | "https")
+            && self.has_host(&without_root_dot(host))
+            && self.port.is_none_or(|ours| ours == port)
+    }
+
+    /// Whether each site of `other` is one of these.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        self.has_host(&other.host)
+            && (self.subdomains || !other.subdomains)
+            && (self.port.is_none() || self.port == other.port)
+    }
+
+    fn has_host(&self, host: &Host) -> bool {
+        match (&self.host, host) {
             (Host::Domain(apex), Host::Domain(name)) if self.subdomains => {
                 name.strip_suffix(apex.as_str()).is_some_and(|front| front.is_empty() || front.ends_with('.'))
             }
-            (ours, theirs) => *ours == theirs,
-        };
-        matches!(scheme.as_str(), "http" | "https") && host_matches && self.port.is_none_or(|ours| ours == port)
+            (ours, theirs) => ours == theirs,
+        }
     }
 }
 

@@ -21,7 +21,8 @@ enum Message {
 }
 
 impl Watcher {
-    pub(crate) fn start(file: PathBuf, on_change: impl Fn() + Send + 'static) -> notify::Result<Watcher> {
+    /// Calls `on_change`, on another thread, when `file` may have changed. Its folder must exist.
+    pub fn start(file: PathBuf, on_change: impl Fn() + Send + 'static) -> notify::Result<Watcher> {
         let (messages, inbox) = mpsc::channel();
         let events = messages.clone();
         let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {

@@ -13,18 +13,23 @@ use crate::fill::Filling;
 use crate::job::Job;
 use crate::pointer::Press;
 use crate::resolve::{Miss, Use};
+use crate::rules::Secret;
 use crate::typing::{Typed, Typing, key_event};
 
 pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
-    gate::admit_input(&args.text)?;
+    let (text, secret) = match (args.text, secret(job, args.secret.as_deref())) {
+        (Some(text), None) => gate::admit_input(&text).map(|()| (text, None))?,
+        (None, Some(secret)) => (secret.value.clone(), Some(secret.sites.clone())),
+        _ => return refuse(Code::BadRequest, "type_text takes either `text` or `secret`. Pass one of them."),
+    };
     let selection = match (args.append, args.replace.filter(|passage| !passage.is_empty())) {
         (true, Some(_)) => return refuse(Code::BadRequest, "`append` and `replace` exclude each other. Pass one."),
         (true, None) => Selection::End,
         (false, Some(passage)) => gate::admit_input(&passage).map(|()| Selection::Passage(passage))?,
         (false, None) => Selection::All,
     };
-    let typing = Typing { text: args.text.clone(), selection, overwrite: args.overwrite, prefer_keys: true };
-    let filling = Filling { typing, values: vec![args.text], pick: false };
+    let typing = Typing { text: text.clone(), selection, overwrite: args.overwrite, secret, prefer_keys: true };
+    let filling = Filling { typing, values: vec![text], pick: false };
     let mut action = Action::start(job).await?;
     let steps = async {
         let midway = |fault| cut_short(job, fault, args.submit);
@@ -62,15 +67,26 @@ async fn check(action: &mut Action<'_>, typed: &[Typed], submits: bool) -> Outco
     Ok(())
 }
 
-fn filling(field: &FormField) -> Outcome<Filling> {
-    let values = match (&field.value, &field.values) {
-        (Some(value), None) => vec![value.clone()],
-        (None, Some(values)) => values.clone(),
-        _ => return refuse(Code::BadRequest, "each field takes either `value` or `values`. Pass one of them."),
+fn secret<'a>(job: &Job<'a>, name: Option<&str>) -> Option<&'a Secret> {
+    job.caller.secrets.iter().find(|secret| Some(secret.name.as_str()) == name)
+}
+
+fn filling(job: &Job<'_>, field: &FormField) -> Outcome<Filling> {
+    let secret = secret(job, field.secret.as_deref());
+    let values = match (&field.value, &field.values, secret) {
+        (Some(value), None, None) => vec![value.clone()],
+        (None, Some(values), None) => values.clone(),
+        (None, None, Some(secret)) => vec![secret.value.clone()],
+        _ => {
+            return refuse(
+                Code::BadRequest,
+                "each field takes one of `value`, `values` and `secret`. Pass one of them.",
+            );
+        }
     };
     values.iter().try_for_each(|value| gate::admit_input(value))?;
-    let text = values.first().cloned().unwrap_or_default();
-    let typing = Typing { text, selection: Selection::All, overwrite: field.overwrite, prefer_keys: false };
+    let (text, secret) = (values.first().cloned().unwrap_or_default(), secret.map(|secret| secret.sites.clone()));
+    let typing = Typing { text, selection: Selection::All, overwrite: field.overwrite, secret, prefer_keys: false };
     Ok(Filling { typing, values, pick: true })
 }
 
@@ -78,7 +94,7 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
     if args.fields.is_empty() {
         return refuse(Code::BadRequest, "`fields` is empty. Give at least one {target, value}.");
     }
-    let fillings = args.fields.iter().map(filling).collect::<Outcome<Vec<_>>>()?;
+    let fillings = args.fields.iter().map(|field| filling(job, field)).collect::<Outcome<Vec<_>>>()?;
     let mut action = Action::start(job).await?;
     // A stale ref stops the call before anything is typed.
     let targets = args.fields.iter().map(|field| &field.target).chain(&args.submit);
@@ -130,8 +146,7 @@ pub async fn press_key(job: &Job<'_>, args: PressKey) -> Outcome<Reply> {
 }
 
 fn admit_key(action: &Action<'_>, frame: usize, field: &Field, chord: &Chord) -> Outcome<()> {
-    // A frame that cannot be looked into may hold anything.
-    if (field.protected || field.kind == FieldKind::Frame) && chord.moves_text() {
+    if field.protected && chord.moves_text() {
         gate::admit_protected_field(action.job.settings(), &action.seen.site(frame))?;
         if chord.key.text.is_empty() {
             return refuse(
@@ -151,6 +166,12 @@ async fn focused(action: &Action<'_>) -> Outcome<(usize, Field)> {
         let holder = Some(Element { frame, node: field.node });
         match action.seen.page.frames.iter().position(|entry| entry.holder == holder) {
             Some(child) => frame = child,
+            None if field.kind == FieldKind::Frame => {
+                return refuse(
+                    Code::SiteBlocked,
+                    "the focus is in a frame that cannot be read, so no key is sent. Give a `target`.",
+                );
+            }
             None => return Ok((frame, field)),
         }
     }

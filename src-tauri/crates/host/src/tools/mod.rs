@@ -6,13 +6,15 @@ mod read;
 mod screenshot;
 mod scroll;
 mod tabs;
+mod user;
 
 use tabrein_protocol::{Call, Code, Reply};
 
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 
-pub use tabs::{list_tabs, open_tab};
+pub use tabs::{destination, list_tabs, open_tab};
+pub use user::{admit_batch, ask_user};
 
 pub async fn on_tab(job: &Job<'_>, call: Call) -> Outcome<Reply> {
     match call {
@@ -31,7 +33,7 @@ pub async fn on_tab(job: &Job<'_>, call: Call) -> Outcome<Reply> {
         Call::TypeText(args) => form::type_text(job, args).await,
         Call::FillForm(args) => form::fill_form(job, args).await,
         Call::PressKey(args) => form::press_key(job, args).await,
-        Call::Status(_) | Call::ListTabs(_) | Call::OpenTab(_) => {
+        Call::Status(_) | Call::ListTabs(_) | Call::OpenTab(_) | Call::AskUser(_) | Call::Batch(_) => {
             refuse(Code::Internal, "this tool works on no single tab. Call it through the tabrein client.")
         }
     }

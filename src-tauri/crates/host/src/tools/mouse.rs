@@ -89,7 +89,7 @@ pub async fn drag(job: &Job<'_>, args: Drag) -> Outcome<Reply> {
         if carried.is_err() && action.done.is_empty() {
             // The button must not stay down, even if the gate has closed since.
             let events = vec![InputEvent::Release { x: from.x, y: from.y }];
-            _ = job.caller.host.link.send(Input { tab: job.id(), events }).await;
+            _ = job.caller.host.link.send(Input { tab: job.id(), document: None, events }).await;
         }
         carried
     };

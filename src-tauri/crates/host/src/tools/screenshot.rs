@@ -46,9 +46,12 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     let labels = if args.labels { labels(job, &seen, area).await? } else { Vec::new() };
 
     let (redaction, mut masked) = (&job.settings().redaction, masked.into_inner());
-    let covers = seen.page.frames.iter().map(|frame| {
+    let covers = seen.page.frames.iter().enumerate().map(|(index, frame)| {
+        // A frame that was not read may be blocked, or hold anything.
+        let held = seen.page.frames.iter().filter_map(|child| child.holder).filter(|holder| holder.frame == index);
+        let frames = held.map(|holder| holder.node).collect();
         let texts = masked.remove(&*frame.document).filter(|_| redaction.screenshots).unwrap_or_default();
-        job.script(&frame.document, Cover { texts, values: redaction.screenshots && redaction.field_values })
+        job.script(&frame.document, Cover { texts, values: redaction.screenshots && redaction.field_values, frames })
     });
     let covered: Outcome<u32> = join_all(covers.collect::<Vec<_>>()).await.into_iter().sum();
     // A small part is worth the screen's full resolution.
@@ -59,13 +62,19 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     join_all(seen.page.frames.iter().map(|frame| job.tidy(&frame.document, Uncover {}))).await;
     let (covered, Picture { base64, format, width, height }) = picture?;
 
+    // What was pictured must be what was judged and covered.
+    let now = job.inspect().await?.frames;
+    if !seen.page.frames.iter().all(|frame| now.iter().any(|info| *info.document == *frame.document)) {
+        return Err(Failure::Gone.into());
+    }
+
     let origin = Point { x: layout.view.visible.x + area.x, y: layout.view.visible.y + area.y };
     let size = Point { x: width.into(), y: height.into() };
     let shot = Shot { document: seen.document(0).clone(), origin, scale: size.x / area.width, size };
     job.caller.agent.note_look(&job.tab.handle, |look| look.shot = Some(shot));
     let mut text = format!("{width}x{height} picture of {what}");
     if covered > 0 {
-        text += &format!("\nnote: {covered} private values are covered");
+        text += &format!("\nnote: {covered} private values or unread frames are covered");
     }
     let mime_type = match format {
         ImageFormat::Jpeg => "image/jpeg",

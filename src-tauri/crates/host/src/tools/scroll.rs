@@ -53,7 +53,11 @@ pub async fn scroll(job: &Job<'_>, args: Scroll) -> Outcome<Reply> {
             _ => ["above", "below"],
         };
         let what = if scrolled.moved { "scrolled" } else { "did not scroll" };
-        action.done.push(format!("{what}: {:.0} px {before}, {:.0} px {after}", now.before, now.after).into());
+        let place = match scrolled.by_wheel {
+            true => "this pane moves its own content, and does not tell how much is left".to_owned(),
+            false => format!("{:.0} px {before}, {:.0} px {after}", now.before, now.after),
+        };
+        action.done.push(format!("{what}: {place}").into());
         Ok(())
     };
     let steps = steps.await;

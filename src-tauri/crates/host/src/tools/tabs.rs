@@ -1,28 +1,26 @@
 //! Listing, opening, navigating and closing tabs, and their dialogs.
 
-use std::rc::Rc;
-
 use serde_json::json;
+use tabrein_guard::sites::Visit;
 use tabrein_guard::{Location, gate, web_url};
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
 use tabrein_protocol::worker::{
-    AnswerDialog, Begin, Create, Destination, Detach, Failure, Go, ListAll, Remove, Settle,
+    AnswerDialog, Begin, Create, Destination, Detach, Failure, Go, ListAll, Remove, Settle, TabInfo,
 };
-use tabrein_protocol::{Access, Code, Ref, Reply, Target};
+use tabrein_protocol::{Code, Ref, Reply, Target};
 
 use crate::action::{conclude, load_notes};
 use crate::fault::{Fault, Outcome, dialog_line, refuse};
 use crate::job::{Caller, Job};
 use crate::report::{TabLine, tab_line};
 use crate::resolve::Use;
-use crate::tabs::Tab;
 
 pub async fn list_tabs(caller: &Caller, args: ListTabs) -> Outcome<Reply> {
     let (host, redactor) = (&caller.host, caller.redactor(args.full_urls)?);
     let mut infos = caller.send(ListAll {}).await?;
-    infos.retain(|info| !host.tabs.is_excluded(info.id));
+    infos.retain(|info| caller.may_list(info));
     let tabs = caller.adopt(&infos.iter().map(|info| info.id).collect::<Vec<_>>()).await?;
     let query = normalise(args.query.as_deref().unwrap_or_default());
     // Chrome's window numbers are long; their order of age is all that an agent needs.
@@ -51,9 +49,15 @@ pub async fn list_tabs(caller: &Caller, args: ListTabs) -> Outcome<Reply> {
     Ok(Reply::text(lines.join("\n")).with("tabs", entries))
 }
 
-/// An agent's `url`: an address, or the ref of a link in `source`.
-async fn destination(url: &str, source: Option<&Job<'_>>) -> Outcome<Destination> {
-    let Some(link) = Ref::parse(url.trim()) else { return Ok(web_url(url)?) };
+/// An agent's `url`: an address, the ref of a link in `source` or, with `history`, a step through that.
+pub async fn destination(url: &str, source: Option<&Job<'_>>, history: bool) -> Outcome<Destination> {
+    let link = match (url.trim(), Ref::parse(url.trim())) {
+        ("back", _) if history => return Ok(Destination::Back),
+        ("forward", _) if history => return Ok(Destination::Forward),
+        ("reload", _) if history => return Ok(Destination::Reload),
+        (_, Some(link)) => link,
+        (_, None) => return Ok(web_url(url)?),
+    };
     let Some(job) = source else {
         return refuse(Code::BadRequest, "a link's ref needs the `tab` that it is in. Pass that too.");
     };
@@ -63,14 +67,15 @@ async fn destination(url: &str, source: Option<&Job<'_>>) -> Outcome<Destination
     Ok(Location::of(&href).destination()?)
 }
 
-pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Rc<Tab>>) -> Outcome<Reply> {
-    let to = destination(&args.url, source.map(|tab| Job { caller, tab, access: Access::Read }).as_ref()).await?;
+pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Job<'_>>) -> Outcome<Reply> {
+    let to = destination(&args.url, source.as_ref(), false).await?;
+    admit_destination(caller, &to, None)?;
     let group = args.group.filter(|group| !group.trim().is_empty()).unwrap_or_else(|| caller.agent.name.clone());
     let info = caller.send(Create { group: group.chars().take(60).collect(), focus: args.focus }).await?;
     let Some(tab) = caller.adopt(&[info.id]).await?.pop() else { return Err(Failure::NoTab.into()) };
     tab.opener.replace(Some(caller.agent.name.clone()));
-    let job = Job { caller, tab, access: caller.access };
-    job.take_lease();
+    let job = Job::new(caller, tab, caller.access);
+    let _acting = job.acting("open_tab");
     let outcome = go(&job, to).await;
     if outcome.is_err() {
         // The agent never learns this tab's handle, so it must not stay behind.
@@ -80,13 +85,18 @@ pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Rc<Tab>>) -
 }
 
 pub async fn navigate(job: &Job<'_>, args: Navigate) -> Outcome<Reply> {
-    let to = match args.url.trim() {
-        "back" => Destination::Back,
-        "forward" => Destination::Forward,
-        "reload" => Destination::Reload,
-        url => destination(url, Some(job)).await?,
-    };
+    let to = destination(&args.url, Some(job), true).await?;
+    admit_destination(job.caller, &to, Some(&job.inspect().await?.info))?;
     go(job, to).await
+}
+
+/// Where the history leads is known only on arrival, and is judged then.
+fn admit_destination(caller: &Caller, to: &Destination, from: Option<&TabInfo>) -> Outcome<()> {
+    let Destination::Url(address) = to else { return Ok(()) };
+    let location = Location::of(&address.as_str().into());
+    let shared = from.is_some_and(|from| from.shared && Location::of(&from.url).same_origin(&location));
+    caller.site.replace(location.site());
+    Ok(caller.admit(Visit { location: &location, shared, writes: caller.writes_on_sites() })?)
 }
 
 async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
@@ -119,9 +129,16 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
         Err(Fault::Browser(Failure::Dialog(dialog))) => dialog_line(&dialog, job.redactor()),
         Err(Fault::Browser(Failure::Restricted)) => "note: this is not a page that can be read".to_owned(),
         Err(Fault::Browser(Failure::Unresponsive)) => "note: the page has loaded, but does not answer".to_owned(),
+        Err(Fault::Tool(error)) if error.code == Code::NeedsPermission => {
+            format!("note: it led elsewhere, and was not read ({error})")
+        }
         outcome => return outcome,
     };
-    let TabLine { text, title, url } = tab_line(&job.tab.handle, &job.inspect().await?.info, job.redactor());
+    let info = job.inspect().await?.info;
+    if !job.caller.may_list(&info) {
+        job.admit_tab(&info)?;
+    }
+    let TabLine { text, title, url } = tab_line(&job.tab.handle, &info, job.redactor());
     Ok(Reply::text(format!("{text}\n{line}"))
         .with("tab", job.tab.handle.as_str())
         .with("title", title)
@@ -136,7 +153,10 @@ pub async fn close_tab(job: &Job<'_>) -> Outcome<Reply> {
     }
     job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
     let text = match job.act(Remove { tab: job.id() }).await? {
-        Some(dialog) => format!("{handle} asks before it closes\n{}", dialog_line(&dialog, job.redactor())),
+        Some(dialog) => format!(
+            "{handle} asks before it closes\n{}",
+            dialog_line(&job.caller.readable_part(dialog), job.redactor())
+        ),
         None => {
             job.caller.agent.forget(handle);
             job.caller.host.tabs.forget(job.id());
@@ -157,7 +177,8 @@ pub async fn release_tab(job: &Job<'_>, args: ReleaseTab) -> Outcome<Reply> {
     }
     agent.forget(handle);
     if args.exclude {
-        host.tabs.exclude(&host.link, job.id()).await?;
+        host.tabs.set_excluded(&host.link, job.id(), true).await?;
+        host.changed();
     }
     let excluded = if args.exclude { "; agents no longer see it" } else { "" };
     Ok(Reply::text(format!("released {handle}{excluded}")).with("tab", handle))
@@ -165,6 +186,13 @@ pub async fn release_tab(job: &Job<'_>, args: ReleaseTab) -> Outcome<Reply> {
 
 pub async fn handle_dialog(job: &Job<'_>, args: HandleDialog) -> Outcome<Reply> {
     gate::admit_input(args.text.as_deref().unwrap_or_default())?;
+    // A dialog may be another frame's. Dismissing it is how the page is got back, but accepting it is acting there.
+    let state = job.inspect().await?;
+    if let Some(location) =
+        state.dialog.map(|dialog| Location::of(&dialog.url)).filter(|at| args.accept && at.site().is_some())
+    {
+        job.caller.admit(Visit { location: &location, shared: state.info.shared, writes: true })?;
+    }
     job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
     if !job.act(AnswerDialog { tab: job.id(), accept: args.accept, text: args.text }).await? {
         return refuse(

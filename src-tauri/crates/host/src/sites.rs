@@ -1,0 +1,91 @@
+//! Applies the site rules, and the user's grants, to what the browser reports at this moment.
+
+use tabrein_guard::Location;
+use tabrein_guard::sites::{Standing, Visit, are_open, standing};
+use tabrein_protocol::worker::{Dialog, TabInfo};
+use tabrein_protocol::{Access, Raw, ToolError};
+use tabrein_store::{Grant, Need};
+
+use crate::job::{Caller, Job};
+use crate::reading::Seen;
+
+impl Caller {
+    /// Whether this call needs write access to a site.
+    pub fn writes_on_sites(&self) -> bool {
+        match self.access {
+            Access::Write => true,
+            Access::Browse | Access::Close => !self.rules.settings.browse_without_writes,
+            Access::Free | Access::Read | Access::Steps => false,
+        }
+    }
+
+    pub fn grant(&self, location: &Location, need: Need) -> Grant {
+        Grant { agent: self.agent.name.clone(), site: location.site().unwrap_or_default(), need }
+    }
+
+    pub fn grant_for(&self, visit: Visit<'_>) -> Grant {
+        self.grant(visit.location, if visit.writes { Need::Write } else { Need::Read })
+    }
+
+    /// A file of grants that cannot be read grants nothing.
+    pub fn holds(&self, wanted: &Grant) -> bool {
+        let covers = |grants: &[Grant]| grants.iter().any(|grant| grant.covers(wanted));
+        covers(&self.agent.grants.borrow()) || covers(&self.host.consent.grants().unwrap_or_default())
+    }
+
+    /// By the settings as they are now, and not as they were when the call came.
+    pub fn standing(&self, visit: Visit<'_>) -> Standing {
+        match self.host.rules(&self.agent).map_or(Standing::Blocked, |rules| standing(&rules.settings.sites, visit)) {
+            Standing::Ask if self.holds(&self.grant_for(visit)) => Standing::Allowed,
+            standing => standing,
+        }
+    }
+
+    pub fn admit(&self, visit: Visit<'_>) -> Result<(), ToolError> {
+        self.standing(visit).admit(visit.writes)
+    }
+
+    /// A tab that the user has yet to be asked about is listed, or nobody could ask.
+    pub fn may_list(&self, info: &TabInfo) -> bool {
+        let visit = Visit { location: &Location::of(&info.url), shared: info.shared, writes: false };
+        !self.host.tabs.is_excluded(info.id) && standing(&self.rules.settings.sites, visit) <= Standing::Ask
+    }
+
+    /// The dialog, without its words if its site may not be read.
+    pub fn readable_part(&self, dialog: Dialog) -> Dialog {
+        let location = Location::of(&dialog.url);
+        let is_readable = match location.site() {
+            Some(_) => self.admit(Visit { location: &location, shared: true, writes: false }).is_ok(),
+            None => are_open(&self.rules.settings.sites),
+        };
+        if is_readable { dialog } else { Dialog { message: Raw::default(), ..dialog } }
+    }
+}
+
+impl Job<'_> {
+    /// An agent that a redirect has led to a site that it may not see can still take its tab away from there.
+    pub fn may_leave(&self) -> bool {
+        self.is_own_tab() || self.tab.is_held_by(&self.caller.agent)
+    }
+
+    /// Whether the tab's own page may be read.
+    pub fn admit_tab(&self, info: &TabInfo) -> Result<(), ToolError> {
+        let location = Location::of(&info.url);
+        // Any site can write into a blank tab that it opens, and the browser does not say which did.
+        if location.is_inherited() && location.site().is_none() && !are_open(&self.settings().sites) {
+            return Standing::Unlisted.admit(false);
+        }
+        self.caller.admit(Visit { location: &location, shared: info.shared, writes: false })
+    }
+
+    /// Whether this call may do its work in a frame. The frame's document is fixed, so its site cannot change after this.
+    pub fn admit_frame(&self, seen: &Seen, frame: usize) -> Result<(), ToolError> {
+        let visit = Visit {
+            location: &seen.site(frame),
+            shared: seen.state.info.shared,
+            writes: self.caller.writes_on_sites(),
+        };
+        self.caller.site.replace(visit.location.site());
+        self.caller.admit(visit)
+    }
+}

@@ -1,0 +1,107 @@
+//! A policy has the settings' keys, holds for one agent, and can only narrow what the user's settings allow.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::parse::parse;
+use crate::{InputMode, Settings, SettingsError, SiteGlob, SiteMode};
+
+/// The keys that a policy file sets, as JSON. One that it leaves out narrows nothing.
+pub fn read_policy(path: &Path) -> Result<Value, SettingsError> {
+    let unreadable = |source| SettingsError::Read { path: path.to_owned(), source };
+    let (_, document) = parse(path, &std::fs::read(path).map_err(unreadable)?)?;
+    toml_edit::de::from_document(document).map_err(|error| unreadable(std::io::Error::other(error)))
+}
+
+impl Settings {
+    pub fn narrowed(&self, policy: &Value) -> Result<Self, serde_json::Error> {
+        let (mut narrow, mut wish) = (self.clone(), Self::deserialize(policy)?);
+        let has = |pointer: &str| policy.pointer(pointer).is_some();
+        narrow.paused |= wish.paused;
+        narrow.writes &= wish.writes;
+        // A read-only agent does not browse either, unless its policy says that it may.
+        narrow.browse_without_writes &= wish.browse_without_writes || (wish.writes && !has("/browse_without_writes"));
+        narrow.approvals = narrow.approvals.max(wish.approvals);
+        if wish.input == InputMode::Dom {
+            narrow.input = InputMode::Dom;
+        }
+        if has("/protected") {
+            narrow.protected.extend(wish.protected);
+        }
+
+        if has("/sites/passwords") {
+            narrow.sites.passwords = common_sites(&narrow.sites.passwords, &wish.sites.passwords);
+        }
+        if !has("/sites/mode") && (has("/sites/read") || has("/sites/write")) {
+            wish.sites.mode = SiteMode::Listed;
+        }
+        narrow.sites.narrower.push(wish.sites);
+
+        let (masks, wanted) = (&mut narrow.redaction, wish.redaction);
+        masks.urls |= wanted.urls && has("/redaction/urls");
+        masks.secrets |= wanted.secrets && has("/redaction/secrets");
+        masks.cards |= wanted.cards && has("/redaction/cards");
+        masks.hidden_text |= wanted.hidden_text && has("/redaction/hidden_text");
+        masks.screenshots |= wanted.screenshots && has("/redaction/screenshots");
+        masks.emails |= wanted.emails;
+        masks.field_values |= wanted.field_values;
+        masks.allow_full_urls &= wanted.allow_full_urls;
+        masks.patterns.extend(wanted.patterns);
+
+        if has("/limits/reply_tokens") {
+            narrow.limits.reply_tokens = narrow.limits.reply_tokens.min(wish.limits.reply_tokens);
+        }
+        let rates = [narrow.limits.calls_per_second, wish.limits.calls_per_second];
+        narrow.limits.calls_per_second = rates.into_iter().filter(|&rate| rate > 0).min().unwrap_or(0);
+        Ok(narrow)
+    }
+}
+
+fn common_sites(ours: &[SiteGlob], theirs: &[SiteGlob]) -> Vec<SiteGlob> {
+    let within = |some: &[SiteGlob], others: &[SiteGlob]| -> Vec<_> {
+        some.iter().filter(|site| others.iter().any(|other| other.includes(site))).cloned().collect()
+    };
+    [within(ours, theirs), within(theirs, ours)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn narrowed(user: Value, policy: Value) -> Value {
+        let user = Settings::deserialize(user).unwrap();
+        json!(user.narrowed(&policy).unwrap())
+    }
+
+    #[test]
+    fn a_policy_cannot_widen_anything() {
+        let strict = json!({
+            "paused": true, "writes": false, "input": "dom", "approvals": "manual", "protected": ["click"],
+            "redaction": { "emails": true, "field_values": true, "allow_full_urls": false, "patterns": ["a"] },
+            "limits": { "reply_tokens": 500, "calls_per_second": 1 },
+        });
+        let lax = json!({
+            "paused": false, "writes": true, "browse_without_writes": true, "input": "trusted", "approvals": "auto",
+            "protected": [], "sites": { "passwords": ["a.test"] }, "limits": { "reply_tokens": 9000, "calls_per_second": 0 },
+            "redaction": { "urls": false, "secrets": false, "cards": false, "hidden_text": false, "screenshots": false },
+        });
+        assert_eq!(narrowed(strict.clone(), lax.clone()), json!(Settings::deserialize(&strict).unwrap()));
+        let narrow = narrowed(lax, strict.clone());
+        for key in ["paused", "writes", "input", "approvals", "protected", "limits"] {
+            assert_eq!(narrow[key], strict[key]);
+        }
+        assert_eq!([&narrow["redaction"]["urls"], &narrow["browse_without_writes"]], [false, false]);
+    }
+
+    #[test]
+    fn passwords_are_typed_only_where_both_allow_it() {
+        let sites = |list: Value| json!({ "sites": { "passwords": list } });
+        let narrow =
+            narrowed(sites(json!(["*.a.test", "b.test"])), sites(json!(["in.a.test:8443", "xa.test", "c.test"])));
+        assert_eq!(narrow["sites"]["passwords"], json!(["in.a.test:8443"]));
+    }
+}
