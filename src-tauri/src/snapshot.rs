@@ -140,7 +140,7 @@ impl Snapshot {
         };
         let installed = shell.setup.is_installed();
         let (state, headline) = match &survey.browsers[..] {
-            _ if settings_problem.is_some() => (State::Waiting, "The settings file needs you"),
+            _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
             _ if settings.paused => (State::Paused, "Paused"),
             [] if !installed => (State::Waiting, "Waiting for set-up"),
             [] if notes.awaiting_extension => (State::Waiting, "Waiting for the extension"),

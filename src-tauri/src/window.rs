@@ -34,7 +34,7 @@ fn show(app: &AppHandle) -> crate::Result<()> {
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Tabrein")
         .inner_size(960.0, 660.0)
-        .min_inner_size(720.0, 480.0)
+        .min_inner_size(820.0, 540.0)
         .data_directory(shell.home.state_dir().join("window"))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;

@@ -70,8 +70,8 @@ async function photograph(desktop, theme) {
   await take("agents", "mcpServers");
   await window.click("Privacy");
   await window.click("Mask email addresses");
-  await window.type("New pattern", `EMP-\\d{6}${KEYS.enter}`);
-  await window.shows("EMP-", "Your patterns");
+  await window.type("New pattern", `INV-\\d+${KEYS.enter}`);
+  await window.shows("INV-", "Your patterns");
   await take("privacy", "<redacted:email>");
   await window.type("New pattern", `order-(${KEYS.enter}`);
   await take("privacy-error", "Not added");

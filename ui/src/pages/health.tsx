@@ -71,16 +71,17 @@ function Chain({ view }: { view: View }) {
         <Icon name={tone === "bad" ? "alert" : icon} />
       </span>
       <b>{title}</b>
-      {tone === "bad" ? "Broken" : text}
+      {text}
     </li>
   );
   const sidecar = hold("settings", "binary", "sockets");
   const browser = hold("extension", "platform", "registration", "browser", "versions");
+  const browserText = browser ? count(browsers.length, "profile") : browsers.length > 0 ? "Broken" : "Not connected";
   return (
     <ol class="card chain" aria-label="From agent to tab">
       {link("agents", "Agents", `${names.size || "None"} connected`, names.size > 0 ? "good" : "idle")}
-      {link("sidecar", "Tabrein", `Version ${view.version}`, sidecar ? "good" : "bad")}
-      {link("browser", "Browser", count(browsers.length, "profile"), browser ? "good" : "bad")}
+      {link("sidecar", "Tabrein", sidecar ? `Version ${view.version}` : "Broken", sidecar ? "good" : "bad")}
+      {link("browser", "Browser", browserText, browser ? "good" : "bad")}
       {link("tab", "Tabs", `${tabs.length || "None"} in use`, tabs.length > 0 ? "good" : "idle")}
     </ol>
   );
