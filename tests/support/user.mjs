@@ -1,0 +1,27 @@
+// The user, answering at the command line.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { until } from "./until.mjs";
+
+export const waiting = async (rig) => JSON.parse(await rig.must("approvals", "--json"));
+
+/** Waits for the request that `call` makes, answers it with `command`, and resolves to both. */
+export async function answer(rig, call, command = "approve", ...flags) {
+  let early;
+  call.then((reply) => {
+    early = reply;
+  });
+  const request = await until(async () => {
+    if (early) throw new Error(`the user was not asked: ${early.text}`);
+    return (await waiting(rig))[0];
+  });
+  await rig.must(command, request.id, ...flags);
+  return { request, reply: await call };
+}
+
+/** All that Tabrein has written but its own program, as one text. */
+export function everythingStored(rig) {
+  const entries = readdirSync(rig.env.TABREIN_HOME, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile() && entry.name !== "tabrein");
+  return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8")).join("\n");
+}
