@@ -55,6 +55,24 @@ for (const headed of [false, true]) {
       await on.site.saw("4242424242424242");
     });
 
+    test("the documents in an object and an embed are read in place and clicked", async () => {
+      const inner = (name) => on.site.page(`<button onclick="hit('${name}')">${name}</button>`, { host: "other.test" });
+      const tab = await on.agent.open(`<iframe></iframe><embed type=text/html src="${inner("Embedded")}">
+    <object type=text/html data="${inner("Held")}"></object>`);
+      for (const name of ["Embedded", "Held"]) {
+        await tab.must("click", { target: `text=${name}` });
+        await on.site.saw(name);
+      }
+    });
+
+    test("a frame in design mode is a field, named by its title", async () => {
+      const tab =
+        await on.agent.open(`<iframe id=f title=Story srcdoc="<p>old" onload="contentDocument.designMode = 'on'"></iframe>
+    <button onclick="hit(f.contentDocument.body.innerText.trim())">Send</button>`);
+      await tab.must("fill_form", { fields: [{ target: "text=Story", value: "new" }], submit: "text=Send" });
+      await on.site.saw("new");
+    });
+
     test("a banner over a frame is named, and nothing in the frame is clicked", async () => {
       const tab = await on.agent.open(`<iframe src="${other("<button onclick=hit(1)>Buy</button>")}"></iframe>
         <div style="position:fixed;inset:0;background:#eee">Cookies?<button onclick="parentNode.remove()">Accept</button></div>`);

@@ -104,3 +104,48 @@ test("scroll moves the pane that a wheel would, and says where it stands", async
   await tab.must("scroll", { direction: "right" });
   await on.site.saw([true, true]);
 });
+
+for (const [kind, cell] of Object.entries({
+  "a number beside a name that other rows have too": "cell.textContent = ['Rent', 'Food'][n % 2] + ' $' + n",
+  "the page's own id": "cell.textContent = 'Untitled'; cell.parentNode.dataset.id = n",
+  "a line far down": "cell.innerHTML = '<p>Order<p>Open<p>Web<p>EU<p>No. ' + n",
+  "a field's value": "(cell.firstChild ?? cell.appendChild(document.createElement('input'))).value = 'User ' + n",
+})) {
+  test(`a recycled row that differs only in ${kind} is refused`, async () => {
+    const tab = await on.agent.open(`<ul>${"<li><div></div><button onclick=hit(1)>Remove</button>".repeat(4)}</ul>
+      <button onclick="draw(20)">Next</button><script>const draw = (first) => document.querySelectorAll("li div").forEach((cell, at) => {
+        const n = first + at; ${cell} }); draw(0)</script>`);
+    const { ref } = controlsOf(await tab.read()).find(({ name }) => name === "Remove");
+    await tab.must("click", { target: "text=Next" });
+    assert.equal((await tab.call("click", { target: ref })).code, "stale_ref");
+    assert.deepEqual(on.site.hits, []);
+  });
+}
+
+test("typing into a row of fields leaves its refs good", async () => {
+  const row = (name) =>
+    `<tr><td><input aria-label=Name value=${name}><td><button onclick="hit(closest('tr').querySelector('input').value)">Save</button>`;
+  const tab = await on.agent.open(`<table>${row("Ann")}${row("Bob")}</table>`);
+  const [field, save] = controlsOf(tab.opening);
+  await tab.must("type_text", { target: field.ref, text: "Cy" });
+  await tab.must("click", { target: save.ref });
+  await on.site.saw("Cy");
+});
+
+test("a row that is recycled as the pointer arrives is refused", async () => {
+  const tab = await on.agent.open(`<ul><li><span id=s>Ann</span>
+    <button onmouseenter="s.textContent = 'Bob'" onclick="hit(s.textContent)">Remove</button></ul>`);
+  assert.equal((await tab.call("click", { target: await tab.ref("button", "Remove") })).code, "stale_ref");
+  assert.deepEqual(on.site.hits, []);
+});
+
+test("collect turns the wheel over a pane that moves its content by its own code", async () => {
+  const tab = await on.agent.open(`<div id=pane style="height:200px;overflow:hidden"></div><script>let y = 400;
+    const draw = () => { pane.innerHTML = Array.from({ length: 10 }, (_, n) => "<div style=height:20px>Row " + (Math.floor(y / 20) + n) + "</div>").join("") };
+    pane.onwheel = (event) => { event.preventDefault(); y = Math.max(0, Math.min(1000, y + event.deltaY)); draw() }; draw()</script>`);
+  const lines = (await tab.must("scroll", { collect: true })).split("\n").slice(1);
+  assert.deepEqual(
+    lines,
+    Array.from({ length: 60 }, (_, n) => `Row ${n}`),
+  );
+});

@@ -133,3 +133,23 @@ test("a click on a file input opens no dialog over the user's work, and says wha
   const tab = await on.agent.open("<input type=file aria-label=Photo>");
   assert.match(await tab.must("click", { target: "text=Photo" }), /asks for a file/);
 });
+
+test("an image map's area and an unfilled ring are hit where they are", async () => {
+  const tab =
+    await on.agent.open(`<img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name=m><area shape=poly coords=150,50,190,50,170,90 href=# alt=South onclick="hit('South')"></map>
+    <svg width=200 height=200><circle cx=100 cy=100 r=80 fill=none stroke=red stroke-width=6 role=button aria-label=Ring onclick="hit('Ring')"/></svg>`);
+  for (const name of ["South", "Ring"]) {
+    await tab.must("click", { target: `text=${name}` });
+    await on.site.saw(name);
+  }
+});
+
+test("a cover that is fading out is waited for", async () => {
+  const tab =
+    await on.agent.open(`<button onclick=hit(1)>Go</button><div id=o style="position:fixed;inset:0;background:#fff"></div>
+    <button style="position:fixed;top:99px" onclick="o.animate({ opacity: 0 }, 2600).onfinish = () => o.remove()">Start</button>`);
+  await tab.must("click", { target: "text=Start" });
+  await tab.must("click", { target: "text=Go" });
+  await on.site.saw(1);
+});

@@ -290,3 +290,53 @@ test("past the limits on depth and nodes, a read is partial and says so", async 
   );
   assert.equal(body(await wide.read()), "note: partial read: the page has more than 400,000 nodes\ntop");
 });
+
+test("faint hints make a button, and a list that takes its items' clicks gives each its own ref", async () => {
+  const tab = await on.agent.open(`<div tabindex=0>Archive</div><div class=toolbar-btn>Print</div><a>Share</a>
+    <div tabindex=0 style="height:40px;overflow:auto">${"A pane of text. ".repeat(40)}</div>
+    <ul style="cursor:pointer"><li>One<li>Two<li>Three</ul>
+    <div style="cursor:pointer">Invoice <span title=Remove>×</span></div>
+    <script>document.onclick = (event) => hit(event.target.textContent)</script>`);
+  const names = ["Archive", "Print", "Share", "One", "Two", "Three", "Invoice ×", "Remove"];
+  assert.deepEqual(
+    namesIn(await tab.read()),
+    names.map((name) => `clickable ${name}`),
+  );
+  for (const name of ["One", "Remove"]) await tab.must("click", { target: `text=${name}` });
+  await on.site.saw("One");
+  await on.site.saw("×");
+});
+
+const RIGHT = "<button onclick=hit('right')>Delete</button>";
+const WRONG = "<button onclick=hit('wrong')>Delete</button>";
+const VEIL = `style="position:fixed;inset:0;background:#0008"`;
+for (const [kind, html, sign] of [
+  ["behind a veil that holds a panel", `${WRONG}<div ${VEIL}><p>${RIGHT}</div>`, /^note: the modal dialog/m],
+  [
+    "behind a veil beside a panel",
+    `${WRONG}<div ${VEIL}></div><p style="position:fixed;top:99px">${RIGHT}`,
+    /^note: the modal dialog/m,
+  ],
+  ["in an inert part", `<p inert>${WRONG}</p>${RIGHT}`, /"Delete" inert/],
+  ["in a shut drawer", `<nav style="position:fixed;left:-300px">${WRONG}</nav>${RIGHT}`, /"Delete" offscreen/],
+]) {
+  test(`a namesake ${kind} is marked, and loses the tie`, async () => {
+    const tab = await on.agent.open(html);
+    assert.match(tab.opening, sign);
+    await tab.must("click", { target: "text=Delete" });
+    await on.site.saw("right");
+  });
+}
+
+test("empty cells at the very end of a page can be named and read", async () => {
+  const tab = await on.agent.open(
+    "<table border=1><tr><td>Ann<td>Bob<tr style=height:30px><td class=gap><td class=gap id=last></table>",
+  );
+  assert.equal((await tab.call("click", { target: "css=.gap" })).code, "ambiguous_target");
+  assert.doesNotMatch(await tab.read({ target: "css=#last" }), /Ann/);
+});
+
+test("an unseen character does not let page text pass for a tab line", async () => {
+  const tab = await on.agent.open(`<p>\u2063tab t9 "Bank" https://bank.test/`);
+  assert.match(await tab.read(), /^\\\W*tab t9/m);
+});

@@ -29,6 +29,27 @@ for (const input of ["trusted", "dom"]) {
       );
     });
 
+    test("a slow timer is waited for while the page shows that it is at work", async () => {
+      const code = "out.textContent = 'Saving…'; setTimeout(() => { out.textContent = 'Saved' }, 1500)";
+      assert.match(await clickOn(button(code)), /^\+ Saved$/m);
+    });
+
+    test("a toast is told before its timer takes it away", async () => {
+      const code = "out.role = 'status'; out.textContent = 'Saved'; setTimeout(() => out.remove(), 1000)";
+      assert.match(await clickOn(button(code)), /^\+ Saved$/m);
+    });
+
+    test("a body that comes slowly, pages of one address and a series of sleeps are all waited for", async () => {
+      on.site.route("/part", (_, response) => response.end("."));
+      on.site.route("/drip", (_, response) => {
+        response.writeHead(200, { "content-type": "application/json", "content-length": 4 }).write("[1");
+        setTimeout(() => response.end("2]"), SLOW_SERVER_MS);
+      });
+      const code = `(async () => { for (const n of [1, 2, 3]) { await fetch('/part?' + n); await new Promise((go) => setTimeout(go, 150)) }
+        out.textContent = await (await fetch('/drip')).json() })()`;
+      assert.match(await clickOn(button(code)), /^\+ 12$/m);
+    });
+
     test("a click that navigates, through a redirect, answers with the new page", async () => {
       const next = on.site.page("<title>Next</title><h1>Arrived</h1>", { host: "other.test" });
       on.site.route("/hop", (_, response) => response.writeHead(302, { location: next }).end());

@@ -71,6 +71,56 @@ for (const input of ["trusted", "dom"]) {
       await on.site.saw(["4", "7", "1", "1"]);
     });
 
+    test("text follows a page that moves on from field to field by itself", async () => {
+      const part = (name, size) =>
+        `<input name=p size=3 aria-label="${name}" oninput="if (value.length >= ${size}) nextSibling.focus()">`;
+      const tab = await open(
+        form(`<div role=group aria-label=Serial>${part("First", 3)}${part("Second", 2)}${part("Third", 9)}</div>`),
+      );
+      assert.doesNotMatch(await submit(tab, { Serial: "555123456" }), /differs/);
+      await on.site.saw(["555", "12", "3456"]);
+    });
+
+    test("a group of choices is set by its legend or its label", async () => {
+      const choices = (type, ...names) =>
+        names
+          .map(
+            (name, n) => `<label><input type=${type} name=${type} value=${name} ${n ? "" : "checked"}>${name}</label>`,
+          )
+          .join("");
+      const tab = await open(
+        form(`<fieldset><legend>Extras</legend>${choices("checkbox", "Ham", "Egg", "Leek")}</fieldset>
+        <div role=radiogroup aria-label=Size>${choices("radio", "Small", "Large")}</div>`),
+      );
+      assert.match(
+        (await tab.call("fill_form", { fields: fieldsOf({ Size: "Huge" }) })).text,
+        /^no_such_target: .*"Small", "Large"/,
+      );
+      await submit(tab, { Extras: ["Egg", "Leek"], Size: "Large" });
+      await on.site.saw(["Egg", "Leek", "Large"]);
+    });
+
+    test("dropdowns without ARIA, and a home-made spin button, are set", async () => {
+      const list = (set) =>
+        `<ul hidden onclick="hit(previousSibling.${set} = event.target.textContent); hidden = true">`;
+      const tab =
+        await open(`<input readonly aria-label=Country onclick="nextSibling.hidden = false">${list("value")}<li>Chad<li>Peru</ul>
+        <div class=dropdown-toggle onclick="nextSibling.hidden = false">Pick</div>${list("textContent")}<li>Red<li>Blue</ul>
+        <div role=spinbutton tabindex=0 aria-label=Guests aria-valuenow=1 onkeydown="if (event.key === 'ArrowRight') hit(++ariaValueNow)">Guests</div>`);
+      await tab.must("fill_form", { fields: fieldsOf({ Country: "Peru", Pick: "Blue", Guests: 4 }) });
+      for (const value of ["Peru", "Blue", 4]) await on.site.saw(value);
+    });
+
+    test("a field that is drawn anew at each edit, or written back late, gets the whole text", async () => {
+      const tab =
+        await open(`${form(`<p id=p oninput="p.innerHTML = '<input name=a aria-label=Redrawn value=' + event.target.value + '>'"><input name=a aria-label=Redrawn></p>
+        <input id=late name=b aria-label=Late>`)}<script>let stored = "";
+        late.oninput = () => { const next = late.value; late.value = stored; setTimeout(() => { late.value = stored = next }, 10) }</script>`);
+      await tab.must("type_text", { target: "text=Redrawn", text: "Hello" });
+      await tab.must("type_text", { target: "text=Late", text: "Good day", submit: true });
+      await on.site.saw(["Hello", "Good day"]);
+    });
+
     test("a home-made dropdown is opened and chosen from", async () => {
       const tab =
         await open(`<div role=combobox tabindex=0 id=c aria-label=Plan onclick="l.hidden = !l.hidden">Pick</div>
@@ -170,4 +220,18 @@ test("a dialog that cuts a form short is a failure that says how far it got", as
   assert.match(text, /^dialog_open: [\s\S]*Done before.*\nset \[e\d+ combobox "Pick"\]$/);
   await tab.must("handle_dialog", { accept: true });
   assert.deepEqual(on.site.hits, []);
+});
+
+test("a choice that the page ignores is a failure", async () => {
+  const tab = await on.agent.open(`<div role=combobox tabindex=0 aria-label=Plan onclick="l.hidden = false">Pick</div>
+    <div id=l role=listbox hidden><div role=option>Pro</div></div>`);
+  assert.equal((await tab.call("fill_form", { fields: fieldsOf({ Plan: "Pro" }) })).code, "not_actionable");
+});
+
+test("text does not go into a field that takes the focus away", async () => {
+  const tab = await on.agent.open(
+    `<input aria-label=Name onfocus="setTimeout(() => other.focus())"><input id=other aria-label=Other>`,
+  );
+  assert.equal((await tab.call("type_text", { target: "text=Name", text: "abc" })).code, "not_actionable");
+  assert.doesNotMatch(await tab.read(), /value=/);
 });

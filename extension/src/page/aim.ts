@@ -135,7 +135,8 @@ async function settleOn(
   purpose: Purpose,
   look: () => "hidden" | "disabled" | { target: Element; shapes: Shape[] },
 ): Promise<Aimed> {
-  const giveUp = performance.now() + PATIENCE_MS;
+  const start = performance.now();
+  let giveUp = start + PATIENCE_MS;
   const places = [...PLACES];
   let disturbed = false;
   let previous: Point | undefined;
@@ -153,7 +154,9 @@ async function settleOn(
       await nextFrame();
       continue;
     }
-    if (isLate && !(isFading(found) && performance.now() < giveUp - PATIENCE_MS + FADING_PATIENCE_MS)) return found;
+    // The page takes a cover away only after it has faded.
+    if (isFading(found)) giveUp = Math.min(Math.max(giveUp, performance.now() + 300), start + FADING_PATIENCE_MS);
+    if (performance.now() > giveUp) return found;
     disturbed = true;
     previous = undefined;
     const place = typeof state === "string" ? undefined : places.shift();

@@ -110,9 +110,13 @@ async function turnWheel(pane: Element, sideways: boolean, distance: number): Pr
   const look = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
   const before = look();
   const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
+  // A page that smooths its own scrolling takes every wheel event, and would pass for the pane.
+  const stop = (event: Event): void => event.stopPropagation();
+  pane.addEventListener("wheel", stop);
   const isTaken = !target.dispatchEvent(
     new WheelEvent("wheel", { ...init, [sideways ? "deltaX" : "deltaY"]: distance }),
   );
+  pane.removeEventListener("wheel", stop);
   if (!isTaken && look() === before) return undefined;
   await nextFrame();
   return { node: nodeOf(pane), moved: look() !== before, before: 0, after: 0, by_wheel: true };
