@@ -4,48 +4,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { launchBrowser } from "./support/browser.mjs";
+import { badgeShows, openPopup } from "./support/extension-page.mjs";
 import { startRig, until, useRig } from "./support/index.mjs";
-
-/** Opens the real popup. Input goes in as the user's would, and it is read as a screen reader reads it. */
-async function openPopup(browser) {
-  await browser.inWorker("chrome.action.openPopup()");
-  const { targetId } = await until(async () =>
-    (await browser.cdp("Target.getTargets")).targetInfos.find(({ url }) => url.endsWith("/popup.html")),
-  );
-  const { sessionId } = await browser.cdp("Target.attachToTarget", { targetId, flatten: true });
-  const send = (method, params) => browser.cdp(method, params, sessionId);
-  const evaluate = async (expression) =>
-    (await send("Runtime.evaluate", { expression, returnByValue: true })).result.value;
-  const control = async (name) =>
-    (await send("Accessibility.getFullAXTree")).nodes.find(
-      (node) => node.role?.value === "switch" && node.name?.value === name,
-    );
-  return {
-    send,
-    evaluate,
-    shows: (text) => until(async () => (await evaluate("document.body?.innerText"))?.includes(text)),
-    has: async (name, state) => (await control(name))?.properties.find((it) => it.name === state)?.value.value,
-    async click(name) {
-      const { backendDOMNodeId: backendNodeId } = await until(() => control(name));
-      const [x, y] = (await send("DOM.getBoxModel", { backendNodeId })).model.content;
-      for (const type of ["mousePressed", "mouseReleased"]) {
-        await send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
-      }
-    },
-    async press(key, windowsVirtualKeyCode, text) {
-      await send("Input.dispatchKeyEvent", { type: "keyDown", key, windowsVirtualKeyCode, text });
-      await send("Input.dispatchKeyEvent", { type: "keyUp", key, windowsVirtualKeyCode });
-    },
-  };
-}
-
-function badgeShows(browser, text, title) {
-  const read = "Promise.all([chrome.action.getBadgeText({}), chrome.action.getTitle({})])";
-  return until(async () => {
-    const shown = await browser.inWorker(read);
-    return shown[0] === text && shown[1].startsWith(`Tabrein: ${title}`);
-  });
-}
 
 describe("with the host running", () => {
   const shared = useRig();
@@ -140,6 +100,30 @@ describe("with the host running", () => {
     assert.equal(await popup.has("Pause", "disabled"), true);
   });
 
+  test("Share this tab lets an agent into that tab, and Hide this tab takes it away until undone", async () => {
+    const { rig, site, agent } = shared;
+    await rig.set("sites.mode", "shared");
+    const url = site.page("<title>Mine</title>My words");
+    await rig.browser.openAsUser(url);
+    const isListed = async () => (await agent.must("list_tabs")).includes(url);
+    const popup = await openPopup(rig.browser);
+    await popup.shows("Not shared");
+    assert.equal(await isListed(), false);
+
+    await popup.click("Share this tab");
+    await popup.shows("Shared while it stays on");
+    assert.match(await (await agent.userTab(url)).read(), /My words/);
+
+    await rig.set("sites.mode", "all");
+    await popup.click("Hide this tab");
+    await popup.shows("Hidden from agents");
+    assert.equal(await isListed(), false);
+
+    await popup.click("Stop hiding");
+    await popup.usable("Share this tab");
+    assert.equal(await isListed(), true);
+  });
+
   test("a content script is told nothing and cannot lift a pause", async () => {
     const { rig, site, agent } = shared;
     const url = site.page("A page");
@@ -150,7 +134,7 @@ describe("with the host running", () => {
         const port = chrome.runtime.connect({ name: "panel" });
         port.onMessage.addListener(() => resolve("answered"));
         port.onDisconnect.addListener(() => resolve("refused"));
-        port.postMessage({ name: "paused", on: false });
+        port.postMessage({ switch: { name: "paused", on: false } });
       });
 
     const [{ result }] = await rig.browser.inWorker(`chrome.tabs.query({ active: true, lastFocusedWindow: true })
