@@ -41,6 +41,11 @@ pub enum SetupError {
          prints the entry.", .0.display()
     )]
     ReadOnly(PathBuf),
+    #[error(
+        "Cannot delete {which} from the keyring: {source} {} is kept, since it lists the secrets: purge again when \
+         that is mended.", kept.display()
+    )]
+    SecretsKept { which: String, kept: PathBuf, source: Box<tabrein_store::StoreError> },
     #[error("Another program changed {} just now, so it was left as it is. Try again.", .0.display())]
     ChangedMeanwhile(PathBuf),
     #[error("Cannot find your home folder, where clients keep their settings. Set HOME, or use `tabrein config`.")]

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tabrein_store::Secrets;
+
 use crate::record::Record;
 use crate::registration::registry_manifest;
 use crate::{McpClient, Place, Setup, SetupError, binary, files};
@@ -13,7 +15,7 @@ pub struct Uninstalled {
     pub unregistered: Vec<Place>,
     /// The files of MCP clients that Tabrein's entry was taken out of.
     pub disconnected: Vec<PathBuf>,
-    /// Clients' files that still have their entry. They do not hold up the rest.
+    /// Clients' files that still have their entry, and secrets that are still in the keyring. They do not hold up the rest.
     pub failures: Vec<SetupError>,
     /// Whether any file in the home was removed.
     pub removed_files: bool,
@@ -22,7 +24,8 @@ pub struct Uninstalled {
 }
 
 impl Setup {
-    /// Undoes every install. With `purge`, the settings, the stored state, the backups and Tabrein's own profile go too.
+    /// Undoes every install. With `purge`, the settings, the secrets, the stored state, the backups and Tabrein's own
+    /// profile go too.
     pub fn uninstall(&self, purge: bool) -> Result<Uninstalled, SetupError> {
         let home = &self.home;
         let mut done = Uninstalled::default();
@@ -61,7 +64,10 @@ impl Setup {
 
         if purge {
             done.removed_files |= files::remove(&home.settings_file())?;
-            done.removed_files |= files::remove_tree(&home.state_dir())?;
+            match self.remove_secrets() {
+                Ok(()) => done.removed_files |= files::remove_tree(&home.state_dir())?,
+                Err(error) => done.failures.push(error),
+            }
             done.removed_files |= files::remove_tree(&home.browser_profile_dir())?;
             done.removed_files |= self.remove_backups()?;
             files::remove(&home.settings_lock())?;
@@ -75,6 +81,19 @@ impl Setup {
         files::remove(&Record::lock_path(home))?;
         files::prune(home.root());
         Ok(done)
+    }
+
+    /// Only the list in the state folder says which of the keyring's entries are this home's.
+    fn remove_secrets(&self) -> Result<(), SetupError> {
+        let kept =
+            |which, source| SetupError::SecretsKept { which, kept: self.home.state_dir(), source: Box::new(source) };
+        let secrets = Secrets::new(&self.home);
+        let all = secrets.list().map_err(|error| kept("the secrets".to_owned(), error))?;
+        let (names, mut errors): (Vec<_>, Vec<_>) = all
+            .iter()
+            .filter_map(|secret| Some((format!("`{}`", secret.name), secrets.remove(&secret.name).err()?)))
+            .unzip();
+        errors.pop().map_or(Ok(()), |error| Err(kept(names.join(", "), error)))
     }
 
     /// The home may be a folder that has a `backups` of its own.
