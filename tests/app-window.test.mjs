@@ -245,7 +245,7 @@ test("the keyboard alone works a page, and every control has a name", async () =
     [...document.querySelectorAll("button, input, textarea")]
       .filter((it) => !(it.getAttribute("aria-label") ?? (it.labels[0] ?? it).textContent).trim())
       .map((it) => it.outerHTML);
-  for (const page of ["Set-up", "Health", "Agents", "General", "Privacy"]) {
+  for (const page of "Set-up Health Requests Activity Agents Sites Actions Secrets General Privacy".split(" ")) {
     await window.click(page);
     await until(() =>
       window.evaluate((page) => document.activeElement.matches(`main[aria-label="${page}"], section`), page),

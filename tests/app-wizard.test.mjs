@@ -80,6 +80,7 @@ test("the snippet shown launches the sidecar, which reads a page", async () => {
 test("the test call reports a refusal, then the real tabs, with HTML in a title as text", async () => {
   await rig.must("pause");
   await window.click("Set-up");
+  await window.click("Choose its sites");
   await window.click("Make a test call");
   await window.shows(/The test call failed[\s\S]*paused: /);
 

@@ -63,7 +63,7 @@ pub async fn remove_pattern(app: AppHandle, pattern: String) -> Result<()> {
 }
 
 /// Returns once every host has taken the change in.
-async fn change(app: &AppHandle, key: &str, value: Value) -> Result<()> {
+pub async fn change(app: &AppHandle, key: &str, value: Value) -> Result<()> {
     let shell = app.state::<Shell>();
     let outcome = shell.settings.set(key, value);
     shell.wake(Wake::Files);

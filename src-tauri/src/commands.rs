@@ -1,9 +1,12 @@
 //! The window's commands, declared once for Tauri and for TypeScript.
 
+use tabrein_protocol::Verdict;
 use tauri::ipc::Invoke;
 use tauri::{AppHandle, Wry};
 
 use crate::actions::{self, Installed};
+use crate::oversight;
+use crate::rules::{self, Choice, Limit, List};
 use crate::snapshot::Switch;
 use crate::test_call::{self, TestCall};
 
@@ -39,6 +42,14 @@ commands! {
     add_pattern(pattern: String) -> () = actions::add_pattern;
     remove_pattern(pattern: String) -> () = actions::remove_pattern;
     preview(text: String) -> String = actions::preview;
+    choose(key: Choice, value: String) -> () = rules::choose;
+    deny_all() -> () = rules::deny_all;
+    set_limit(key: Limit, value: String) -> () = rules::set_limit;
+    set_listed(list: List, entry: String, listed: bool) -> () = rules::set_listed;
+    answer(id: String, verdict: Verdict, text: Option<String>) -> () = oversight::answer;
+    revoke(key: String) -> () = oversight::revoke;
+    add_secret(name: String, sites: String, value: String) -> () = oversight::add_secret;
+    remove_secret(name: String) -> () = oversight::remove_secret;
     install() -> Installed = actions::install;
     uninstall(purge: bool) -> () = actions::uninstall;
     open_browser(name: String) -> () = actions::open_browser;

@@ -12,6 +12,8 @@ mod commands;
 mod desktop;
 mod diagnostics;
 mod monitor;
+mod oversight;
+mod rules;
 mod shell;
 mod snapshot;
 mod test_call;

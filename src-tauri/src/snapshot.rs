@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tabrein_client::Survey;
-use tabrein_protocol::BrowserStatus;
+use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::Settings;
 use tabrein_setup::ClientStatus;
+use tabrein_store::Consent;
 use ts_rs::TS;
 
+use crate::oversight::{Listing, Records};
+use crate::rules::Rules;
 use crate::shell::{Shell, locked};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -21,6 +24,9 @@ pub struct Snapshot {
     pub installed: bool,
     #[ts(type = "Record<Switch, boolean>")]
     pub switches: BTreeMap<Switch, bool>,
+    pub rules: Rules,
+    /// Approvals and questions that wait for the user, the oldest first.
+    pub requests: Listing<UserRequest>,
     pub patterns: Vec<String>,
     /// Why the settings file cannot be read, in which case Tabrein acts as paused.
     pub settings_problem: Option<String>,
@@ -48,6 +54,8 @@ pub enum Switch {
     Paused,
     #[serde(rename = "writes")]
     Writes,
+    #[serde(rename = "browse_without_writes")]
+    BrowseWithoutWrites,
     #[serde(rename = "redaction.urls")]
     Urls,
     #[serde(rename = "redaction.allow_full_urls")]
@@ -76,6 +84,8 @@ pub struct Notes {
     pub shortcut: Option<&'static str>,
     /// A failure that had no place to show, such as that of a menu item.
     pub failure: Option<String>,
+    /// How often the menu has asked for the requests. The window turns to them when this changes.
+    pub calls_for_requests: u32,
 }
 
 /// One connected browser profile.
@@ -104,6 +114,7 @@ pub struct Details {
     /// The browsers that the app can start.
     pub programs: Vec<&'static str>,
     pub extension_folder: String,
+    pub records: Records,
 }
 
 /// One of the doctor's checks.
@@ -139,9 +150,11 @@ impl Snapshot {
             notes.clone()
         };
         let installed = shell.setup.is_installed();
+        let requests = Listing::of(Consent::new(&shell.home).waiting());
         let (state, headline) = match &survey.browsers[..] {
             _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
             _ if settings.paused => (State::Paused, "Paused"),
+            _ if !requests.items.is_empty() => (State::Waiting, "Waiting for you"),
             [] if !installed => (State::Waiting, "Waiting for set-up"),
             [] if notes.awaiting_extension => (State::Waiting, "Waiting for the extension"),
             [] => (State::Disconnected, "No browser connected"),
@@ -154,6 +167,8 @@ impl Snapshot {
             headline,
             installed,
             switches: switches(&settings),
+            rules: Rules::of(&settings),
+            requests,
             patterns: settings.redaction.patterns,
             settings_problem,
             browsers: survey.browsers.iter().cloned().map(Browser::from).collect(),
@@ -179,6 +194,7 @@ fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
     BTreeMap::from([
         (Switch::Paused, settings.paused),
         (Switch::Writes, settings.writes),
+        (Switch::BrowseWithoutWrites, settings.browse_without_writes),
         (Switch::Urls, rules.urls),
         (Switch::AllowFullUrls, rules.allow_full_urls),
         (Switch::Secrets, rules.secrets),
@@ -198,6 +214,7 @@ impl Details {
             clients: shell.setup.clients().into_iter().map(Client::from).collect(),
             programs: shell.setup.browser_programs(),
             extension_folder: shell.home.extension_dir().display().to_string(),
+            records: Records::gather(&shell.home),
         }
     }
 }

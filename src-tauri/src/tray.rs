@@ -20,6 +20,7 @@ pub struct Tray {
     icon: TrayIcon,
     menu: Menu<Wry>,
     headline: MenuItem<Wry>,
+    requests: MenuItem<Wry>,
     checks: Checks,
     state: Option<State>,
     who: Vec<(String, MenuItem<Wry>)>,
@@ -47,11 +48,13 @@ impl Tray {
             login: check("login", "Start at login")?,
         };
         let headline = MenuItem::new(app, "Starting", false, None::<&str>)?;
+        let requests = MenuItem::with_id(app, "requests", requests_label(0), false, None::<&str>)?;
         let menu = MenuBuilder::new(app)
             .item(&headline)
             .separator()
             .items(&[&checks.pause, &checks.writes])
             .separator()
+            .item(&requests)
             .text("open", "Open Tabrein")
             .item(&checks.login)
             .text("quit", "Quit")
@@ -61,7 +64,7 @@ impl Tray {
             .menu(&menu)
             .on_menu_event(|app, event| on_click(app, event.id().as_ref()))
             .build(app)?;
-        Ok(Tray { icon, menu, headline, checks, state: None, who: Vec::new() })
+        Ok(Tray { icon, menu, headline, requests, checks, state: None, who: Vec::new() })
     }
 
     /// Changes only what differs, so that an open menu does not flicker.
@@ -73,6 +76,11 @@ impl Tray {
         if self.headline.text()? != snapshot.headline {
             self.headline.set_text(snapshot.headline)?;
             self.icon.set_tooltip(Some(format!("Tabrein: {}", snapshot.headline)))?;
+        }
+        let waiting = snapshot.requests.items.len();
+        if self.requests.text()? != requests_label(waiting) {
+            self.requests.set_text(requests_label(waiting))?;
+            self.requests.set_enabled(waiting > 0)?;
         }
         for (item, on) in [
             (&self.checks.pause, snapshot.is_on(Switch::Paused)),
@@ -107,9 +115,21 @@ fn on_click(app: &AppHandle, id: &str) {
         "pause" => flip(Switch::Paused),
         "writes" => flip(Switch::Writes),
         "login" => actions::detached(app, actions::set_start_at_login(app.clone(), !shown.starts_at_login)),
+        "requests" => {
+            app.state::<Shell>().note(|notes| notes.calls_for_requests += 1);
+            window::open(app);
+        }
         "open" => window::open(app),
         "quit" => app.exit(0),
         _ => {}
+    }
+}
+
+fn requests_label(waiting: usize) -> String {
+    match waiting {
+        0 => "No requests".to_owned(),
+        1 => "Answer 1 request".to_owned(),
+        _ => format!("Answer {waiting} requests"),
     }
 }
 

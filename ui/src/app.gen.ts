@@ -10,19 +10,39 @@ export type Browser = { id: string, name: string, host_version: string, extensio
 
 export type Check = { name: string, ok: boolean, detail: string, fix: string | null, fixable: boolean, };
 
+export type Choice = "sites.mode" | "approvals" | "input";
+
 export type Client = { id: string, name: string, found: boolean, connected: boolean, files: Array<string>, problem: string | null, };
+
+export type Deed = { micros: number, agent: string, tool: string, site: string, outcome: string, };
 
 export type Details = { checks: Array<Check>, clients: Array<Client>,
 /**
  * The browsers that the app can start.
  */
-programs: Array<string>, extension_folder: string, };
+programs: Array<string>, extension_folder: string, records: Records, };
+
+export type Granted = {
+/**
+ * What `revoke` takes.
+ */
+key: string, agent: string, site: string,
+/**
+ * Such as "read pages".
+ */
+may: string, };
 
 export type Installed = { browsers: Array<string>,
 /**
  * Browsers that refused, or that are out of reach.
  */
 warnings: Array<string>, };
+
+export type Limit = "limits.calls_per_second" | "limits.reply_tokens";
+
+export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passwords" | "protected";
+
+export type Listing<T> = { items: Array<T>, problem: string | null, };
 
 export type Notes = {
 /**
@@ -36,13 +56,35 @@ shortcut: string | null,
 /**
  * A failure that had no place to show, such as that of a menu item.
  */
-failure: string | null, };
+failure: string | null,
+/**
+ * How often the menu has asked for the requests. The window turns to them when this changes.
+ */
+calls_for_requests: number, };
+
+export type Records = { grants: Listing<Granted>, secrets: Listing<Secret>,
+/**
+ * The newest first.
+ */
+activity: Listing<Deed>, };
+
+export type Rules = { mode: "all" | "ask" | "listed" | "shared", approvals: "auto" | "plan" | "manual", input: "trusted" | "dom", lists: Record<List, Array<string>>, limits: Record<Limit, number>,
+/**
+ * What the window offers for `protected`, which may hold other names too.
+ */
+protectable: Array<string>, };
+
+export type Secret = { name: string, sites: Array<string>, };
 
 export type Snapshot = { version: string, state: State,
 /**
  * The state in words.
  */
-headline: string, installed: boolean, switches: Record<Switch, boolean>, patterns: Array<string>,
+headline: string, installed: boolean, switches: Record<Switch, boolean>, rules: Rules,
+/**
+ * Approvals and questions that wait for the user, the oldest first.
+ */
+requests: Listing<UserRequest>, patterns: Array<string>,
 /**
  * Why the settings file cannot be read, in which case Tabrein acts as paused.
  */
@@ -54,13 +96,33 @@ details: Details | null, };
 
 export type State = "disconnected" | "ready" | "working" | "paused" | "waiting";
 
-export type Switch = "paused" | "writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values";
+export type Switch = "paused" | "writes" | "browse_without_writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values";
 
 export type TestCall = {
 /**
  * What `list_tabs` answered.
  */
 reply: string, milliseconds: number, };
+
+export type UserRequest = { id: string, agent: string,
+/**
+ * Several are joined by commas. A question about no tab has none.
+ */
+site: string,
+/**
+ * `ask_user` for a question, which takes an answer in words.
+ */
+tool: string,
+/**
+ * What the agent wants to do, such as `click the button "Pay"`, or its question. It may quote a page.
+ */
+summary: string,
+/**
+ * Whether "always" means more than "once" here.
+ */
+can_always: boolean, };
+
+export type Verdict = "once" | "always" | "deny";
 
 export type Commands = {
   refresh: { args: { }; result: null };
@@ -71,6 +133,14 @@ export type Commands = {
   add_pattern: { args: { pattern: string; }; result: null };
   remove_pattern: { args: { pattern: string; }; result: null };
   preview: { args: { text: string; }; result: string };
+  choose: { args: { key: Choice; value: string; }; result: null };
+  deny_all: { args: { }; result: null };
+  set_limit: { args: { key: Limit; value: string; }; result: null };
+  set_listed: { args: { list: List; entry: string; listed: boolean; }; result: null };
+  answer: { args: { id: string; verdict: Verdict; text: string | null; }; result: null };
+  revoke: { args: { key: string; }; result: null };
+  add_secret: { args: { name: string; sites: string; value: string; }; result: null };
+  remove_secret: { args: { name: string; }; result: null };
   install: { args: { }; result: Installed };
   uninstall: { args: { purge: boolean; }; result: null };
   open_browser: { args: { name: string; }; result: null };

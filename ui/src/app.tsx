@@ -1,23 +1,44 @@
 // The frame: the state and the switches on the left, one page on the right.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { call, type View } from "./backend.ts";
+import { Actions } from "./pages/actions.tsx";
+import { Activity } from "./pages/activity.tsx";
 import { Agents } from "./pages/agents.tsx";
 import { General } from "./pages/general.tsx";
 import { Health } from "./pages/health.tsx";
 import { Privacy } from "./pages/privacy.tsx";
+import { RequestBar, Requests } from "./pages/requests.tsx";
+import { Secrets } from "./pages/secrets.tsx";
+import { Sites } from "./pages/sites.tsx";
 import { Wizard } from "./pages/wizard.tsx";
 import { SettingSwitch, takeFocus } from "./parts/controls.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Alert } from "./parts/text.tsx";
 
-const PAGES = { setup: "Set-up", health: "Health", agents: "Agents", privacy: "Privacy", general: "General" } as const;
+const PAGES = {
+  setup: "Set-up",
+  health: "Health",
+  requests: "Requests",
+  activity: "Activity",
+  agents: "Agents",
+  sites: "Sites",
+  actions: "Actions",
+  privacy: "Privacy",
+  secrets: "Secrets",
+  general: "General",
+} as const;
 type Page = keyof typeof PAGES;
 
 export function App({ view }: { view: View }) {
   const isSetUp = view.installed && !view.notes.awaiting_extension;
-  const [page, setPage] = useState<Page>(isSetUp ? "health" : "setup");
+  const waiting = view.requests.items;
+  const [page, setPage] = useState<Page>(waiting.length > 0 ? "requests" : isSetUp ? "health" : "setup");
   const isBroken = isSetUp && view.details.checks.some((check) => !check.ok);
-  const { failure, no_tray } = view.notes;
+  const { failure, no_tray, calls_for_requests } = view.notes;
+  const [callsAtOpening] = useState(calls_for_requests);
+  useEffect(() => {
+    if (calls_for_requests !== callsAtOpening) setPage("requests");
+  }, [calls_for_requests]);
 
   return (
     <div class="frame">
@@ -32,6 +53,7 @@ export function App({ view }: { view: View }) {
               <Icon name={name} />
               {PAGES[name]}
               {name === "health" && isBroken && <span class="dot bad" role="img" aria-label="has a problem" />}
+              {name === "requests" && waiting.length > 0 && <span class="badge">{waiting.length}</span>}
             </button>
           ))}
         </nav>
@@ -46,6 +68,8 @@ export function App({ view }: { view: View }) {
         {no_tray && <p class="hint">This desktop has no tray. To get this window back, start Tabrein again.</p>}
       </aside>
       <main key={page} ref={takeFocus} tabIndex={-1} aria-label={PAGES[page]}>
+        {/* Above the alerts, which would move it as they come and go. */}
+        {page === "requests" && <Requests view={view} />}
         <Alert text={failure}>
           <button type="button" onClick={() => call("dismiss_failure", {})}>
             Dismiss
@@ -55,9 +79,14 @@ export function App({ view }: { view: View }) {
         {page === "setup" && <Wizard view={view} onDone={() => setPage("health")} />}
         {page === "health" && <Health view={view} onSetUp={() => setPage("setup")} />}
         {page === "agents" && <Agents view={view} />}
+        {page === "activity" && <Activity view={view} />}
+        {page === "sites" && <Sites view={view} />}
+        {page === "actions" && <Actions view={view} />}
+        {page === "secrets" && <Secrets view={view} />}
         {page === "privacy" && <Privacy view={view} />}
         {page === "general" && <General view={view} />}
       </main>
+      {page !== "requests" && <RequestBar requests={waiting} onOpen={() => setPage("requests")} />}
     </div>
   );
 }

@@ -30,6 +30,8 @@ impl FileWatch {
         let app = self.app.clone();
         let shell = app.state::<Shell>();
         let mut targets = vec![shell.home.settings_file(), shell.home.install_record(), shell.home.sockets_dir()];
+        // A name inside the state folder tells when that comes or goes, and not of each line of the activity log.
+        targets.push(shell.home.state_dir().join("any"));
         if has_window {
             targets.extend(shell.setup.checked_paths());
             targets.extend(shell.setup.clients().into_iter().flat_map(|client| client.files));

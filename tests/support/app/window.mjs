@@ -47,7 +47,8 @@ function named(name) {
   const scope = document.querySelector("dialog[open]") ?? document;
   const nameOf = (element) => element.getAttribute("aria-label") ?? (element.labels?.[0] ?? element).textContent.trim();
   const all = [...scope.querySelectorAll("button, input, textarea, output, section, ol, ul")];
-  return all.find((element) => nameOf(element) === name && element.getClientRects().length > 0) ?? null;
+  const found = all.filter((element) => nameOf(element) === name && element.getClientRects().length > 0);
+  return found.find((element) => element.ariaDisabled !== "true") ?? found[0] ?? null;
 }
 
 class Window {
@@ -101,6 +102,10 @@ class Window {
       const text = await this.text(name);
       return (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted)) && text;
     });
+  }
+
+  async showsChosen(name) {
+    await this.#until(`${name} chosen`, () => this.evaluate((name) => named(name)?.ariaPressed === "true", name));
   }
 
   async showsSwitch(name, on) {

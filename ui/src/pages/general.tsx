@@ -86,7 +86,7 @@ function Uninstall() {
           </p>
           <label class="row">
             <input type="checkbox" checked={purge} onChange={(event) => setPurge(event.currentTarget.checked)} />
-            Also delete my settings, the backups and Tabrein's own browser profile
+            Also delete my settings, my secrets, the backups and Tabrein's own browser profile
           </label>
           <Alert text={task.error} />
           <footer>

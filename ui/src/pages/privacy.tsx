@@ -1,8 +1,8 @@
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Switch } from "../app.gen.ts";
-import { call, useAnswer, useTask, type View } from "../backend.ts";
-import { Action, SettingSwitch } from "../parts/controls.tsx";
-import { Icon } from "../parts/icon.tsx";
+import { call, useAnswer, type View } from "../backend.ts";
+import { SettingSwitch } from "../parts/controls.tsx";
+import { Entries } from "../parts/entries.tsx";
 import { Alert, Heading, Marked } from "../parts/text.tsx";
 
 type Rule = Extract<Switch, `redaction.${string}`>;
@@ -69,49 +69,15 @@ function Preview({ view }: { view: View }) {
 }
 
 function Patterns({ patterns }: { patterns: string[] }) {
-  const [draft, setDraft] = useState("");
-  const field = useRef<HTMLInputElement>(null);
-  const adding = useTask();
-  const removing = useTask();
-
-  async function add(event: Event) {
-    event.preventDefault();
-    if (await adding.run(() => call("add_pattern", { pattern: draft }))) setDraft("");
-  }
-  async function remove(pattern: string) {
-    await call("remove_pattern", { pattern });
-    field.current?.focus();
-  }
-
   return (
-    <section class="card padded stack tight" aria-label="Your patterns">
-      <h2>Your patterns</h2>
-      {patterns.length === 0 && <p class="hint">None yet. Add a regular expression to mask ids or names of yours.</p>}
-      {patterns.map((pattern) => (
-        <div class="pattern" key={pattern}>
-          <code>{pattern}</code>
-          <Action task={removing} work={() => remove(pattern)} label={`Remove ${pattern}`}>
-            <Icon name="cross" />
-          </Action>
-        </div>
-      ))}
-      <form class="row" onSubmit={add}>
-        <input
-          ref={field}
-          type="text"
-          aria-label="New pattern"
-          aria-invalid={adding.error !== undefined}
-          aria-describedby={adding.error && "pattern-error"}
-          placeholder="EMP-\d{6}"
-          autocapitalize="off"
-          spellcheck={false}
-          value={draft}
-          onInput={(event) => setDraft(event.currentTarget.value)}
-        />
-        <button type="submit">Add</button>
-      </form>
-      <Alert id="pattern-error" text={adding.error} />
-      <Alert text={removing.error} />
-    </section>
+    <Entries
+      title="Your patterns"
+      hint={patterns.length === 0 ? "None yet. Add a regular expression to mask ids or names of yours." : undefined}
+      label="New pattern"
+      example="EMP-\d{6}"
+      entries={patterns}
+      add={(pattern) => call("add_pattern", { pattern })}
+      remove={(pattern) => call("remove_pattern", { pattern })}
+    />
   );
 }

@@ -1,14 +1,15 @@
 // From first launch to a working agent. The first two steps end when the snapshot says so, not on a click.
 import { useState } from "preact/hooks";
-import type { Client, TestCall } from "../app.gen.ts";
+import type { Client, Rules, TestCall } from "../app.gen.ts";
 import { call, type Task, useAnswer, useTask, type View } from "../backend.ts";
 import { ClientButtons, standing } from "../parts/client.tsx";
 import { Action, Copyable, takeFocus } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { choosing, MODES, Options, type Words } from "../parts/options.tsx";
 import { ExtensionsPicture } from "../parts/picture.tsx";
 import { Alert, Heading } from "../parts/text.tsx";
 
-const STEPS = ["Install", "Extension", "Agent", "Test"];
+const STEPS = ["Install", "Extension", "Agent", "Sites", "Test"];
 // A folder dialog shows no field to paste into, and hides the folder's parent.
 const HOW_TO_PASTE = navigator.userAgent.includes("Mac")
   ? "In the dialog, press Cmd+Shift+G, paste, press Return, then click Select."
@@ -18,10 +19,10 @@ const HOW_TO_PASTE = navigator.userAgent.includes("Mac")
 const and = new Intl.ListFormat("en");
 
 export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
-  const [isTesting, setTesting] = useState(false);
+  const [reached, setReached] = useState(2);
   const [warnings, setWarnings] = useState<string[]>([]);
   const task = useTask();
-  const step = view.browsers.length > 0 ? (isTesting ? 3 : 2) : view.installed ? 1 : 0;
+  const step = view.browsers.length > 0 ? reached : view.installed ? 1 : 0;
 
   async function openBrowser(name: string | undefined) {
     await Promise.all([call("copy", { text: view.details.extension_folder }), name && call("open_browser", { name })]);
@@ -46,12 +47,13 @@ export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
         key={step}
         ref={takeFocus}
         tabIndex={-1}
-        aria-label={`Step ${step + 1} of 4: ${STEPS[step]}`}
+        aria-label={`Step ${step + 1} of ${STEPS.length}: ${STEPS[step]}`}
       >
         {step === 0 && <Welcome view={view} task={task} install={install} />}
         {step === 1 && <LoadExtension view={view} task={task} openBrowser={openBrowser} />}
-        {step === 2 && <ConnectAgent view={view} onNext={() => setTesting(true)} />}
-        {step === 3 && <Test onBack={() => setTesting(false)} onDone={onDone} />}
+        {step === 2 && <ConnectAgent view={view} onNext={() => setReached(3)} />}
+        {step === 3 && <ChooseSites view={view} onBack={() => setReached(2)} onNext={() => setReached(4)} />}
+        {step === 4 && <Test onBack={() => setReached(3)} onDone={onDone} />}
         {step < 2 && <Alert text={task.error} />}
         {step === 1 && warnings.map((warning) => <Alert key={warning} text={warning} />)}
       </section>
@@ -158,7 +160,7 @@ function ConnectAgent({ view, onNext }: { view: View; onNext: () => void }) {
       <footer>
         <p class="hint">Restart a client after you connect it.</p>
         <button type="button" class="primary" onClick={onNext}>
-          Make a test call
+          Choose its sites
         </button>
       </footer>
     </>
@@ -177,6 +179,41 @@ function ClientRow({ client }: { client: Client | undefined }) {
       </div>
       <Alert text={task.error ?? client?.problem} />
     </li>
+  );
+}
+
+function ChooseSites({ view, onBack, onNext }: { view: View; onBack: () => void; onNext: () => void }) {
+  const { mode, lists } = view.rules;
+  const hasSites = lists["sites.read"].length + lists["sites.write"].length > 0;
+  const { listed, ...others } = MODES;
+  const presets: Partial<Words<Rules["mode"] | "none">> = {
+    ...others,
+    ...(hasSites && { listed }),
+    none: [
+      "No site yet",
+      `Everything is refused until you list a site.${hasSites ? " This empties your two lists." : ""}`,
+    ],
+  };
+  return (
+    <>
+      <Heading title="Where may agents go?" lead="You can change this, and block sites, under Sites." />
+      <div class="presets">
+        <Options
+          label="Presets"
+          words={presets}
+          value={mode === "listed" && !hasSites ? "none" : mode}
+          choose={(preset) => (preset === "none" ? call("deny_all", {}) : choosing("sites.mode")(preset))}
+        />
+      </div>
+      <footer>
+        <button type="button" onClick={onBack}>
+          Back
+        </button>
+        <button type="button" class="primary" onClick={onNext}>
+          Make a test call
+        </button>
+      </footer>
+    </>
   );
 }
 

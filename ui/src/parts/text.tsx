@@ -11,6 +11,11 @@ export function Sentence({ text }: { text: string }) {
   return <Marked text={text} pattern={/`([^`]+)`/} as="code" />;
 }
 
+/** Words from an agent or a page. They cannot reorder themselves, or what stands around them. */
+export function Foreign({ text }: { text: string }) {
+  return <bdi>{text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd")}</bdi>;
+}
+
 type AlertProps = { text: string | null | undefined; id?: string; children?: ComponentChildren };
 
 export function Alert({ text, id, children }: AlertProps) {
