@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { controlsOf, useRig } from "./support/index.mjs";
+import { answer } from "./support/user.mjs";
 
 const shared = useRig();
 const MODES = ["outline", "controls", "text", "markdown", "html", "links", "frames", "changes"];
@@ -43,6 +44,8 @@ async function witness() {
     fill_form: on({ fields: [{ target: "text=Name", value: "Ada" }] }),
     press_key: on({ key: "a", target: "text=Name" }),
     handle_dialog: on({ accept: true }),
+    batch: { calls: [{ tool: "click", args: on({ target: "text=Save" }) }] },
+    ask_user: on({ message: "Go on?" }),
   };
   const tools = (await agent.client.listTools()).tools.map(({ name, annotations }) => {
     assert.ok(examples[name], `add arguments for ${name} to this test`);
@@ -117,6 +120,7 @@ test("with writes off, every write is refused and every read works", async () =>
   const { tools, assertUntouched, assertWorksAgain } = await witness();
   const reads = tools.filter((tool) => !tool.writes);
   assert.deepEqual(reads.map((tool) => tool.name).sort(), [
+    "ask_user",
     "find",
     "list_tabs",
     "read_page",
@@ -134,7 +138,10 @@ test("with writes off, every write is refused and every read works", async () =>
     tools.filter((tool) => tool.writes),
   );
   await assertUntouched();
-  for (const { name, args } of reads) await shared.agent.must(name, args);
+  for (const { name, args } of reads) {
+    const call = shared.agent.must(name, args);
+    await (name === "ask_user" ? answer(rig, call) : call);
+  }
   await rig.set("writes", true);
   await assertWorksAgain();
 });

@@ -20,6 +20,7 @@ const TO_TEST: &[(&str, Option<&str>)] = &[
     ("webkit2gtk-driver", Some("WebKitWebDriver")),
     ("dbus", Some("dbus-daemon")),
     ("libglib2.0-bin", Some("gdbus")),
+    ("gnome-keyring", Some("gnome-keyring-daemon")),
     ("xclip", Some("xclip")),
     ("imagemagick", Some("identify")),
     ("python3-venv", None),

@@ -20,6 +20,9 @@ const MAX_DEPTH = 600;
 const MAX_CHARACTERS = 8_000_000;
 const MAX_MS = 5000;
 
+/** It reads as a space, but the host knows that a secret may run on across it. */
+const GAP = "\v";
+
 const SKIPPED = new Set("script style noscript template head title desc metadata defs symbol datalist".split(" "));
 const HELPER_FIELDS = `[aria-hidden=true][tabindex="-1"]`;
 const POINTERS = ["pointer", "grab", "move"];
@@ -110,7 +113,7 @@ class Walker {
       open(markup ? { ...block, markup } : block);
     } else if (markup) open({ kind: "inline", node: nodeOf(element), markup });
     // Boxes that stand side by side read as separate words, even with no space between them in the source.
-    const gap = !block && style.display.startsWith("inline-") && !role ? " " : "";
+    const gap = !block && style.display.startsWith("inline-") && !role ? GAP : "";
     this.stream.addText(gap, outer.isLabel);
 
     if (role ? this.control(element, role, sight) : !isVisible || this.leaf(element, context)) {

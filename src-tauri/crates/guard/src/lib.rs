@@ -8,6 +8,7 @@ mod location;
 mod redactor;
 mod secrets;
 pub mod sites;
+mod snapshot;
 mod spellings;
 
 pub use field::{Expected, reads_back};

@@ -1,18 +1,17 @@
 //! The only way from [`Raw`] to a string that can be shown.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use tabrein_protocol::Raw;
-use tabrein_protocol::model::{Block, Control, Frame, Item, Markup, Snapshot};
 use tabrein_settings::{Redaction, compile_pattern};
 use url::{Position, Url};
 
 use crate::secrets::{self, Found, pattern};
 
 pub const MASK_PREFIX: &str = "<redacted:";
-const OPEN_KEY_MASK: &str = "<redacted:private_key>";
 /// No built-in secret is shorter, so most of a page's words need no search.
 const SHORTEST_SECRET: usize = 13;
 
@@ -26,7 +25,7 @@ static URL_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Clone)]
 pub struct Redactor {
-    rules: Redaction,
+    pub(crate) rules: Redaction,
     patterns: Vec<Regex>,
     /// The stored secrets that have been typed. No setting unmasks these.
     typed: Option<Regex>,
@@ -91,112 +90,13 @@ impl Redactor {
         if self.rules.field_values && !value.is_empty() { "<redacted:value>".to_owned() } else { self.text(value) }
     }
 
-    /// The passages of a page that replies would mask, for a screenshot to cover.
-    pub fn masked_passages(&self, snapshot: &Snapshot) -> Vec<String> {
-        let mut passages = Vec::new();
-        let mut in_key = false;
-        for item in &snapshot.items {
-            let texts = match item {
-                Item::Text(text) | Item::Label(text) => vec![text],
-                Item::Control(control) => {
-                    [Some(&control.name), control.value.as_ref(), control.text.as_ref()].into_iter().flatten().collect()
-                }
-                _ => continue,
-            };
-            for text in texts.into_iter().map(Raw::expose) {
-                if self.continues_key(&mut in_key, text) {
-                    passages.push(text.to_owned());
-                    continue;
-                }
-                let text = self.visible(text);
-                passages.extend(self.find(&text).into_iter().map(|(range, _)| text[range].to_owned()));
-            }
-        }
-        passages.sort();
-        passages.dedup();
-        passages
-    }
-
-    pub fn snapshot(&self, snapshot: &Snapshot) -> Snapshot<String> {
-        let mut in_key = false;
-        let items = snapshot.items.iter().map(|item| match item {
-            Item::Text(text) if self.continues_key(&mut in_key, text.expose()) => Item::Text(OPEN_KEY_MASK.to_owned()),
-            Item::Text(text) => Item::Text(self.text(text)),
-            Item::Label(text) => Item::Label(self.text(text)),
-            Item::Image(text) => Item::Image(self.text(text)),
-            Item::Break => Item::Break,
-            Item::Close => Item::Close,
-            Item::Open(block) => Item::Open(Block {
-                kind: block.kind,
-                node: block.node,
-                number: block.number,
-                name: block.name.as_ref().map(|name| self.text(name)),
-                markup: block.markup.as_ref().map(|markup| self.markup(markup)),
-            }),
-            Item::Control(control) => Item::Control(Box::new(self.control(control))),
-            Item::Frame(frame) => {
-                Item::Frame(Frame { node: frame.node, title: self.text(&frame.title), index: frame.index })
-            }
-        });
-        let Snapshot { hidden, cut, index, content, .. } = *snapshot;
-        Snapshot { items: items.collect(), hidden, cut, index, content }
-    }
-
-    /// Follows a private key whose lines are separate elements. True for each line after the first.
-    fn continues_key(&self, in_key: &mut bool, text: &str) -> bool {
-        let line = text.trim();
-        let is_base64 = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-        let is_header = line.starts_with("Proc-Type:") || line.starts_with("DEK-Info:");
-        if *in_key && (is_base64 || is_header || line.contains("-----END")) {
-            *in_key = !line.contains("-----END");
-            return !line.is_empty();
-        }
-        *in_key = self.rules.secrets && secrets::leaves_key_open(text);
-        false
-    }
-
-    fn control(&self, control: &Control) -> Control<String> {
-        Control {
-            node: control.node,
-            key: control.key,
-            role: control.role.clone(),
-            name: self.text(&control.name),
-            value: control.value.as_ref().map(|value| self.field_value(value)),
-            text: control.text.as_ref().map(|text| self.text(text)),
-            href: control.href.as_ref().map(|href| self.url(href)),
-            states: control.states.clone(),
-            options: control.options.as_ref().map(|options| options.iter().map(|option| self.text(option)).collect()),
-            more_options: control.more_options,
-            markup: control.markup.as_ref().map(|markup| self.markup(markup)),
-        }
-    }
-
-    fn markup(&self, markup: &Markup) -> Markup<String> {
-        let attributes = markup.attributes.iter().map(|(name, value)| match name.as_str() {
-            "href" | "src" | "action" => (name.clone(), self.url(value)),
-            _ => (name.clone(), self.text(value)),
-        });
-        Markup { tag: self.text(&markup.tag), attributes: attributes.collect() }
-    }
-
     fn clean(&self, text: &str) -> String {
         let text = self.visible(text);
-        let mut clean = String::with_capacity(text.len());
-        let mut done = 0;
-        for (range, kind) in self.find(&text) {
-            clean.push_str(&text[done..range.start]);
-            match kind {
-                "query" if text[range.clone()].starts_with('?') => clean.push_str("?…"),
-                "query" => clean.push_str("#…"),
-                _ => clean.extend([MASK_PREFIX, kind, ">"]),
-            }
-            done = range.end;
-        }
-        clean + &text[done..]
+        masked(&text, 0..text.len(), &self.find(&text))
     }
 
     /// Drops characters that show nothing. They could carry hidden words, or split a key so that no pattern sees it.
-    fn visible<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub(crate) fn visible<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let invisible = |c: char| {
             let formatting = matches!(c, '\u{ad}' | '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}');
             (c.is_control() && !c.is_whitespace()) || (formatting && self.rules.hidden_text)
@@ -205,7 +105,7 @@ impl Redactor {
     }
 
     /// What to mask, in order and without overlaps.
-    fn find(&self, text: &str) -> Vec<Found> {
+    pub(crate) fn find(&self, text: &str) -> Vec<Found> {
         let mut found = Vec::new();
         if self.rules.secrets && text.len() >= SHORTEST_SECRET {
             secrets::keys(text, &mut found);
@@ -230,20 +130,61 @@ impl Redactor {
         let masks = own().next().map(|_| MASK.find_iter(text).map(|mask| mask.range()));
         for mask in masks.into_iter().flatten().chain(std::iter::once(text.len()..text.len())) {
             for (pattern, kind) in own() {
-                found.extend(
-                    pattern.find_iter(&text[from..mask.start]).map(|m| (from + m.start()..from + m.end(), kind)),
-                );
+                let matches = all_matches(pattern, &text[from..mask.start]).into_iter();
+                found.extend(matches.map(|range| (from + range.start..from + range.end, kind)));
             }
             from = mask.end;
         }
-        found.sort_by_key(|(range, _)| range.start);
-        found.dedup_by(|(next, _), (kept, _)| {
-            let overlaps = next.start < kept.end;
-            if overlaps {
-                kept.end = kept.end.max(next.end);
-            }
-            overlaps
-        });
-        found
+        merged(found)
     }
+}
+
+/// One search is linear, but a pattern such as `.*x|y` reads to the end for each match. So after many matches the rest
+/// is searched in overlapping windows, which still find any match of up to half a window.
+fn all_matches(pattern: &Regex, text: &str) -> Vec<Range<usize>> {
+    const MANY: usize = 64;
+    const WINDOW: usize = 2048;
+    let mut matches: Vec<_> = pattern.find_iter(text).take(MANY).map(|found| found.range()).collect();
+    let rest = matches.get(MANY - 1).map_or(text.len(), |last| last.end)..text.len();
+    for start in rest.step_by(WINDOW / 2) {
+        let (mut at, window) = (text.floor_char_boundary(start), &text[..text.floor_char_boundary(start + WINDOW)]);
+        while let Some(found) =
+            pattern.find_at(window, at).filter(|found| !found.is_empty() && found.start() <= start + WINDOW / 2)
+        {
+            at = found.end();
+            matches.push(found.range());
+        }
+    }
+    matches
+}
+
+pub(crate) fn merged(mut found: Vec<Found>) -> Vec<Found> {
+    found.sort_by_key(|(range, _)| range.start);
+    found.dedup_by(|(next, _), (kept, _)| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// A part of a text, with a mask for each thing found that begins in it, and without what began before it.
+pub(crate) fn masked(text: &str, part: Range<usize>, found: &[Found]) -> String {
+    let mut clean = String::with_capacity(part.len());
+    let mut done = part.start;
+    let from_here = &found[found.partition_point(|(range, _)| range.end <= part.start)..];
+    for (range, kind) in from_here.iter().take_while(|(range, _)| range.start < part.end) {
+        if range.start >= part.start {
+            clean.push_str(&text[done..range.start]);
+            match *kind {
+                "query" if text[range.clone()].starts_with('?') => clean.push_str("?…"),
+                "query" => clean.push_str("#…"),
+                kind => clean.extend([MASK_PREFIX, kind, ">"]),
+            }
+        }
+        done = range.end.min(part.end);
+    }
+    clean + &text[done..part.end]
 }

@@ -48,6 +48,10 @@ impl Standing {
     pub fn admit(self, writes: bool) -> Result<(), ToolError> {
         let (code, why) = match self {
             Self::Allowed => return Ok(()),
+            Self::Ask if !writes => (
+                Code::NeedsPermission,
+                "the user has not been asked about this site yet. read_page on the tab asks them.",
+            ),
             Self::Ask => {
                 (Code::NeedsPermission, "the user has not been asked about this site yet. Call again to ask them.")
             }

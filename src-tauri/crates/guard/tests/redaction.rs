@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabrein_guard::Redactor;
+use tabrein_page::{FrameTree, Output, Page, View, budget};
 use tabrein_protocol::model::{Content, Item, Snapshot};
 use tabrein_settings::Redaction;
 
@@ -133,5 +134,55 @@ proptest! {
             let left = masked.replace("<redacted:secret>", "").chars().count();
             prop_assert!(masked.contains("<redacted:secret>") && left <= 15, "{spelling} became {masked}");
         }
+    }
+}
+
+/// Redacts a page, and reads it through cursors of `limit` tokens.
+fn read_in_parts(items: serde_json::Value, limit: usize) -> Vec<String> {
+    let raw = serde_json::json!({ "items": items, "hidden": 0, "content": "page" });
+    let snapshot = redactor(|_| {}).snapshot(&serde_json::from_value(raw).expect("a snapshot"));
+    let tree = FrameTree { document: "d".into(), url: String::new(), snapshot, children: Default::default() };
+    let mut lines = Page::new(tree).read(View::Text).into();
+    let part = || Some(budget::take(&mut lines, limit).iter().map(Output::bare).collect::<Vec<_>>().join("\n"));
+    std::iter::from_fn(part).take_while(|part| !part.is_empty()).collect()
+}
+
+#[test]
+fn thousands_of_matches_of_a_pattern_are_each_masked_once() {
+    let own = redactor(|rules| rules.patterns = vec![r"\bID-\d+\b".into()]);
+    let masked = own.text(&"é ID-12345 xID-7, ".repeat(3000).as_str().into());
+    assert_eq!(masked, "é <redacted:pattern> xID-7, ".repeat(3000));
+}
+
+#[test]
+fn a_word_right_behind_a_key_stays() {
+    let text = format!("Token\u{b}{}\u{b}Copy", secrets()[0].0);
+    assert_eq!(read_in_parts(serde_json::json!([{ "text": text }]), 100), ["Token <redacted:api_key> Copy"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_part_of_a_secret_survives_being_split_over_elements_or_by_a_cursor(
+        (secret, _) in proptest::sample::select(secrets()), cuts in any::<[prop::sample::Index; 2]>(),
+        middle in 0..4usize, words in 0..40usize, limit in 5..40usize,
+    ) {
+        let mut cuts = cuts.map(|cut| cut.index(secret.len()));
+        cuts.sort_unstable();
+        let (head, body, tail) = (&secret[..cuts[0]], &secret[cuts[0]..cuts[1]], &secret[cuts[1]..]);
+        let middle = match middle {
+            0 => serde_json::json!([{ "label": body }]),
+            1 => serde_json::json!([{ "text": format!("\u{b}{body}\u{b}") }]),
+            2 => serde_json::json!([{ "control": { "node": 1, "role": "link", "name": body } }]),
+            _ => serde_json::json!([{ "open": { "kind": "inline", "node": 1 } }, { "text": body }, "close"]),
+        };
+        let mut items = vec![serde_json::json!({ "text": "word ".repeat(words) + head })];
+        items.extend(middle.as_array().cloned().unwrap_or_default());
+        items.push(serde_json::json!({ "text": format!("{tail} end") }));
+        let read = read_in_parts(items.into(), limit).concat().replace(' ', "");
+        let rest = read.strip_prefix(&"word".repeat(words)).and_then(|rest| rest.strip_suffix(">end"));
+        let kind = rest.and_then(|rest| rest.strip_prefix("<redacted:"));
+        prop_assert!(matches!(kind, Some("api_key" | "jwt" | "private_key" | "card")), "{read}");
     }
 }

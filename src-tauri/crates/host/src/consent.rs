@@ -205,15 +205,15 @@ async fn intent_of(caller: &Caller, tool: &str, args: &Value, job: Option<&Job<'
         None => (None, Vec::new()),
     };
     let here = info.as_ref().map(|info| (Location::of(&info.url), info.shared));
-    if let ("open_tab" | "navigate", Some(url)) = (tool, args["url"].as_str()) {
-        if let Destination::Url(address) = destination(url, job, tool == "navigate").await? {
-            let (address, shown) = (address.as_str().into(), caller.rules.redactor.with_full_urls());
-            let there = Location::of(&address);
-            let shared = tool == "navigate" && here.as_ref().is_some_and(|here| here.1 && here.0.same_origin(&there));
-            caller.site.replace(there.site());
-            names.insert(url, shown.url(&address).chars().take(300).collect());
-            places.push((there, shared));
-        }
+    if let ("open_tab" | "navigate", Some(url)) = (tool, args["url"].as_str())
+        && let Destination::Url(address) = destination(url, job, tool == "navigate").await?
+    {
+        let (address, shown) = (address.as_str().into(), caller.rules.redactor.with_full_urls());
+        let there = Location::of(&address);
+        let shared = tool == "navigate" && here.as_ref().is_some_and(|here| here.1 && here.0.same_origin(&there));
+        caller.site.replace(there.site());
+        names.insert(url, shown.url(&address).chars().take(300).collect());
+        places.push((there, shared));
     }
     let readable = job.zip(info.as_ref()).filter(|(job, info)| job.admit_tab(info).is_ok());
     let mut all_found = !targets(args).is_empty() && readable.is_some() && writes(tool);

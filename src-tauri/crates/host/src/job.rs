@@ -116,8 +116,7 @@ impl<'a> Job<'a> {
 
     pub fn check(&self) -> Result<(), ToolError> {
         if self.stopped.is_cancelled() || self.caller.host.tabs.is_excluded(self.id()) {
-            return Err(Code::Denied
-                .because("the work in this tab has been stopped, and the tab hidden. Tell the user where it stands."));
+            return Err(stopped());
         }
         let other = self.tab.holder().filter(|holder| holder.0 != self.caller.agent.id);
         let held_by = other.as_ref().map(|holder| holder.1.as_str());
@@ -133,7 +132,12 @@ impl<'a> Job<'a> {
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
         self.check()?;
-        self.screen(self.caller.host.link.send(command).await)
+        tokio::select! {
+            biased;
+            outcome = self.caller.host.link.send(command) => self.screen(outcome),
+            () = self.caller.paused.cancelled() => Err(ToolError::paused().into()),
+            () = self.stopped.cancelled() => Err(stopped().into()),
+        }
     }
 
     /// For a command that changes something: from here on, a lost answer is `outcome_unknown`.
@@ -177,4 +181,8 @@ impl<'a> Job<'a> {
     pub async fn wake(&self) -> Outcome<bool> {
         Ok(self.settings().input == InputMode::Trusted && self.send(Attach { tab: self.id() }).await?)
     }
+}
+
+fn stopped() -> ToolError {
+    Code::Denied.because("the work in this tab has been stopped, and the tab hidden. Tell the user where it stands.")
 }

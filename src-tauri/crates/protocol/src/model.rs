@@ -7,6 +7,9 @@ use ts_rs::TS;
 
 use crate::Raw;
 
+/// In text, it parts two boxes that stand side by side with no space between them. It reads as a space.
+pub const GAP: char = '\u{b}';
+
 /// Names an element within its document, and is never given to another.
 pub type NodeId = u32;
 
@@ -43,7 +46,6 @@ pub enum Limit {
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Item<T = Raw> {
-    /// Neighbouring inline text comes as one item, so that a secret split across elements is seen whole.
     Text(T),
     /// Text that is also the name of a control.
     Label(T),

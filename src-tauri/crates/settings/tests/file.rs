@@ -56,12 +56,13 @@ fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
         missing.file.get(None).unwrap(),
         json!({
             "version": 1, "paused": false, "writes": true, "browse_without_writes": false, "input": "trusted",
-            "sites": { "passwords": [] },
+            "sites": { "mode": "all", "read": [], "write": [], "blocked": [], "passwords": [] }, "approvals": "auto",
+            "protected": ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"],
             "redaction": {
                 "urls": true, "allow_full_urls": true, "secrets": true, "cards": true, "hidden_text": true,
                 "screenshots": true, "emails": false, "field_values": false, "patterns": []
             },
-            "limits": { "reply_tokens": 8000 }
+            "limits": { "reply_tokens": 8000, "calls_per_second": 0 }
         })
     );
     assert_eq!(fs::read_dir(missing.folder.path()).unwrap().count(), 0);
@@ -87,7 +88,7 @@ fn a_change_that_keeps_the_size_and_the_time_is_still_seen() {
 fn a_bad_file_is_named_with_its_line_and_never_overwritten() {
     let cases: &[(&[u8], usize, &str)] = &[
         (b"paused = true\nwrite = false\n", 2, "unknown key `write`"),
-        (b"\xef\xbb\xbf# a\r\n[sites]\r\nblocked = ['bank.test']\r\n", 3, "unknown key `blocked`"),
+        (b"\xef\xbb\xbf# a\r\n[sites]\r\ndenied = ['bank.test']\r\n", 3, "unknown key `denied`"),
         (b"\n[files]\nupload_roots = []\n", 2, "unknown key `files`"),
         (b"[limits]\nreply_tokens = 500\npaused = true\n", 3, "unknown key `paused`"),
         (b"\npaused = 'yes'\n", 2, "expected a boolean"),
@@ -119,7 +120,8 @@ fn a_bad_file_is_named_with_its_line_and_never_overwritten() {
 fn a_bad_value_is_refused_with_its_cause_and_changes_nothing() {
     let fixture = Fixture::with("writes = false\n");
     for (key, value, cause) in [
-        ("sites.blocked", json!([]), "There is no setting `sites.blocked`"),
+        ("sites.denied", json!([]), "There is no setting `sites.denied`"),
+        ("protected", json!(["clik"]), "neither a tool's name"),
         ("", json!(1), "redaction.urls"),
         ("paused.now", json!(true), "There is no setting"),
         ("paused", json!("yes"), "true or false"),

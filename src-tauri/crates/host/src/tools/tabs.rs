@@ -132,6 +132,10 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
         Err(Fault::Tool(error)) if error.code == Code::NeedsPermission => {
             format!("note: it led elsewhere, and was not read ({error})")
         }
+        Err(Fault::Tool(error)) if matches!(error.code, Code::Paused | Code::Denied) && job.caller.acted.get() => {
+            let text = format!("{} began to load the page, which was not read ({error})", job.tab.handle);
+            return Ok(Reply::text(text).with("tab", job.tab.handle.as_str()));
+        }
         outcome => return outcome,
     };
     let info = job.inspect().await?.info;

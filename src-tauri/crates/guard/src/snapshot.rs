@@ -1,0 +1,163 @@
+//! Redacts a page's snapshot. A secret may be split over links, labels and boxes, so each line is searched whole.
+
+use std::ops::Range;
+
+use tabrein_protocol::Raw;
+use tabrein_protocol::model::{Block, BlockKind, Control, Frame, GAP, Item, Markup, Snapshot};
+
+use crate::redactor::{Redactor, masked, merged};
+use crate::secrets::{self, Found};
+
+/// The running text of one line, joined as if nothing stood between its pieces.
+#[derive(Default)]
+struct Run {
+    text: String,
+    /// For each piece, its item and its place in `text`.
+    pieces: Vec<(usize, Range<usize>)>,
+    found: Vec<Found>,
+}
+
+impl Redactor {
+    /// The passages of a page that replies would mask, for a screenshot to cover.
+    pub fn masked_passages(&self, snapshot: &Snapshot) -> Vec<String> {
+        let mut passages = Vec::new();
+        self.each_run(&snapshot.items, |run| {
+            passages.extend(run.found.iter().map(|(range, _)| run.text[range.clone()].to_owned()))
+        });
+        for item in &snapshot.items {
+            let Item::Control(control) = item else { continue };
+            for text in [&control.name].into_iter().chain(&control.value).chain(&control.text) {
+                let text = self.visible(text.expose());
+                passages.extend(self.find(&text).into_iter().map(|(range, _)| text[range].to_owned()));
+            }
+        }
+        passages.sort();
+        passages.dedup();
+        passages
+    }
+
+    pub fn snapshot(&self, snapshot: &Snapshot) -> Snapshot<String> {
+        let mut texts: Vec<Option<String>> = vec![None; snapshot.items.len()];
+        self.each_run(&snapshot.items, |run| {
+            for (item, part) in &run.pieces {
+                let piece = masked(&run.text, part.clone(), &run.found);
+                match &mut texts[*item] {
+                    Some(text) => text.extend([" ", &piece]),
+                    first => *first = Some(piece),
+                }
+            }
+        });
+        let items = snapshot.items.iter().zip(texts).map(|(item, text)| match item {
+            Item::Text(_) => Item::Text(text.unwrap_or_default()),
+            Item::Label(_) => Item::Label(text.unwrap_or_default()),
+            Item::Image(text) => Item::Image(self.text(text)),
+            Item::Break => Item::Break,
+            Item::Close => Item::Close,
+            Item::Open(block) => Item::Open(Block {
+                kind: block.kind,
+                node: block.node,
+                number: block.number,
+                name: block.name.as_ref().map(|name| self.text(name)),
+                markup: block.markup.as_ref().map(|markup| self.markup(markup)),
+            }),
+            Item::Control(control) => Item::Control(Box::new(self.control(control, text))),
+            Item::Frame(frame) => {
+                Item::Frame(Frame { node: frame.node, title: self.text(&frame.title), index: frame.index })
+            }
+        });
+        let Snapshot { hidden, cut, index, content, .. } = *snapshot;
+        Snapshot { items: items.collect(), hidden, cut, index, content }
+    }
+
+    fn each_run(&self, items: &[Item], mut visit: impl FnMut(&Run)) {
+        let (mut run, mut open, mut in_key) = (Run::default(), Vec::new(), false);
+        for (index, item) in items.iter().chain([&Item::Break]).enumerate() {
+            let mut add = |text: &Raw| {
+                for piece in self.visible(text.expose()).split(GAP) {
+                    run.pieces.push((index, run.text.len()..run.text.len() + piece.len()));
+                    run.text.push_str(piece);
+                }
+                true
+            };
+            let stays_in_line = match item {
+                Item::Text(text) | Item::Label(text) => add(text),
+                Item::Control(control) => {
+                    matches!(control.role.as_str(), "link" | "clickable" | "button") && add(&control.name)
+                }
+                Item::Open(block) => *open.push_mut(matches!(block.kind, BlockKind::Inline | BlockKind::Mark)),
+                Item::Close => open.pop().unwrap_or(false),
+                Item::Image(_) => true,
+                Item::Break | Item::Frame(_) => false,
+            };
+            if stays_in_line || run.pieces.is_empty() {
+                continue;
+            }
+            run.found = match self.continues_key(&mut in_key, &run.text) {
+                true => vec![(0..run.text.len(), "private_key")],
+                false => self.find_in(&run),
+            };
+            visit(&std::mem::take(&mut run));
+        }
+    }
+
+    fn find_in(&self, run: &Run) -> Vec<Found> {
+        let mut found = self.find(&run.text);
+        if run.pieces.len() == 1 {
+            return found;
+        }
+        // A key runs on into a "Copy" that stands right behind it.
+        for (range, _) in found.iter_mut().filter(|(_, kind)| matches!(*kind, "api_key" | "jwt" | "query" | "email")) {
+            let last = &run.pieces[run.pieces.partition_point(|(_, part)| part.end < range.end)].1;
+            let tail = &run.text[last.start..range.end];
+            let is_word =
+                tail.len() >= 4 && tail.starts_with(char::is_uppercase) && tail.chars().skip(1).all(char::is_lowercase);
+            if is_word && last.start > range.start {
+                range.end = last.start;
+            }
+        }
+        // Joining can also hide the edge of a word that a pattern looks for.
+        for (_, part) in &run.pieces {
+            let own = self.find(&run.text[part.clone()]).into_iter();
+            found.extend(own.map(|(range, kind)| (part.start + range.start..part.start + range.end, kind)));
+        }
+        merged(found)
+    }
+
+    /// Follows a private key whose lines are separate elements. True for each line after the first.
+    fn continues_key(&self, in_key: &mut bool, text: &str) -> bool {
+        let line = text.trim();
+        let is_base64 = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
+        let is_header = line.starts_with("Proc-Type:") || line.starts_with("DEK-Info:");
+        if *in_key && (is_base64 || is_header || line.contains("-----END")) {
+            *in_key = !line.contains("-----END");
+            return !line.is_empty();
+        }
+        *in_key = self.rules.secrets && secrets::leaves_key_open(text);
+        false
+    }
+
+    /// `name` is its name as redacted with its line, if it is a part of one.
+    fn control(&self, control: &Control, name: Option<String>) -> Control<String> {
+        Control {
+            node: control.node,
+            key: control.key,
+            role: control.role.clone(),
+            name: name.unwrap_or_else(|| self.text(&control.name)),
+            value: control.value.as_ref().map(|value| self.field_value(value)),
+            text: control.text.as_ref().map(|text| self.text(text)),
+            href: control.href.as_ref().map(|href| self.url(href)),
+            states: control.states.clone(),
+            options: control.options.as_ref().map(|options| options.iter().map(|option| self.text(option)).collect()),
+            more_options: control.more_options,
+            markup: control.markup.as_ref().map(|markup| self.markup(markup)),
+        }
+    }
+
+    fn markup(&self, markup: &Markup) -> Markup<String> {
+        let attributes = markup.attributes.iter().map(|(name, value)| match name.as_str() {
+            "href" | "src" | "action" => (name.clone(), self.url(value)),
+            _ => (name.clone(), self.text(value)),
+        });
+        Markup { tag: self.text(&markup.tag), attributes: attributes.collect() }
+    }
+}

@@ -1,0 +1,34 @@
+// Calls for every tool that the server lists, made from its schemas, so that a new tool is covered unasked.
+
+/** A value for a required argument, by its name or else by its type. */
+function valuesFor(name, schema, known) {
+  if (name in known) return [known[name]].flat();
+  if (schema.enum) return schema.enum;
+  if (schema.type === "array") return argumentsFor(schema.items, known).map((item) => [item]);
+  return [{ string: "x", boolean: true, integer: 1, number: 1, object: {} }[schema.type]];
+}
+
+/** The required arguments, once for each value of a known one; then with each optional one that is known or a choice. */
+function argumentsFor({ properties = {}, required = [] }, known) {
+  const bases = required.reduce(
+    (calls, name) =>
+      calls.flatMap((call) => valuesFor(name, properties[name], known).map((value) => ({ ...call, [name]: value }))),
+    [{}],
+  );
+  const isVaried = ([name, schema]) =>
+    !required.includes(name) && (name in known || schema.enum || schema.type === "boolean");
+  const extras = Object.entries(properties)
+    .filter(isVaried)
+    .flatMap(([name, schema]) => valuesFor(name, schema, known).map((value) => ({ [name]: value })));
+  return [...bases, ...extras.map((extra) => ({ ...bases[0], ...extra }))];
+}
+
+/** `known` gives arguments by name; a list gives several to try. Resolves to `[{ name, writes, calls }]`. */
+export async function everyTool(agent, known) {
+  const { tools } = await agent.client.listTools();
+  return tools.map(({ name, inputSchema, annotations }) => ({
+    name,
+    writes: !annotations.readOnlyHint,
+    calls: argumentsFor(inputSchema, known),
+  }));
+}
