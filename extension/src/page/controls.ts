@@ -35,8 +35,9 @@ export function controlOf(element: Element, role: string, allOptions: boolean): 
   const states = statesOf(element);
   const key = recordKey(element);
   if (key !== undefined) control.key = key;
-  if (role === "clickable" && !/[\p{L}\p{N}]/u.test(control.name))
-    control.name = tidy(attr(element, "title") ?? "") || control.name;
+  // A single sign is an icon, which its tooltip names better.
+  const tooltip = role === "clickable" && /^[^\p{L}\p{N}]\ufe0f?$/u.test(control.name) && attr(element, "title");
+  if (tooltip) [control.text, control.name] = [control.name, tidy(tooltip)];
   if (role.endsWith("group") || (role === "listbox" && !(element instanceof HTMLSelectElement))) {
     states.push(WITH_CONTENT);
   } else if (NAMED_BY_CONTENT.has(role)) {
