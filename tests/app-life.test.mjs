@@ -31,6 +31,21 @@ test("the window is made on demand and freed on closing, and Quit ends the app",
   assert.deepEqual(await app.exited, [0, null]);
 });
 
+test("with no window, and from before the first install, the tray shows a request and opens the window for it", async () => {
+  const app = await desktop.startApp(["--hidden"]);
+  await rig.startBrowser();
+  const question = (await rig.agent()).call("ask_user", { message: "Which card?" });
+
+  await app.tray.shows("Waiting for you");
+  assert.equal(hasWebView(app), false);
+  await app.tray.click("Answer 1 request");
+  await until(() => hasWebView(app));
+
+  await rig.must("pause");
+  assert.equal((await question).code, "paused");
+  await app.tray.shows("No requests");
+});
+
 test("what was copied can still be pasted once the window is closed", async () => {
   await rig.must("install", "--user-data-dir", join(rig.home, "profile"));
   const app = await desktop.driveApp();

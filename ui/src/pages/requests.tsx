@@ -90,7 +90,10 @@ function Request({ request, isWaiting, onError }: RequestProps) {
       )}
       <div class="row">
         <p class="hint clipped" role="status">
-          {outcome ?? (!isWaiting ? "No longer waiting" : request.can_always && "Always is for this agent and site.")}
+          {outcome ??
+            (!isWaiting
+              ? "No longer waiting"
+              : request.can_always && "Always ends such requests from this agent here.")}
         </p>
         <div class="buttons">
           {asks ? button("deny", "Decline", "Declined") : button("deny", "Deny", "Denied")}

@@ -33,7 +33,8 @@ export function Options<Value extends string>({ label, words, value, choose }: O
             aria-label={name}
             aria-describedby={`${id}-${option}`}
             aria-pressed={option === value}
-            onClick={() => task.run(() => choose(option))}
+            // A double click on the wizard's last button must not choose what appears under it.
+            onClick={(event) => event.detail < 2 && task.run(() => choose(option))}
           >
             <b>{name}</b>
             <span class="hint" id={`${id}-${option}`}>
