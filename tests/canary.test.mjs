@@ -38,7 +38,7 @@ function canaryPage(site) {
     <button aria-label="Named ${KEY}" data-token=${WORD} onclick="confirm('Dialog ${MASKED}')">Ask</button>
     <input aria-label=Plain value="${KEY}" placeholder="${JWT}"><textarea aria-label=Notes>${MASKED}</textarea>
     <select aria-label=Keys><option>${KEY}<option value=${WORD}>Other</select><div contenteditable aria-label=Editor>${MASKED}</div>
-    <input type=password aria-label=Passphrase value=${WORD}><input name=password aria-label=Shown value=${WORD}><input type=hidden value=${WORD}>
+    <input type=password aria-label=Passphrase value=${WORD}><input name=password aria-label=Shown value=${WORD}><input aria-label=Free><input type=hidden value=${WORD}>
     <input autocomplete=one-time-code aria-label=Code value=731946><input autocomplete=cc-number aria-label=Card value="${CARD}">
     <input aria-label=Token oninput="echo.textContent = [value, encodeURIComponent(value), btoa(unescape(encodeURIComponent(value)))].join(' , ')"><p id=echo></p>
     <p style="color:#fff">${WORD}</p><p style="opacity:0">${WORD}</p><p style="position:absolute;left:-9999px">${WORD}</p><p style="font-size:0">${WORD}</p>
@@ -59,7 +59,7 @@ test("no tool lets a planted secret or hidden text into a reply or a file, and h
   const url = canaryPage(rig.site);
   const words = {
     url,
-    target: ["text=Reveal", "text=Ask", "text=Keys", "text=Notes", "text=Shown", "css=#tail"],
+    target: ["text=Reveal", "text=Ask", "text=Keys", "text=Notes", "text=Shown", "text=Free", "css=#tail"],
     query: ["ghp_", "Heading", "mail"],
   };
   const known = {

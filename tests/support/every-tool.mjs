@@ -20,7 +20,9 @@ function argumentsFor({ properties = {}, required = [] }, known) {
   const extras = Object.entries(properties)
     .filter(isVaried)
     .flatMap(([name, schema]) => valuesFor(name, schema, known).map((value) => ({ [name]: value })));
-  return [...bases, ...extras.map((extra) => ({ ...bases[0], ...extra }))];
+  const combine = (extra) =>
+    (Object.keys(extra)[0] in known ? bases : bases.slice(0, 1)).map((base) => ({ ...base, ...extra }));
+  return [...bases, ...extras.flatMap(combine)];
 }
 
 /** `known` gives arguments by name; a list gives several to try. Resolves to `[{ name, writes, calls }]`. */
