@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { startDjango } from "./support/django.mjs";
-import { startRig, until } from "./support/index.mjs";
+import { startRig } from "./support/index.mjs";
 import { setSecret, startKeyring } from "./support/keyring.mjs";
-import { processesOf } from "./support/running.mjs";
+import { replaceHost } from "./support/running.mjs";
 import { answer, everythingStored } from "./support/user.mjs";
 
 const PASSWORD = "plum Kettle/41+rivé";
@@ -55,10 +55,7 @@ test("once typed, it is masked where the page echoes it, also by the next host, 
   const tab = await agent.open(FIELD);
   assert.match((await typeSecret(tab)).text, /^\+ Got <redacted:secret>$/m);
   await rig.site.saw(PASSWORD);
-  const host = () => processesOf(rig).find(({ command }) => command.includes("chrome-extension://"));
-  const { pid } = host();
-  process.kill(pid, "SIGKILL");
-  await until(async () => host() && host().pid !== pid && (await rig.connected()).length === 1);
+  await replaceHost(rig);
   assert.match(await tab.read(), /"Key" filled protected.*Got <redacted:secret>/s);
   assert.equal((await tab.call("wait_for", { text: "Kettle", timeout_ms: 1 })).code, "timeout");
 });

@@ -6,7 +6,7 @@ import { deferred } from "./support/deferred.mjs";
 import { everyTool } from "./support/every-tool.mjs";
 import { controlsOf, until, useRig } from "./support/index.mjs";
 import { inspectPicture } from "./support/picture.mjs";
-import { processesOf } from "./support/running.mjs";
+import { processesOf, replaceHost } from "./support/running.mjs";
 
 const on = useRig();
 const PRIVATE = `<title>Balance</title><body style="background:red"><p>Balance 1200</p><input aria-label=Amount autofocus><button>Pay</button>
@@ -72,9 +72,20 @@ test("a blocked frame is not read, pictured, clicked or typed into", async () =>
   assert.equal((await inspectPicture(on.rig.browser, images[0], { red: [255, 0, 0] })).red.count, 0);
   assert.equal((await tab.call("click", { target: "at=50,50" })).code, "site_blocked");
   assert.equal((await tab.call("click", { target: "css=#f" })).code, "not_actionable");
+  assert.equal((await tab.call("drag", { target: "text=Focus", to: "css=#f" })).code, "site_blocked");
   await tab.must("click", { target: "text=Focus" });
   assert.equal((await tab.call("press_key", { key: "Enter" })).code, "site_blocked");
   assert.deepEqual(on.site.hits, []);
+});
+
+test("a blocked page in an object or an embed is not read or pictured either", async () => {
+  await on.rig.set("sites.blocked", ["bank.test"]);
+  const tab = await on.agent.open(
+    `<object data="${page("bank.test")}"></object><embed type=text/html src="${page("bank.test")}">`,
+  );
+  await until(async () => (await tab.read()).match(/does not allow its site/g)?.length === 2);
+  const { images } = await tab.call("screenshot", { format: "png" });
+  assert.equal((await inspectPicture(on.rig.browser, images[0], { red: [255, 0, 0] })).red.count, 0);
 });
 
 test("listed sites get reading and writing apart, judged by the frame that is acted on", async () => {
@@ -172,10 +183,7 @@ test("a tab that an agent excludes is gone for every agent, also for the next ho
   const tab = await usersTab(page("private.test"));
   await tab.must("release_tab", { exclude: true });
   assert.equal((await tab.call("read_page")).code, "no_such_tab");
-  const host = () => processesOf(on.rig).find(({ command }) => command.includes("chrome-extension://"));
-  const { pid } = host();
-  process.kill(pid, "SIGKILL");
-  await until(async () => host() && host().pid !== pid && (await on.rig.connected()).length === 1);
+  await replaceHost(on.rig);
   assert.doesNotMatch(await on.rig.must("call", "list_tabs"), /private\.test/);
 });
 

@@ -1,5 +1,6 @@
 // Finds the processes whose command line names the temporary home of a rig.
 import { readdirSync, readFileSync } from "node:fs";
+import { until } from "./until.mjs";
 
 /** `{ pid, command }` of each. */
 export function processesOf(rig) {
@@ -14,4 +15,12 @@ export function processesOf(rig) {
         return [];
       }
     });
+}
+
+/** Kills the host of the rig's one browser, and waits for the next. */
+export async function replaceHost(rig) {
+  const host = () => processesOf(rig).find(({ command }) => command.includes("chrome-extension://"))?.pid;
+  const old = host();
+  process.kill(old, "SIGKILL");
+  await until(async () => ![undefined, old].includes(host()) && (await rig.connected()).length === 1);
 }

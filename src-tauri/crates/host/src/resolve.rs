@@ -217,6 +217,11 @@ impl Job<'_> {
                 self.script(top, Reveal { point }).await?
             }
         };
+        self.under(seen, point).await
+    }
+
+    /// What lies at a point of the top frame's viewport.
+    pub async fn under(&self, seen: &Seen, point: Point) -> Outcome<Found> {
         let (mut frame, mut within) = (0, point);
         loop {
             let Some(spot) = self.script(seen.document(frame), Under { point: within }).await? else {

@@ -146,6 +146,8 @@ impl Action<'_> {
         let events = match text.as_str() {
             "" if matches!(selection, Selection::End) || (field.value.is_empty() && !field.protected) => Vec::new(),
             "" => vec![key_event(&Chord::named("Backspace"))],
+            // In one piece, so that a page that moves the focus or echoes each key gives away no part of it.
+            _ if typing.secret.is_some() => vec![InputEvent::Insert { text: text.clone() }],
             _ if keyed => keystrokes(text),
             // An editor would take a last key as a cue to close a bracket or to complete a word.
             _ if field.kind == FieldKind::Editor => vec![InputEvent::Insert { text: text.clone() }],

@@ -66,6 +66,10 @@ pub async fn drag(job: &Job<'_>, args: Drag) -> Outcome<Reply> {
         }
         // Measured before the drag where both are in view, since a sortable list shifts as soon as it begins.
         let early = action.aim(&destination, Purpose::See).await?;
+        if action.trusted {
+            // A drop is a write in whichever frame lies there.
+            job.admit_frame(&action.seen, job.under(&action.seen, early.point).await?.element.frame)?;
+        }
         let from = if early.disturbed { action.aim(&source, Purpose::Hover).await?.point } else { from };
         rest_on(&mut action, &source, from).await?;
         action.input(frame, vec![InputEvent::Grab { x: from.x, y: from.y }]).await?;
