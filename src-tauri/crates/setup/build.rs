@@ -1,13 +1,13 @@
 //! Bundles the extension and embeds it, so that no bundle is committed and Node is never needed to run Tabrein.
 
-use std::error::Error;
+#[path = "../../node.rs"]
+mod node;
+
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-const PACKAGE_FILES: [&str; 2] = ["package.json", "package-lock.json"];
+use node::{PACKAGE_FILES, Result, packages, run};
 
 fn main() -> ExitCode {
     match embed() {
@@ -43,26 +43,6 @@ fn embed() -> Result<()> {
     Ok(fs::write(out.join("extension_files.rs"), format!("&[\n{entries}]\n"))?)
 }
 
-/// A folder whose `node_modules` has esbuild. Under `cargo install` the sources are not ours to write to.
-fn packages(repository: &Path, out: &Path) -> Result<PathBuf> {
-    if repository.join("node_modules/esbuild").is_dir() {
-        return Ok(repository.to_path_buf());
-    }
-    let copy = out.join("packages");
-    let stamp = copy.join("node_modules/.installed-lock");
-    let lock = fs::read(repository.join("package-lock.json"))?;
-    if !fs::read(&stamp).is_ok_and(|installed| installed == lock) {
-        fs::create_dir_all(&copy)?;
-        for name in PACKAGE_FILES {
-            fs::write(copy.join(name), fs::read(repository.join(name))?)?;
-        }
-        let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-        run(Command::new(npm).args(["ci", "--omit=dev", "--no-audit", "--no-fund"]).current_dir(&copy))?;
-        fs::write(stamp, lock)?;
-    }
-    Ok(copy)
-}
-
 fn list(folder: &Path, prefix: &str, files: &mut Vec<(String, PathBuf)>) -> Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -74,16 +54,4 @@ fn list(folder: &Path, prefix: &str, files: &mut Vec<(String, PathBuf)>) -> Resu
         }
     }
     Ok(())
-}
-
-fn run(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .map_err(|error| format!("{program} did not start ({error}). Install Node.js 20 or newer, with npm."))?;
-    if !output.status.success() {
-        return Err(format!("{program} failed; its messages are above.").into());
-    }
-    Ok(String::from_utf8(output.stdout)?)
 }
