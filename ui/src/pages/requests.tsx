@@ -91,9 +91,7 @@ function Request({ request, isWaiting, onError }: RequestProps) {
       <div class="row">
         <p class="hint clipped" role="status">
           {outcome ??
-            (!isWaiting
-              ? "No longer waiting"
-              : request.can_always && "Always ends such requests from this agent here.")}
+            (!isWaiting ? "No longer waiting" : request.can_always && "Always covers this agent on this site.")}
         </p>
         <div class="buttons">
           {asks ? button("deny", "Decline", "Declined") : button("deny", "Deny", "Denied")}
