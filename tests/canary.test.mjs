@@ -82,7 +82,7 @@ test("no tool lets a planted secret or hidden text into a reply or a file, and h
   const outline = await tab.read();
   for (const text of [...HARMLESS, "<redacted:secret> , <redacted:secret> , <redacted:secret>"])
     assert.ok(outline.includes(text), outline);
-  assert.match(outline, /^note: 4 hidden passages/m);
+  assert.match(outline, /^note: 5 hidden passages/m);
   assert.ok(controlsOf(outline).length > 10);
 
   const seen = [];

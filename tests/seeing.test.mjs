@@ -197,6 +197,11 @@ test("text that a person cannot see is left out and counted, and hard-to-see tex
     "clip-path:inset(50%)",
     "transform:scale(0)",
     "color:oklch(1 0 0)",
+    "position:relative;left:9999px",
+    "filter:blur(40px)",
+    "letter-spacing:-1em",
+    "mask-image:linear-gradient(transparent,transparent)",
+    "color:#fff;background-image:linear-gradient(#fff,#fff)",
   ];
   const outline = await outlineOf(`${hidden.map((style) => `<p style="${style}">SLIPPED ${style}</p>`).join("")}
     <p style="color:#ccc">pale</p><div style="background:#111"><p style="color:#fff">on dark</div>
@@ -208,6 +213,14 @@ test("text that a person cannot see is left out and counted, and hard-to-see tex
     outline,
     `note: ${hidden.length} hidden passages left out\npale\non dark\non a box\ngradient\nscrolled\noverflowing\nbelow`,
   );
+});
+
+test("hidden text is left out of drawings and editors too", async () => {
+  const outline = await outlineOf(`<svg width=300 height=40><text y=15 fill=white>SLIPPED</text>
+    <rect x=100 width=200 height=40 fill=navy /><text x=120 y=25 fill=white>on a bar</text></svg>
+    <div contenteditable aria-label=Reply>seen<span style="color:#fff">SLIPPED</span></div>`);
+  assert.match(outline, /on a bar.*value="seen"/s);
+  assert.doesNotMatch(outline, /SLIPPED/);
 });
 
 const HOSTILE = {

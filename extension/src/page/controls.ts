@@ -8,6 +8,7 @@ import { nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
 import { recordKey } from "./record.ts";
 import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
+import type { Sight } from "./sight.ts";
 
 const MAX_NAME_CHARS = 150;
 const LISTED_OPTIONS = 12;
@@ -26,7 +27,7 @@ export const FORMATS: Record<string, string> = {
 /** Tells the host that the control's content follows it in the stream. */
 export const WITH_CONTENT = "with-content";
 
-export function controlOf(element: Element, role: string, allOptions: boolean): Control {
+export function controlOf(element: Element, role: string, allOptions: boolean, sight?: Sight): Control {
   const control: Control = {
     node: nodeOf(element),
     role,
@@ -56,7 +57,7 @@ export function controlOf(element: Element, role: string, allOptions: boolean): 
     if ((element as HTMLInputElement).value) states.push("filled");
     if (control.role !== "password") states.push("protected");
   } else {
-    const value = fieldValue(element);
+    const value = fieldValue(element, sight);
     if (value) control.value = value;
     if (element instanceof HTMLSelectElement) listOptions(element, control, allOptions ? MAX_OPTIONS : LISTED_OPTIONS);
   }
@@ -65,13 +66,13 @@ export function controlOf(element: Element, role: string, allOptions: boolean): 
 }
 
 function listOptions(select: HTMLSelectElement, control: Control, limit: number): void {
-  const options = [...select.options].filter((option) => !option.hidden);
+  const options = [...select.options].filter((option) => !option.hidden && option.style.display !== "none");
   control.options = options.slice(0, limit).map((option) => tidy(option.label));
   if (options.length > limit) control.more_options = options.length - limit;
 }
 
 /** Never call this for a protected field. */
-export function fieldValue(element: Element): string {
+export function fieldValue(element: Element, sight?: Sight): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => tidy(option.label)).join("|");
   if (element instanceof HTMLInputElement) {
@@ -79,7 +80,7 @@ export function fieldValue(element: Element): string {
     return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();
   }
   if (element instanceof HTMLTextAreaElement) return element.value.toWellFormed();
-  if (isEditor(element) || ariaRole(element) === "textbox") return editorText(element);
+  if (isEditor(element) || ariaRole(element) === "textbox") return editorText(element, sight);
   return tidy(attr(element, "aria-valuenow") ?? drawnText(element));
 }
 

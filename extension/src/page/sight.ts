@@ -44,11 +44,16 @@ export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sig
   if (position === "fixed") sight.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   if (position === "absolute") {
     sight.bounds = outer.outerBounds;
-    sight.clipped ||= clipsAll(style.clip) || (parseFloat(style.left) > innerWidth + FAR_AWAY_PX && !isWide(element));
+    sight.clipped ||= clipsAll(style.clip);
   }
+  if (position !== "static") sight.clipped ||= parseFloat(style.left) > innerWidth + FAR_AWAY_PX && !isWide(element);
+  if (style.maskImage !== "none") sight.clipped ||= plainColourOf(style.maskImage)?.[3] === 0;
   if (style.clipPath !== "none")
     sight.clipped ||= /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(style.clipPath);
-  if (style.filter !== "none") sight.clipped ||= /opacity\(0\)/.test(style.filter);
+  if (style.filter !== "none") {
+    const blur = Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1] ?? 0);
+    sight.clipped ||= /opacity\(0\)/.test(style.filter) || blur > parseFloat(style.fontSize) / 2;
+  }
   if (
     overflow !== "visible" &&
     style.display !== "inline" &&
@@ -60,8 +65,17 @@ export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sig
   }
   if (position !== "static") sight.outerBounds = sight.bounds;
   if (backgroundColor !== "rgba(0, 0, 0, 0)") sight.background = blend(colourOf(backgroundColor), sight.background);
-  if (style.backgroundImage !== "none") sight.background = undefined;
+  if (style.backgroundImage !== "none") {
+    const paint = plainColourOf(style.backgroundImage);
+    sight.background = paint && blend(paint, sight.background);
+  }
   return sight;
+}
+
+/** The colour of a gradient that has only one. */
+function plainColourOf(image: string): Colour | undefined {
+  const [first, ...others] = new Set(image.match(/rgba?\([^)]*\)|url|lab|lch|color\(/g));
+  return first?.startsWith("rgb") && others.length === 0 ? colourOf(first) : undefined;
 }
 
 const NOWHERE: Bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
@@ -119,6 +133,8 @@ export function showsBox(element: Element, sight: Sight): boolean {
 
 export function showsText(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
   if (sight.clipped || sight.opacity < FAINTEST || parseFloat(style.fontSize) < SMALLEST_FONT_PX) return false;
+  const isSquashed = parseFloat(style.letterSpacing) <= -parseFloat(style.fontSize) / 2;
+  if (isSquashed || style.getPropertyValue("-webkit-text-security") !== "none") return false;
   let box = boxOf(parent);
   // The parent's box is cheap, and settles it unless it looks wrong. Text can overflow it, or be indented out of it.
   const isLost = (): boolean => box.width < 1 || box.height < 2 || isOutside(box, sight.bounds);
@@ -129,8 +145,10 @@ export function showsText(text: Text, parent: Element, style: CSSStyleDeclaratio
     // A frame that has not been laid out yet has no boxes at all.
     if (isLost() && innerWidth > 0) return false;
   }
-  if (parent instanceof SVGElement) return style.fill !== "none" || style.stroke !== "none";
-  const colour = colourOf(style.webkitTextFillColor);
+  const isDrawn = parent instanceof SVGElement;
+  if (isDrawn && (style.stroke !== "none" || style.fill.startsWith("url"))) return true;
+  if (isDrawn && (style.fill === "none" || Number(style.fillOpacity) < FAINTEST)) return false;
+  const colour = colourOf(isDrawn ? style.fill : style.webkitTextFillColor);
   const isClear = colour[3] * sight.opacity < FAINTEST;
   const background = sight.background;
   if (!isClear && (!background || contrast(blend(colour, background) ?? colour, background) >= LOWEST_CONTRAST))
@@ -156,7 +174,11 @@ function hasBackdrop(parent: Element, box: DOMRect, colour: Colour): boolean {
     if (!(node instanceof Element) || line.includes(node)) return false;
     const { left, right, top, bottom, height } = boxOf(node);
     const isThere = left <= x && x <= right && top <= y && y <= bottom;
-    if (isThere && (matches(node, "img,video,canvas,svg,picture,iframe") || paints(getComputedStyle(node))))
+    if (
+      isThere &&
+      (matches(node, "img,video,canvas,svg,picture,iframe,rect,circle,ellipse,path,polygon,image,use") ||
+        paints(getComputedStyle(node)))
+    )
       return true;
     return (
       (isThere || height === 0) &&

@@ -138,7 +138,7 @@ class Walker {
 
   /** True if the element's content is still to be walked. */
   private control(element: Element, role: string, sight?: Sight): boolean {
-    const control = controlOf(element, role, element === this.mark);
+    const control = controlOf(element, role, element === this.mark, this.wish.hidden_text ? undefined : sight);
     if (role === "link" && !control.name && boxOf(element).width === 0) return true;
     if (sight && !matches(element, "[type=checkbox],[type=radio],[type=file]") && isPutAway(element, sight))
       control.states = [...(control.states ?? []), "offscreen"];

@@ -4,6 +4,7 @@
 
 mod field;
 pub mod gate;
+mod invisible;
 mod location;
 mod redactor;
 mod secrets;

@@ -9,6 +9,7 @@ use tabrein_protocol::Raw;
 use tabrein_settings::{Redaction, compile_pattern};
 use url::{Position, Url};
 
+use crate::invisible;
 use crate::secrets::{self, Found, pattern};
 
 pub const MASK_PREFIX: &str = "<redacted:";
@@ -18,7 +19,7 @@ const SHORTEST_SECRET: usize = 13;
 static MASK: LazyLock<Regex> = LazyLock::new(|| pattern("<redacted:[a-z_]+>"));
 static URL_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?x) (?-u:[a-zA-Z][a-zA-Z0-9+]*) :// (?<user> [^\s/?\#<>"]+@ )? [^\s?\#<>"]*
+        r#"(?x) (?: (?-u:[a-zA-Z][a-zA-Z0-9+]*) :// (?<user> [^\s/?\#<>"]+@ )? | [a-z0-9]\.[a-z]{2,}/ ) [^\s?\#<>"]*
            (?<rest> (?: \? | \#[^\s<>"=?]*[=?] ) [^\s<>"]* [^\s<>".,;:!?')\]] )?"#,
     )
 });
@@ -97,11 +98,7 @@ impl Redactor {
 
     /// Drops characters that show nothing. They could carry hidden words, or split a key so that no pattern sees it.
     pub(crate) fn visible<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let invisible = |c: char| {
-            let formatting = matches!(c, '\u{ad}' | '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}');
-            (c.is_control() && !c.is_whitespace()) || (formatting && self.rules.hidden_text)
-        };
-        if text.contains(invisible) { text.replace(invisible, "").into() } else { text.into() }
+        if self.rules.hidden_text { invisible::dropped(text) } else { invisible::without_controls(text) }
     }
 
     /// What to mask, in order and without overlaps.
@@ -113,7 +110,7 @@ impl Redactor {
         if self.rules.cards && text.len() >= SHORTEST_SECRET {
             secrets::cards(text, &mut found);
         }
-        if text.contains("://") {
+        if text.contains('/') && text.contains([':', '?', '#']) {
             for url in URL_IN_TEXT.captures_iter(text) {
                 let user = url.name("user").filter(|user| self.rules.secrets && user.as_str().contains(':'));
                 found.extend(user.map(|user| (user.start()..user.end() - 1, "credentials")));

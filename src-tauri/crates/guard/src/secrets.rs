@@ -38,8 +38,15 @@ static LABELLED_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?xi-u)
           (?: \bbearer\x20+ | authorization:\x20*(?:basic|token)\x20+ ) (?<a> [\w.~+/-]{16,}=* )
+        | (?:api|access|secret)\x20(?:key|token) (?:\x20is)? \x20+ (?<c> [\w+/-]{24,}=* )
         | (?: (?:api|access|secret|private|account|auth)[\x20_-]?(?:key|token) | secret | token | passw(?:or)?d )
           ["']?\x20*[:=]\x20*["']? (?<b> [\w+/-][\w.+/-]{14,}[\w+/-]=* )"#,
+    )
+});
+
+static LABELLED_PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?i-u)pass(?:word|wd|phrase)["']?\x20*[:=]\x20*["']?(?<a>[[:graph:]--["'<>()]]{7,}[[:graph:]--["'<>().,;]])"#,
     )
 });
 
@@ -52,19 +59,39 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ \u{a0}\u{2009}\u{202f}\u{2011}-]?[0-9]){12,}"));
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:[ \u{a0}\u{2009}\u{202f}\u{2011}.-]?[0-9]){12,}"));
 
 static EMAIL: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}._%+-]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}"));
 
 pub fn keys(text: &str, found: &mut Vec<Found>) {
     found.extend(PRIVATE_KEY.find_iter(text).map(|key| (key.range(), "private_key")));
     found.extend(JWT.find_iter(text).map(|token| (token.range(), "jwt")));
-    for captures in PREFIXED_KEY.captures_iter(text).chain(LABELLED_KEY.captures_iter(text)) {
-        let Some(key) = captures.name("a").or(captures.name("b")).or(captures.get(0)) else { continue };
-        if looks_generated(key.as_str()) {
-            found.push((key.range(), "api_key"));
+    for pattern in [&PREFIXED_KEY, &LABELLED_KEY] {
+        let mut from = 0;
+        while let Some(captures) = pattern.captures_at(text, from) {
+            let named = captures.name("a").or(captures.name("b")).or(captures.name("c"));
+            let key = named.unwrap_or(captures.get_match());
+            let is_key = looks_generated(key.as_str());
+            found.extend(is_key.then(|| (key.range(), "api_key")));
+            // What turned out to be a word may be the label of the real one.
+            from = named.filter(|_| !is_key).map_or(key.end(), |word| word.start());
         }
     }
+    for password in LABELLED_PASSWORD.captures_iter(text).filter_map(|captures| captures.name("a")) {
+        let has = |test: fn(&u8) -> bool| password.as_str().as_bytes().iter().any(test);
+        found.extend((has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)).then(|| (password.range(), "password")));
+    }
+}
+
+/// The kind of secret that `value` is, if `label`, which stands apart from it as a cell or a caption does, says so.
+pub fn under_label(label: &str, value: &str) -> Option<&'static str> {
+    let (label, value) = (label.trim().trim_end_matches([':', '*', ' ']), value.trim());
+    if label.is_empty() || label.len() > 40 || value.len() < 8 || value.contains(char::is_whitespace) {
+        return None;
+    }
+    let (joined, mut found) = (format!("{label}: {value}"), Vec::new());
+    keys(&joined, &mut found);
+    found.into_iter().find(|(range, _)| *range == (label.len() + 2..joined.len())).map(|(_, kind)| kind)
 }
 
 /// Tells a key from words such as `sk-learn-is-a-python-library` or `token: configuration_file`.
@@ -126,7 +153,7 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// One number in ten passes Luhn's check by chance, so the prefix and the length must be a card network's too.
-fn is_card(digits: &str) -> bool {
+pub fn is_card(digits: &str) -> bool {
     let prefix: u32 = digits.get(..4).and_then(|prefix| prefix.parse().ok()).unwrap_or(0);
     let issued = matches!(
         (prefix, digits.len()),

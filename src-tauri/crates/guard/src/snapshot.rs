@@ -1,11 +1,13 @@
 //! Redacts a page's snapshot. A secret may be split over links, labels and boxes, so each line is searched whole.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use tabrein_protocol::Raw;
 use tabrein_protocol::model::{Block, BlockKind, Control, Frame, GAP, Item, Markup, Snapshot};
 
-use crate::redactor::{Redactor, masked, merged};
+use crate::invisible::hides_words;
+use crate::redactor::{MASK_PREFIX, Redactor, masked, merged};
 use crate::secrets::{self, Found};
 
 /// The running text of one line, joined as if nothing stood between its pieces.
@@ -26,6 +28,10 @@ impl Redactor {
         });
         for item in &snapshot.items {
             let Item::Control(control) = item else { continue };
+            let value = control.value.as_ref().map(Raw::expose);
+            passages.extend(
+                value.filter(|value| self.under_label(control.name.expose(), value).is_some()).map(str::to_owned),
+            );
             for text in [&control.name].into_iter().chain(&control.value).chain(&control.text) {
                 let text = self.visible(text.expose());
                 passages.extend(self.find(&text).into_iter().map(|(range, _)| text[range].to_owned()));
@@ -66,11 +72,15 @@ impl Redactor {
             }
         });
         let Snapshot { hidden, cut, index, content, .. } = *snapshot;
+        let hides_words =
+            |item: &&Item| matches!(item, Item::Text(text) if self.rules.hidden_text && hides_words(text.expose()));
+        let hidden = hidden + snapshot.items.iter().filter(hides_words).count() as u32;
         Snapshot { items: items.collect(), hidden, cut, index, content }
     }
 
     fn each_run(&self, items: &[Item], mut visit: impl FnMut(&Run)) {
         let (mut run, mut open, mut in_key) = (Run::default(), Vec::new(), false);
+        let (card_groups, mut previous) = (self.card_groups(items), String::new());
         for (index, item) in items.iter().chain([&Item::Break]).enumerate() {
             let mut add = |text: &Raw| {
                 for piece in self.visible(text.expose()).split(GAP) {
@@ -92,12 +102,46 @@ impl Redactor {
             if stays_in_line || run.pieces.is_empty() {
                 continue;
             }
-            run.found = match self.continues_key(&mut in_key, &run.text) {
-                true => vec![(0..run.text.len(), "private_key")],
-                false => self.find_in(&run),
+            let whole = match self.continues_key(&mut in_key, &run.text) {
+                true => Some("private_key"),
+                false if card_groups.contains(&run.pieces[0].0) => Some("card"),
+                false => self.under_label(&previous, &run.text),
             };
-            visit(&std::mem::take(&mut run));
+            run.found = whole.map_or_else(|| self.find_in(&run), |kind| vec![(0..run.text.len(), kind)]);
+            visit(&run);
+            previous = std::mem::take(&mut run).text;
         }
+    }
+
+    fn under_label(&self, label: &str, value: &str) -> Option<&'static str> {
+        self.rules.secrets.then(|| secrets::under_label(label, value)).flatten()
+    }
+
+    /// The items of card numbers that are drawn as four boxes. Cells are not joined: a table is full of such numbers.
+    fn card_groups(&self, items: &[Item]) -> HashSet<usize> {
+        let (mut found, mut groups) = (HashSet::new(), Vec::new());
+        for (index, item) in items.iter().enumerate().filter(|_| self.rules.cards) {
+            match item {
+                Item::Text(text)
+                    if text.expose().trim().len() == 4
+                        && text.expose().trim().bytes().all(|byte| byte.is_ascii_digit()) =>
+                {
+                    groups.push((index, text.expose().trim()));
+                    let last_four =
+                        groups.last_chunk::<4>().filter(|four| secrets::is_card(&four.map(|group| group.1).concat()));
+                    found.extend(last_four.into_iter().flatten().map(|group| group.0));
+                }
+                Item::Close | Item::Break | Item::Open(Block { kind: BlockKind::Plain, .. }) => {}
+                _ => groups.clear(),
+            }
+        }
+        found
+    }
+
+    /// A field's value, which its name alone may mark as a secret.
+    pub fn value_under(&self, name: &str, value: &Raw) -> String {
+        self.under_label(name, value.expose())
+            .map_or_else(|| self.field_value(value), |kind| format!("{MASK_PREFIX}{kind}>"))
     }
 
     fn find_in(&self, run: &Run) -> Vec<Found> {
@@ -143,7 +187,7 @@ impl Redactor {
             key: control.key,
             role: control.role.clone(),
             name: name.unwrap_or_else(|| self.text(&control.name)),
-            value: control.value.as_ref().map(|value| self.field_value(value)),
+            value: control.value.as_ref().map(|value| self.value_under(control.name.expose(), value)),
             text: control.text.as_ref().map(|text| self.text(text)),
             href: control.href.as_ref().map(|href| self.url(href)),
             states: control.states.clone(),

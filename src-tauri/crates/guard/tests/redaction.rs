@@ -39,6 +39,14 @@ fn each_kind_of_secret_is_masked_and_its_surroundings_stay() {
     }
     assert_eq!(text("7 4242 4242 4242 4242 12 30"), "7 <redacted:card> 12 30");
     assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:api_key>");
+    assert_eq!(
+        text("secret: aws_secret_access_key = x9Kq2mZp8Lw4/Rt6Yv1"),
+        "secret: aws_secret_access_key = <redacted:api_key>"
+    );
+    assert_eq!(text("Your API key is x9Kq2mZp8Lw4Rt6Yv1x9Kq2mZp8."), "Your API key is <redacted:api_key>.");
+    assert_eq!(text("Password: Tr0ub4dor&3, then go"), "Password: <redacted:password>, then go");
+    assert_eq!(text("4242.4242.4242.4242 a.test/r?t=1"), "<redacted:card> a.test/r?…");
+    assert_eq!(text("42\u{200d}42424242424242 a\u{200c}\u{fe01}\u{3164}é"), "<redacted:card> aé");
     assert_eq!(text("postgres://app:hunter2@db/main"), "postgres://<redacted:credentials>@db/main");
     assert_eq!(text("4242\u{200b}424242424242"), "<redacted:card>");
 }
@@ -52,6 +60,8 @@ fn harmless_lookalikes_stay() {
         "4242 4242 4242 4241 and 0.4242424242424242",
         "sk-learn-is-a-library-for-python, task-1234567890-abcdefghij-klm",
         "token: configuration_file_name",
+        "Password: required, password = getpass(), password: 2030-01-31",
+        "Is it in main.rs/lib.rs? 192.168.100.200 1️⃣ ❤️‍🔥",
         "Have you seen https://example.com/a#intro? Mail ann@example.com.",
         "👩‍👩‍👧 می‌خواهم",
     ] {
@@ -152,6 +162,28 @@ fn thousands_of_matches_of_a_pattern_are_each_masked_once() {
     let own = redactor(|rules| rules.patterns = vec![r"\bID-\d+\b".into()]);
     let masked = own.text(&"é ID-12345 xID-7, ".repeat(3000).as_str().into());
     assert_eq!(masked, "é <redacted:pattern> xID-7, ".repeat(3000));
+}
+
+#[test]
+fn a_secret_is_known_by_the_cell_or_field_name_before_it_and_a_card_by_its_four_boxes() {
+    let blocks = |kind: &str, texts: &[&str]| {
+        let block = |text: &&str| {
+            [
+                serde_json::json!({ "open": { "kind": kind, "node": 1 } }),
+                serde_json::json!({ "text": text }),
+                "close".into(),
+            ]
+        };
+        read_in_parts(texts.iter().flat_map(block).collect(), 100).concat().replace('\n', " ")
+    };
+    let hash = "9fceb02d0ae598e95dc970b74767f193";
+    assert_eq!(blocks("cell", &["API key", hash, "Commit", hash]), format!("API key <redacted:api_key> Commit {hash}"));
+    assert_eq!(
+        blocks("plain", &["2030", "4242", "4242", "4242", "4242"]),
+        "2030".to_owned() + &" <redacted:card>".repeat(4)
+    );
+    assert_eq!(blocks("cell", &["4242"; 4]), "4242 4242 4242 4242");
+    assert_eq!(redactor(|_| {}).value_under("Client secret:", &hash.into()), "<redacted:api_key>");
 }
 
 #[test]

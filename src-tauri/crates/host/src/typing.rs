@@ -165,6 +165,12 @@ impl Action<'_> {
         Ok(Typed { document, parts, selection: selection.clone(), name })
     }
 
+    /// The value as an outline gives it, for the field that `name` names.
+    fn shown_value(&self, name: &Output, field: &Field) -> String {
+        let name = name.mentions().next().map_or("", |mention| mention.identity.name());
+        self.job.redactor().value_under(name, &field.value)
+    }
+
     fn admit(&self, element: Element, field: &Field, typing: &Typing) -> Outcome<()> {
         let site = self.seen.site(element.frame);
         match &typing.secret {
@@ -172,7 +178,7 @@ impl Action<'_> {
             None if field.protected => gate::admit_protected_field(self.job.settings(), &site)?,
             None => {}
         }
-        let shown = self.job.redactor().field_value(&field.value);
+        let shown = self.shown_value(&Found::at(element).name(&self.seen), field);
         let unseen = match &typing.selection {
             Selection::All => {
                 shown.contains(MASK_PREFIX) || shown.contains("?…") || shown.chars().nth(MAX_VALUE_CHARS).is_some()
@@ -243,7 +249,7 @@ impl Action<'_> {
                 differs |= !reads_back(&field.value, expected(&typed.selection, text), field.kind == FieldKind::Editor);
                 loses_text |= !reads_back(&field.value, Expected::Formatted(text), false);
             }
-            value += &self.job.redactor().field_value(&field.value);
+            value += &self.shown_value(&typed.name, &field);
         }
         let value: String = value.chars().take(300).collect();
         let line = typed

@@ -50,6 +50,10 @@ impl Identity {
         }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// It stands for an element that the outline does not show on its own.
     pub fn is_bare(&self) -> bool {
         self.role.is_empty()
