@@ -35,9 +35,7 @@ async function photograph(desktop, theme) {
   rig.onClose(() => unlinkSync(desktop.env.HOME));
   rig.env.TABREIN_HOME = join(desktop.env.HOME, ".tabrein");
   delete desktop.env.TABREIN_HOME;
-  const panel = await start("trayer", ["--edge", "top", "--align", "right", "--widthtype", "request"], {
-    env: desktop.env,
-  });
+  const panel = await start("trayer", [], { env: desktop.env });
   rig.onClose(panel.stop);
   const browser = await installUsersBrowser(desktop);
   for (const file of [".claude.json", ".cursor/mcp.json", ".config/Code/User/mcp.json"]) desktop.write(file, "{}\n");
@@ -94,7 +92,6 @@ async function photograph(desktop, theme) {
     message: "The bank wants a code from your phone. Please enter it in the tab.",
   });
   await take("requests", "2 requests waiting");
-  await photographMenu(desktop, join(folder, `tray-menu-${theme}.png`));
   await window.click("Activity");
   await take("activity", "open_tab");
   await window.click("Review 2 requests");
@@ -120,24 +117,4 @@ async function photograph(desktop, theme) {
   await take("general", "Start at login");
   await window.click("Uninstall…");
   await take("uninstall", "Uninstall Tabrein?");
-}
-
-async function photographMenu({ rig }, file) {
-  await rig.xdotool(
-    "search",
-    "--onlyvisible",
-    "--class",
-    "trayer",
-    "mousemove",
-    "--window",
-    "%1",
-    "12",
-    "12",
-    "click",
-    "1",
-  );
-  await pause(PAINT_MS);
-  const { stdout } = await run("xdotool", ["search", "--onlyvisible", "--name", "^tabrein-app$"], { env: rig.env });
-  await run("import", ["-window", stdout.trim().split("\n").at(-1), "-strip", file], { env: rig.env });
-  await rig.xdotool("key", "Escape");
 }
