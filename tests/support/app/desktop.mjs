@@ -1,27 +1,17 @@
 // A rig with a desktop of its own: a display, a session bus and a clipboard. The real app runs on it.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
+import { startBus } from "../bus.mjs";
 import { run, start } from "../process.mjs";
 import { startRig } from "../rig.mjs";
 import { until } from "../until.mjs";
 import { findTray } from "./tray.mjs";
 import { driveWindow } from "./window.mjs";
 
-// With no service folders, the bus starts nothing that would outlive a test.
-const BUS_CONFIG = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
-  <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`;
-
 export async function startDesktop() {
   const rig = await startRig({ headed: true, browser: false });
   try {
-    writeFileSync(join(rig.home, "bus.conf"), BUS_CONFIG);
-    const options = { env: rig.env, cwd: rig.home, stdio: ["ignore", "pipe", "ignore"] };
-    const bus = await start("dbus-daemon", ["--config-file=bus.conf", "--nofork", "--print-address"], options);
-    rig.onClose(() => bus.stop("SIGTERM"));
-    const { value: address } = await createInterface({ input: bus.child.stdout })[Symbol.asyncIterator]().next();
-    if (!address) throw new Error("dbus-daemon ended without an address");
-    return new Desktop(rig, address);
+    return new Desktop(rig, await startBus(rig));
   } catch (error) {
     await rig.close();
     throw error;

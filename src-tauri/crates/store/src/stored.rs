@@ -28,8 +28,8 @@ pub enum StoreError {
     #[error("{0}")]
     BadSecret(&'static str),
     #[error(
-        "the system's keyring cannot be used ({0}), and Tabrein keeps secrets nowhere else. Unlock it, or on Linux \
-         start a Secret Service such as gnome-keyring or KeePassXC."
+        "the system's keyring cannot be used, and Tabrein keeps secrets nowhere else. Unlock it, or on Linux start a \
+         Secret Service such as gnome-keyring or KeePassXC. (The system says: {0})"
     )]
     Keyring(String),
 }
