@@ -40,7 +40,7 @@ pub fn to_run_demo() -> Result<()> {
     node_packages()
 }
 
-/// Returns the Python that has Django.
+/// Returns the Python that has Django and JupyterLab.
 pub fn to_test() -> Result<PathBuf> {
     system_packages(TO_RUN.iter().chain(FOR_THE_APP).chain(TO_TEST))?;
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
@@ -48,6 +48,10 @@ pub fn to_test() -> Result<PathBuf> {
             run(command("rustup").args(["component", "add", component]))
                 .map_err(|error| format!("{error} Install {component} in the way you installed Rust."))?;
         }
+    }
+    let major = |version: String| version.trim_start_matches('v').split('.').next()?.parse::<u32>().ok();
+    if let Some(old @ ..20) = output(command("node").arg("--version")).and_then(major) {
+        return Err(format!("the tests need Node.js 20 or newer, and this is {old}. Install a newer one.").into());
     }
     node_packages()?;
     python_packages()
