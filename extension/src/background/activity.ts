@@ -72,6 +72,8 @@ export function activityOf(tab: number): Activity {
   return activity;
 }
 
+export const hasBegunToLeave = (tab: number): boolean => activities.get(tab)?.phase === "started";
+
 export function end(tab: number): void {
   const activity = activities.get(tab);
   clearTimeout(activity?.expiry);

@@ -1,9 +1,11 @@
 // Trusted input, through the debugger.
 import { Refusal } from "../commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../protocol.gen.ts";
+import { hasBegunToLeave } from "./activity.ts";
 import { bounded, send } from "./debugger.ts";
 
 const EVENT_LIMIT_MS = 8000;
+const LEAVING_MS = 2000;
 const CARRY_STEPS = 8;
 const FRAME_MS = 17;
 const HELD = { left: 1, right: 2, middle: 4 };
@@ -18,14 +20,30 @@ chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
 
 export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
   for (const [index, event] of events.entries()) {
-    // Input goes to whatever the tab shows, and that must still be the page that was judged.
-    const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
     const hasPressed = events.slice(0, index).some((earlier) => earlier.type !== "move");
-    if (document !== null && top?.documentId !== document) throw new Refusal(hasPressed ? "gone" : "replaced");
+    if (document !== null && !(await staysOn(tab, document))) throw new Refusal(hasPressed ? "gone" : "replaced");
     const sent = bounded(tab, EVENT_LIMIT_MS, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait.
     if (event.type === "move" && events[index + 1]?.type === "click") sent.catch(() => {});
     else await sent;
+  }
+}
+
+/**
+ * Input goes to whatever the tab shows when it arrives, and that must be the page that was judged. A navigation under
+ * way could commit at any moment, so it is given time to fail, as a download does, and otherwise counts as done.
+ */
+async function staysOn(tab: number, document: string): Promise<boolean> {
+  const giveUp = performance.now() + LEAVING_MS;
+  for (;;) {
+    const [top, info] = await Promise.all([
+      chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
+      chrome.tabs.get(tab).catch(() => null),
+    ]);
+    if (top?.documentId !== document) return false;
+    const isLeaving = hasBegunToLeave(tab) || (info?.status === "loading" && Boolean(info.pendingUrl));
+    if (!isLeaving || performance.now() > giveUp) return !isLeaving;
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
   }
 }
 
