@@ -36,12 +36,12 @@ export async function input({ tab, document, events }: WorkerCommands["Input"]["
 async function staysOn(tab: number, document: string): Promise<boolean> {
   const giveUp = performance.now() + LEAVING_MS;
   for (;;) {
-    const [top, info] = await Promise.all([
-      chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
-      chrome.tabs.get(tab).catch(() => null),
-    ]);
+    // In this order: once a navigation has committed it is no longer under way, and only the document shows it.
+    const info = await chrome.tabs.get(tab).catch(() => null);
+    const wasLeaving = hasBegunToLeave(tab) || (info?.status === "loading" && Boolean(info.pendingUrl));
+    const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
     if (top?.documentId !== document) return false;
-    const isLeaving = hasBegunToLeave(tab) || (info?.status === "loading" && Boolean(info.pendingUrl));
+    const isLeaving = wasLeaving || hasBegunToLeave(tab);
     if (!isLeaving || performance.now() > giveUp) return !isLeaving;
     await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
   }
