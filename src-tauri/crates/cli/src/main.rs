@@ -137,6 +137,8 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Outcome {
+    #[cfg(windows)]
+    tabrein_win32::serve_without_console();
     // A host manifest has no field for arguments. Chrome passes the extension's origin, and that is the sign.
     if std::env::args_os().nth(1).is_some_and(|first| first == tabrein_setup::EXTENSION_ORIGIN) {
         let home = Home::for_host()?;

@@ -14,7 +14,7 @@ mod watch;
 
 pub use error::SettingsError;
 pub use file::SettingsFile;
-pub use fs::{create_private_dir, lock_file, write_atomic};
+pub use fs::{create_private_dir, is_unfinished, lock_file, put_in_place, rename, temporary_in, write_atomic};
 pub use home::{Home, HomeError};
 pub use policy::read_policy;
 pub use schema::{Approvals, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern};

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tabrein_settings::{put_in_place, rename, temporary_in};
 
 use crate::error::{SetupError, cannot};
 use crate::files;
@@ -33,17 +35,16 @@ pub(crate) fn install(source: &Path, copy: &Path) -> Result<(), SetupError> {
     files::create_dir(folder)?;
     let mut original = File::open(source).map_err(cannot("read", source))?;
     let mut replace = || -> io::Result<()> {
-        let mut new = tempfile::Builder::new().prefix(".tabrein-").tempfile_in(folder)?;
+        let mut new = temporary_in(folder)?;
         io::copy(&mut original, new.as_file_mut())?;
         #[cfg(unix)]
         new.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         new.as_file().sync_all()?;
         // A file that is still open for writing cannot be run.
         let new = new.into_temp_path();
-        if cfg!(windows) && copy.exists() {
-            set_aside(copy)?;
-        }
-        Ok(new.persist(copy)?)
+        let aside = (cfg!(windows) && copy.exists()).then(|| set_aside(copy, folder)).transpose()?;
+        // With no copy at all, every browser and client would be cut off.
+        put_in_place(new, copy).inspect_err(|_| _ = aside.map(|aside| rename(&aside, copy)))
     };
     replace().map_err(cannot("write", copy))?;
     sweep(folder);
@@ -52,26 +53,29 @@ pub(crate) fn install(source: &Path, copy: &Path) -> Result<(), SetupError> {
 
 /// Removes the copy, and says whether it was there.
 pub(crate) fn remove(copy: &Path) -> Result<bool, SetupError> {
+    let folder = copy.parent().unwrap_or(copy);
     let removed = match files::remove(copy) {
-        Err(_) if cfg!(windows) => set_aside(copy).map(|()| true).map_err(cannot("remove", copy))?,
+        Err(_) if cfg!(windows) => set_aside(copy, folder).map(|_| true).map_err(cannot("remove", copy))?,
         result => result?,
     };
-    sweep(copy.parent().unwrap_or(copy));
+    // There is no next time for one that still runs, so it goes where Windows clears up. That fails on another drive.
+    for running in sweep(folder) {
+        _ = set_aside(&running, &std::env::temp_dir());
+    }
     Ok(removed)
 }
 
-fn set_aside(copy: &Path) -> io::Result<()> {
-    let mut names = (0..).map(|number| copy.with_file_name(format!("{SET_ASIDE}{number}")));
-    fs::rename(copy, names.find(|name| !name.exists()).unwrap_or_default())
+fn set_aside(binary: &Path, folder: &Path) -> io::Result<PathBuf> {
+    let mut names = (0..).map(|number| folder.join(format!("{SET_ASIDE}{number}")));
+    let aside = names.find(|name| !name.exists()).unwrap_or_default();
+    rename(binary, &aside).map(|()| aside)
 }
 
-/// Deletes the copies set aside. One that still runs refuses, and goes next time.
-fn sweep(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(SET_ASIDE) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
+/// Deletes the copies set aside. Those that still run refuse, and are returned.
+fn sweep(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let aside = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(SET_ASIDE));
+    aside.map(|entry| entry.path()).filter(|path| fs::remove_file(path).is_err()).collect()
 }
 
 fn same_bytes(one: &Path, other: &Path) -> io::Result<bool> {

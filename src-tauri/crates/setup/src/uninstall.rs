@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tabrein_settings::is_unfinished;
 use tabrein_store::Secrets;
 
 use crate::record::Record;
@@ -56,6 +57,10 @@ impl Setup {
         ours.push(registry_manifest(home));
         ours.extend(files_in(&home.logs_dir(), |name| name.split('.').skip(1).any(|part| part == "log")));
         ours.extend(files_in(&home.sockets_dir(), |name| name.ends_with(".sock")));
+        // What a write that was killed half-way left behind.
+        for folder in [home.root(), &home.binary().with_file_name("")] {
+            ours.extend(files_in(folder, is_unfinished));
+        }
         for file in &ours {
             done.removed_files |= files::remove(file)?;
             file.ancestors().skip(1).take_while(|folder| *folder != home.root()).for_each(files::prune);

@@ -1,5 +1,7 @@
 //! Secrets that an agent may type but never sees. Values are in the system's keyring; only names and sites are on disk.
 
+use std::collections::HashMap;
+
 use keyring_core::api::CredentialStoreApi;
 use keyring_core::{Entry, Error};
 use serde::{Deserialize, Serialize};
@@ -57,7 +59,13 @@ impl Secrets {
         if !(MIN_VALUE_CHARS..=MAX_VALUE_CHARS).contains(&value.chars().count()) || value.contains(['\n', '\r']) {
             return Err(StoreError::BadSecret("a secret is one line of 4 to 1,000 characters. Check the value."));
         }
-        self.list()?;
+        let is_twin = |other: &SecretInfo| other.name != name && other.name.to_uppercase() == name.to_uppercase();
+        // Windows would keep one value for both, and each would be typed on the other's sites.
+        if self.list()?.iter().any(is_twin) && cfg!(windows) {
+            return Err(StoreError::BadSecret(
+                "another secret's name differs from this one only in case, which Windows ignores. Choose another.",
+            ));
+        }
         self.entry(name)?.set_password(value).map_err(keyring_error)?;
         self.index.update(|secrets| {
             secrets.retain(|secret| secret.name != name);
@@ -95,10 +103,17 @@ impl Secrets {
         #[cfg(target_os = "linux")]
         use zbus_secret_service_keyring_store::Store;
 
-        Store::new().and_then(|store| store.build(&self.service, name, None)).map_err(keyring_error)
+        // By default Windows copies a credential to each computer that the user signs in to.
+        let options = cfg!(windows).then(|| HashMap::from([("persistence", "Local")]));
+        Store::new().and_then(|store| store.build(&self.service, name, options.as_ref())).map_err(keyring_error)
     }
 }
 
 fn keyring_error(error: Error) -> StoreError {
-    StoreError::Keyring(error.to_string())
+    match error {
+        Error::TooLong(..) => {
+            StoreError::BadSecret("the system's keyring has no room for so long a value. Shorten it.")
+        }
+        error => StoreError::Keyring(error.to_string()),
+    }
 }

@@ -3,8 +3,13 @@
 use std::fmt;
 
 use super::{Check, Link, list};
-use crate::Setup;
+use crate::machine::System;
 use crate::record::Record;
+use crate::{HOST_NAME, Setup, registry};
+
+/// The browsers whose policies are read, each with its key under `Software\Policies`.
+const MANAGED: [(&str, &str); 3] =
+    [("Chrome", r"Google\Chrome"), ("Edge", r"Microsoft\Edge"), ("Chromium", "Chromium")];
 
 pub(crate) struct Obstacle {
     cause: String,
@@ -41,6 +46,7 @@ impl Setup {
                 way_out: "Install the browser from a .deb or .rpm package, then run `tabrein install`.".to_owned(),
             });
         }
+        obstacles.extend(MANAGED.into_iter().filter_map(|(browser, key)| forbidding_policy(browser, key)));
         obstacles
     }
 
@@ -49,7 +55,11 @@ impl Setup {
         let causes = obstacles.iter().map(|obstacle| obstacle.cause.as_str()).collect::<Vec<_>>().join(" ");
         let has_profile = Record::read(&self.home).is_ok_and(|record| !record.wanted().is_empty());
         if obstacles.is_empty() {
-            Link::Platform.holds("No Snap, Flatpak or WSL in the way.")
+            Link::Platform.holds(match self.machine.system {
+                System::Linux => "No Snap, Flatpak or WSL in the way.",
+                System::MacOs => "Nothing to check on macOS.",
+                System::Windows => "No policy of Chrome, Edge or Chromium forbids Tabrein's host.",
+            })
         } else if connected || has_profile || !self.machine.browsers().is_empty() {
             Link::Platform.holds(format!("{causes} Other browsers here are not affected."))
         } else {
@@ -59,4 +69,21 @@ impl Setup {
             )
         }
     }
+}
+
+/// A browser that an administrator has locked down says only that the host was not found, or is forbidden.
+fn forbidding_policy(browser: &str, key: &str) -> Option<Obstacle> {
+    let has = |policy, entry: &str| registry::policy_list(key, policy).iter().any(|listed| listed == entry);
+    let is_blocked = has("NativeMessagingBlocklist", "*") || has("NativeMessagingBlocklist", HOST_NAME);
+    let (policy, change) = if registry::policy_number(key, "NativeMessagingUserLevelHosts") == Some(0) {
+        ("NativeMessagingUserLevelHosts", "switch it on".to_owned())
+    } else if is_blocked && !has("NativeMessagingAllowlist", HOST_NAME) {
+        ("NativeMessagingBlocklist", format!("add {HOST_NAME} to NativeMessagingAllowlist"))
+    } else {
+        return None;
+    };
+    Some(Obstacle {
+        cause: format!("The policy {policy} keeps {browser} from starting Tabrein's host."),
+        way_out: format!("Ask your administrator to {change}."),
+    })
 }
