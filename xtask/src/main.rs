@@ -1,7 +1,10 @@
 //! `cargo xtask run` and `cargo xtask test`: each works on a fresh Debian, and installs what it lacks.
 
+mod cross;
 mod prerequisites;
 mod shell;
+mod toolchain;
+mod wine;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -12,11 +15,15 @@ use shell::{Result, cargo, command, node_tool, root, run};
 const USAGE: &str = "\
 Usage: cargo xtask run    build, then start the tray app; where there is no display, run the demo
        cargo xtask demo   build, then run `tabrein demo`
+       cargo xtask cross  run clippy as Windows and macOS would compile the code
+       cargo xtask wine   test the Windows sidecar under Wine
        cargo xtask test   check formatting, lints and types, then run every test";
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("cross", [])) => cross::lint(),
+        Some(("wine", [])) => wine::test(),
         Some(("run", [])) if has_display() => app(),
         Some(("run" | "demo", [])) => demo(),
         Some(("test", [])) => test(),
@@ -65,6 +72,7 @@ fn test() -> Result<()> {
         run(node_tool("npx").args(["--no-install", "tsc", "-p", project]))?;
     }
     run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))?;
+    cross::lint()?;
     run(cargo().args(["test", "--workspace", "--locked"]))?;
     // With the same targets as the tests, dependencies get the same features, and Tauri is not built twice.
     run(cargo().args(["build", "--workspace", "--all-targets", "--locked"]))?;

@@ -40,6 +40,12 @@ pub fn to_run_demo() -> Result<()> {
     node_packages()
 }
 
+/// What any build needs, and these Debian packages.
+pub fn to_build_with(more: &[(&str, Option<&str>)]) -> Result<()> {
+    system_packages(TO_RUN.iter().filter(|(package, _)| *package != "chromium").chain(more))?;
+    node_packages()
+}
+
 /// Returns the Python that has Django and JupyterLab.
 pub fn to_test() -> Result<PathBuf> {
     system_packages(TO_RUN.iter().chain(FOR_THE_APP).chain(TO_TEST))?;
