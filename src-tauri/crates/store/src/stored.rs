@@ -45,6 +45,11 @@ struct Contents<Entries> {
     entries: Entries,
 }
 
+/// Whether this JSON says that it is of a later format. Nothing but `version` is asked of it: all else may change.
+pub(crate) fn is_newer(json: &[u8]) -> bool {
+    serde_json::from_slice::<serde_json::Value>(json).is_ok_and(|file| file["version"].as_u64() > Some(VERSION.into()))
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Stored<T> {
     pub path: PathBuf,
@@ -58,6 +63,10 @@ impl<T> Stored<T> {
 
     pub fn io_error(&self, source: io::Error) -> StoreError {
         StoreError::Io { path: self.path.clone(), source }
+    }
+
+    pub fn newer_error(&self) -> StoreError {
+        StoreError::Newer { path: self.path.clone() }
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, StoreError> {
@@ -88,12 +97,11 @@ impl<T: Serialize + DeserializeOwned + Clone + PartialEq> Stored<T> {
         if bytes.is_empty() {
             return Ok(Vec::new());
         }
-        let damaged = |source| StoreError::Damaged { path: self.path.clone(), source };
-        let contents: Contents<serde_json::Value> = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if contents.version > VERSION {
-            return Err(StoreError::Newer { path: self.path.clone() });
+        match serde_json::from_slice::<Contents<Vec<T>>>(&bytes) {
+            Ok(contents) if contents.version <= VERSION => Ok(contents.entries),
+            Err(source) if !is_newer(&bytes) => Err(StoreError::Damaged { path: self.path.clone(), source }),
+            _ => Err(self.newer_error()),
         }
-        serde_json::from_value(contents.entries).map_err(damaged)
     }
 
     /// Nothing is written if `change` fails, or changes nothing.

@@ -32,8 +32,7 @@ impl Ledger {
         let path = home.root().join("clients.json");
         let connections = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            result => serde_json::from_slice(&result.map_err(cannot("read", &path))?)
-                .map_err(|error| SetupError::Record { path: path.clone(), problem: error.to_string() })?,
+            result => connections_in(&result.map_err(cannot("read", &path))?, &path)?,
         };
         Ok(Ledger { connections, path })
     }
@@ -52,6 +51,17 @@ impl Ledger {
         let content = serde_json::to_vec(&self.connections).map_err(io::Error::from);
         files::write(&self.path, &content.map_err(cannot("write", &self.path))?)
     }
+}
+
+/// Format 1 is a bare list. A later one will be an object with a `version`.
+fn connections_in(json: &[u8], path: &Path) -> Result<Vec<Connection>, SetupError> {
+    let damaged =
+        |error: serde_json::Error| SetupError::Record { path: path.to_path_buf(), problem: error.to_string() };
+    let file: serde_json::Value = serde_json::from_slice(json).map_err(damaged)?;
+    if file["version"].as_u64() > Some(1) {
+        return Err(SetupError::NewerRecord(path.to_path_buf()));
+    }
+    serde_json::from_value(file).map_err(damaged)
 }
 
 /// In the home, which is private: a client's file may hold keys, and its folder may be a public repository.
