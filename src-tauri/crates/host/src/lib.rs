@@ -12,6 +12,8 @@ mod fill;
 mod host;
 mod job;
 mod link;
+#[cfg(test)]
+mod link_tests;
 mod measure;
 mod pointer;
 mod reading;
