@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tabrein_guard::Redactor;
 use tabrein_settings::compile_pattern;
-use tabrein_setup::{McpClient, Setup, SetupError};
+use tabrein_setup::{Build, Choices, McpClient, Setup, SetupError};
 use tauri::async_runtime::{spawn, spawn_blocking};
 use tauri::{AppHandle, Manager};
 use ts_rs::TS;
@@ -93,8 +93,9 @@ pub struct Installed {
     pub warnings: Vec<String>,
 }
 
-pub async fn install(app: AppHandle) -> Result<Installed> {
-    let done = with_setup(&app, |setup| setup.install(None)).await?;
+pub async fn install(app: AppHandle, narrow: Option<bool>) -> Result<Installed> {
+    let build = narrow.map(|narrow| if narrow { Build::Narrow } else { Build::Full });
+    let done = with_setup(&app, move |setup| setup.install_with(None, Choices { build, store_ids: None })).await?;
     let mut browsers: Vec<String> = done.registered.into_iter().map(|registration| registration.browser).collect();
     browsers.dedup();
     let warnings: Vec<String> = done.failures.iter().map(ToString::to_string).chain(done.notes).collect();
@@ -104,6 +105,13 @@ pub async fn install(app: AppHandle) -> Result<Installed> {
     }
     app.state::<Shell>().note(|notes| notes.awaiting_extension = true);
     Ok(Installed { browsers, warnings })
+}
+
+/// Brings the stable copy up to this app's sidecar, after an upgrade. If that fails, Health shows the copy as stale.
+pub async fn follow_upgrade(app: AppHandle) {
+    if let Err(error) = with_setup(&app, Setup::refresh).await {
+        eprintln!("{error}");
+    }
 }
 
 pub async fn uninstall(app: AppHandle, purge: bool) -> Result<()> {

@@ -50,7 +50,7 @@ commands! {
     revoke(key: String) -> () = oversight::revoke;
     add_secret(name: String, sites: String, value: String) -> () = oversight::add_secret;
     remove_secret(name: String) -> () = oversight::remove_secret;
-    install() -> Installed = actions::install;
+    install(narrow: Option<bool>) -> Installed = actions::install;
     uninstall(purge: bool) -> () = actions::uninstall;
     open_browser(name: String) -> () = actions::open_browser;
     repair() -> () = actions::repair;

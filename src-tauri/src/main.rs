@@ -94,6 +94,7 @@ fn run(hidden: bool) -> Result<()> {
             }
             desktop::bind_shortcut(app);
             monitor::start(app, tray, inbox)?;
+            tauri::async_runtime::spawn(actions::follow_upgrade(app.clone()));
             if !hidden {
                 window::open(app);
             }

@@ -7,7 +7,7 @@ use serde_json::json;
 use tabrein_client::Survey;
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::Settings;
-use tabrein_setup::ClientStatus;
+use tabrein_setup::{Build, ClientStatus};
 use tabrein_store::Consent;
 use ts_rs::TS;
 
@@ -114,6 +114,7 @@ pub struct Details {
     /// The browsers that the app can start.
     pub programs: Vec<&'static str>,
     pub extension_folder: String,
+    pub narrow_build: bool,
     pub records: Records,
 }
 
@@ -214,6 +215,7 @@ impl Details {
             clients: shell.setup.clients().into_iter().map(Client::from).collect(),
             programs: shell.setup.browser_programs(),
             extension_folder: shell.home.extension_dir().display().to_string(),
+            narrow_build: shell.setup.build() == Build::Narrow,
             records: Records::gather(&shell.home),
         }
     }

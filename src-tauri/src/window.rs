@@ -28,6 +28,8 @@ fn show(app: &AppHandle) -> crate::Result<()> {
         window.unminimize()?;
         return Ok(window.set_focus()?);
     }
+    #[cfg(target_os = "linux")]
+    crate::desktop::restart::if_upgraded();
     let shell = app.state::<Shell>();
     // Left to Tauri, the home would be made readable by everyone.
     tabrein_settings::create_private_dir(shell.home.root())?;

@@ -1,6 +1,6 @@
 // Chromium with the extension loaded. Its debugging pipe is the user's hand: nothing here goes through Tabrein.
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cdpOver } from "./cdp.mjs";
 import { start } from "./process.mjs";
@@ -46,7 +46,9 @@ export function loopbackChromium(folder) {
 
 function extensionIdOf(folder) {
   const { key } = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
-  const digits = createHash("sha256").update(key, "base64").digest("hex").slice(0, 32);
+  // Without a key, an unpacked extension's id comes from its path.
+  const seed = key ? Buffer.from(key, "base64") : realpathSync(folder);
+  const digits = createHash("sha256").update(seed).digest("hex").slice(0, 32);
   return digits.replace(/./g, (digit) => "abcdefghijklmnop"[Number.parseInt(digit, 16)]);
 }
 

@@ -20,7 +20,7 @@ export type Details = { checks: Array<Check>, clients: Array<Client>,
 /**
  * The browsers that the app can start.
  */
-programs: Array<string>, extension_folder: string, records: Records, };
+programs: Array<string>, extension_folder: string, narrow_build: boolean, records: Records, };
 
 export type Granted = {
 /**
@@ -141,7 +141,7 @@ export type Commands = {
   revoke: { args: { key: string; }; result: null };
   add_secret: { args: { name: string; sites: string; value: string; }; result: null };
   remove_secret: { args: { name: string; }; result: null };
-  install: { args: { }; result: Installed };
+  install: { args: { narrow: boolean | null; }; result: Installed };
   uninstall: { args: { purge: boolean; }; result: null };
   open_browser: { args: { name: string; }; result: null };
   repair: { args: { }; result: null };

@@ -1,6 +1,7 @@
 //! `cargo xtask run` and `cargo xtask test`: each works on a fresh Debian, and installs what it lacks.
 
 mod cross;
+mod package;
 mod prerequisites;
 mod shell;
 mod toolchain;
@@ -17,6 +18,10 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
        cargo xtask demo   build, then run `tabrein demo`
        cargo xtask cross  run clippy as Windows and macOS would compile the code
        cargo xtask wine   test the Windows sidecar under Wine
+       cargo xtask package [--url PROJECT_URL] [--store-id ID]... [--appimage]
+                          build every package that this system can, into dist/
+       cargo xtask package --check [--upgrade-from OLDER.deb]
+                          install, use and remove what is in dist/; needs root
        cargo xtask test   check formatting, lints and types, then run every test";
 
 fn main() -> ExitCode {
@@ -27,6 +32,7 @@ fn main() -> ExitCode {
         Some(("run", [])) if has_display() => app(),
         Some(("run" | "demo", [])) => demo(),
         Some(("test", [])) => test(),
+        Some(("package", options)) => package::package(options),
         Some(("help" | "--help" | "-h", _)) => {
             println!("{USAGE}");
             Ok(())

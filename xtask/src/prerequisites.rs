@@ -21,11 +21,22 @@ const TO_TEST: &[(&str, Option<&str>)] = &[
     ("dbus", Some("dbus-daemon")),
     ("libglib2.0-bin", Some("gdbus")),
     ("gnome-keyring", Some("gnome-keyring-daemon")),
+    ("man-db", Some("man")),
+    ("unzip", Some("unzip")),
     ("xclip", Some("xclip")),
     ("imagemagick", Some("identify")),
     ("python3-venv", None),
     ("python3.11-doc", None),
     ("fonts-dejavu-core", None),
+];
+
+const TO_PACKAGE: &[(&str, Option<&str>)] = &[("dpkg-dev", Some("dpkg-shlibdeps")), ("git", Some("git"))];
+
+const TO_CHECK_PACKAGES: &[(&str, Option<&str>)] = &[
+    ("desktop-file-utils", Some("desktop-file-validate")),
+    ("fish", Some("fish")),
+    ("ruby", Some("ruby")),
+    ("zsh", Some("zsh")),
 ];
 
 /// The app works in the user's own browser, and says so if it finds none.
@@ -44,6 +55,20 @@ pub fn to_run_demo() -> Result<()> {
 pub fn to_build_with(more: &[(&str, Option<&str>)]) -> Result<()> {
     system_packages(TO_RUN.iter().filter(|(package, _)| *package != "chromium").chain(more))?;
     node_packages()
+}
+
+pub fn to_package() -> Result<()> {
+    if cfg!(target_os = "linux") {
+        system_packages(TO_PACKAGE.iter())?;
+        return to_run_app();
+    }
+    node_packages()
+}
+
+/// Returns what [`to_test`] does.
+pub fn to_check_packages() -> Result<PathBuf> {
+    system_packages(TO_PACKAGE.iter().chain(TO_CHECK_PACKAGES))?;
+    to_test()
 }
 
 /// Returns the Python that has Django and JupyterLab.

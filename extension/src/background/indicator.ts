@@ -1,6 +1,7 @@
 // The outline and the pill on a driven tab. They are a style sheet, so neither the page nor a diff sees the DOM change.
 import { oversightOf } from "../panel/view.ts";
 import { bounded, isAttached } from "./debugger.ts";
+import { onReached } from "./grants.ts";
 import { isPaused, onViewChange } from "./state.ts";
 
 const BLUE = "#2563eb";
@@ -92,9 +93,11 @@ function change(tab: number, document: string, agent: string | undefined): void 
     if (old && !marks.has(document)) marks.set(document, old);
     save();
   };
+  // The user may yet grant the page.
+  const tryLater = (): void => forget(marks.get(document)?.agent === agent && !old ? [document] : []);
   const done: Promise<unknown> = Promise.allSettled([
     old && chrome.scripting.removeCSS(injection(old.agent)).catch(keepOld),
-    agent !== undefined && chrome.scripting.insertCSS(injection(agent)),
+    agent !== undefined && chrome.scripting.insertCSS(injection(agent)).catch(tryLater),
   ]).then(() => changes.get(document) === done && changes.delete(document));
   changes.set(document, done);
 }
@@ -136,6 +139,7 @@ export function serveIndicators(): void {
     }
   });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && void refresh(tabId));
+  onReached((tab) => void refresh(tab));
   chrome.tabs.onRemoved.addListener((tab) => void loaded.then(() => forget(documentsOf(tab))));
   // A stopped worker took its host along, and left its sheets.
   void loaded.then(() => {

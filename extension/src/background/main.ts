@@ -1,4 +1,5 @@
 // The worker: it carries out the host's commands, and decides nothing.
+import "./no-debugger.ts";
 import { type Handlers, run } from "../commands.ts";
 import { servePanels } from "../panel/serve.ts";
 import type { WorkerCommands } from "../protocol.gen.ts";

@@ -1,7 +1,9 @@
 // Reaches the page script of one document, and injects it on first need.
+import { IS_NARROW } from "../access.ts";
 import { type Answer, messageOf, Refusal } from "../commands.ts";
 import type { ScriptCommands } from "../protocol.gen.ts";
 import { bounded } from "./debugger.ts";
+import { requireGrant } from "./grants.ts";
 
 const LIMIT_MS = 8000;
 /** `Quiet` bounds itself, and may wait for a request. */
@@ -27,6 +29,7 @@ export function script(tab: number, document: string, name: string, params: unkn
     return ask();
   };
   return bounded(tab, name === "Quiet" ? QUIET_LIMIT_MS : LIMIT_MS, async () => {
+    if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => refuse(tab, error));
     const leaving = whenReplaced(tab, document);
     const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
       .catch((error: unknown) => refuse(tab, error))

@@ -1,6 +1,7 @@
 // "This tab", in the popup and in the panel: share it, or hide it from agents.
 import { element, onPress, write } from "./dom.ts";
 import { ask } from "./link.ts";
+import { showSiteAccess } from "./site-access.ts";
 import { siteOf, titleOf } from "./tabs.ts";
 import { oversightOf, type Scene, webOriginOf } from "./view.ts";
 
@@ -21,6 +22,7 @@ export function showThisTab({ view, shared }: Scene, current: chrome.tabs.Tab | 
   write("hide", isHidden ? "Stop hiding" : HIDE);
   element("share").ariaDisabled = String(!isShared && (isHidden || !origin));
   element("hide").ariaDisabled = String(!current);
+  showSiteAccess(current);
 }
 
 function standing(site: string, onlyShared: boolean): string {

@@ -84,7 +84,12 @@ export function adviceFor(reason: string): Advice {
       step: "Ask your administrator to add app.tabrein.host to NativeMessagingAllowlist.",
     };
   }
-  if (reason.includes("forbidden")) return { cause: "Tabrein is registered for another extension id.", ...REPAIR };
+  if (reason.includes("forbidden")) {
+    const cause = "Tabrein is registered for another extension id.";
+    // A store's build is the one whose version does not end in a hash. The doctor cannot know its id.
+    if (chrome.runtime.getManifest().version.split(".").length === 4) return { cause, ...REPAIR };
+    return { cause, step: "To allow this one too, run:", command: `tabrein install --store-id ${chrome.runtime.id}` };
+  }
   if (reason.includes("Failed to start")) return { cause: "The browser could not start Tabrein.", ...REPAIR };
   return { cause: "Tabrein’s program has stopped.", ...REPAIR };
 }

@@ -32,8 +32,12 @@ fn embed() -> Result<()> {
         fs::remove_dir_all(&bundle)?;
     }
     let packages = packages(repository, &out)?;
-    let version = run(Command::new("node").arg(repository.join("extension/build.mjs")).arg(&bundle).arg(packages))?;
-    println!("cargo::rustc-env=TABREIN_EXTENSION_VERSION={}", version.trim());
+    let build = |flags: &[&str], folder: &Path| {
+        run(Command::new("node").arg(repository.join("extension/build.mjs")).args(flags).arg(folder).arg(&packages))
+    };
+    println!("cargo::rustc-env=TABREIN_EXTENSION_VERSION={}", build(&[], &bundle)?.trim());
+    // Of this one only the manifest is embedded, as the rest is the same.
+    println!("cargo::rustc-env=TABREIN_NARROW_VERSION={}", build(&["--narrow"], &out.join("narrow"))?.trim());
 
     let mut files = Vec::new();
     list(&bundle, "", &mut files)?;

@@ -35,6 +35,15 @@ pub fn without_gl(program: &Path) {
     }
 }
 
+/// Before a window opens. An app that a package has replaced would judge the new files by its old extension.
+pub fn if_upgraded() {
+    let running = env::current_exe().unwrap_or_default();
+    if let Some(program) = running.to_str().and_then(|path| path.strip_suffix(" (deleted)")) {
+        // This returns if the package was removed, and then the window is how to uninstall the rest.
+        _ = Command::new(program).env_remove(HANDOVER).exec();
+    }
+}
+
 /// Returns only if it fails.
 pub fn without_window(program: &Path, shell: &Shell) -> Result<()> {
     let awaiting_extension = locked(&shell.notes).awaiting_extension;

@@ -16,6 +16,10 @@ const HOW_TO_PASTE = navigator.userAgent.includes("Mac")
   : navigator.userAgent.includes("Windows")
     ? "In the dialog, paste into the Folder field, then click Select Folder."
     : "In the dialog, press Ctrl+L, paste, then click Open.";
+const BUILDS: Words<"full" | "narrow"> = {
+  full: ["Full extension", "Real clicks and keys, on the sites that your rules allow."],
+  narrow: ["Narrow extension", "No debugger, and only tabs or sites that you grant by a click."],
+};
 const and = new Intl.ListFormat("en");
 
 export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
@@ -27,8 +31,8 @@ export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
   async function openBrowser(name: string | undefined) {
     await Promise.all([call("copy", { text: view.details.extension_folder }), name && call("open_browser", { name })]);
   }
-  async function install() {
-    setWarnings((await call("install", {})).warnings);
+  async function install(narrow: boolean) {
+    setWarnings((await call("install", { narrow })).warnings);
     await openBrowser(view.details.programs[0]);
   }
 
@@ -53,7 +57,7 @@ export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
         {step === 1 && <LoadExtension view={view} task={task} openBrowser={openBrowser} />}
         {step === 2 && <ConnectAgent view={view} onNext={() => setReached(3)} />}
         {step === 3 && <ChooseSites view={view} onBack={() => setReached(2)} onNext={() => setReached(4)} />}
-        {step === 4 && <Test onBack={() => setReached(3)} onDone={onDone} />}
+        {step === 4 && <Test view={view} onBack={() => setReached(3)} onDone={onDone} />}
         {step < 2 && <Alert text={task.error} />}
         {step === 1 && warnings.map((warning) => <Alert key={warning} text={warning} />)}
       </section>
@@ -61,8 +65,9 @@ export function Wizard({ view, onDone }: { view: View; onDone: () => void }) {
   );
 }
 
-function Welcome({ view, task, install }: { view: View; task: Task; install: () => Promise<void> }) {
-  const { programs } = view.details;
+function Welcome({ view, task, install }: { view: View; task: Task; install: (narrow: boolean) => Promise<void> }) {
+  const { programs, narrow_build } = view.details;
+  const [build, setBuild] = useState<keyof typeof BUILDS>(narrow_build ? "narrow" : "full");
   return (
     <div class="welcome">
       <img src="icon.svg" alt="" width="88" height="88" />
@@ -82,7 +87,8 @@ function Welcome({ view, task, install }: { view: View; task: Task; install: () 
           <b>It runs right here</b>Tabrein has no account, server or telemetry.
         </li>
       </ul>
-      <Action task={task} work={install} look="primary">
+      <Options label="Which extension" words={BUILDS} value={build} choose={async (chosen) => setBuild(chosen)} />
+      <Action task={task} work={() => install(build === "narrow")} look="primary">
         Set up Tabrein
       </Action>
       <p class="hint">
@@ -217,7 +223,7 @@ function ChooseSites({ view, onBack, onNext }: { view: View; onBack: () => void;
   );
 }
 
-function Test({ onBack, onDone }: { onBack: () => void; onDone: () => void }) {
+function Test({ view, onBack, onDone }: { view: View; onBack: () => void; onDone: () => void }) {
   const [attempt, setAttempt] = useState(0);
   const { value, error } = useAnswer<TestCall>(() => call("run_test_call", {}), attempt);
   return (
@@ -239,7 +245,8 @@ function Test({ onBack, onDone }: { onBack: () => void; onDone: () => void }) {
             </output>
           </div>
           <p>
-            Now ask your agent: <q>Use Tabrein to summarise the tab I have open.</q>
+            {view.details.narrow_build ? "Click Tabrein’s toolbar button on a tab, then" : "Now"} ask your agent:{" "}
+            <q>Use Tabrein to summarise the tab I have open.</q>
           </p>
         </>
       )}

@@ -4,15 +4,16 @@ mod call;
 mod clients;
 mod demo;
 mod logging;
+mod manual;
 mod mcp;
 mod oversight;
 mod secret;
 mod set_up;
 mod settings;
 mod stdio;
+mod upkeep;
 
 use std::error::Error;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -50,11 +51,10 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Copy the binary and the extension to a stable place, and register with your browsers.
-    Install {
-        /// Register with this browser folder alone.
-        #[arg(long, value_name = "DIR")]
-        user_data_dir: Option<PathBuf>,
-    },
+    Install(set_up::InstallOptions),
+    /// Bring the stable copy and the extension up to this binary, after a package has been upgraded.
+    #[command(hide = true)]
+    Refresh,
     /// Remove what Tabrein wrote.
     Uninstall {
         /// Remove the settings too.
@@ -126,6 +126,10 @@ enum Command {
     },
     /// Watch an MCP client do a job on a sample site, in a throwaway profile.
     Demo,
+    /// Print the script that completes Tabrein's commands in a shell.
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, as roff.
+    Man,
 }
 
 fn main() -> ExitCode {
@@ -140,9 +144,11 @@ fn start() -> Outcome {
     #[cfg(windows)]
     tabrein_win32::serve_without_console();
     // A host manifest has no field for arguments. Chrome passes the extension's origin, and that is the sign.
-    if std::env::args_os().nth(1).is_some_and(|first| first == tabrein_setup::EXTENSION_ORIGIN) {
+    // Which extensions may start a host is for the manifest to say.
+    if std::env::args_os().nth(1).is_some_and(|first| first.to_string_lossy().starts_with("chrome-extension://")) {
         let home = Home::for_host()?;
         logging::start(&home, "host");
+        upkeep::follow_package(&home);
         return block_on(async {
             tabrein_host::run(home).await.inspect_err(|error| tracing::error!(%error, "the host stopped"))?;
             Ok(Exit::Done)
@@ -167,7 +173,8 @@ fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
 
 async fn run(home: Home, command: Command) -> Outcome {
     match command {
-        Command::Install { user_data_dir } => set_up::install(&home, user_data_dir),
+        Command::Install(options) => set_up::install(&home, options),
+        Command::Refresh => upkeep::refresh(&home),
         Command::Uninstall { purge } => set_up::uninstall(&home, purge),
         Command::ExtensionPath => set_up::extension_path(&home),
         Command::Doctor { json, fix } => set_up::doctor(&home, json, fix).await,
@@ -185,5 +192,7 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::Settings(action) => settings::run(&home, action).await,
         Command::Browser { headless } => set_up::browser(&home, headless),
         Command::Demo => demo::run().await,
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::page(),
     }
 }

@@ -3,12 +3,38 @@
 use std::path::PathBuf;
 
 use tabrein_settings::Home;
-use tabrein_setup::{Launch, Report, Setup};
+use tabrein_setup::{Build, Choices, Launch, Report, Setup, StoreId};
 
 use crate::{Exit, Outcome, say};
 
-pub fn install(home: &Home, user_data_dir: Option<PathBuf>) -> Outcome {
-    let installed = Setup::new(home).install(user_data_dir.as_deref())?;
+#[derive(clap::Args)]
+pub struct InstallOptions {
+    /// Register with this browser folder alone.
+    #[arg(long, value_name = "DIR")]
+    user_data_dir: Option<PathBuf>,
+    /// Use the extension's narrow build: no debugger, and only the tabs and sites that you grant with a click.
+    #[arg(long)]
+    narrow: bool,
+    /// Go back to the extension's full build.
+    #[arg(long, conflicts_with = "narrow")]
+    full: bool,
+    /// Also let the extension that has this id in a store connect. May be given several times.
+    #[arg(long, value_name = "ID")]
+    store_id: Vec<StoreId>,
+    /// Forget the ids that --store-id added.
+    #[arg(long, conflicts_with = "store_id")]
+    no_store_id: bool,
+}
+
+pub fn install(home: &Home, options: InstallOptions) -> Outcome {
+    let InstallOptions { user_data_dir, narrow, full, store_id, no_store_id } = options;
+    let choices = Choices {
+        build: narrow.then_some(Build::Narrow).or(full.then_some(Build::Full)),
+        store_ids: (no_store_id || !store_id.is_empty()).then_some(store_id),
+    };
+    let setup = Setup::new(home);
+    let before = home.extension_dir().exists().then(|| setup.build());
+    let installed = setup.install_with(user_data_dir.as_deref(), choices)?;
     for registration in &installed.registered {
         say!("Registered with {}: {}", registration.browser, registration.place);
     }
@@ -17,6 +43,12 @@ pub fn install(home: &Home, user_data_dir: Option<PathBuf>) -> Outcome {
     if !installed.registered.is_empty() {
         say!("\nIf the extension is not in your browser yet: open chrome://extensions, switch on Developer mode,");
         say!("click \"Load unpacked\" and choose\n\n  {}\n", home.extension_dir().display());
+        if before.is_some_and(|before| before != setup.build()) {
+            say!("If it is there already, click its Reload button: until then the other build may go on running.\n");
+        }
+        if setup.build() == Build::Narrow {
+            say!("This is the narrow build. To let agents into a tab, click Tabrein's toolbar button on it.\n");
+        }
         say!("Then check with `tabrein doctor`, and add Tabrein to an MCP client with `tabrein connect CLIENT`.");
         say!("`tabrein clients` lists them. Any other client runs\n\n  {} mcp", home.binary().display());
     } else if installed.failures.is_empty() {

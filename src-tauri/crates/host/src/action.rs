@@ -121,7 +121,7 @@ impl<'a> Action<'a> {
             let why = if job.settings().input == InputMode::Dom {
                 "input is set to \"dom\""
             } else {
-                "Chrome refused its debugger"
+                "Chrome does not grant its debugger"
             };
             lines.push(format!("note: sent as DOM events, which a page may ignore, because {why}"));
         }

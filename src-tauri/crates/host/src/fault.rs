@@ -51,8 +51,8 @@ impl Fault {
                  one, or ask the user to do this step.",
             ),
             Failure::NoAccess => Code::NeedsPermission.because(
-                "the browser withholds this site from Tabrein. Ask the user to allow it under the extension's Site \
-                 access.",
+                "the browser withholds this site from Tabrein. Ask the user to click Tabrein's toolbar button on that \
+                 tab, or to allow the site under the extension's Site access. Then call again.",
             ),
             Failure::Dialog(dialog) => Code::DialogOpen.because(format!(
                 "a dialog blocks the page. Answer it with handle_dialog.\n{}",
@@ -63,8 +63,8 @@ impl Fault {
                  there. Call again, or navigate to \"reload\".",
             ),
             Failure::Detached => Code::DebuggerUnavailable.because(
-                "this needs Chrome's debugger, which is switched off (input = \"dom\") or refused for this tab. Ask \
-                 the user to do this step.",
+                "this needs Chrome's debugger, which is switched off (input = \"dom\"), refused for this tab, or \
+                 not in this build of the extension. Ask the user to do this step.",
             ),
             Failure::Paused => ToolError::paused(),
             Failure::Other(cause) => {

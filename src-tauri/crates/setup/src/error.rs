@@ -46,6 +46,8 @@ pub enum SetupError {
          that is mended.", kept.display()
     )]
     SecretsKept { which: String, kept: PathBuf, source: Box<tabrein_store::StoreError> },
+    #[error("{} has changed, but could not update Tabrein's copy: {problem} Run `tabrein install`.", path.display())]
+    Refresh { path: PathBuf, problem: String },
     #[error("Another program changed {} just now, so it was left as it is. Try again.", .0.display())]
     ChangedMeanwhile(PathBuf),
     #[error("Cannot find your home folder, where clients keep their settings. Set HOME, or use `tabrein config`.")]

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::record::Record;
-use crate::{SetupError, files};
+use crate::{Setup, SetupError, files};
 
 /// The id that the public key in the extension's manifest gives it, in whatever folder it is loaded from.
 pub const EXTENSION_ID: &str = "jficacilfkjnililhojmnehjgfgmggac";
@@ -14,14 +15,62 @@ pub const EXTENSION_ID: &str = "jficacilfkjnililhojmnehjgfgmggac";
 /// What a browser passes as the first argument when it starts the host.
 pub const EXTENSION_ORIGIN: &str = "chrome-extension://jficacilfkjnililhojmnehjgfgmggac/";
 
-/// The version in the built manifest. It changes with the extension's content.
+/// The version in the full build's manifest. It changes with the extension's content. To judge a running extension,
+/// which may be the narrow build or a store's, use [`Setup::is_current_extension`].
 pub const EXTENSION_VERSION: &str = env!("TABREIN_EXTENSION_VERSION");
 
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
 
+const MANIFEST: &str = "manifest.json";
+const NARROW_MANIFEST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/narrow/manifest.json"));
+
+/// How much the extension asks of the browser. Both builds have one id, one folder and the same code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Build {
+    Full,
+    /// No debugger, and only the tabs and sites that the user grants with a click.
+    Narrow,
+}
+
+impl Build {
+    pub fn version(self) -> &'static str {
+        match self {
+            Build::Full => EXTENSION_VERSION,
+            Build::Narrow => env!("TABREIN_NARROW_VERSION"),
+        }
+    }
+
+    fn files(self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        FILES.iter().map(move |&file| match (self, file) {
+            (Build::Narrow, (MANIFEST, _)) => (MANIFEST, NARROW_MANIFEST),
+            _ => file,
+        })
+    }
+
+    /// Without a recorded choice the folder decides, so that losing the record never widens the extension.
+    fn chosen(recorded: Option<Build>, folder: &Path) -> Build {
+        let is_narrow = || manifest_in(folder).is_some_and(|it| it["optional_host_permissions"].is_array());
+        recorded.unwrap_or_else(|| if is_narrow() { Build::Narrow } else { Build::Full })
+    }
+}
+
+impl Setup {
+    /// The build that this home has, or would get.
+    pub fn build(&self) -> Build {
+        Build::chosen(Record::read(&self.home).ok().and_then(|record| record.build), &self.home.extension_dir())
+    }
+
+    /// Whether an extension that reports `version` is the one for this binary and this home. A store's build has the
+    /// release's own version.
+    pub fn is_current_extension(&self, version: &str) -> bool {
+        version == self.build().version() || version == env!("CARGO_PKG_VERSION")
+    }
+}
+
 /// The first file in `folder` that is missing or not this build's.
-pub(crate) fn first_difference(folder: &Path) -> Option<&'static str> {
-    FILES.iter().find(|(name, content)| !files::holds(&folder.join(name), content)).map(|(name, _)| *name)
+pub(crate) fn first_difference(folder: &Path, build: Build) -> Option<&'static str> {
+    build.files().find(|(name, content)| !files::holds(&folder.join(name), content)).map(|(name, _)| name)
 }
 
 /// Updates `folder` in place: a running browser has it loaded, and unloads an extension whose folder goes.
@@ -33,16 +82,20 @@ pub(crate) fn unpack(folder: &Path, record: &mut Record) -> Result<(), SetupErro
         files::remove(&folder.join(old))?;
     }
     record.extension_files = FILES.iter().map(|(name, _)| (*name).to_owned()).collect();
+    let build = Build::chosen(record.build, folder);
+    record.build = Some(build);
     record.save()?;
-    FILES.iter().try_for_each(|(name, content)| files::write(&folder.join(name), content))
+    build.files().try_for_each(|(name, content)| files::write(&folder.join(name), content))
 }
 
 /// Whether there is a manifest that no build of Tabrein made. Only a build adds `version_name`.
 fn is_foreign(folder: &Path) -> bool {
-    fs::read(folder.join("manifest.json")).is_ok_and(|bytes| {
-        let manifest: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        manifest["name"] != "Tabrein" || manifest["version_name"].is_null()
-    })
+    manifest_in(folder).is_some_and(|manifest| manifest["name"] != "Tabrein" || manifest["version_name"].is_null())
+}
+
+/// Null for one that is not JSON.
+fn manifest_in(folder: &Path) -> Option<Value> {
+    Some(serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::error::cannot;
 use crate::record::Record;
 use crate::registration::unicode;
-use crate::{Registration, Setup, SetupError, binary, extension};
+use crate::{Build, Registration, Setup, SetupError, StoreId, extension};
+
+/// What an install is to change. Whatever is left out stays as it was chosen before.
+#[derive(Debug, Default)]
+pub struct Choices {
+    pub build: Option<Build>,
+    pub store_ids: Option<Vec<StoreId>>,
+}
 
 /// What an install did.
 #[derive(Debug)]
@@ -21,6 +28,10 @@ pub struct Installed {
 impl Setup {
     /// Installs for every browser found, or for the one that uses `user_data_dir`. Repeating it changes nothing.
     pub fn install(&self, user_data_dir: Option<&Path>) -> Result<Installed, SetupError> {
+        self.install_with(user_data_dir, Choices::default())
+    }
+
+    pub fn install_with(&self, user_data_dir: Option<&Path>, choices: Choices) -> Result<Installed, SetupError> {
         let (wanted, notes) = match user_data_dir {
             Some(folder) => {
                 let folder = std::path::absolute(folder).map_err(cannot("resolve", folder))?;
@@ -32,18 +43,29 @@ impl Setup {
         unicode(self.home.root())?;
         let mut record = Record::open(&self.home)?;
         record.every_browser |= user_data_dir.is_none();
+        record.build = choices.build.or(record.build);
         extension::unpack(&self.home.extension_dir(), &mut record)?;
-        binary::install(&self.sidecar()?, &self.home.binary())?;
+        if let Some(ids) = choices.store_ids {
+            record.store_ids = ids;
+            self.renew_registrations(&record)?;
+        }
+        self.put_binary(&mut record)?;
         Ok(Installed { notes, ..self.register(&mut record, wanted)? })
     }
 
     /// The folder to load unpacked, brought up to date first.
     pub fn extension_path(&self) -> Result<PathBuf, SetupError> {
         let folder = self.home.extension_dir();
-        if extension::first_difference(&folder).is_some() {
+        if extension::first_difference(&folder, self.build()).is_some() {
             extension::unpack(&folder, &mut Record::open(&self.home)?)?;
         }
         Ok(folder)
+    }
+
+    /// Writes anew those that start this home's host, and takes back none from another home.
+    pub(crate) fn renew_registrations(&self, record: &Record) -> Result<(), SetupError> {
+        let mut ours = record.wanted().into_iter().filter(|registration| registration.starts(&self.home));
+        ours.try_for_each(|registration| registration.write(&self.home, &record.store_ids))
     }
 
     pub(crate) fn register(&self, record: &mut Record, wanted: Vec<Registration>) -> Result<Installed, SetupError> {
@@ -53,7 +75,7 @@ impl Setup {
             // Recorded first, so that an install that is cut short can still be undone.
             record.add(&registration);
             record.save()?;
-            match registration.write(&self.home) {
+            match registration.write(&self.home, &record.store_ids) {
                 Ok(()) => done.registered.push(registration),
                 Err(error) => {
                     done.failures.push(error);

@@ -18,7 +18,9 @@ mod machine;
 mod record;
 mod registration;
 mod registry;
+mod store_id;
 mod uninstall;
+mod upgrade;
 
 #[cfg(test)]
 mod tests;
@@ -32,10 +34,11 @@ use tabrein_settings::Home;
 pub use clients::{ClientStatus, McpClient, ServerCommand, UnknownClient};
 pub use doctor::{Check, Link, Report};
 pub use error::SetupError;
-pub use extension::{EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};
-pub use install::Installed;
+pub use extension::{Build, EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};
+pub use install::{Choices, Installed};
 pub use launch::Launch;
 pub use registration::{HOST_NAME, Place, Registration};
+pub use store_id::{BadStoreId, StoreId};
 pub use uninstall::Uninstalled;
 
 /// One home on this computer.

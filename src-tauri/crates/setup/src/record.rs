@@ -9,7 +9,8 @@ use serde_json::Value;
 use tabrein_settings::{Home, lock_file};
 
 use crate::error::cannot;
-use crate::{Place, Registration, SetupError, files};
+use crate::upgrade::Source;
+use crate::{Build, Place, Registration, SetupError, StoreId, files};
 
 const VERSION: u64 = 1;
 
@@ -23,6 +24,12 @@ pub(crate) struct Record {
     pub created_folders: Vec<PathBuf>,
     /// Relative to the extension's folder.
     pub extension_files: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<Build>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub store_ids: Vec<StoreId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
     #[serde(skip)]
     path: PathBuf,
     /// Keeps other installers out for as long as the record is open for a change.

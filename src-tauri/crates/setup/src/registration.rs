@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabrein_settings::Home;
 
-use crate::{EXTENSION_ID, EXTENSION_ORIGIN, SetupError, files, registry};
+use crate::{SetupError, StoreId, files, registry, store_id};
 
 /// The name that the extension connects to.
 pub const HOST_NAME: &str = "app.tabrein.host";
@@ -74,13 +74,13 @@ impl Registration {
         matches!(self.place, Place::Registry(_)) || self.data_dir.is_dir()
     }
 
-    pub(crate) fn write(&self, home: &Home) -> Result<(), SetupError> {
+    pub(crate) fn write(&self, home: &Home, store_ids: &[StoreId]) -> Result<(), SetupError> {
         let manifest = json!({
             "name": HOST_NAME,
             "description": "Tabrein's native messaging host",
             "path": unicode(&home.binary())?,
             "type": "stdio",
-            "allowed_origins": [EXTENSION_ORIGIN],
+            "allowed_origins": store_id::origins(store_ids),
         });
         let content = format!("{manifest:#}\n");
         match &self.place {
@@ -118,13 +118,19 @@ impl Registration {
         }
     }
 
+    /// Whether the browser would start this home's host.
+    pub(crate) fn starts(&self, home: &Home) -> bool {
+        let manifest = self.place.manifest_file().and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
+        manifest.as_ref().and_then(program_of).is_some_and(|program| same_file(program, &home.binary()))
+    }
+
     /// Why the browser could not start this home's host, if there is a reason.
-    pub(crate) fn fault(&self, home: &Home) -> Option<String> {
+    pub(crate) fn fault(&self, home: &Home, store_ids: &[StoreId]) -> Option<String> {
         let cause = match self.place.manifest_file().map(fs::read) {
             None => "is missing".to_owned(),
             Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => "is missing".to_owned(),
             Some(Err(error)) => format!("cannot be read: {error}"),
-            Some(Ok(bytes)) => manifest_fault(&bytes, &home.binary())?,
+            Some(Ok(bytes)) => manifest_fault(&bytes, &home.binary(), store_ids)?,
         };
         Some(format!("The registration for {} ({}) {cause}.", self.browser, self.place))
     }
@@ -139,19 +145,21 @@ pub(crate) fn unicode(path: &Path) -> Result<&str, SetupError> {
     path.to_str().ok_or_else(|| SetupError::NotUnicode(path.to_path_buf()))
 }
 
-fn manifest_fault(bytes: &[u8], binary: &Path) -> Option<String> {
+fn manifest_fault(bytes: &[u8], binary: &Path, store_ids: &[StoreId]) -> Option<String> {
     let manifest: Value = serde_json::from_slice(bytes).unwrap_or_default();
     let is_host = manifest["name"] == HOST_NAME && manifest["type"] == "stdio" && manifest["description"].is_string();
-    let allows_us =
-        manifest["allowed_origins"].as_array().is_some_and(|all| all.iter().any(|one| one == EXTENSION_ORIGIN));
+    let allows =
+        |origin: &String| manifest["allowed_origins"].as_array().is_some_and(|all| all.contains(&json!(origin)));
     match program_of(&manifest).filter(|_| is_host) {
         None => Some("is not a valid host manifest".to_owned()),
         Some(program) if !same_file(program, binary) => {
             let what = if program.exists() { "another copy of Tabrein" } else { "which was moved or deleted" };
             Some(format!("is stale: it starts {}, {what}", program.display()))
         }
-        Some(_) if !allows_us => Some(format!("allows the wrong extension id: Tabrein's is {EXTENSION_ID}")),
-        Some(_) => None,
+        Some(_) => {
+            let missing = store_id::origins(store_ids).into_iter().find(|origin| !allows(origin))?;
+            Some(format!("allows the wrong extension id: it lacks {missing}"))
+        }
     }
 }
 
@@ -159,6 +167,6 @@ fn program_of(manifest: &Value) -> Option<&Path> {
     manifest["path"].as_str().map(Path::new)
 }
 
-fn same_file(one: &Path, other: &Path) -> bool {
+pub(crate) fn same_file(one: &Path, other: &Path) -> bool {
     one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -128,6 +128,10 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
     let line = match arrived.await {
         Err(Fault::Browser(Failure::Dialog(dialog))) => dialog_line(&dialog, job.redactor()),
         Err(Fault::Browser(Failure::Restricted)) => "note: this is not a page that can be read".to_owned(),
+        // The tab has to stay, as that is where the user grants the site.
+        Err(fault @ Fault::Browser(Failure::NoAccess)) => {
+            format!("note: the page has loaded, but was not read ({})", fault.explain(job.redactor()))
+        }
         Err(Fault::Browser(Failure::Unresponsive)) => "note: the page has loaded, but does not answer".to_owned(),
         Err(Fault::Tool(error)) if error.code == Code::NeedsPermission => {
             format!("note: it led elsewhere, and was not read ({error})")

@@ -44,9 +44,7 @@ impl Setup {
         }
         // A copy from another release stays: it matches the extension beside it, and `install` renews both.
         if !binary::is_executable(&server.command) {
-            let record = Record::open(&self.home)?;
-            record.save()?;
-            binary::install(&self.sidecar()?, &server.command)?;
+            self.put_binary(&mut Record::open(&self.home)?)?;
         }
         Ok(server)
     }

@@ -4,7 +4,7 @@ use tabrein_protocol::BrowserStatus;
 
 use super::{Check, Link, list};
 use crate::record::Record;
-use crate::{EXTENSION_VERSION, Setup, SetupError};
+use crate::{Setup, SetupError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -93,20 +93,26 @@ impl Setup {
     }
 }
 
-pub(super) fn check_versions(hosts: &[BrowserStatus]) -> Check {
-    let mismatches: Vec<String> = hosts
-        .iter()
-        .flat_map(|host| {
-            [("host", &host.host_version, VERSION), ("extension", &host.extension_version, EXTENSION_VERSION)]
-                .into_iter()
-                .filter(|(_, theirs, ours)| theirs != ours)
-                .map(|(part, theirs, ours)| format!("{} runs {part} {theirs}, and this is {ours}.", host.name))
-        })
-        .collect();
-    if mismatches.is_empty() {
-        Link::Versions.holds(format!("Tabrein {VERSION}, extension {EXTENSION_VERSION}."))
-    } else {
-        let fix = "Run `tabrein doctor --fix`, then restart the browser or reload Tabrein in chrome://extensions.";
-        Link::Versions.broken(mismatches.join(" "), fix)
+impl Setup {
+    pub(super) fn check_versions(&self, hosts: &[BrowserStatus]) -> Check {
+        let extension = self.build().version();
+        let mismatches: Vec<String> = hosts
+            .iter()
+            .flat_map(|host| {
+                let stale_host = (host.host_version != VERSION).then_some(("host", &host.host_version, VERSION));
+                let theirs = &host.extension_version;
+                let stale_extension = (!self.is_current_extension(theirs)).then_some(("extension", theirs, extension));
+                stale_host
+                    .into_iter()
+                    .chain(stale_extension)
+                    .map(|(part, theirs, ours)| format!("{} runs {part} {theirs}, and this is {ours}.", host.name))
+            })
+            .collect();
+        if mismatches.is_empty() {
+            Link::Versions.holds(format!("Tabrein {VERSION}, extension {extension}."))
+        } else {
+            let fix = "Run `tabrein doctor --fix`, then restart the browser or reload Tabrein in chrome://extensions.";
+            Link::Versions.broken(mismatches.join(" "), fix)
+        }
     }
 }

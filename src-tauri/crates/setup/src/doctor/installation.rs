@@ -4,7 +4,7 @@ use tabrein_settings::SettingsFile;
 
 use super::{Check, Link, list};
 use crate::record::Record;
-use crate::{EXTENSION_VERSION, Setup, binary, extension};
+use crate::{Build, Setup, binary, extension};
 
 impl Setup {
     pub(super) fn check_settings(&self) -> Check {
@@ -41,8 +41,10 @@ impl Setup {
     pub(super) fn check_extension(&self) -> Check {
         let folder = self.home.extension_dir();
         let shown = folder.display();
-        match extension::first_difference(&folder) {
-            None => Link::Extension.holds(format!("{shown}, version {EXTENSION_VERSION}")),
+        let build = self.build();
+        let which = if build == Build::Narrow { ", the narrow build" } else { "" };
+        match extension::first_difference(&folder, build) {
+            None => Link::Extension.holds(format!("{shown}, version {}{which}", build.version())),
             Some(_) if !folder.exists() => Link::Extension.repairable(format!("{shown} is missing.")),
             Some(file) => {
                 Link::Extension.repairable(format!("{shown} is stale: {file} is missing or not this build's."))
@@ -64,7 +66,8 @@ impl Setup {
             expected.append(&mut others);
         }
 
-        let faults: Vec<String> = expected.iter().filter_map(|registration| registration.fault(&self.home)).collect();
+        let faults: Vec<String> =
+            expected.iter().filter_map(|registration| registration.fault(&self.home, &record.store_ids)).collect();
         if !faults.is_empty() {
             return link.repairable(faults.join(" "));
         }

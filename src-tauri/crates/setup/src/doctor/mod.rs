@@ -8,7 +8,7 @@ use serde::Serialize;
 use tabrein_protocol::BrowserStatus;
 
 use crate::record::Record;
-use crate::{Setup, SetupError, binary, extension};
+use crate::{Setup, SetupError, extension};
 
 /// One link of the chain. A later link can hold only if the earlier ones do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,7 +87,7 @@ impl Setup {
             self.check_registration(connected),
             self.check_sockets(),
             self.check_browser(hosts, unreachable),
-            connection::check_versions(hosts),
+            self.check_versions(hosts),
         ];
         Report { ok: checks.iter().all(|check| check.ok), checks }
     }
@@ -100,11 +100,7 @@ impl Setup {
 
     fn repair_link(&self, link: Link) -> Result<(), SetupError> {
         match link {
-            Link::Binary => {
-                let record = Record::open(&self.home)?;
-                record.save()?;
-                binary::install(&self.sidecar()?, &self.home.binary())
-            }
+            Link::Binary => self.put_binary(&mut Record::open(&self.home)?),
             Link::Extension => extension::unpack(&self.home.extension_dir(), &mut Record::open(&self.home)?),
             Link::Registration => {
                 let mut record = Record::open(&self.home)?;

@@ -1,7 +1,5 @@
 //! Where each client's file is, and what happens to it.
 
-use std::fs;
-
 use serde_json::Value;
 
 use super::Computer;
@@ -12,10 +10,6 @@ use crate::{ClientStatus, SetupError};
 impl Computer {
     fn status(&self, client: McpClient) -> ClientStatus {
         self.setup.clients().into_iter().find(|status| status.id == client.id()).unwrap()
-    }
-
-    fn text(&self, relative: &str) -> String {
-        fs::read_to_string(self.path(relative)).unwrap()
     }
 }
 

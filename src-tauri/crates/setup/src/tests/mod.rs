@@ -7,6 +7,8 @@ mod discovery;
 mod doctor;
 #[cfg(unix)]
 mod install;
+#[cfg(unix)]
+mod upgrade;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,6 +45,10 @@ impl Computer {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
+    }
+
+    fn text(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
     }
 
     fn program(&self, relative: &str, content: &str) -> PathBuf {

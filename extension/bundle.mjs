@@ -1,0 +1,72 @@
+// The extension's files, in memory. The builds share every file but the manifest.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const source = dirname(fileURLToPath(import.meta.url));
+
+/**
+ * Resolves to `{ manifest, files }`, where `files` maps each name to its bytes. `packages` holds node_modules.
+ * A `store` build is for upload, and any other for loading unpacked.
+ */
+export async function bundle({ narrow = false, store = false, packages = dirname(source) } = {}) {
+  const full = JSON.parse(readFileSync(join(source, "manifest.json"), "utf8"));
+  const files = await compile(full, packages);
+  const chosen = narrow ? narrowed(full) : { ...full, version_name: full.version };
+  const manifest = store ? forStore(chosen, narrow) : { ...chosen, version: contentVersion(chosen, files) };
+  files.set("manifest.json", Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
+  return { manifest, files };
+}
+
+async function compile(manifest, packages) {
+  const esbuild = createRequire(join(packages, "package.json"))("esbuild");
+  const { outputFiles } = await esbuild.build({
+    absWorkingDir: source,
+    entryPoints: [
+      { in: "src/background/main.ts", out: "background" },
+      { in: "src/page/main.ts", out: "page" },
+      ...["popup", "panel"].flatMap((page) =>
+        ["ts", "html", "css"].map((kind) => ({ in: `src/panel/${page}.${kind}`, out: page })),
+      ),
+      ...Object.values(manifest.icons).map((name) => ({ in: `icons/${name}`, out: basename(name, ".png") })),
+    ],
+    loader: { ".html": "copy", ".png": "copy" },
+    nodePaths: [join(packages, "node_modules")],
+    bundle: true,
+    format: "iife",
+    target: `chrome${manifest.minimum_chrome_version}`,
+    outdir: "bundle",
+    write: false,
+  });
+  return new Map(outputFiles.map((file) => [basename(file.path), file.contents]));
+}
+
+/** No debugger, and no site until the user grants it. Chrome does not let `debugger` be optional. */
+function narrowed({ host_permissions: _, permissions, ...rest }) {
+  return {
+    ...rest,
+    version_name: `${rest.version} narrow`,
+    permissions: permissions.map((name) => (name === "debugger" ? "activeTab" : name)),
+    optional_host_permissions: ["http://*/*", "https://*/*"],
+    commands: { _execute_action: { suggested_key: { default: "Alt+Shift+R" } } },
+  };
+}
+
+/** A store gives out its own key, and wants versions that rise, so the release's stays. */
+function forStore({ key: _, ...rest }, narrow) {
+  return narrow ? { ...rest, name: `${rest.name} Narrow` } : rest;
+}
+
+/**
+ * Chrome keeps running the worker it has cached until the manifest's version changes, so the version follows the
+ * content. It has room for four numbers of 16 bits; people see version_name.
+ */
+function contentVersion(manifest, files) {
+  const hash = createHash("sha256").update(JSON.stringify(manifest));
+  for (const content of files.values()) hash.update(content);
+  const digest = hash.digest();
+  const [major, minor] = manifest.version.split(".");
+  return [major, minor, digest.readUInt16BE(0), digest.readUInt16BE(2)].join(".");
+}

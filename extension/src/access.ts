@@ -1,0 +1,8 @@
+// Whether the browser lets the extension into a page. In the narrow build it does so only after the user's click.
+
+export const IS_NARROW = chrome.runtime.getManifest().permissions?.includes("activeTab") === true;
+
+/** Rejects with the browser's reason if it does not. Chrome has no way to ask about a tab's grant but to use it. */
+export async function tryAccess(target: chrome.scripting.InjectionTarget): Promise<void> {
+  await chrome.scripting.executeScript({ target, func: () => {}, injectImmediately: true });
+}

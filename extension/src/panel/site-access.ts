@@ -1,0 +1,52 @@
+// The narrow build's part of "This tab": what the browser has granted here, and the button that grants the whole site.
+import { IS_NARROW, tryAccess } from "../access.ts";
+import { element, onPress, write } from "./dom.ts";
+import { siteOf } from "./tabs.ts";
+import { webOriginOf } from "./view.ts";
+
+let current: chrome.tabs.Tab | undefined;
+let shown: { origins: string[]; isAllowed: boolean } | undefined;
+
+export function showSiteAccess(tab: chrome.tabs.Tab | undefined): void {
+  current = tab;
+  if (IS_NARROW) void look();
+}
+
+async function look(): Promise<void> {
+  const tab = current;
+  const origin = webOriginOf(tab?.url);
+  element("access").hidden = !origin;
+  if (tab?.id === undefined || !origin) return;
+  const origins = [`${origin}/*`];
+  const isAllowed = await chrome.permissions.contains({ origins });
+  const isLetIn =
+    isAllowed ||
+    (await tryAccess({ tabId: tab.id }).then(
+      () => true,
+      () => false,
+    ));
+  if (tab !== current) return;
+  shown = { origins, isAllowed };
+  write("access-standing", standing(siteOf(tab), isAllowed, isLetIn));
+  write("allow-site", isAllowed ? "Stop allowing this site" : "Always allow this site");
+}
+
+function standing(site: string, isAllowed: boolean, isLetIn: boolean): string {
+  if (isAllowed) return `The browser lets Tabrein into every tab on ${site}.`;
+  if (isLetIn) return `Your click lets Tabrein into this tab while it stays on ${site}.`;
+  return "The browser keeps Tabrein out of this tab. Click Tabrein’s toolbar button to let it in.";
+}
+
+if (IS_NARROW) {
+  onPress(element("allow-site"), () => {
+    if (!shown) return;
+    const { origins, isAllowed } = shown;
+    // Chrome shows its question only if it is asked before anything is awaited.
+    const change = isAllowed ? chrome.permissions.remove({ origins }) : chrome.permissions.request({ origins });
+    change.catch((error: Error) => write("refusal", `The browser refused: ${error.message}`));
+  });
+  chrome.permissions.onAdded.addListener(() => void look());
+  chrome.permissions.onRemoved.addListener(() => void look());
+  // The popup, whose opening is the grant, takes the focus from the panel.
+  addEventListener("focus", () => void look());
+}

@@ -1,0 +1,61 @@
+//! Set-up that nobody types: following an upgraded package, and the first run from an .mcpb bundle.
+
+use std::thread;
+use std::time::Duration;
+
+use tabrein_settings::Home;
+use tabrein_setup::{Setup, SetupError};
+
+use crate::{Exit, Outcome, say};
+
+const LOOK_EVERY: Duration = Duration::from_secs(5);
+/// A refresh that failed, as on a full disk, is likely to fail again.
+const RETRY_AFTER: Duration = Duration::from_secs(300);
+
+pub fn refresh(home: &Home) -> Outcome {
+    let what = if Setup::new(home).refresh()? { "Refreshed" } else { "Nothing to refresh in" };
+    say!("{what} {}", home.root().display());
+    Ok(Exit::Done)
+}
+
+/// For as long as this process runs. It looks at intervals, as a watch would be lost with a folder that is replaced.
+pub fn follow_package(home: &Home) {
+    let setup = Setup::new(home);
+    thread::spawn(move || {
+        loop {
+            thread::sleep(if follow_once(&setup) { LOOK_EVERY } else { RETRY_AFTER });
+        }
+    });
+}
+
+/// Nothing here keeps the server from starting: without a browser its tools say what is missing.
+pub fn before_serving(home: &Home, install: bool) {
+    let setup = Setup::new(home);
+    if install && let Err(error) = install_once(&setup) {
+        eprintln!("{error}");
+    }
+    follow_once(&setup);
+}
+
+fn install_once(setup: &Setup) -> Result<(), SetupError> {
+    if setup.is_installed() {
+        return setup.refresh().map(drop);
+    }
+    let installed = setup.install(None)?;
+    installed.notes.iter().for_each(|note| eprintln!("{note}"));
+    installed.failures.iter().for_each(|failure| eprintln!("{failure}"));
+    Ok(())
+}
+
+/// False if it failed.
+fn follow_once(setup: &Setup) -> bool {
+    match setup.follow_package() {
+        Ok(false) => {}
+        Ok(true) => tracing::info!("the package has changed, and the stable copy has followed it"),
+        Err(error) => {
+            tracing::warn!(%error, "the stable copy could not follow its package");
+            return false;
+        }
+    }
+    true
+}
