@@ -1,7 +1,7 @@
 //! The one decision on whether a call may go ahead. Every call passes it, and passes it again before each command
 //! that reaches a page.
 
-use tabrein_protocol::{Access, Code, ToolError};
+use tabrein_protocol::{Access, Code, Tool, ToolError};
 use tabrein_settings::{Settings, SiteGlob};
 
 use crate::{Location, MASK_PREFIX};
@@ -34,6 +34,18 @@ pub fn admit(settings: &Settings, access: Access, tab: TabFacts<'_>) -> Result<(
         None => Ok(()),
         Some(agent) => Err(Code::TabBusy.because(format!(
             "the agent {agent:?} is working in this tab. Read it, open a tab of your own, or try again in a minute."
+        ))),
+    }
+}
+
+/// A pause is told first, since it stops every tool.
+pub fn admit_tool(settings: &Settings, tool: &Tool) -> Result<(), ToolError> {
+    match (settings.offers(tool), settings.paused) {
+        (true, _) => Ok(()),
+        (false, true) => Err(ToolError::paused()),
+        (false, false) => Err(Code::ToolDisabled.because(format!(
+            "{} is switched off. Ask the user to switch it on under Tools in the Tabrein app, or do without it.",
+            tool.name
         ))),
     }
 }

@@ -31,6 +31,7 @@ pub async fn run(
     let mut site = String::new();
     let answer = async {
         let settings = &host.rules(&agent)?.settings;
+        gate::admit_tool(settings, tool)?;
         gate::admit(settings, tool.access, TabFacts { held_by: None, opened_by_caller: true })?;
         agent.count_call(settings.limits.calls_per_second)?;
         let paused = host.until_paused.borrow().clone();

@@ -31,6 +31,12 @@ impl Access {
 pub struct Tool {
     pub name: &'static str,
     pub access: Access,
+    /// An opt-in tool has one: the sentence that the user reads before switching it on.
+    pub risk: Option<&'static str>,
+    /// MCP's hint that it changes nothing.
+    pub read_only: bool,
+    /// MCP's hint that it may change or remove what was there, and not only add to it.
+    pub destructive: bool,
     pub description: String,
     /// The arguments' JSON Schema, flat enough for every model API.
     pub schema: Value,
@@ -38,12 +44,15 @@ pub struct Tool {
 }
 
 macro_rules! catalogue {
-    ($($name:literal: $access:ident => $args:ident,)*) => {
+    ($($name:literal: $access:ident => $args:ident $((opt_in: $risk:literal))?,)*) => {
         /// A tool with its checked arguments.
         pub enum Call { $($args(tools::$args),)* }
 
         pub static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-            vec![$(Tool::new::<tools::$args>($name, Access::$access, |args| typed(args).map(Call::$args)),)*]
+            vec![$(Tool {
+                $(risk: Some($risk),)?
+                ..Tool::new::<tools::$args>($name, Access::$access, |args| typed(args).map(Call::$args))
+            },)*]
         });
     };
 }
@@ -84,7 +93,13 @@ impl Tool {
         if access.writes() {
             schema["properties"]["request_id"] = json!({ "type": "string" });
         }
-        Self { name, access, description, schema, read }
+        let (read_only, destructive) = (!access.writes(), access.writes() && access != Access::Browse);
+        Self { name, access, risk: None, read_only, destructive, description, schema, read }
+    }
+
+    /// Absent from the list, and refused, until the user switches it on.
+    pub fn is_opt_in(&self) -> bool {
+        self.risk.is_some()
     }
 }
 

@@ -11,6 +11,7 @@ pub enum Code {
     Paused,
     WritesOff,
     SiteBlocked,
+    ToolDisabled,
     NeedsPermission,
     Denied,
     ApprovalPending,
@@ -32,6 +33,8 @@ pub enum Code {
     OutcomeUnknown,
     RateLimited,
     TooLarge,
+    FileRefused,
+    ScriptError,
     Internal,
 }
 

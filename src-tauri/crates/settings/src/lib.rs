@@ -4,6 +4,7 @@ mod checked;
 mod edit;
 mod error;
 mod file;
+mod folders;
 mod fs;
 mod home;
 mod parse;
@@ -14,6 +15,7 @@ mod watch;
 
 pub use error::SettingsError;
 pub use file::SettingsFile;
+pub use folders::{Files, Folder};
 pub use fs::{create_private_dir, is_unfinished, lock_file, put_in_place, rename, temporary_in, write_atomic};
 pub use home::{Home, HomeError};
 pub use policy::read_policy;

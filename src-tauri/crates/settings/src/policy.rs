@@ -30,6 +30,11 @@ impl Settings {
         if has("/protected") {
             narrow.protected.extend(wish.protected);
         }
+        if has("/tools") {
+            narrow.tools.retain(|tool| wish.tools.contains(tool));
+        }
+        narrow.files.narrower_uploads.extend(has("/files/upload_roots").then_some(wish.files.upload_roots));
+        narrow.files.narrower_downloads.extend(has("/files/download_roots").then_some(wish.files.download_roots));
 
         if has("/sites/passwords") {
             narrow.sites.passwords = common_sites(&narrow.sites.passwords, &wish.sites.passwords);

@@ -4,9 +4,9 @@ use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
-use tabrein_protocol::CATALOGUE;
+use tabrein_protocol::{CATALOGUE, Tool};
 
-use crate::{SiteGlob, checked};
+use crate::{Files, SiteGlob, checked};
 
 /// The format that this release reads and writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -28,6 +28,10 @@ pub struct Settings {
     /// Tools that ask the user in every approvals mode. `secret` stands for typing one.
     #[serde(deserialize_with = "protected")]
     pub protected: Vec<String>,
+    /// The opt-in tools that are switched on.
+    #[serde(deserialize_with = "tools")]
+    pub tools: Vec<String>,
+    pub files: Files,
     pub redaction: Redaction,
     pub limits: Limits,
 }
@@ -120,6 +124,13 @@ pub struct Limits {
     pub calls_per_second: u32,
 }
 
+impl Settings {
+    /// Whether the tool is listed, and may be called.
+    pub fn offers(&self, tool: &Tool) -> bool {
+        !tool.is_opt_in() || self.tools.iter().any(|name| name == tool.name)
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Settings {
@@ -131,6 +142,8 @@ impl Default for Settings {
             sites: Sites::default(),
             approvals: Approvals::default(),
             protected: PROTECTED_BY_DEFAULT.map(str::to_owned).into(),
+            tools: Vec::new(),
+            files: Files::default(),
             redaction: Redaction::default(),
             limits: Limits::default(),
         }
@@ -228,4 +241,13 @@ fn protected<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Erro
         Some(name) => Err(D::Error::custom(format!("`{name}` is neither a tool's name nor `secret`"))),
         None => Ok(names),
     }
+}
+
+fn tools<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let names = Vec::<String>::deserialize(input)?;
+    let Some(name) = names.iter().find(|name| CATALOGUE.iter().all(|tool| tool.name != *name)) else {
+        return Ok(names);
+    };
+    let known: Vec<_> = CATALOGUE.iter().filter(|tool| tool.is_opt_in()).map(|tool| tool.name).collect();
+    Err(D::Error::custom(format!("`{name}` is not a tool's name; the opt-in tools are: {}", known.join(", "))))
 }

@@ -58,6 +58,8 @@ fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
             "version": 1, "paused": false, "writes": true, "browse_without_writes": false, "input": "trusted",
             "sites": { "mode": "all", "read": [], "write": [], "blocked": [], "passwords": [] }, "approvals": "auto",
             "protected": ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"],
+            "tools": [],
+            "files": { "upload_roots": [], "download_roots": [] },
             "redaction": {
                 "urls": true, "allow_full_urls": true, "secrets": true, "cards": true, "hidden_text": true,
                 "screenshots": true, "emails": false, "field_values": false, "patterns": []
