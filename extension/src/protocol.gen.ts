@@ -165,7 +165,7 @@ export type Raw = string;
 export type Rect = { x: number, y: number, width: number, height: number, };
 
 export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, }; result: Snapshot<Raw> };
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, }; result: Walked };
   IntroduceFrames: { params: Record<string, never>; result: null };
   Holder: { params: Record<string, never>; result: number | null };
   Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
@@ -292,6 +292,12 @@ export type Viewport = {
  * The visible part of the document.
  */
 visible: Rect, page_width: number, page_height: number, pixel_ratio: number, };
+
+export type Walked = { snapshot: Snapshot<Raw>,
+/**
+ * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
+ */
+passed: Array<Array<Raw>>, };
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };

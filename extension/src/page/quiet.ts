@@ -2,12 +2,15 @@
 import { PROBE } from "../probe.ts";
 import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
 import { knownRoots } from "./dom.ts";
+import { watchMessages } from "./messages.ts";
 import { type Sign, watchSigns } from "./signs.ts";
 
 const MAX_TIMERS_MS = 3200;
 const MAX_NOTICE_MS = 300;
 const MAX_REQUESTS_MS = 10_000;
 const MAX_ANIMATION_MS = 1200;
+/** On a busy machine an animation starts late, and the frame that tells the page of its end comes late. */
+const LATE_FRAME_MS = 1000;
 /** A page that changes in this many frames running never rests. */
 const MAX_BUSY_FRAMES = 15;
 const EXPIRY_MS = 60_000;
@@ -35,8 +38,8 @@ export function pause(ms: number): Promise<void> {
 }
 
 /** After the next picture is drawn. A hidden tab draws none, and a frame out of sight may not either. */
-export async function nextFrame(): Promise<void> {
-  if (!document.hidden) await Promise.race([new Promise(requestAnimationFrame), pause(60)]);
+export async function nextFrame(limitMs = 60): Promise<void> {
+  if (!document.hidden) await Promise.race([new Promise(requestAnimationFrame), pause(limitMs)]);
   await nextTask();
 }
 
@@ -76,6 +79,7 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   };
   current = state;
   const signal = state.stop.signal;
+  watchMessages(signal);
   const hear = (event: Event): void => {
     [state.timers = 0, state.requests = 0, state.slowTimers = 0] = String((event as CustomEvent).detail)
       .split(" ")
@@ -119,8 +123,9 @@ export async function quiet(): Promise<Stillness> {
     } else if (animations.length > 0) {
       await Promise.race([
         Promise.allSettled(animations.map((animation) => animation.finished)),
-        pause(left(MAX_ANIMATION_MS)),
+        pause(left(MAX_ANIMATION_MS + LATE_FRAME_MS)),
       ]);
+      await nextFrame(LATE_FRAME_MS);
     } else if (changed) busyFrames++;
     else break;
   }

@@ -4,7 +4,7 @@ import { isRendered, knownRoots, matches, parentOf } from "./dom.ts";
 const AT_WORK = /(\.\.\.|…)\s*$|^\W*\p{L}+ing\b|please wait/iu;
 const WORK_MARKS =
   "[aria-busy=true],[role=progressbar],progress,[class*=spinner i],[class*=loading i],[class*=skeleton i]";
-const NOTICES = "[role=status],[role=alert],[aria-live],[class*=toast i],[class*=snackbar i],[id*=toast i]";
+export const NOTICES = "[role=status],[role=alert],[aria-live],[class*=toast i],[class*=snackbar i],[id*=toast i]";
 const MAX_KEPT = 50;
 const MAX_SIGN_CHARS = 200;
 

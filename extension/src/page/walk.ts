@@ -1,5 +1,5 @@
 // Walks the rendered tree once, and reports it in reading order.
-import type { Content, Limit, ScriptCommands, Snapshot } from "../protocol.gen.ts";
+import type { Content, Limit, ScriptCommands, Walked } from "../protocol.gen.ts";
 import { areasOf } from "./areas.ts";
 import { veiledModal } from "./backdrop.ts";
 import { blockOf, markupOf } from "./blocks.ts";
@@ -8,6 +8,7 @@ import { controlOf, WITH_CONTENT } from "./controls.ts";
 import { attr, boxOf, childrenOf, isRendered, matches, tagOf, tidy } from "./dom.ts";
 import { indexOf, windowOf } from "./frames.ts";
 import { groupRole } from "./groups.ts";
+import { takePassed } from "./messages.ts";
 import { accessibleName, drawnText } from "./names.ts";
 import { element as elementOf, nodeOf, prune } from "./nodes.ts";
 import { ariaRole, declaredRole, FRAMES, firstControlIn } from "./roles.ts";
@@ -42,14 +43,15 @@ type Context = {
   counter?: { last: number; step: number };
 };
 
-export function walk(wish: Wish): Snapshot {
+export function walk(wish: Wish): Walked {
   prune();
   const walker = new Walker(wish);
   const root = document.documentElement;
   if (root) walker.element(root, { sight: pageSight(), cursor: "auto", depth: 0, isLabel: false });
   walker.stream.flush();
   const index = window === parent ? null : indexOf(window, parent);
-  return { items: walker.stream.items, hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
+  const snapshot = { items: walker.stream.items, hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
+  return { snapshot, passed: wish.passed ? takePassed() : [] };
 }
 
 function contentOf(): Content {

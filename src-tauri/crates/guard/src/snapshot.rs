@@ -78,6 +78,14 @@ impl Redactor {
         Snapshot { items: items.collect(), hidden, cut, index, content }
     }
 
+    /// Redacts lines that follow each other on a page, where one may be the label of the next.
+    pub fn lines(&self, lines: &[Raw]) -> Vec<String> {
+        let items: Vec<_> = lines.iter().flat_map(|line| [Item::Text(line.clone()), Item::Break]).collect();
+        let mut clean = Vec::new();
+        self.each_run(&items, |run| clean.push(masked(&run.text, 0..run.text.len(), &run.found)));
+        clean
+    }
+
     fn each_run(&self, items: &[Item], mut visit: impl FnMut(&Run)) {
         let (mut run, mut open, mut in_key) = (Run::default(), Vec::new(), false);
         let (card_groups, mut previous) = (self.card_groups(items), String::new());

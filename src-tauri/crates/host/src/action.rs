@@ -1,9 +1,10 @@
 //! The frame around every action: look, act, wait for what it started, and tell what changed.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use tabrein_guard::Location;
-use tabrein_page::{Output, Page, changes};
+use tabrein_page::{Output, Page, changes, passed_between};
 use tabrein_protocol::script::Synthesize;
 use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState};
 use tabrein_protocol::{Code, Reply, ToolError};
@@ -11,7 +12,7 @@ use tabrein_settings::InputMode;
 
 use crate::fault::{Fault, Outcome, dialog_line};
 use crate::job::Job;
-use crate::reading::Seen;
+use crate::reading::{Seen, Wish};
 use crate::report::tab_line;
 
 pub struct Action<'a> {
@@ -151,6 +152,7 @@ pub async fn conclude(
 ) -> Outcome<Reply> {
     let mut opened = Vec::new();
     let mut notes = Vec::new();
+    let passed = RefCell::default();
     let after = async {
         let settled = settled?;
         for tab in job.caller.adopt(&settled.opened).await? {
@@ -165,11 +167,11 @@ pub async fn conclude(
             opened.push(popup.tab.handle.clone());
         }
         notes = load_notes(&settled);
-        job.read().await
+        job.read_as(Wish { passed: Some(&passed), ..Wish::default() }).await
     };
     let after = after.await;
     let reply = match after {
-        Ok(after) => tell_changes(job, lines, before, &after, notes),
+        Ok(after) => tell_changes(job, lines, before, &after, notes, &passed.take()),
         Err(fault) => {
             lines.extend(notes);
             lines.push(match fault {
@@ -189,6 +191,7 @@ fn tell_changes(
     before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
     after: &Seen,
     notes: Vec<String>,
+    passed: &[String],
 ) -> Reply {
     let moved = |state: &TabState| !Location::of(&state.info.url).same_page(&Location::of(&after.state.info.url));
     let stayed = before
@@ -205,7 +208,8 @@ fn tell_changes(
         lines.push(reply.text.clone());
     }
     lines.extend(notes);
-    let changed = changes(&page, &after.page);
+    let mut changed = passed_between(&page, &after.page, passed);
+    changed.extend(changes(&page, &after.page));
     if changed.is_empty() && !retitled {
         lines.push("no change".to_owned());
     }

@@ -12,7 +12,7 @@ use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Element, FrameTree, Page};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
-use tabrein_protocol::script::{Holder, IntroduceFrames, Walk};
+use tabrein_protocol::script::{Holder, IntroduceFrames, Walk, Walked};
 use tabrein_protocol::worker::{Begin, Destination, Failure, FrameInfo, Go, Settle, TabInfo, TabState};
 
 use crate::fault::{Fault, Outcome, refuse};
@@ -53,6 +53,8 @@ pub struct Wish<'a> {
     pub mark: Option<(&'a Seen, Element)>,
     /// Gathers, for each document, the passages that redaction masks.
     pub masked: Option<&'a RefCell<HashMap<String, Vec<String>>>>,
+    /// Gathers the lines that the last action made the page show, and that have gone again.
+    pub passed: Option<&'a RefCell<Vec<String>>>,
 }
 
 pub fn top_frame(state: &TabState) -> Option<&FrameInfo> {
@@ -135,14 +137,15 @@ type Child = Result<FrameTree, &'static str>;
 impl Reader<'_> {
     fn frame<'a>(&'a self, frame: &'a FrameInfo) -> LocalBoxFuture<'a, Outcome<FrameTree>> {
         async move {
-            let Wish { redactor, markup, mark, masked } = self.wish;
+            let Wish { redactor, markup, mark, masked, passed } = self.wish;
             let redactor = redactor.unwrap_or(self.job.redactor());
             let mark = mark.filter(|(seen, element)| **seen.document(element.frame) == *frame.document);
             let hidden_text = !self.job.settings().redaction.hidden_text;
-            let raw = self
-                .job
-                .script(&frame.document, Walk { markup, hidden_text, mark: mark.map(|mark| mark.1.node) })
-                .await?;
+            let walk = Walk { markup, hidden_text, mark: mark.map(|mark| mark.1.node), passed: passed.is_some() };
+            let Walked { snapshot: raw, passed: messages } = self.job.script(&frame.document, walk).await?;
+            if let Some(passed) = passed {
+                passed.borrow_mut().extend(messages.iter().flat_map(|lines| redactor.lines(lines).into_iter().skip(1)));
+            }
             if let Some(masked) = masked {
                 masked.borrow_mut().insert(frame.document.clone(), redactor.masked_passages(&raw));
             }

@@ -3,7 +3,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, capture_diff_slices_deadline};
 
-use crate::render::Draft;
+use crate::output::escape;
+use crate::render::{Draft, one_line};
 use crate::{Output, Page, View};
 
 /// What went is rarely needed whole.
@@ -38,6 +39,30 @@ pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
         lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).after("+ ")));
     }
     lines
+}
+
+/// Tells of lines that showed between the two pages, and are in neither.
+pub fn passed_between(before: &Page, after: &Page, lines: &[String]) -> Vec<Output> {
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    let mut known = HashSet::from([String::new()]);
+    for page in [before, after] {
+        known.extend((0..page.lines.len()).flat_map(|line| page.segments(line)).map(|(_, text)| letters(&text)));
+        let names = page.controls().flat_map(|(_, control)| control.text.iter().chain([&control.name]));
+        known.extend(names.map(|name| letters(name)));
+    }
+    let fresh = lines.iter().filter(|line| known.insert(letters(line)));
+    let mut told: Vec<_> =
+        fresh.map(|line| Output::from(escape(one_line(line).trim())).defused().after("+ ")).collect();
+    let what = match told.len() {
+        0 => return told,
+        1 => "line".to_owned(),
+        count => format!("{count} lines"),
+    };
+    told.insert(0, format!("note: the page showed the next {what} only for a moment").into());
+    told
 }
 
 /// A line's text and its controls' names, without their values and states.

@@ -12,7 +12,7 @@ mod page;
 mod render;
 
 pub use collect::Collector;
-pub use diff::changes;
+pub use diff::{changes, passed_between};
 pub use find::normalise;
 pub use html::html;
 pub use identity::{Identity, Likeness};

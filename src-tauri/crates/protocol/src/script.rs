@@ -11,7 +11,7 @@ use crate::worker::InputEvent;
 
 commands! {
     ScriptCommand;
-    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId> } -> Snapshot;
+    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool } -> Walked;
     /// Tells each frame inside a shadow tree which element holds it.
     IntroduceFrames {} -> ();
     /// The element that holds this frame, as `IntroduceFrames` told it.
@@ -58,6 +58,13 @@ commands! {
     /// Of the frames, only those that `frames` hold stay uncovered.
     Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
     Uncover {} -> ();
+}
+
+#[derive(Deserialize, TS)]
+pub struct Walked {
+    pub snapshot: Snapshot,
+    /// If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
+    pub passed: Vec<Vec<Raw>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -36,7 +36,7 @@ pub async fn read_page(job: &Job<'_>, args: ReadPage) -> Outcome<Reply> {
         redactor: (args.mode != ReadMode::Changes).then_some(&redactor),
         markup: args.mode == ReadMode::Html,
         mark: whole.as_ref().map(|(seen, element)| (seen, *element)),
-        masked: None,
+        ..Wish::default()
     };
     let (state, tree) = job.read_tree(wish).await?;
     let source = wish.markup.then(|| tree.clone());
