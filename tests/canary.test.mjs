@@ -86,7 +86,7 @@ test("no tool lets a planted secret or hidden text into a reply or a file, and h
   assert.ok(controlsOf(outline).length > 10);
 
   const seen = [];
-  for (const { name, calls } of await everyTool(agent, { ...known, tab: "TAB" })) {
+  for (const { name, calls } of await everyTool(agent, { ...known, tab: "TAB", tabs: [["TAB"]] })) {
     const codes = [];
     for (const args of calls) {
       const call = agent.client.callTool({

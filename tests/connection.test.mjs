@@ -1,7 +1,6 @@
-// The chain mends itself, and serves several clients and browsers at once.
+// Several clients and browsers at once, and the browsers that Tabrein starts itself.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
 import { loopbackChromium } from "./support/browser.mjs";
 import { startRig, until, useRig } from "./support/index.mjs";
@@ -12,12 +11,6 @@ import { processesOf } from "./support/running.mjs";
 const COUNTER = `<title>Counter</title><script>let clicks = 0</script>
   <button onclick="clicks += 1">Add</button> <button onclick="hit(clicks)">Report</button>`;
 
-/** Each host names its socket after its process. */
-function hostsOf(rig) {
-  const sockets = readdirSync(join(rig.env.TABREIN_HOME, "sockets"));
-  return processesOf(rig).flatMap(({ pid }) => (sockets.includes(`${pid}.sock`) ? [pid] : []));
-}
-
 async function ownRig(t, options) {
   const rig = await startRig(options);
   t.after(() => rig.close());
@@ -26,32 +19,6 @@ async function ownRig(t, options) {
 
 describe("in one browser", () => {
   const shared = useRig();
-  const breakages = {
-    worker: (rig) => rig.browser.killWorker(),
-    host: (_, pid) => process.kill(pid, "SIGKILL"),
-  };
-
-  for (const [part, kill] of Object.entries(breakages)) {
-    test(`after the ${part} is killed, the extension reconnects, handles hold and a request runs once`, async () => {
-      const { rig, site, agent } = shared;
-      const tab = await agent.open(COUNTER);
-      const add = { target: "text=Add", request_id: `before the ${part} dies` };
-      const outcome = await tab.must("click", add);
-      const [host] = hostsOf(rig);
-
-      await kill(rig, host);
-      // Nothing here touches the browser, since any event in it would wake the worker.
-      await until(async () => hostsOf(rig).some((pid) => pid !== host) && (await rig.connected()).length === 1);
-
-      assert.equal(await tab.must("click", add), outcome);
-      assert.equal((await tab.call("click", { ...add, target: "text=Report" })).code, "bad_request");
-      await tab.must("click", { target: "text=Report" });
-      await site.saw(1);
-      await tab.must("click", { ...add, request_id: `after the ${part} died` });
-      await tab.must("click", { target: "text=Report" });
-      await site.saw(2);
-    });
-  }
 
   test("a second client reads a leased tab, and writes once it is released or its holder has gone", async () => {
     const { rig, site, agent } = shared;
@@ -179,7 +146,7 @@ describe("tabrein demo", () => {
 
       demo.child.stdout.on("data", (text) => {
         if (!text.includes("> list_tabs")) return;
-        browserWasRunning = processesOf(rig).some(({ command }) => command.includes("--load-extension"));
+        browserWasRunning = processesOf(rig).some(({ command }) => command.includes("--user-data-dir"));
         interrupt(demo.child.pid);
       });
 

@@ -31,6 +31,7 @@ async function witness() {
     open_tab: { url: elsewhere },
     navigate: on({ url: elsewhere }),
     close_tab: on(),
+    arrange_tabs: { action: "group", tabs: [tab.id] },
     release_tab: on(),
     read_page: on(),
     find: on({ query: "Save" }),

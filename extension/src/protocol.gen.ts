@@ -2,6 +2,8 @@
 
 export type Aimed = { "ready": { point: Point, disturbed: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
 
+export type Arrangement = "focus" | { "group": { title: string, color: GroupColor | null, } } | "ungroup" | { "move": { window: number | null, } };
+
 export type Block<T = Raw> = { kind: BlockKind, node: number,
 /**
  * A heading's level, or an ordered list item's number.
@@ -72,7 +74,7 @@ doing: string | null,
  */
 actions: number, };
 
-export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "detached" | "paused" | { "other": Raw };
+export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "detached" | "paused" | { "other": Raw };
 
 export type Field = {
 /**
@@ -124,6 +126,8 @@ id: number, parent: number, document: string, url: Raw,
  */
 failed: boolean, };
 
+export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
+
 export type ImageFormat = "jpeg" | "png";
 
 export type InputEvent = { "type": "move", x: number, y: number, } | { "type": "click", x: number, y: number, button: Button, count: number, modifiers: number, } | { "type": "grab", x: number, y: number, } | { "type": "carry", x: number, y: number, } | { "type": "release", x: number, y: number, } | { "type": "key", key: Key, modifiers: number, command: string | null, } | { "type": "insert", text: string, };
@@ -146,7 +150,7 @@ export type Match = { node: number, visible: boolean, };
 
 export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
-export type Notice = { "hello": { profile: string, browser: string, version: string, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
+export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
 
 export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
 /**
@@ -257,7 +261,11 @@ leaving: boolean, busy: boolean, };
 
 export type SwitchName = "paused" | "writes";
 
-export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null, discarded: boolean, frozen: boolean,
+export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null,
+/**
+ * Of its group.
+ */
+color: GroupColor | null, discarded: boolean, frozen: boolean,
 /**
  * The user has shared it, and it has not left that origin since.
  */
@@ -304,10 +312,14 @@ export type WorkerCommands = {
   Announce: { params: { text: string, }; result: null };
   Load: { params: { key: string, durable: boolean, }; result: string | null };
   Store: { params: { key: string, durable: boolean, value: string, }; result: null };
+  LoadAll: { params: { prefix: string, durable: boolean, }; result: Array<string> };
+  Reload: { params: Record<string, never>; result: null };
   ListAll: { params: Record<string, never>; result: Array<TabInfo> };
+  ListIds: { params: Record<string, never>; result: Array<number> };
+  Arrange: { params: { tabs: Array<number>, how: Arrangement, }; result: null };
   Inspect: { params: { tab: number, }; result: TabState };
   Create: { params: { group: string, focus: boolean, }; result: TabInfo };
-  Remove: { params: { tab: number, }; result: Dialog | null };
+  Remove: { params: { tab: number, ungroup: boolean, }; result: Dialog | null };
   Attach: { params: { tab: number, }; result: boolean };
   Detach: { params: { tab: number, }; result: null };
   Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };

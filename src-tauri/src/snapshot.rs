@@ -72,6 +72,8 @@ pub enum Switch {
     Emails,
     #[serde(rename = "redaction.field_values")]
     FieldValues,
+    #[serde(rename = "browser.fallback")]
+    Fallback,
 }
 
 /// What only the running app knows.
@@ -204,6 +206,7 @@ fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
         (Switch::Screenshots, rules.screenshots),
         (Switch::Emails, rules.emails),
         (Switch::FieldValues, rules.field_values),
+        (Switch::Fallback, settings.browser.fallback),
     ])
 }
 

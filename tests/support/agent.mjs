@@ -22,6 +22,11 @@ class Agent {
     this.#site = site;
   }
 
+  /** Of its `tabrein mcp`. */
+  get pid() {
+    return this.client.transport.pid;
+  }
+
   async call(tool, args = {}) {
     const { content, isError } = await this.client.callTool({ name: tool, arguments: args });
     const text = content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");

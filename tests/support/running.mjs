@@ -1,5 +1,6 @@
 // Finds the processes whose command line names the temporary home of a rig.
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { until } from "./until.mjs";
 
 /** `{ pid, command }` of each. */
@@ -23,4 +24,22 @@ export async function replaceHost(rig) {
   const old = host();
   process.kill(old, "SIGKILL");
   await until(async () => ![undefined, old].includes(host()) && (await rig.connected()).length === 1);
+}
+
+/** The process ids of the hosts that listen. Each names its socket after its process. */
+export function hostsOf(rig) {
+  const sockets = socketsOf(rig);
+  return processesOf(rig).flatMap(({ pid }) => (sockets.includes(`${pid}.sock`) ? [pid] : []));
+}
+
+export const socketsOf = (rig) => readdirSync(join(rig.env.TABREIN_HOME, "sockets"));
+
+/** The URLs of the tabs over which Chrome shows its debugging bar. Only the extension that is attached may send. */
+export function debuggedTabs(browser) {
+  return browser.inWorker(`chrome.tabs.query({}).then(async (tabs) => {
+    const isAttached = ({ id }) =>
+      chrome.debugger.sendCommand({ tabId: id }, "Target.getTargetInfo").then(() => true, (error) => !/not attached/.test(error.message));
+    const attached = await Promise.all(tabs.map(isAttached));
+    return tabs.filter((_, index) => attached[index]).map((tab) => tab.url);
+  })`);
 }

@@ -96,7 +96,7 @@ details: Details | null, };
 
 export type State = "disconnected" | "ready" | "working" | "paused" | "waiting";
 
-export type Switch = "paused" | "writes" | "browse_without_writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values";
+export type Switch = "paused" | "writes" | "browse_without_writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values" | "browser.fallback";
 
 export type TestCall = {
 /**

@@ -15,6 +15,8 @@ type Session = { ready: Promise<boolean>; drawing: boolean; timers: ReturnType<t
 
 const sessions = new Map<number, Session>();
 const dialogs = new Map<number, Dialog & { initial: string }>();
+/** For each tab, the last attach or detach that was asked for. */
+const turns = new Map<number, Promise<unknown>>();
 const dialogWaiters = new Set<(tab: number) => void>();
 
 /** Attachments and dialogs outlive a worker that Chrome has stopped. */
@@ -83,7 +85,10 @@ export async function attach(tab: number): Promise<boolean> {
   }
   const started = session;
   return bounded(tab, ATTACH_LIMIT_MS, async () => {
-    if (!(await started.ready)) return false;
+    if (!(await started.ready)) {
+      if (sessions.get(tab) === started) await letGo(tab);
+      return false;
+    }
     if (started.drawing) return true;
     started.drawing = true;
     // Without focus emulation a hidden tab acknowledges input and drops it. Without a screencast it draws once a second.
@@ -96,11 +101,23 @@ export async function attach(tab: number): Promise<boolean> {
   });
 }
 
+/** An attach that overtook a detach would fail, and a detach that overtook an attach would leave Chrome's bar up. */
+function inTurn<T>(tab: number, step: () => Promise<T>): Promise<T> {
+  const done = (turns.get(tab) ?? Promise.resolve()).then(step, step);
+  turns.set(tab, done);
+  const tidy = (): unknown => turns.get(tab) === done && turns.delete(tab);
+  done.then(tidy, tidy);
+  return done;
+}
+
 async function start(tab: number): Promise<boolean> {
   try {
-    const { frozen, discarded } = await chrome.tabs.get(tab);
-    if (discarded) throw new Error("a discarded tab has no page to answer");
-    await chrome.debugger.attach({ tabId: tab }, "1.3");
+    const frozen = await inTurn(tab, async () => {
+      const { frozen, discarded } = await chrome.tabs.get(tab);
+      if (discarded) throw new Error("a discarded tab has no page to answer");
+      await chrome.debugger.attach({ tabId: tab }, "1.3");
+      return frozen;
+    });
     if (frozen) await send(tab, "Page.setWebLifecycleState", { state: "active" });
     await Promise.all([
       send(tab, "Page.enable"),
@@ -109,8 +126,6 @@ async function start(tab: number): Promise<boolean> {
     ]);
     return true;
   } catch {
-    forget(tab);
-    await chrome.debugger.detach({ tabId: tab }).catch(() => {});
     return false;
   }
 }
@@ -136,9 +151,12 @@ function forget(tab: number): void {
 /** Not while a dialog is open: after a detach it could never be answered again. */
 export async function detach(tab: number): Promise<void> {
   await restored;
-  if (!sessions.has(tab) || dialogs.has(tab)) return;
+  if (sessions.has(tab) && !dialogs.has(tab)) await letGo(tab);
+}
+
+async function letGo(tab: number): Promise<void> {
   forget(tab);
-  await chrome.debugger.detach({ tabId: tab }).catch(() => {});
+  await inTurn(tab, () => chrome.debugger.detach({ tabId: tab })).catch(() => {});
 }
 
 export async function detachAll(): Promise<void> {

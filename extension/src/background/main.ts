@@ -6,14 +6,17 @@ import type { WorkerCommands } from "../protocol.gen.ts";
 import { begin } from "./activity.ts";
 import { capture } from "./capture.ts";
 import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
+import { keepExclusions } from "./exclusions.ts";
+import { arrange } from "./groups.ts";
 import { serveIndicators, withoutIndicator } from "./indicator.ts";
 import { input } from "./input.ts";
 import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
+import { keepRevivable } from "./revival.ts";
 import { script } from "./script.ts";
 import { settle } from "./settle.ts";
 import { sharesLoaded } from "./shares.ts";
-import { showState } from "./state.ts";
+import { onViewChange, showState } from "./state.ts";
 import { create, go, inspect, listAll, remove } from "./tabs.ts";
 
 const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
@@ -26,7 +29,14 @@ const handlers: Handlers<WorkerCommands> = {
   Announce: announce,
   Load: async ({ key, durable }) => (await storageArea(durable).get<Record<string, string>>(key))[key] ?? null,
   Store: ({ key, durable, value }) => storageArea(durable).set({ [key]: value }),
+  LoadAll: async ({ prefix, durable }) => {
+    const entries = Object.entries(await storageArea(durable).get<Record<string, string>>(null));
+    return entries.filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
+  },
+  Reload: () => chrome.runtime.reload(),
   ListAll: listAll,
+  ListIds: async () => (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []),
+  Arrange: arrange,
   Inspect: inspect,
   Create: create,
   Remove: remove,
@@ -44,6 +54,10 @@ const handlers: Handlers<WorkerCommands> = {
 servePanels();
 serveNotifications();
 serveIndicators();
+keepExclusions();
+keepRevivable();
+// The calls of a host that has gone have no one to answer to, and its leases are over.
+onViewChange(({ link }) => link === "down" && void detachAll());
 connect((name, params) => sharesLoaded.then(() => run(handlers, name, params)));
 
 onUserCancel(() => notify({ switch: { name: "paused", on: true } }));

@@ -5,6 +5,8 @@ import type { Notice, WorkerCommands } from "../protocol.gen.ts";
 import { showHostGone } from "./state.ts";
 
 const HOST = "app.tabrein.host";
+/** As `PROTOCOL` in the protocol crate. */
+const PROTOCOL = 1;
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
 /** Looking for a host that is not registered starts no process, and set-up is waiting for it. */
@@ -116,11 +118,12 @@ function open(hello: Notice): void {
 async function introduction(): Promise<Notice> {
   const stored = await chrome.storage.local.get<{ profile?: string }>("profile");
   const profile = stored.profile ?? crypto.randomUUID();
-  if (!stored.profile) await chrome.storage.local.set({ profile });
+  // The host finds the profile's folder by this mark. Written anew, it is in the storage's log, which is not compressed.
+  await chrome.storage.local.set({ profile, started: `${profile} ${Date.now()}` });
   const brands =
     (navigator as { userAgentData?: { brands: { brand: string; version: string }[] } }).userAgentData?.brands ?? [];
   const real = brands.filter(({ brand }) => !/not.a.brand/i.test(brand));
   const brand = real.find(({ brand }) => brand !== "Chromium") ?? real[0];
   const browser = brand ? `${brand.brand} ${brand.version}` : "Chromium";
-  return { hello: { profile, browser, version: chrome.runtime.getManifest().version } };
+  return { hello: { profile, browser, version: chrome.runtime.getManifest().version, protocol: PROTOCOL } };
 }

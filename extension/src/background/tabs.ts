@@ -2,20 +2,23 @@ import { Refusal } from "../commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../protocol.gen.ts";
 import { activityOf, end } from "./activity.ts";
 import { bounded, dialogIn, isAttached, send } from "./debugger.ts";
+import { withoutRestored } from "./exclusions.ts";
+import { groupIfPossible, leaveGroup } from "./groups.ts";
 import { whenLoaded } from "./settle.ts";
 import { isShared } from "./shares.ts";
 
 const BLANK = "about:blank";
 const CLOSE_LIMIT_MS = 8000;
 
-function infoOf(tab: chrome.tabs.Tab, group: string | undefined): TabInfo {
+function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
   return {
     id: tab.id ?? -1,
     window: tab.windowId,
     active: tab.active,
     url: (tab.url || tab.pendingUrl || BLANK).toWellFormed(),
     title: (tab.title ?? "").toWellFormed(),
-    group: group?.toWellFormed() ?? null,
+    group: group ? (group.title ?? "").toWellFormed() : null,
+    color: group?.color ?? null,
     discarded: tab.discarded,
     frozen: tab.frozen ?? false,
     shared: isShared(tab),
@@ -24,8 +27,9 @@ function infoOf(tab: chrome.tabs.Tab, group: string | undefined): TabInfo {
 
 export async function listAll(): Promise<TabInfo[]> {
   const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
-  const titles = new Map(groups.map((group) => [group.id, group.title]));
-  return tabs.filter((tab) => !tab.incognito && (tab.id ?? -1) >= 0).map((tab) => infoOf(tab, titles.get(tab.groupId)));
+  const byId = new Map(groups.map((group) => [group.id, group]));
+  const listed = await withoutRestored(tabs.filter((tab) => !tab.incognito && (tab.id ?? -1) >= 0));
+  return listed.map((tab) => infoOf(tab, byId.get(tab.groupId)));
 }
 
 const gone = (): never => {
@@ -40,7 +44,7 @@ export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Pro
   ]);
   const active = (frames ?? []).filter((frame) => frame.documentLifecycle === "active");
   return {
-    info: infoOf(info, undefined),
+    info: infoOf(info),
     frames: active.map((frame) => ({
       id: frame.frameId,
       parent: frame.parentFrameId,
@@ -52,9 +56,6 @@ export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Pro
   };
 }
 
-/** Tabs are grouped one at a time, or two opened at once would each make a group. */
-let grouping: Promise<unknown> = Promise.resolve();
-
 /** It opens blank, so that the debugger is there before the page can show a dialog or start a request. */
 export async function create({ group: title, focus }: WorkerCommands["Create"]["params"]): Promise<TabInfo> {
   const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => undefined);
@@ -64,20 +65,13 @@ export async function create({ group: title, focus }: WorkerCommands["Create"]["
       : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
   if (tab?.id === undefined) return gone();
   const { id, windowId } = tab;
-  const join = async (): Promise<void> => {
-    const existing = (await chrome.tabGroups.query({ windowId })).find((group) => group.title === title);
-    const groupId = await chrome.tabs.group(
-      existing ? { tabIds: id, groupId: existing.id } : { tabIds: id, createProperties: { windowId } },
-    );
-    if (!existing) await chrome.tabGroups.update(groupId, { title, color: "cyan" });
-  };
-  // Some browsers have no tab groups, and none allows grouping while the user drags a tab.
-  grouping = grouping.then(join).catch(() => {});
+  const grouping = groupIfPossible(windowId, id, title);
   await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
-  return infoOf(tab, title);
+  return infoOf(tab);
 }
 
-export async function remove({ tab }: WorkerCommands["Remove"]["params"]): Promise<Dialog | null> {
+export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"]): Promise<Dialog | null> {
+  if (ungroup) await leaveGroup(tab);
   if (await dialogIn(tab)) {
     await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
   }

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { call, useTask, type View } from "../backend.ts";
-import { Action, Toggle } from "../parts/controls.tsx";
+import { Action, SettingSwitch, Toggle } from "../parts/controls.tsx";
 import { Alert, Heading, Sentence } from "../parts/text.tsx";
 
 export function General({ view }: { view: View }) {
@@ -17,6 +17,12 @@ export function General({ view }: { view: View }) {
           hint="Starts in the tray, with no window."
           on={view.starts_at_login}
           set={(on) => call("set_start_at_login", { on })}
+        />
+        <SettingSwitch
+          view={view}
+          name="browser.fallback"
+          label="Start a browser when none is open"
+          hint="Agents then get Tabrein's own profile, which has none of your sign-ins."
         />
         <div class="row">
           <div>

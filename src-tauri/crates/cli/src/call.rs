@@ -9,7 +9,12 @@ use tabrein_settings::Home;
 use crate::{Exit, Outcome, say};
 
 fn client(home: &Home) -> Client {
-    Client::new(home, Agent { one_shot: true, ..Agent::named("cli") })
+    client_for(home, Agent { one_shot: true, ..Agent::named("cli") })
+}
+
+/// With `browser.fallback`, it works before anything is installed.
+pub fn client_for(home: &Home, agent: Agent) -> Client {
+    Client::new(home, agent).with_sidecar(std::env::current_exe().unwrap_or_else(|_| home.binary()))
 }
 
 /// An outcome as one JSON object, for `call --json` and `mcp --structured`.

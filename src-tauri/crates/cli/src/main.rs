@@ -1,8 +1,10 @@
 //! `tabrein`: the MCP server, the native messaging host and the command line.
 
+mod browser;
 mod call;
 mod clients;
 mod demo;
+mod host;
 mod logging;
 mod manual;
 mod mcp;
@@ -120,10 +122,7 @@ enum Command {
     #[command(subcommand)]
     Settings(settings::Action),
     /// Start a browser on Tabrein's own profile, with the extension loaded.
-    Browser {
-        #[arg(long)]
-        headless: bool,
-    },
+    Browser(browser::Options),
     /// Watch an MCP client do a job on a sample site, in a throwaway profile.
     Demo,
     /// Print the script that completes Tabrein's commands in a shell.
@@ -149,10 +148,7 @@ fn start() -> Outcome {
         let home = Home::for_host()?;
         logging::start(&home, "host");
         upkeep::follow_package(&home);
-        return block_on(async {
-            tabrein_host::run(home).await.inspect_err(|error| tracing::error!(%error, "the host stopped"))?;
-            Ok(Exit::Done)
-        });
+        return block_on(host::serve(home, &std::env::args().nth(1).unwrap_or_default()));
     }
     match Arguments::try_parse() {
         Ok(arguments) => block_on(run(Home::locate()?, arguments.command)),
@@ -190,7 +186,7 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::Pause => settings::set_paused(&home, true).await,
         Command::Resume => settings::set_paused(&home, false).await,
         Command::Settings(action) => settings::run(&home, action).await,
-        Command::Browser { headless } => set_up::browser(&home, headless),
+        Command::Browser(options) => browser::run(&home, options).await,
         Command::Demo => demo::run().await,
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::page(),

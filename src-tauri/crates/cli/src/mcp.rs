@@ -5,14 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
+    ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
-use tabrein_client::{Agent, Client};
-use tabrein_protocol::{Access, CATALOGUE, Code, Reply, VERSION};
-use tabrein_settings::{Home, SiteGlob, read_policy};
+use tabrein_client::{Agent, Client, Progress};
+use tabrein_protocol::{CATALOGUE, Code, Reply, VERSION};
+use tabrein_settings::{Home, SettingsFile, SiteGlob, read_policy};
+use tokio::sync::{Mutex, mpsc};
 
 use crate::stdio::Stdio;
 use crate::{Exit, Outcome, call, logging, upkeep};
@@ -27,6 +29,9 @@ struct Server {
     structured: bool,
     policies: Vec<Value>,
     client: Arc<OnceLock<Client>>,
+    stdio: Stdio,
+    /// The tools that were on offer when the client last asked, or was last told.
+    listed: Arc<Mutex<Option<Vec<&'static str>>>>,
 }
 
 #[derive(clap::Args)]
@@ -60,9 +65,16 @@ pub async fn serve(home: Home, options: Options) -> Outcome {
     ];
     logging::start(&home, "mcp");
     upkeep::before_serving(&home, install);
-    let server =
-        Server { home, name, structured, policies: policies.into_iter().flatten().collect(), client: Arc::default() };
-    let stdio = Stdio::open();
+    let (policies, stdio) = (policies.into_iter().flatten().collect(), Stdio::open());
+    let server = Server {
+        home,
+        name,
+        structured,
+        policies,
+        client: Arc::default(),
+        listed: Arc::default(),
+        stdio: stdio.clone(),
+    };
     // A client that opens with the wrong message may still send the right one.
     while !stdio.has_ended() {
         match server.clone().serve(stdio.clone()).await {
@@ -77,19 +89,65 @@ pub async fn serve(home: Home, options: Options) -> Outcome {
 }
 
 impl Server {
+    /// Settings that cannot be read offer the default tools, whose calls then say what is wrong.
+    fn offered(&self) -> Vec<&'static tabrein_protocol::Tool> {
+        let agent = Agent { policies: self.policies.clone(), ..Agent::named("") };
+        let settings = Client::new(&self.home, agent).settings().unwrap_or_default();
+        CATALOGUE.iter().filter(|tool| settings.offers(tool)).collect()
+    }
+
+    /// Calls `tell` each time that the tools on offer have changed.
+    async fn follow_tools<Told: Future<Output = ()>>(&self, tell: impl Fn() -> Told) {
+        let names = || self.offered().iter().map(|tool| tool.name).collect::<Vec<_>>();
+        let (changed, mut changes) = mpsc::channel(1);
+        let _watcher = SettingsFile::new(&self.home).watch(move || _ = changed.try_send(())).inspect_err(|error| {
+            tracing::warn!(%error, "the client will not be told when tools are switched on or off");
+        });
+        loop {
+            let now = names();
+            if self.listed.lock().await.replace(now.clone()).is_some_and(|listed| listed != now) {
+                tell().await;
+            }
+            if changes.recv().await.is_none() {
+                return;
+            }
+        }
+    }
     fn client(&self, context: &RequestContext<RoleServer>) -> &Client {
         self.client.get_or_init(|| {
             let name = self.name.clone().or_else(|| context.client_info().map(|client| client.name));
-            Client::new(&self.home, Agent { policies: self.policies.clone(), ..Agent::named(name.unwrap_or_default()) })
+            call::client_for(
+                &self.home,
+                Agent { policies: self.policies.clone(), ..Agent::named(name.unwrap_or_default()) },
+            )
         })
     }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("tabrein", VERSION))
             .with_instructions(INSTRUCTIONS)
+    }
+
+    /// A client that shook hands is told of changes unasked.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let server = self.clone();
+        tokio::spawn(async move {
+            server.follow_tools(|| async { _ = context.peer.notify_tool_list_changed().await }).await
+        });
+    }
+
+    /// One that speaks MCP 2026-07-28 subscribes to them.
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let follow = self.follow_tools(|| async { _ = context.sink().notify_tool_list_changed().await });
+        tokio::select! { () = follow => {}, () = context.cancelled() => {}, () = self.stdio.closed() => {} }
+        Ok(())
     }
 
     async fn list_tools(
@@ -99,9 +157,10 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         // Every client lists the tools as it starts, so the user sees it as connected before its first call.
         self.client(&context).connect().await;
-        let tools = CATALOGUE.iter().map(|tool| {
-            let hints = ToolAnnotations::new().read_only(!tool.access.writes());
-            let hints = if tool.access.writes() { hints.destructive(tool.access != Access::Browse) } else { hints };
+        let offered = self.offered();
+        *self.listed.lock().await = Some(offered.iter().map(|tool| tool.name).collect());
+        let tools = offered.into_iter().map(|tool| {
+            let hints = ToolAnnotations::new().read_only(tool.read_only).destructive(tool.destructive);
             let schema = tool.schema.as_object().cloned().unwrap_or_default();
             Tool::new(tool.name, tool.description.as_str(), schema).annotate(hints)
         });
@@ -113,10 +172,21 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = self.client(&context).call(&request.name, request.arguments.unwrap_or_default().into());
-        let outcome = context.ct.run_until_cancelled(call).await;
-        let outcome =
-            outcome.unwrap_or_else(|| Err(Code::OutcomeUnknown.because("the call was cancelled. Read the page.")));
+        let (client, args) = (self.client(&context), request.arguments.unwrap_or_default().into());
+        let (steps, ended_steps) = mpsc::unbounded_channel();
+        let call = async {
+            // Once this is dropped, the reports end.
+            let report = move |step| _ = steps.send(step);
+            client.call_reporting(&request.name, args, &report).await
+        };
+        // A client that has closed its end has gone, and its writes must not run after it. Its reads may be a script's.
+        let writes = CATALOGUE.iter().any(|tool| tool.name == request.name && tool.access.writes());
+        let cancelled = || Err(Code::OutcomeUnknown.because("the call was cancelled. Read the page."));
+        let outcome = tokio::select! {
+            (outcome, ()) = async { tokio::join!(call, report_progress(&context, ended_steps)) } => outcome,
+            () = context.ct.cancelled() => cancelled(),
+            () = self.stdio.closed(), if writes => cancelled(),
+        };
         let structured = self.structured.then(|| call::structured(&outcome));
         let mut result = match outcome {
             Ok(Reply { text, image, .. }) => {
@@ -127,5 +197,13 @@ impl ServerHandler for Server {
         };
         result.structured_content = structured;
         Ok(result.into())
+    }
+}
+
+async fn report_progress(context: &RequestContext<RoleServer>, mut steps: mpsc::UnboundedReceiver<Progress>) {
+    let Some(token) = context.meta.get_progress_token() else { return };
+    while let Some(Progress { ended, total, line }) = steps.recv().await {
+        let progress = ProgressNotificationParam::new(token.clone(), ended as f64);
+        _ = context.peer.notify_progress(progress.with_total(total as f64).with_message(line)).await;
     }
 }

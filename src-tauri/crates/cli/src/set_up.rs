@@ -1,9 +1,9 @@
-//! The commands that install, remove and examine Tabrein, and start its own browser.
+//! The commands that install, remove and examine Tabrein.
 
 use std::path::PathBuf;
 
 use tabrein_settings::Home;
-use tabrein_setup::{Build, Choices, Launch, Report, Setup, StoreId};
+use tabrein_setup::{Build, Choices, Report, Setup, StoreId};
 
 use crate::{Exit, Outcome, say};
 
@@ -122,22 +122,4 @@ fn print(report: &Report) {
         }
         None => say!("\nEvery link holds."),
     }
-}
-
-/// Stays in the foreground, so that Ctrl-C ends a browser that has no window to close.
-pub fn browser(home: &Home, headless: bool) -> Outcome {
-    let profile = home.browser_profile_dir();
-    let options = Launch { home: home.clone(), profile: profile.clone(), headless, urls: vec![], extra_args: vec![] };
-    let mut browser = tabrein_setup::launch(options)?;
-    say!("Started a browser (process {}) on {}. Ctrl-C stops it.", browser.id(), profile.display());
-    let status = browser.wait()?;
-    if status.success() {
-        return Ok(Exit::Done);
-    }
-    Err(format!(
-        "The browser stopped ({status}). Close any other browser that uses {}, or set TABREIN_BROWSER to another \
-         Chromium program.",
-        profile.display()
-    )
-    .into())
 }

@@ -9,7 +9,7 @@ use rmcp::transport::Transport;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Stdout};
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, mpsc, watch};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
 const PARSE_ERROR: i32 = -32700;
@@ -19,15 +19,22 @@ const INVALID_REQUEST: i32 = -32600;
 pub struct Stdio {
     incoming: Arc<Mutex<mpsc::Receiver<ClientJsonRpcMessage>>>,
     output: Arc<Mutex<Stdout>>,
+    /// Its sender is dropped at the end of the input.
+    reading: watch::Receiver<()>,
 }
 
 impl Stdio {
     pub fn open() -> Self {
         let (messages, incoming) = mpsc::channel(16);
-        let stdio =
-            Self { incoming: Arc::new(Mutex::new(incoming)), output: Arc::new(Mutex::new(tokio::io::stdout())) };
+        let (reader, reading) = watch::channel(());
+        let stdio = Self {
+            incoming: Arc::new(Mutex::new(incoming)),
+            output: Arc::new(Mutex::new(tokio::io::stdout())),
+            reading,
+        };
         let output = stdio.output.clone();
         tokio::spawn(async move {
+            let _reader = reader;
             let mut input = BufReader::new(tokio::io::stdin());
             while let Ok(Some(line)) = next_line(&mut input).await {
                 match parse(&line) {
@@ -38,6 +45,11 @@ impl Stdio {
             }
         });
         stdio
+    }
+
+    /// Returns once the client has closed its end.
+    pub async fn closed(&self) {
+        _ = self.reading.clone().changed().await;
     }
 
     pub fn has_ended(&self) -> bool {

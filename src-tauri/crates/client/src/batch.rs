@@ -1,5 +1,6 @@
 //! Runs a batch. It is admitted once as a whole; then each step goes to its own host, and passes that gate like any call.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -14,74 +15,148 @@ use crate::Client;
 const MAX_STEPS: usize = 50;
 /// No step starts with less of the call's time than this.
 const STEP_TIME: Duration = Duration::from_secs(5);
+const NOT_RUN: &str = "not run";
+/// Leaves room for the number that each step adds to it.
+const MAX_ID_BYTES: usize = 195;
 const EXPECT_MS: u64 = 4000;
 /// After this the user may have looked away, and is told of the end.
 const LONG: Duration = Duration::from_secs(15);
 
 type Answer = Result<Reply, ToolError>;
 
-impl Client {
-    pub(crate) async fn batch(&self, request: &Request, batch: &Batch, args: Value, deadline: Instant) -> Answer {
-        check(batch)?;
-        self.send(request, args, false, deadline).await?;
-        let start = Instant::now();
-        let run = async |index: usize, earlier: &[Answer]| {
-            let id = request.request_id.as_ref().map(|id| format!("{id}#{index}"));
-            self.step(&batch.calls[index], earlier, id, deadline).await
+/// A step of a batch has ended.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    /// How many steps have ended so far.
+    pub ended: usize,
+    pub total: usize,
+    /// Such as `step 2 click done`.
+    pub line: String,
+}
+
+/// What came of one step.
+struct Ending {
+    /// The word for it in the account.
+    verdict: &'static str,
+    answer: Answer,
+}
+
+impl From<Answer> for Ending {
+    fn from(answer: Answer) -> Self {
+        let verdict = match &answer {
+            Ok(_) => "done",
+            Err(error) if error.code == Code::OutcomeUnknown => "may have run",
+            Err(_) => "failed",
         };
-        let mut answers = Vec::new();
-        if batch.parallel {
-            answers = join_all((0..batch.calls.len()).map(|index| run(index, &[]))).await;
+        Self { verdict, answer }
+    }
+}
+
+impl Client {
+    pub(crate) async fn batch(
+        &self,
+        request: &Request,
+        batch: &Batch,
+        args: Value,
+        deadline: Instant,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Answer {
+        check(batch)?;
+        if request.request_id.as_ref().is_some_and(|id| id.len() > MAX_ID_BYTES) {
+            return Err(Code::BadRequest
+                .because(format!("a batch's `request_id` has {MAX_ID_BYTES} bytes at most. Shorten it.")));
         }
-        let goes_on = |answers: &[Answer]| {
-            answers.iter().all(|answer| match answer {
-                Err(error) => batch.keep_going && error.code != Code::Paused,
+        self.send(request, args, false, deadline).await?;
+        let (start, ended, total) = (Instant::now(), AtomicUsize::new(0), batch.calls.len());
+        let run = async |index: usize, earlier: &[Ending]| {
+            let id = request.request_id.as_ref().map(|id| format!("{id}#{index}"));
+            let ending = self.step(&batch.calls[index], earlier, id, deadline).await;
+            let line = heading(batch, index, ending.verdict);
+            report(Progress { ended: ended.fetch_add(1, Ordering::Relaxed) + 1, total, line });
+            ending
+        };
+        let mut endings = Vec::new();
+        if batch.parallel {
+            endings = join_all((0..total).map(|index| run(index, &[]))).await;
+        }
+        let goes_on = |endings: &[Ending]| {
+            endings.iter().all(|ending| match &ending.answer {
+                Err(error) => batch.keep_going && error.code != Code::Paused && ending.verdict != NOT_RUN,
                 Ok(_) => true,
             })
         };
-        while answers.len() < batch.calls.len() && goes_on(&answers) {
-            answers.push(run(answers.len(), &answers).await);
+        while endings.len() < total && goes_on(&endings) {
+            endings.push(run(endings.len(), &endings).await);
         }
         if start.elapsed() > LONG {
             self.announce_long_batch().await;
         }
-        account(batch, answers, self.settings().map_or(8000, |settings| settings.limits.reply_tokens))
+        account(batch, endings, self.settings().map_or(8000, |settings| settings.limits.reply_tokens))
     }
 
-    async fn step(&self, step: &Step, earlier: &[Answer], id: Option<String>, deadline: Instant) -> Answer {
+    async fn step(&self, step: &Step, earlier: &[Ending], id: Option<String>, deadline: Instant) -> Ending {
         if Instant::now() + STEP_TIME > deadline {
-            return Err(
-                Code::Timeout.because("the batch ran out of time before this step. Send the rest as a new one.")
-            );
+            let error =
+                Code::Timeout.because("the batch ran out of time before this step. Send the rest as a new one.");
+            return Ending { verdict: NOT_RUN, answer: Err(error) };
         }
-        let mut args = Value::from(step.args.clone());
-        if let Some(number) = step_named(step) {
-            let opened =
-                |reply: &Reply| reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab")).cloned();
-            let tab = earlier[number - 1].as_ref().ok().and_then(opened);
-            args["tab"] =
-                tab.ok_or_else(|| Code::NoSuchTab.because(format!("call {number} gave no tab. See its outcome.")))?;
-        }
-        let request = Request::parse(&step.tool, args.clone())?;
-        if let Some(id) = id.filter(|_| request.tool.access.writes() && request.request_id.is_none()) {
-            args["request_id"] = id.into();
-        }
-        let reply = self.send(&request, args, true, deadline).await?;
-        let Some(text) = &step.expect else { return Ok(reply) };
+        let (request, args) = match prepared(step, earlier, id) {
+            Ok(prepared) => prepared,
+            Err(error) => return Err(error).into(),
+        };
+        let (reply, text) = match (self.send(&request, args, true, deadline).await, &step.expect) {
+            (Ok(reply), Some(text)) => (reply, text),
+            (answer, _) => return answer.into(),
+        };
         let tab = reply.fields.get("tab").cloned().or(request.tab.map(Value::from));
         let wait = json!({ "tab": tab, "text": text, "timeout_ms": EXPECT_MS });
-        match self.send(&Request::parse("wait_for", wait.clone())?, wait, true, deadline).await {
-            Ok(found) => Ok(Reply { text: format!("{}\n{}", reply.text, found.text), ..reply }),
-            Err(error) => Err(error
-                .code
-                .because(format!("the step ran, but its expected text did not appear. It said:\n{}", reply.text))),
+        let found = async { self.send(&Request::parse("wait_for", wait.clone())?, wait.clone(), true, deadline).await };
+        match found.await {
+            Ok(found) => Ok(Reply { text: format!("{}\n{}", reply.text, found.text), ..reply }).into(),
+            Err(error) => {
+                let cause = format!("the step ran, but its expected text did not appear. It said:\n{}", reply.text);
+                Ending { verdict: "ran, but not as expected", answer: Err(error.code.because(cause)) }
+            }
         }
     }
 }
 
+/// The step's request and arguments, with `$N` filled in and its share of the batch's `request_id`.
+fn prepared(step: &Step, earlier: &[Ending], id: Option<String>) -> Result<(Request, Value), ToolError> {
+    let mut args = Value::from(step.args.clone());
+    for place in tab_places(&mut args) {
+        let Some(number) = step_named(place) else { continue };
+        let opened =
+            |reply: &Reply| reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab")).cloned();
+        let tab = earlier[number - 1].answer.as_ref().ok().and_then(opened);
+        *place = tab.ok_or_else(|| Code::NoSuchTab.because(format!("call {number} gave no tab. See its outcome.")))?;
+    }
+    let mut request = Request::parse(&step.tool, args.clone())?;
+    if let Some(id) = id.filter(|_| request.tool.access.writes() && request.request_id.is_none()) {
+        args["request_id"] = id.as_str().into();
+        request.request_id = Some(id);
+    }
+    Ok((request, args))
+}
+
+/// The arguments that name a tab.
+fn tab_places(args: &mut Value) -> Vec<&mut Value> {
+    let named = args.as_object_mut().into_iter().flatten().filter(|(name, _)| ["tab", "tabs"].contains(&name.as_str()));
+    named
+        .flat_map(|(_, value)| match value {
+            Value::Array(tabs) => tabs.iter_mut().collect(),
+            tab => vec![tab],
+        })
+        .collect()
+}
+
+fn heading(batch: &Batch, index: usize, verdict: &str) -> String {
+    format!("step {} {} {verdict}", index + 1, batch.calls[index].tool)
+}
+
 /// The number in `"tab": "$1"`.
-fn step_named(step: &Step) -> Option<usize> {
-    step.args.get("tab")?.as_str()?.strip_prefix('$')?.parse().ok()
+fn step_named(tab: &Value) -> Option<usize> {
+    tab.as_str()?.strip_prefix('$')?.parse().ok()
 }
 
 /// A mistake in any step keeps all of them from running.
@@ -95,7 +170,12 @@ fn check(batch: &Batch) -> Result<(), ToolError> {
         if request.tool.access == Access::Steps {
             return Err(refuse("a batch cannot hold a batch. List its calls in this one."));
         }
-        if step_named(step).is_some_and(|named| batch.parallel || named == 0 || named >= number) {
+        let mut args = Value::from(step.args.clone());
+        if tab_places(&mut args)
+            .into_iter()
+            .filter_map(|tab| step_named(tab))
+            .any(|named| batch.parallel || named == 0 || named >= number)
+        {
             return Err(refuse("\"$N\" names an earlier call of a batch that is not parallel. Correct it."));
         }
         if step.expect.is_some() && request.tab.is_none() && step.tool != "open_tab" {
@@ -106,7 +186,9 @@ fn check(batch: &Batch) -> Result<(), ToolError> {
 }
 
 /// What each step came to. If any failed, so does the batch, with the first one's code.
-fn account(batch: &Batch, answers: Vec<Answer>, tokens: usize) -> Answer {
+fn account(batch: &Batch, endings: Vec<Ending>, tokens: usize) -> Answer {
+    let (verdicts, answers): (Vec<_>, Vec<_>) =
+        endings.into_iter().map(|ending| (ending.verdict, ending.answer)).unzip();
     let texts: Vec<_> = answers
         .iter()
         .map(|answer| answer.as_ref().map_or_else(ToString::to_string, |reply| reply.text.clone()))
@@ -115,19 +197,11 @@ fn account(batch: &Batch, answers: Vec<Answer>, tokens: usize) -> Answer {
         texts.iter().map(|text| budget::tokens(text)).collect(),
         tokens.saturating_sub(25 * batch.calls.len()),
     );
-    let entry = |(index, step): (usize, &Step)| match (answers.get(index), texts.get(index)) {
-        (Some(answer), Some(text)) => {
-            format!(
-                "step {} {} {}\n{}",
-                index + 1,
-                step.tool,
-                if answer.is_ok() { "done" } else { "failed" },
-                shortened(text, share)
-            )
-        }
-        _ => format!("step {} {} not run", index + 1, step.tool),
+    let entry = |index: usize| match verdicts.get(index) {
+        Some(verdict) => format!("{}\n{}", heading(batch, index, verdict), shortened(&texts[index], share)),
+        None => heading(batch, index, NOT_RUN),
     };
-    let text = batch.calls.iter().enumerate().map(entry).collect::<Vec<_>>().join("\n");
+    let text = (0..batch.calls.len()).map(entry).collect::<Vec<_>>().join("\n");
     let failures = || answers.iter().filter_map(|answer| answer.as_ref().err());
     if let Some(error) = failures().find(|error| error.code == Code::OutcomeUnknown).or(failures().next()) {
         return Err(error.code.because(format!("not every step was done. Go on from these outcomes:\n{text}")));

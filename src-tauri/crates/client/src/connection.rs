@@ -13,10 +13,13 @@ use tabrein_protocol::BrowserStatus;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::transport;
+use crate::{silence, transport};
 
 /// How long a host may take over something that involves no page.
 pub const PROMPT: Duration = Duration::from_secs(3);
+
+/// In seconds: how long a host may say nothing at all before it counts as stopped.
+pub const PATIENCE: u32 = 15;
 
 /// `None` once the connection has closed.
 type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<FromHost>>>>>;
@@ -25,6 +28,8 @@ pub struct Connection {
     outgoing: mpsc::Sender<Bytes>,
     waiting: Waiting,
     last_id: AtomicU64,
+    /// How many frames the host has sent.
+    heard: Arc<AtomicU64>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,7 +39,10 @@ pub enum Broken {
     Unsent,
     /// The host went away, and may have acted first.
     Lost,
+    /// The host has stopped, and may go on at any time.
     Silent,
+    /// No answer came within the limit.
+    Late,
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -46,7 +54,8 @@ impl Connection {
         let Some(channel) = transport::connect(socket).await? else { return Ok(None) };
         let (outgoing, mut queue) = mpsc::channel(256);
         let waiting: Waiting = Arc::new(Mutex::new(Some(HashMap::new())));
-        let answers = waiting.clone();
+        let heard = Arc::new(AtomicU64::new(0));
+        let (answers, frames) = (waiting.clone(), heard.clone());
         let (mut sink, mut stream) = channel.split();
         let write = async move {
             while let Some(frame) = queue.recv().await {
@@ -60,6 +69,12 @@ impl Connection {
             let read = async {
                 while let Some(Ok(frame)) = stream.next().await {
                     let Ok(Numbered { id, body }) = serde_json::from_slice(&frame) else { break };
+                    frames.fetch_add(1, Ordering::Relaxed);
+                    if let FromHost::Leaving = body {
+                        for waiter in locked(&answers).take().into_iter().flat_map(HashMap::into_values) {
+                            _ = waiter.send(FromHost::Leaving);
+                        }
+                    }
                     let waiter = locked(&answers).as_mut().and_then(|waiting| waiting.remove(&id));
                     if let Some(waiter) = waiter {
                         _ = waiter.send(body);
@@ -69,7 +84,7 @@ impl Connection {
             tokio::select! { () = write => {}, () = read => {} }
             locked(&answers).take();
         });
-        Ok(Some(Self { outgoing, waiting, last_id: AtomicU64::new(0) }))
+        Ok(Some(Self { outgoing, waiting, last_id: AtomicU64::new(0), heard }))
     }
 
     pub fn is_open(&self) -> bool {
@@ -84,14 +99,26 @@ impl Connection {
         self.outgoing.try_send(frame.into()).map_err(|_| Broken::Unsent)
     }
 
-    /// Dropping the future cancels the request in the host too.
     pub async fn ask(&self, body: ToHost, limit: Duration) -> Result<FromHost, Broken> {
+        tokio::time::timeout(limit, self.ask_while_alive(body, PATIENCE)).await.map_err(|_| Broken::Late)?
+    }
+
+    /// Waits for as long as the host answers pings. Dropping the future cancels the request in the host too.
+    pub async fn ask_while_alive(&self, body: ToHost, patience: u32) -> Result<FromHost, Broken> {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let (sender, answer) = oneshot::channel();
         locked(&self.waiting).as_mut().ok_or(Broken::Unsent)?.insert(id, sender);
         let _cancel = CancelOnDrop(self, id);
         self.tell(id, body)?;
-        tokio::time::timeout(limit, answer).await.map_err(|_| Broken::Silent)?.map_err(|_| Broken::Lost)
+        let stopped = silence(patience, || self.heard.load(Ordering::Relaxed), || _ = self.tell(0, ToHost::Ping));
+        tokio::select! {
+            biased;
+            answer = answer => match answer {
+                Ok(FromHost::Leaving) => Err(Broken::Unsent),
+                answer => answer.map_err(|_| Broken::Lost),
+            },
+            () = stopped => Err(Broken::Silent),
+        }
     }
 
     pub async fn status(&self) -> Result<BrowserStatus, Broken> {

@@ -13,10 +13,17 @@
 mod batch;
 mod client;
 mod connection;
+mod fallback;
+mod hosts;
 mod overview;
+mod route;
+mod silence;
 mod survey;
 pub mod transport;
 
+pub use batch::Progress;
 pub use client::Client;
-pub use survey::{Survey, settings_changed, survey, watch_host};
+#[doc(hidden)]
+pub use silence::silence;
+pub use survey::{Survey, settings_changed, survey, sweep_sockets, watch_host};
 pub use tabrein_protocol::socket::Agent;

@@ -12,12 +12,19 @@ pub fn status(survey: &Survey, settings: Result<&Settings, &String>, secrets: &[
     let (paused, writes) = settings.map_or((true, false), |settings| (settings.paused, settings.writes));
     let state = match (paused, survey.browsers.is_empty()) {
         (true, _) => "paused by the user",
+        (false, true) if settings.is_ok_and(|settings| settings.browser.fallback) => {
+            "no browser is connected, so the next call starts Tabrein's own"
+        }
         (false, true) => "no browser is connected",
         (false, false) => "ready",
     };
     let mut lines = vec![format!("{state}; writes are {}", if writes { "allowed" } else { "off" })];
     lines.extend(settings.err().map(ToString::to_string));
-    lines.extend(survey.browsers.iter().map(|browser| format!("browser {} {}", browser.id, quote(&browser.name))));
+    for browser in &survey.browsers {
+        let silent = if browser.round_trip_ms.is_none() { " does not answer" } else { "" };
+        lines.push(format!("browser {} {}{silent}", browser.id, quote(&browser.name)));
+        lines.extend(browser.advice.iter().map(|advice| format!("note: {advice}")));
+    }
     lines.extend(settings.ok().and_then(|settings| match settings.sites.mode {
         SiteMode::All => None,
         SiteMode::Ask => Some("the user is asked about each new site".to_owned()),
@@ -59,6 +66,7 @@ pub fn tabs(lists: Vec<Reply>, cursor: Option<&str>, limit: usize) -> Result<Rep
     let (shown, left) = entries.split_at(fitting.count().max(1).min(entries.len()));
     let mut text = shown.iter().map(|entry| entry.0).collect::<Vec<_>>().join("\n");
     let mut reply = Reply::default().with("tabs", shown.iter().map(|entry| entry.1.clone()).collect::<Value>());
+    reply = reply.with("groups", groups(shown.iter().map(|entry| entry.1)));
     if !left.is_empty() {
         let cursor = format!("n{}", skip + shown.len());
         let tokens: usize = left.iter().map(|entry| entry.2).sum();
@@ -66,4 +74,23 @@ pub fn tabs(lists: Vec<Reply>, cursor: Option<&str>, limit: usize) -> Result<Rep
         reply = reply.with("cursor", cursor);
     }
     Ok(Reply { text: if text.is_empty() { "no tabs".to_owned() } else { text }, ..reply })
+}
+
+/// Each group that one of these tabs is in, with those tabs.
+fn groups<'a>(tabs: impl Iterator<Item = &'a Value>) -> Vec<Value> {
+    let mut groups: Vec<(Value, Vec<Value>)> = Vec::new();
+    for tab in tabs.filter(|tab| tab["group"].is_string()) {
+        let group =
+            json!({ "title": tab["group"], "color": tab["color"], "browser": tab["browser"], "window": tab["window"] });
+        // The tabs of a group stand side by side.
+        match groups.last_mut().filter(|last| last.0 == group) {
+            Some(last) => last.1.push(tab["tab"].clone()),
+            None => groups.push((group, vec![tab["tab"].clone()])),
+        }
+    }
+    let with_tabs = |(mut group, tabs): (Value, Vec<Value>)| {
+        group["tabs"] = tabs.into();
+        group
+    };
+    groups.into_iter().map(with_tabs).collect()
 }

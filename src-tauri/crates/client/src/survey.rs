@@ -41,8 +41,15 @@ async fn status_of(socket: &Path) -> Result<Option<BrowserStatus>, String> {
     let Some(connection) = opened? else { return Ok(None) };
     match connection.status().await {
         Ok(status) => Ok(Some(status)),
-        Err(Broken::Silent) => Err(format!("The host behind {} does not answer.", socket.display())),
+        Err(Broken::Late) => Err(format!("The host behind {} does not answer.", socket.display())),
         Err(_) => Ok(None),
+    }
+}
+
+/// Clears away the sockets of hosts that were killed.
+pub async fn sweep_sockets(home: &Home) {
+    for socket in transport::sockets(home).unwrap_or_default() {
+        _ = transport::connect(&socket).await;
     }
 }
 

@@ -162,7 +162,7 @@ pub async fn conclude(
                 lines.push("note: a tab opened on a site that the user does not allow".to_owned());
                 continue;
             }
-            popup.tab.opener.replace(Some(job.caller.agent.name.clone()));
+            job.caller.host.tabs.note_opener(&popup.tab, &job.caller.agent);
             lines.push(tab_line(&popup.tab.handle, &state.info, job.redactor()).text);
             opened.push(popup.tab.handle.clone());
         }

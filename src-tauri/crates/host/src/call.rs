@@ -1,8 +1,10 @@
 //! The one way from a client's call to a tool: check, gate, ask, queue, run, record.
 
+use std::panic::AssertUnwindSafe;
 use std::rc::Rc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde_json::Value;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
@@ -13,9 +15,10 @@ use crate::agents::Agent;
 use crate::fault::{Outcome, refuse};
 use crate::host::Host;
 use crate::job::{Caller, Job};
+use crate::records::Beginning;
 use crate::{consent, tools};
 
-const QUEUE_LIMIT: Duration = Duration::from_secs(15);
+pub const QUEUE_LIMIT: Duration = Duration::from_secs(15);
 const CALL_LIMIT: Duration = Duration::from_secs(46);
 
 pub async fn run(
@@ -26,6 +29,9 @@ pub async fn run(
     planned: bool,
     cancelled: CancellationToken,
 ) -> Result<Reply, ToolError> {
+    if let Some(mismatch) = host.browser.mismatch.as_ref().filter(|mismatch| mismatch.fatal) {
+        return Err(Code::NotConnected.because(&mismatch.advice));
+    }
     let request = Request::parse(tool, args)?;
     let (tool, start) = (request.tool, Instant::now());
     let mut site = String::new();
@@ -58,23 +64,40 @@ pub async fn run(
 async fn once(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
     let Caller { host, agent, rules, .. } = caller;
     let Some(id) = request.request_id.clone() else { return in_time(caller, request).await };
-    let earlier = host.records.begin(&host.link, &agent.name, &id, &request).await;
-    if let Some(answer) = earlier.map_err(|fault| fault.explain(&rules.redactor))? {
-        return answer;
-    }
+    let number = match host.records.begin(&host.link, &agent.name, &id, &request).await {
+        Ok(Beginning::New(number)) => number,
+        Ok(Beginning::Repeat(answer)) => return answer,
+        Err(fault) => return Err(fault.explain(&rules.redactor)),
+    };
     let answer = in_time(caller, request).await;
-    host.records.finish(&host.link, &agent.name, &id, (answer.is_ok() || caller.acted.get()).then_some(&answer)).await;
+    host.records.finish(&host.link, number, (answer.is_ok() || caller.acted.get()).then_some(&answer)).await;
     answer
 }
 
 async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
-    let outcome = match timeout_at(caller.start + CALL_LIMIT, dispatch(caller, request)).await {
-        Ok(outcome) => outcome,
-        Err(_) if caller.acted.get() => Err(ToolError::outcome_unknown("the call ran out of time").into()),
-        Err(_) => refuse(Code::Timeout, "the call ran out of time before it did anything. Call again."),
+    let host = &caller.host;
+    let outcome =
+        timeout_at(caller.start + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request)).catch_unwind()).await;
+    let answer = match (outcome, caller.acted.get()) {
+        (Ok(Ok(outcome)), _) => outcome.map_err(|fault| fault.explain(&caller.rules.redactor)),
+        (Ok(Err(_)), true) => Err(ToolError::outcome_unknown("Tabrein failed during the call")),
+        (Ok(Err(_)), false) => Err(Code::Internal.because("Tabrein failed before it did anything. Try another way.")),
+        (Err(_), true) => Err(ToolError::outcome_unknown("the call ran out of time")),
+        (Err(_), false) => Err(Code::Timeout.because("the call ran out of time before it did anything. Call again.")),
     };
-    _ = caller.host.ref_numbers.reserve(&caller.host.link).await;
-    outcome.map_err(|fault| fault.explain(&caller.rules.redactor))
+    if !answer.as_ref().is_err_and(|error| error.code == Code::NotConnected) {
+        _ = tokio::join!(host.ref_numbers.reserve(&host.link), host.tabs.save(&host.link));
+    }
+    answer.map_err(|error| match (error.code, &host.browser.mismatch) {
+        (Code::NotConnected, _) if caller.acted.get() => {
+            // The lines after the first name the steps that were done.
+            let steps = error.message.find('\n').map_or("", |end| &error.message[end..]);
+            let unknown = ToolError::outcome_unknown("the browser stopped answering during the call");
+            unknown.code.because(unknown.message + steps)
+        }
+        (Code::Internal, Some(mismatch)) => error.code.because(format!("{} Also, {}", error.message, mismatch.advice)),
+        _ => error,
+    })
 }
 
 async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
@@ -84,10 +107,12 @@ async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
         request.tab.as_deref().map(|handle| caller.job(handle, if only_looks { Access::Read } else { caller.access }));
     let job = job.transpose()?;
     job.as_ref().map(Job::check).transpose()?;
+    job.iter().for_each(|job| job.tab.visit(&caller.agent));
     consent::obtain(caller, &request, job.as_ref()).await?;
     match (request.call, job) {
         (Call::ListTabs(args), _) => tools::list_tabs(caller, args).await,
         (Call::OpenTab(args), source) => tools::open_tab(caller, args, source).await,
+        (Call::ArrangeTabs(args), _) => tools::arrange_tabs(caller, args).await,
         (Call::AskUser(args), job) => tools::ask_user(caller, args, job).await,
         (Call::Batch(args), first) => tools::admit_batch(args, first).await,
         (call, Some(job)) if caller.access == Access::Read => {

@@ -238,6 +238,10 @@ async fn intent_of(caller: &Caller, tool: &str, args: &Value, job: Option<&Job<'
     if !all_found && tool != "open_tab" && !(is_leaving && readable.is_none()) {
         places.extend(here);
     }
+    for handle in args["tabs"].as_array().into_iter().flatten().skip(1).filter_map(Value::as_str) {
+        let info = caller.job(handle, Access::Read)?.inspect().await?.info;
+        places.push((Location::of(&info.url), info.shared));
+    }
     if args["mode"] == "frames" && readable.is_some() {
         let is_unasked =
             |location: &Location| caller.standing(Visit { location, shared: true, writes: false }) == Standing::Ask;

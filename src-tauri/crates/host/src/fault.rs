@@ -62,6 +62,8 @@ impl Fault {
                 "the page does not answer: it is busy, has crashed, or shows a dialog that opened before Tabrein was \
                  there. Call again, or navigate to \"reload\".",
             ),
+            Failure::Crashed => Code::PageUnresponsive
+                .because("the page has crashed. Navigate to \"reload\" or elsewhere, or close the tab."),
             Failure::Detached => Code::DebuggerUnavailable.because(
                 "this needs Chrome's debugger, which is switched off (input = \"dom\"), refused for this tab, or \
                  not in this build of the extension. Ask the user to do this step.",

@@ -5,31 +5,45 @@ use std::io;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tabrein_protocol::worker::{Detach, Load, Notice, Oversight, ShowState, SwitchName};
+use tabrein_protocol::worker::{Detach, Notice, Oversight, ShowState, SwitchName};
 use tabrein_protocol::{AgentStatus, BrowserStatus, VERSION};
 use tabrein_settings::{Home, SettingsFile, SiteMode};
 use tabrein_store::{Activity, Answer, Consent, Secrets};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
+use crate::Installation;
 use crate::agents::Agents;
 use crate::fault::Fault;
-use crate::link::Link;
+use crate::link::{Link, ping};
 use crate::records::Records;
 use crate::refs::RefNumbers;
 use crate::rules::TypedSecrets;
 use crate::tabs::Tabs;
+use crate::upgrade::Mismatch;
 
 /// An agent thinks between its calls, and counts as at work for this long after one.
 const BUSY_AFTER_CALL: Duration = Duration::from_secs(5);
+
+/// The browser profile at the other end of the link.
+pub struct Browser {
+    /// Random, and kept for the life of the profile.
+    pub mark: String,
+    /// Such as `Chromium 156`.
+    pub brand: String,
+    pub extension_version: String,
+    pub installation: Box<dyn Installation>,
+    pub mismatch: Option<Mismatch>,
+}
 
 pub struct Host {
     pub home: Home,
     pub link: Link,
     pub id: String,
-    name: String,
-    extension_version: String,
+    pub browser: Browser,
+    /// Cancelled when this host makes way for a newer one.
+    pub leaving: CancellationToken,
     pub settings_file: SettingsFile,
     pub consent: Consent,
     pub secrets: Secrets,
@@ -42,12 +56,13 @@ pub struct Host {
     pub records: Records,
     pub ref_numbers: RefNumbers,
     calls: Cell<usize>,
+    call_ended: Notify,
     busy_until: Cell<Instant>,
     changes: watch::Sender<()>,
 }
 
 impl Host {
-    pub async fn new(home: Home, link: Link, profile: &str, name: String, version: String) -> io::Result<Self> {
+    pub async fn new(home: Home, link: Link, browser: Browser) -> io::Result<Self> {
         let unreadable = |_: Fault| io::Error::other("the extension's storage cannot be read");
         let restored = tokio::try_join!(
             Tabs::restore(&link),
@@ -55,9 +70,13 @@ impl Host {
             RefNumbers::restore(&link),
             TypedSecrets::restore(&link)
         );
-        let (tabs, records, ref_numbers, typed) = restored.map_err(unreadable)?;
+        let (tabs, records, ref_numbers, typed) = match restored {
+            // It will run no call, and only has to say why.
+            Err(_) if browser.mismatch.as_ref().is_some_and(|mismatch| mismatch.fatal) => Default::default(),
+            restored => restored.map_err(unreadable)?,
+        };
         Ok(Self {
-            id: format!("b{}", profile.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
+            id: format!("b{}", browser.mark.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
             settings_file: SettingsFile::new(&home),
             consent: Consent::new(&home),
             secrets: Secrets::new(&home),
@@ -68,10 +87,11 @@ impl Host {
             calls: Cell::new(0),
             busy_until: Cell::new(Instant::now()),
             changes: watch::Sender::new(()),
-            extension_version: version,
+            call_ended: Notify::new(),
+            leaving: CancellationToken::new(),
             home,
             link,
-            name,
+            browser,
             tabs,
             records,
             ref_numbers,
@@ -95,7 +115,15 @@ impl Host {
         let result = work.await;
         self.calls.update(|calls| calls - 1);
         self.busy_until.set(Instant::now() + BUSY_AFTER_CALL);
+        self.call_ended.notify_waiters();
         result
+    }
+
+    /// Returns at a moment when no call is running.
+    pub async fn without_calls(&self) {
+        while self.calls.get() > 0 {
+            self.call_ended.notified().await;
+        }
     }
 
     fn is_busy(&self) -> bool {
@@ -104,14 +132,16 @@ impl Host {
 
     pub async fn status(&self) -> BrowserStatus {
         let start = Instant::now();
-        let echo =
-            timeout(Duration::from_secs(2), self.link.send(Load { key: "none".to_owned(), durable: false })).await;
+        let echo = timeout(Duration::from_secs(2), self.link.send(ping())).await;
+        let Browser { brand, extension_version, installation, mismatch, .. } = &self.browser;
         let agents = self.agents.connected().into_iter();
         BrowserStatus {
             id: self.id.clone(),
-            name: self.name.clone(),
+            name: installation.profile_name().map_or_else(|| brand.clone(), |name| format!("{name} ({brand})")),
             host_version: VERSION.to_owned(),
-            extension_version: self.extension_version.clone(),
+            extension_version: extension_version.clone(),
+            own: installation.is_own_profile(),
+            advice: mismatch.as_ref().map(|mismatch| mismatch.advice.clone()),
             round_trip_ms: matches!(echo, Ok(Ok(_))).then(|| start.elapsed().as_micros() as f64 / 1000.0),
             agents: agents
                 .map(|agent| AgentStatus { name: agent.name.clone(), tabs: self.tabs.held_by(&agent) })
@@ -168,7 +198,7 @@ impl Host {
         }
     }
 
-    pub async fn take_notice(&self, notice: Notice) {
+    pub async fn take_notice(self: Rc<Self>, notice: Notice) {
         match notice {
             Notice::Hello { .. } => {}
             Notice::Answer { id, verdict, text } => {

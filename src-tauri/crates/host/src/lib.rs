@@ -25,34 +25,76 @@ mod retype;
 mod rules;
 mod server;
 mod sites;
+mod storage;
 mod summary;
 mod tabs;
 mod tools;
 mod typing;
+mod upgrade;
 
 use std::io;
+use std::pin::pin;
 use std::rc::Rc;
+use std::time::Duration;
 
 use tabrein_client::transport::Listener;
 use tabrein_protocol::worker::Notice;
 use tabrein_settings::Home;
 use tokio::sync::mpsc;
 use tokio::task::{LocalSet, spawn_local};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-use crate::host::Host;
+use crate::host::{Browser, Host};
 use crate::link::Link;
+pub use crate::upgrade::Renewal;
 
-/// Serves the extension on standard input and output, until the browser closes them.
-pub async fn run(home: Home) -> io::Result<()> {
-    LocalSet::new().run_until(serve(home)).await
+/// For the last words to the clients. One that does not read holds up nobody for longer.
+const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+
+/// What a host needs to know of the browser profile that it serves, and of what is installed for it.
+pub trait Installation {
+    /// As the browser shows it to the user, who may change it at any time.
+    fn profile_name(&self) -> Option<String>;
+    /// Whether the profile is Tabrein's own.
+    fn is_own_profile(&self) -> bool;
+    /// Brings the extension's folder up to date, if the version that runs is not the installed one.
+    fn renewal(&self, running: &str) -> Renewal;
 }
 
-async fn serve(home: Home) -> io::Result<()> {
-    let (link, mut notices) = Link::start(tokio::io::stdin(), tokio::io::stdout());
-    let Some(Notice::Hello { profile, browser, version }) = notices.recv().await else {
+/// Serves the extension on standard input and output, until the browser closes them or a newer host is installed.
+/// `find` is given the random mark that the extension keeps in its profile.
+pub async fn run(home: Home, find: impl FnOnce(&str) -> Box<dyn Installation>) -> io::Result<()> {
+    let (tasks, closed) = (LocalSet::new(), CancellationToken::new());
+    tasks
+        .run_until(async {
+            let (link, notices) = Link::start(tokio::io::stdin(), tokio::io::stdout(), closed.clone());
+            tokio::select! {
+                outcome = serve(home, link, notices, find) => return outcome,
+                () = closed.cancelled() => tracing::info!("the browser closed the port"),
+                () = told_to_end() => tracing::info!("a signal ended the host"),
+            }
+            Ok(())
+        })
+        .await
+}
+
+async fn serve(
+    home: Home,
+    link: Link,
+    mut notices: mpsc::UnboundedReceiver<Notice>,
+    find: impl FnOnce(&str) -> Box<dyn Installation>,
+) -> io::Result<()> {
+    let replaced = upgrade::program_replaced(&home);
+    let Some(Notice::Hello { profile, browser, version, protocol }) = notices.recv().await else {
         return Err(io::Error::other("the extension did not introduce itself"));
     };
-    let host = Rc::new(Host::new(home, link, &profile, browser, version).await?);
+    let installation = find(&profile);
+    let mismatch = upgrade::meet_extension(&home, &link, &*installation, &version, protocol).await;
+    let browser = Browser { mark: profile, brand: browser, extension_version: version, installation, mismatch };
+    let host = Rc::new(Host::new(home, link, browser).await?);
+    tabrein_client::sweep_sockets(&host.home).await;
     let mut listener = Listener::bind(&host.home)?;
     tracing::info!(version = tabrein_protocol::VERSION, browser = host.id, "connected");
 
@@ -65,23 +107,44 @@ async fn serve(home: Home) -> io::Result<()> {
         tracing::warn!(%error, "the settings are not watched; each call still reads them");
     });
     spawn_local(host.clone().keep_extension_told());
+    let sessions = TaskTracker::new();
+    let mut outdated = pin!(async {
+        replaced.await;
+        host.without_calls().await;
+    });
     loop {
         tokio::select! {
-            notice = notices.recv() => match notice {
-                Some(notice) => host.take_notice(notice).await,
-                None => break,
-            },
+            Some(notice) = notices.recv() => drop(spawn_local(host.clone().take_notice(notice))),
             channel = listener.accept() => match channel {
-                Ok(channel) => drop(spawn_local(server::serve(host.clone(), channel))),
+                Ok(channel) => drop(sessions.spawn_local(server::serve(host.clone(), channel))),
                 Err(error) => {
                     tracing::warn!(%error, "a client could not connect");
                     // Out of file descriptors, the next try would fail at once too.
-                    tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+                    sleep(Duration::from_millis(100)).await;
                 }
             },
             Some(()) = changes.recv() => host.changed(),
+            () = &mut outdated => break,
         }
     }
-    tracing::info!(browser = host.id, "the browser closed the port");
+    tracing::info!(browser = host.id, "making way for the host that was installed");
+    drop(listener);
+    host.leaving.cancel();
+    sessions.close();
+    _ = timeout(FAREWELL_LIMIT, sessions.wait()).await;
     Ok(())
+}
+
+/// Without this, a signal would leave the socket behind.
+async fn told_to_end() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let signals = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()].map(signal);
+        if let [Ok(mut terminate), Ok(mut interrupt), Ok(mut hangup)] = signals {
+            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {}, _ = hangup.recv() => {} }
+            return;
+        }
+    }
+    std::future::pending().await
 }

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
@@ -11,22 +10,24 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use serde_json::value::RawValue;
-use tabrein_protocol::Code;
-use tabrein_protocol::worker::{Failure, Notice, WorkerCommand};
+use tabrein_client::silence;
+use tabrein_protocol::worker::{Failure, Load, Notice, WorkerCommand};
+use tabrein_protocol::{Code, ToolError};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_local;
 use tokio_util::codec::{FramedRead, FramedWrite, LengthDelimitedCodec};
+use tokio_util::sync::CancellationToken;
 
-use crate::fault::{Fault, Outcome};
+use crate::fault::Outcome;
 
 /// Chrome closes the port on a longer message from the host.
 const MAX_OUTGOING_BYTES: usize = 1 << 20;
 const MAX_INCOMING_BYTES: usize = 64 << 20;
 /// Quoting JSON text again doubles it at most.
 const PART_BYTES: usize = MAX_OUTGOING_BYTES / 2 - 64;
-/// The worker bounds each wait on a page. This is for a worker that has itself stopped.
-const ANSWER_LIMIT: Duration = Duration::from_secs(40);
+/// In seconds. The worker bounds each wait on a page, and answers a ping meanwhile unless the browser has stopped.
+const PATIENCE: u32 = 12;
 
 type Answer = Result<Option<Box<RawValue>>, Failure>;
 
@@ -42,6 +43,17 @@ pub struct Link {
     outgoing: mpsc::Sender<Vec<Bytes>>,
     waiting: Rc<RefCell<HashMap<u64, oneshot::Sender<Answer>>>>,
     last_id: Cell<u64>,
+    /// How many messages the extension has sent.
+    heard: Rc<Cell<u64>>,
+}
+
+pub fn browser_stopped() -> ToolError {
+    Code::NotConnected.because("the browser has stopped answering. Call again, or ask the user to restart it.")
+}
+
+/// Any answer to it shows that the worker runs.
+pub fn ping() -> Load {
+    Load { key: "none".to_owned(), durable: false }
 }
 
 fn codec() -> LengthDelimitedCodec {
@@ -49,10 +61,11 @@ fn codec() -> LengthDelimitedCodec {
 }
 
 impl Link {
-    /// The notices end when the browser closes the port.
+    /// `closed` is cancelled when the browser closes the port.
     pub fn start(
         input: impl AsyncRead + Unpin + 'static,
         output: impl AsyncWrite + Unpin + 'static,
+        closed: CancellationToken,
     ) -> (Self, mpsc::UnboundedReceiver<Notice>) {
         let (outgoing, mut queue) = mpsc::channel::<Vec<Bytes>>(64);
         spawn_local(async move {
@@ -63,13 +76,14 @@ impl Link {
                 }
             }
         });
-        let link = Self { outgoing, waiting: Rc::default(), last_id: Cell::new(0) };
+        let link = Self { outgoing, waiting: Rc::default(), last_id: Cell::new(0), heard: Rc::default() };
         // Unbounded, so that answers never wait behind notices, whose handling may itself wait for an answer.
         let (notify, notices) = mpsc::unbounded_channel();
-        let waiting = link.waiting.clone();
+        let (waiting, heard) = (link.waiting.clone(), link.heard.clone());
         spawn_local(async move {
             let mut input = FramedRead::with_capacity(input, codec(), 1 << 16);
             while let Some(Ok(frame)) = input.next().await {
+                heard.update(|count| count + 1);
                 let Ok(Incoming { id, result, failure, notice }) = serde_json::from_slice(&frame) else {
                     tracing::warn!(bytes = frame.len(), "the extension sent something unreadable");
                     continue;
@@ -78,6 +92,7 @@ impl Link {
                 let waiter = id.and_then(|id| waiting.borrow_mut().remove(&id));
                 _ = waiter.map(|waiter| waiter.send(failure.map_or(Ok(result), Err)));
             }
+            closed.cancel();
         });
         (link, notices)
     }
@@ -92,16 +107,25 @@ impl Link {
         self.last_id.set(id);
         let (sender, answer) = oneshot::channel();
         self.waiting.borrow_mut().insert(id, sender);
-        _ = self.outgoing.send(frames(json!({ "id": id, "name": C::NAME, "params": command }).to_string())).await;
-        let answer = tokio::time::timeout(ANSWER_LIMIT, answer).await;
+        let exchange = async {
+            _ = self.outgoing.send(frames(message(id, &command))).await;
+            answer.await.ok()
+        };
+        let stopped =
+            silence(PATIENCE, || self.heard.get(), || _ = self.outgoing.try_send(frames(message(0, &ping()))));
+        let answer = tokio::select! { biased; answer = exchange => answer, () = stopped => None };
         self.waiting.borrow_mut().remove(&id);
-        let Ok(Ok(answer)) = answer else { return Err(Fault::Browser(Failure::Unresponsive)) };
+        let answer = answer.ok_or_else(browser_stopped)?;
         // The parser's own message could quote the page, so it goes nowhere.
         serde_json::from_str(answer?.as_deref().map_or("null", RawValue::get)).map_err(|_| {
             let cause = format!("the extension's answer to {} was not understood. Run `tabrein doctor`.", C::NAME);
             Code::Internal.because(cause).into()
         })
     }
+}
+
+fn message<C: WorkerCommand>(id: u64, command: &C) -> String {
+    json!({ "id": id, "name": C::NAME, "params": command }).to_string()
 }
 
 /// One frame if the message fits, else parts for the worker to join.

@@ -1,87 +1,137 @@
-//! The outcomes of writes that carried a `request_id`. The extension keeps them in memory for the next host.
+//! The writes that carried a `request_id`, so that a repeat does nothing. That one ran is kept on disk, as hashes; its
+//! answer, which quotes the page, only in memory.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use tabrein_protocol::{Code, Reply, Request, ToolError};
+use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tokio::sync::Notify;
 
+use crate::consent::key_of;
 use crate::fault::{Outcome, refuse};
 use crate::link::Link;
-use crate::tabs::{load, store};
+use crate::storage::{load_all, now, store};
 
-const MAX_RECORDS: usize = 200;
+const MAX_RECORDS: u64 = 2000;
+const MAX_ANSWERS: u64 = 200;
 const MAX_TEXT_BYTES: usize = 8000;
+const KEPT_SECONDS: u64 = 24 * 3600;
 
 type Answer = Result<Reply, ToolError>;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Record {
-    /// The agent's name and the id: a client that restarts is a new connection with the same name.
-    key: (String, String),
-    /// A hash of the tool and its arguments.
+    number: u64,
+    /// Of the agent's name and the id: a client that restarts is a new connection with the same name.
+    key: String,
+    /// Of the tool and its arguments. It is short, so that it cannot confirm a guess at what was typed.
     call: String,
-    answer: Option<Answer>,
+    time: u64,
+    ending: Option<Result<(), Code>>,
+    #[serde(skip)]
+    running: bool,
 }
 
+#[derive(Default)]
 pub struct Records {
+    /// The oldest first.
     records: RefCell<VecDeque<Record>>,
+    answers: RefCell<BTreeMap<u64, Answer>>,
+    last_number: Cell<u64>,
     finished: Notify,
+}
+
+pub enum Beginning {
+    /// The request is new, and [`Records::finish`] is owed for this number.
+    New(u64),
+    Repeat(Answer),
+}
+
+fn key(agent: &str, id: &str) -> String {
+    key_of((agent, id))[..32].to_owned()
 }
 
 impl Records {
     pub async fn restore(link: &Link) -> Outcome<Self> {
-        let mut records: VecDeque<Record> = load(link, "requests", false).await?;
-        for record in &mut records {
-            let lost = || Err(ToolError::outcome_unknown("the link to the browser broke during this request"));
-            record.answer.get_or_insert_with(lost);
-        }
-        Ok(Self { records: RefCell::new(records), finished: Notify::new() })
+        let (mut records, answers): (Vec<Record>, _) =
+            tokio::try_join!(load_all(link, "request:", true), load_all(link, "answer:", false))?;
+        records.sort_by_key(|record| record.number);
+        Ok(Self {
+            last_number: Cell::new(records.last().map_or(0, |record| record.number)),
+            records: RefCell::new(records.into()),
+            answers: RefCell::new(answers.into_iter().collect()),
+            finished: Notify::new(),
+        })
     }
 
-    /// The first outcome, if this request has been made before. Otherwise it is noted, and [`Self::finish`] is owed.
-    pub async fn begin(&self, link: &Link, agent: &str, id: &str, request: &Request) -> Outcome<Option<Answer>> {
-        let key = (agent.to_owned(), id.to_owned());
-        let call = format!("{:x}", Sha256::digest(format!("{} {}", request.tool.name, request.args)));
-        loop {
-            let known = self.records.borrow().iter().find(|record| record.key == key).cloned();
-            match known {
-                Some(record) if record.call != call => {
-                    return refuse(Code::BadRequest, "this request_id was used with other arguments. Use a new one.");
-                }
-                Some(Record { answer: Some(answer), .. }) => return Ok(Some(answer)),
-                Some(_) => self.finished.notified().await,
-                None => break,
+    pub fn knows(&self, agent: &str, id: &str) -> bool {
+        self.find(&key(agent, id)).is_some()
+    }
+
+    fn find(&self, key: &str) -> Option<Record> {
+        let records = self.records.borrow();
+        records.iter().rfind(|record| record.key == key).filter(|record| record.time + KEPT_SECONDS > now()).cloned()
+    }
+
+    pub async fn begin(&self, link: &Link, agent: &str, id: &str, request: &Request) -> Outcome<Beginning> {
+        let (key, call) = (key(agent, id), key_of((id, request.tool.name, request.args.to_string()))[..6].to_owned());
+        while let Some(record) = self.find(&key) {
+            if record.call != call {
+                return refuse(Code::BadRequest, "this request_id was used with other arguments. Use a new one.");
             }
+            if !record.running {
+                return Ok(Beginning::Repeat(self.answer_of(&record)));
+            }
+            self.finished.notified().await;
         }
-        self.records.borrow_mut().truncate(MAX_RECORDS - 1);
-        self.records.borrow_mut().push_front(Record { key, call, answer: None });
-        if let Err(fault) = self.save(link).await {
-            self.finish(link, agent, id, None).await;
+        self.last_number.update(|number| number + 1);
+        let number = self.last_number.get();
+        let record = Record { number, key, call, time: now(), ending: None, running: true };
+        self.records.borrow_mut().retain(|record| record.number + MAX_RECORDS > number);
+        self.records.borrow_mut().push_back(record.clone());
+        // The admission of a batch does nothing, so one that is cut short may simply be made again.
+        if request.tool.access != Access::Steps
+            && let Err(fault) = save(link, number, Some(record)).await
+        {
+            self.finish(link, number, None).await;
             return Err(fault);
         }
-        Ok(None)
+        Ok(Beginning::New(number))
+    }
+
+    fn answer_of(&self, record: &Record) -> Answer {
+        const GONE: &str = "its answer is no longer kept, and nothing was done now. Read the page.";
+        self.answers.borrow().get(&record.number).cloned().unwrap_or_else(|| match record.ending {
+            Some(Ok(())) => Ok(Reply::text(format!("this request_id has run already; {GONE}"))),
+            Some(Err(code)) => Err(code.because(format!("this request_id has failed so before; {GONE}"))),
+            None => Err(ToolError::outcome_unknown("the link to the browser broke during this request")),
+        })
     }
 
     /// `None` forgets the request: it did nothing, so it may be made again.
-    pub async fn finish(&self, link: &Link, agent: &str, id: &str, answer: Option<&Answer>) {
-        let is_it = |record: &Record| record.key.0 == agent && record.key.1 == id;
-        match answer {
-            Some(answer) => self.records.borrow_mut().iter_mut().filter(|record| is_it(record)).for_each(|record| {
-                record.answer = Some(answer.clone().map(shortened));
-            }),
-            None => self.records.borrow_mut().retain(|record| !is_it(record)),
-        }
+    pub async fn finish(&self, link: &Link, number: u64, answer: Option<&Answer>) {
+        let Some(answer) = answer.map(|answer| answer.clone().map(shortened)) else {
+            self.records.borrow_mut().retain(|record| record.number != number);
+            self.finished.notify_waiters();
+            _ = save(link, number, None).await;
+            return;
+        };
+        let record = self.records.borrow_mut().iter_mut().rfind(|record| record.number == number).map(|record| {
+            (record.ending, record.running) = (Some(answer.as_ref().map(drop).map_err(|error| error.code)), false);
+            record.clone()
+        });
+        self.answers.borrow_mut().insert(number, answer.clone());
+        self.answers.borrow_mut().retain(|other, _| other + MAX_ANSWERS > number);
         self.finished.notify_waiters();
-        _ = self.save(link).await;
+        let slot = format!("answer:{}", number % MAX_ANSWERS);
+        _ = tokio::join!(store(link, &slot, false, (number, answer)), save(link, number, record));
     }
+}
 
-    async fn save(&self, link: &Link) -> Outcome<()> {
-        let records = self.records.borrow().clone();
-        store(link, "requests", false, records).await
-    }
+/// Each takes the place of the one [`MAX_RECORDS`] before it.
+async fn save(link: &Link, number: u64, record: Option<Record>) -> Outcome<()> {
+    store(link, &format!("request:{}", number % MAX_RECORDS), true, record).await
 }
 
 fn shortened(mut reply: Reply) -> Reply {

@@ -10,21 +10,22 @@ use tabrein_protocol::model::NodeId;
 
 use crate::fault::Outcome;
 use crate::link::Link;
-use crate::tabs::{load, store};
+use crate::storage::{load, store};
 
 /// Past this many refs in a tab, the older half go stale.
 const MAX_REFS: usize = 100_000;
 
 /// One series for all tabs, so that a ref used with the wrong tab names nothing.
+#[derive(Default)]
 pub struct RefNumbers {
     last: Cell<u64>,
-    /// A later host starts above this.
+    /// A later host starts above this, also after a restart of the browser.
     reserved: Cell<u64>,
 }
 
 impl RefNumbers {
     pub async fn restore(link: &Link) -> Outcome<Self> {
-        let reserved = load(link, "refs", false).await?;
+        let reserved = load(link, "refs", true).await?;
         Ok(Self { last: Cell::new(reserved), reserved: Cell::new(reserved) })
     }
 
@@ -37,7 +38,7 @@ impl RefNumbers {
     pub async fn reserve(&self, link: &Link) -> Outcome<()> {
         if self.last.get() > self.reserved.get() {
             let reserved = self.last.get() + 200;
-            store(link, "refs", false, reserved).await?;
+            store(link, "refs", true, reserved).await?;
             self.reserved.set(reserved);
         }
         Ok(())

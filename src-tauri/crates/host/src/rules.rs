@@ -14,7 +14,7 @@ use tabrein_store::StoreError;
 use crate::agents::Agent;
 use crate::fault::Outcome;
 use crate::host::Host;
-use crate::tabs::{load, store};
+use crate::storage::{load, store};
 
 /// A locked keyring asks the user, who may be away.
 const KEYRING_LIMIT: Duration = Duration::from_secs(30);

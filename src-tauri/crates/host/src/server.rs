@@ -1,59 +1,84 @@
-//! Serves one client's connection.
+//! Serves one client's connection. Whatever it sends, or fails to read, holds up only itself.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::{Duration, UNIX_EPOCH};
 
+use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
+use serde::de::IgnoredAny;
 use tabrein_client::transport::Channel;
-use tabrein_protocol::Code;
-use tabrein_protocol::socket::{FromHost, Numbered, ToHost};
+use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tabrein_protocol::worker::{Announce, Detach};
+use tabrein_protocol::{Code, ToolError};
 use tokio::sync::mpsc;
 use tokio::task::spawn_local;
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
-use crate::call;
+use crate::call::{self, QUEUE_LIMIT};
 use crate::host::Host;
 
-/// A client that has this many calls running, or as many answers unread, gets no more until some are done.
+/// A client that has this many requests running, or as many answers unread, gets no more until some are done.
 const MAX_IN_FLIGHT: usize = 64;
 
 struct Session {
     host: Rc<Host>,
     agent: Option<Rc<Agent>>,
-    answers: mpsc::Sender<Numbered<FromHost>>,
-    calls: Rc<RefCell<HashMap<u64, CancellationToken>>>,
+    running: Rc<RefCell<HashMap<u64, CancellationToken>>>,
     ended: CancellationToken,
 }
+
+type Answers = mpsc::Sender<Numbered<FromHost>>;
 
 pub async fn serve(host: Rc<Host>, channel: Channel) {
     let (mut sink, mut stream) = channel.split::<bytes::Bytes>();
     let (answers, mut queue) = mpsc::channel(MAX_IN_FLIGHT);
-    let mut session = Session { host, agent: None, answers, calls: Rc::default(), ended: CancellationToken::new() };
+    let leaving = host.leaving.clone();
+    let mut session = Session { host, agent: None, running: Rc::default(), ended: CancellationToken::new() };
+    // The queue ends once the host is leaving and every request has been answered.
     let write = async {
-        while let Some(answer) = queue.recv().await {
+        loop {
+            let answer = queue.recv().await.unwrap_or(Numbered { id: 0, body: FromHost::Leaving });
             let Ok(frame) = serde_json::to_vec(&answer) else { continue };
-            if sink.send(frame.into()).await.is_err() {
+            if sink.send(frame.into()).await.is_err() || matches!(answer.body, FromHost::Leaving) {
                 break;
             }
         }
     };
     let read = async {
-        while let Some(Ok(frame)) = stream.next().await {
-            let Ok(message) = serde_json::from_slice(&frame) else { break };
-            session.take(message).await;
+        while let Some(frame) = leaving.run_until_cancelled(stream.next()).await {
+            let Some(frame) = frame.and_then(Result::ok).filter(|frame| frame.len() <= MAX_REQUEST_BYTES) else {
+                return;
+            };
+            if let Ok(message) = serde_json::from_slice(&frame) {
+                session.take(message, &answers).await;
+                continue;
+            }
+            let Ok(Numbered::<IgnoredAny> { id, .. }) = serde_json::from_slice(&frame) else { return };
+            let cause = "the host is older than this client. Ask the user to run `tabrein install`.";
+            _ = answers.send(Numbered { id, body: refusal(Code::NotConnected.because(cause)) }).await;
         }
+        drop(answers);
+        std::future::pending().await
     };
     tokio::select! { () = write => {}, () = read => {} }
     session.end().await;
 }
 
+fn refusal(error: ToolError) -> FromHost {
+    FromHost::Outcome(Err(error))
+}
+
 impl Session {
-    async fn take(&mut self, Numbered { id, body }: Numbered<ToHost>) {
-        let (host, answers) = (self.host.clone(), self.answers.clone());
-        let answer = async move |body| _ = answers.send(Numbered { id, body }).await;
+    async fn take(&mut self, Numbered { id, body }: Numbered<ToHost>, answers: &Answers) {
+        let (host, sender) = (self.host.clone(), answers.clone());
+        let answer = async move |body| _ = sender.send(Numbered { id, body }).await;
+        let cancelled = self.ended.child_token();
+        let is_late = |sent: u64| {
+            UNIX_EPOCH.elapsed().is_ok_and(|now| now.saturating_sub(Duration::from_millis(sent)) > QUEUE_LIMIT)
+        };
         match body {
             ToHost::Introduce(agent) => {
                 self.agent.get_or_insert_with(|| host.agents.join(&agent));
@@ -63,44 +88,61 @@ impl Session {
                 let agent = self.agent.as_ref().map_or("An agent", |agent| &agent.name);
                 _ = host.link.send(Announce { text: format!("{agent} has finished a batch of steps.") }).await;
             }
-            ToHost::Call { tool, args, planned } => {
-                let has_room = self.calls.borrow().len() < MAX_IN_FLIGHT;
-                let Some(agent) = self.agent.clone().filter(|_| has_room) else {
-                    let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
-                    return answer(FromHost::Outcome(Err(Code::TooLarge.because(cause)))).await;
+            ToHost::Cancel => self.running.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
+            ToHost::Ping => answer(FromHost::Pong).await,
+            ToHost::Owns { tab } => answer(FromHost::Owns(host.tabs.by_handle(&tab).is_some())).await,
+            ToHost::Recalls { request_id } => {
+                let knows = self.agent.as_ref().is_some_and(|agent| host.records.knows(&agent.name, &request_id));
+                answer(FromHost::Owns(knows)).await;
+            }
+            _ if self.running.borrow().len() >= MAX_IN_FLIGHT || self.running.borrow().contains_key(&id) => {
+                let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
+                answer(refusal(Code::TooLarge.because(cause))).await;
+            }
+            ToHost::Call { sent: Some(sent), .. } if is_late(sent) => {
+                answer(refusal(Code::Timeout.because("the call reached the browser too late, and did nothing. Call again."))).await;
+            }
+            ToHost::Call { tool, args, planned, .. } => {
+                let Some(agent) = self.agent.clone() else {
+                    return answer(refusal(Code::BadRequest.because("the client has no name. Introduce it first."))).await;
                 };
-                let (cancelled, calls) = (self.ended.child_token(), self.calls.clone());
-                calls.borrow_mut().insert(id, cancelled.clone());
-                spawn_local(async move {
+                self.start(id, cancelled.clone(), async move {
                     answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, cancelled).await)).await;
-                    calls.borrow_mut().remove(&id);
                 });
             }
-            ToHost::Cancel => self.calls.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
-            ToHost::Owns { tab } => answer(FromHost::Owns(host.tabs.by_handle(&tab).is_some())).await,
-            ToHost::Status => answer(FromHost::Status(host.status().await)).await,
-            ToHost::SettingsChanged => {
+            ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(host.status().await)).await }),
+            ToHost::SettingsChanged => self.start(id, cancelled, async move {
                 host.tell_extension().await;
                 answer(FromHost::Status(host.status().await)).await;
-            }
-            ToHost::Watch => drop(spawn_local(self.ended.clone().run_until_cancelled_owned(async move {
+            }),
+            ToHost::Watch => self.start(id, cancelled.clone(), async move {
                 let mut changes = host.changes();
-                loop {
-                    answer(FromHost::Status(host.status().await)).await;
-                    _ = changes.changed().await;
-                }
-            }))),
+                let watch = async {
+                    loop {
+                        answer(FromHost::Status(host.status().await)).await;
+                        _ = changes.changed().await;
+                    }
+                };
+                tokio::select! { () = watch => {}, () = cancelled.cancelled() => {}, () = host.leaving.cancelled() => {} }
+            }),
         }
+    }
+
+    fn start(&self, id: u64, cancelled: CancellationToken, work: impl Future<Output = ()> + 'static) {
+        let running = self.running.clone();
+        running.borrow_mut().insert(id, cancelled);
+        spawn_local(async move {
+            work.await;
+            running.borrow_mut().remove(&id);
+        });
     }
 
     async fn end(self) {
         self.ended.cancel();
         let Some(agent) = self.agent.filter(|agent| !agent.one_shot) else { return };
         self.host.agents.leave(&agent);
-        let held = self.host.tabs.release_all(&agent);
+        let unused = self.host.tabs.release_all(&agent);
         self.host.changed();
-        for tab in held {
-            _ = self.host.link.send(Detach { tab }).await;
-        }
+        join_all(unused.into_iter().map(|tab| self.host.link.send(Detach { tab }))).await;
     }
 }

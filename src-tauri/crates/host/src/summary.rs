@@ -67,6 +67,10 @@ pub fn summary(tool: &str, args: &Value, words: &Words<'_>) -> String {
         }
         "open_tab" => format!("open {} in a new tab", name(&args["url"])),
         "navigate" => format!("take a tab to {}", name(&args["url"])),
+        "arrange_tabs" => {
+            let tabs = args["tabs"].as_array().map_or(0, Vec::len);
+            format!("{} {tabs} of your tabs", args["action"].as_str().unwrap_or("arrange"))
+        }
         "close_tab" => "close a tab".to_owned(),
         "handle_dialog" if args["accept"] == true => "accept the page's dialog".to_owned(),
         "handle_dialog" => "dismiss the page's dialog".to_owned(),

@@ -7,10 +7,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use tabrein_protocol::Code;
-use tabrein_protocol::worker::{Driven, Load, Store, TabId};
+use tabrein_protocol::worker::{Driven, ListIds, TabId};
 use tabrein_settings::{Home, create_private_dir, lock_file, write_atomic};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -19,6 +17,7 @@ use crate::agents::Agent;
 use crate::fault::Outcome;
 use crate::link::Link;
 use crate::refs::Refs;
+use crate::storage::{load, now, store};
 
 const LEASE: Duration = Duration::from_secs(60);
 /// Numbers are taken from the shared counter this many at a time, since each taking syncs a file.
@@ -37,6 +36,8 @@ pub struct Tab {
     /// The agent and the tool of the write that is running.
     doing: RefCell<Option<(String, &'static str)>>,
     lease: RefCell<Option<Lease>>,
+    /// The connected agents that have made a call on it.
+    visitors: RefCell<BTreeSet<u64>>,
 }
 
 struct Lease {
@@ -47,9 +48,16 @@ struct Lease {
 }
 
 impl Tab {
-    fn new(id: TabId, handle: String) -> Rc<Self> {
-        let (queue, refs, opener, until_stopped, doing, lease) = Default::default();
-        Rc::new(Self { id: Cell::new(id), handle, queue, refs, opener, until_stopped, doing, lease })
+    fn new(id: TabId, handle: String, opener: Option<String>) -> Rc<Self> {
+        let (queue, refs, until_stopped, doing, lease, visitors) = Default::default();
+        let (id, opener) = (Cell::new(id), RefCell::new(opener));
+        Rc::new(Self { id, handle, queue, refs, opener, until_stopped, doing, lease, visitors })
+    }
+
+    pub fn visit(&self, agent: &Agent) {
+        if !agent.one_shot {
+            self.visitors.borrow_mut().insert(agent.id);
+        }
     }
 
     /// The id and name of the agent that holds the lease.
@@ -70,6 +78,7 @@ impl Tab {
     }
 
     pub fn begin_action(&self, agent: &Agent, tool: &'static str) {
+        self.visit(agent);
         self.lease_to(agent);
         self.doing.replace(Some((agent.name.clone(), tool)));
     }
@@ -87,30 +96,70 @@ impl Tab {
     }
 }
 
+#[derive(Default)]
 pub struct Tabs {
     known: RefCell<BTreeMap<TabId, Rc<Tab>>>,
     excluded: RefCell<BTreeSet<TabId>>,
     spare_numbers: RefCell<Range<u64>>,
+    /// Chrome's long numbers for the windows, in the order in which agents first saw them.
+    windows: RefCell<Vec<i32>>,
+    /// How many changes there have been to what is stored, and how many of them are stored.
+    changes: Cell<(u64, u64)>,
 }
 
-/// Reads what a host before this one left with the extension.
-pub async fn load<T: DeserializeOwned + Default>(link: &Link, key: &str, durable: bool) -> Outcome<T> {
-    let stored = link.send(Load { key: key.to_owned(), durable }).await?;
-    Ok(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
-}
-
-pub async fn store(link: &Link, key: &str, durable: bool, value: impl Serialize) -> Outcome<()> {
-    link.send(Store { key: key.to_owned(), durable, value: serde_json::json!(value).to_string() }).await
-}
+/// For each tab its handle and its opener, and then the windows.
+type Stored = (BTreeMap<TabId, (String, Option<String>)>, Vec<i32>);
 
 impl Tabs {
+    /// Tabs that were closed while no host ran are left out.
     pub async fn restore(link: &Link) -> Outcome<Self> {
-        let handles: BTreeMap<TabId, String> = load(link, "handles", false).await?;
+        let ((handles, windows), mut excluded, open): (Stored, BTreeSet<TabId>, _) =
+            tokio::try_join!(load(link, "tabs", false), load(link, "excluded", true), link.send(ListIds {}))?;
+        let open: BTreeSet<TabId> = open.into_iter().collect();
+        excluded.retain(|id| open.contains(id));
+        let known = handles.into_iter().filter(|(id, _)| open.contains(id));
         Ok(Self {
-            known: RefCell::new(handles.into_iter().map(|(id, handle)| (id, Tab::new(id, handle))).collect()),
-            excluded: RefCell::new(load(link, "excluded", true).await?),
-            spare_numbers: RefCell::default(),
+            known: RefCell::new(known.map(|(id, (handle, opener))| (id, Tab::new(id, handle, opener))).collect()),
+            excluded: RefCell::new(excluded),
+            windows: RefCell::new(windows),
+            ..Self::default()
         })
+    }
+
+    /// Must come before a handle or a window's number is shown.
+    pub async fn save(&self, link: &Link) -> Outcome<()> {
+        let (made, stored) = self.changes.get();
+        if made == stored {
+            return Ok(());
+        }
+        let entry = |(&id, tab): (&TabId, &Rc<Tab>)| (id, (tab.handle.clone(), tab.opener.borrow().clone()));
+        let all: Stored = (self.known.borrow().iter().map(entry).collect(), self.windows.borrow().clone());
+        store(link, "tabs", false, all).await?;
+        self.changes.update(|(now, stored)| (now, stored.max(made)));
+        Ok(())
+    }
+
+    fn note_change(&self) {
+        self.changes.update(|(made, stored)| (made + 1, stored));
+    }
+
+    pub fn note_opener(&self, tab: &Tab, agent: &Agent) {
+        tab.opener.replace(Some(agent.name.clone()));
+        self.note_change();
+    }
+
+    /// A window keeps its number when others close.
+    pub fn window_number(&self, window: i32) -> usize {
+        let mut windows = self.windows.borrow_mut();
+        windows.iter().position(|&known| known == window).map(|index| index + 1).unwrap_or_else(|| {
+            windows.push(window);
+            self.note_change();
+            windows.len()
+        })
+    }
+
+    pub fn window(&self, number: usize) -> Option<i32> {
+        self.windows.borrow().get(number.checked_sub(1)?).copied()
     }
 
     pub fn by_handle(&self, handle: &str) -> Option<Rc<Tab>> {
@@ -132,19 +181,16 @@ impl Tabs {
             self.spare_numbers.replace(numbers);
         }
         let adopt = |&id: &TabId| {
-            let fresh = || Tab::new(id, format!("t{}", self.spare_numbers.borrow_mut().next().unwrap_or_default()));
+            let fresh =
+                || Tab::new(id, format!("t{}", self.spare_numbers.borrow_mut().next().unwrap_or_default()), None);
             self.known.borrow_mut().entry(id).or_insert_with(fresh).clone()
         };
         let tabs = ids.iter().map(adopt).collect();
         if new > 0 {
-            self.save_handles(link).await?;
+            self.note_change();
         }
+        self.save(link).await?;
         Ok(tabs)
-    }
-
-    async fn save_handles(&self, link: &Link) -> Outcome<()> {
-        let handles: BTreeMap<_, _> = self.known.borrow().iter().map(|(&id, tab)| (id, tab.handle.clone())).collect();
-        store(link, "handles", false, handles).await
     }
 
     pub async fn set_excluded(&self, link: &Link, id: TabId, on: bool) -> Outcome<()> {
@@ -197,23 +243,26 @@ impl Tabs {
         if self.is_excluded(old) {
             self.set_excluded(link, new, true).await?;
         }
-        self.save_handles(link).await
+        self.note_change();
+        self.save(link).await
     }
 
     pub fn held_by(&self, agent: &Agent) -> Vec<String> {
         self.known.borrow().values().filter(|tab| tab.is_held_by(agent)).map(|tab| tab.handle.clone()).collect()
     }
 
-    /// Ends an agent's leases, and answers with the tabs that it held.
+    /// Ends an agent's leases, and answers with the tabs that no other agent has a use for the debugger in.
     pub fn release_all(&self, agent: &Agent) -> Vec<TabId> {
-        let known = self.known.borrow();
-        known.values().for_each(|tab| tab.refs.borrow_mut().forget_agent(agent.id));
-        known
-            .values()
-            .filter(|tab| tab.is_held_by(agent))
-            .inspect(|tab| tab.end_lease())
-            .map(|tab| tab.id.get())
-            .collect()
+        let release = |tab: &&Rc<Tab>| {
+            tab.refs.borrow_mut().forget_agent(agent.id);
+            let (held, mut visitors) = (tab.is_held_by(agent), tab.visitors.borrow_mut());
+            if held {
+                tab.end_lease();
+            }
+            let was_last = visitors.remove(&agent.id) && visitors.is_empty();
+            held || was_last && tab.doing.borrow().is_none()
+        };
+        self.known.borrow().values().filter(release).map(|tab| tab.id.get()).collect()
     }
 }
 
@@ -225,7 +274,7 @@ fn take_numbers(home: &Home, count: u64) -> io::Result<Range<u64>> {
     let first = match std::fs::read_to_string(&counter) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => 1,
         // Where the count is lost, the time is above any number that it can have reached.
-        text => text?.trim().parse().unwrap_or_else(|_| std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()),
+        text => text?.trim().parse().unwrap_or_else(|_| now()),
     };
     write_atomic(&counter, (first + count).to_string().as_bytes())?;
     Ok(first..first + count)

@@ -63,6 +63,7 @@ catalogue! {
     "open_tab": Browse => OpenTab,
     "navigate": Browse => Navigate,
     "close_tab": Close => CloseTab,
+    "arrange_tabs": Write => ArrangeTabs,
     "release_tab": Read => ReleaseTab,
     "read_page": Read => ReadPage,
     "find": Read => Find,
@@ -111,7 +112,7 @@ fn typed<Args: DeserializeOwned>(args: Value) -> Result<Args, String> {
 pub struct Request {
     pub tool: &'static Tool,
     pub call: Call,
-    /// For a batch, that of its first step.
+    /// The first, if it names several. For a batch, that of its first step.
     pub tab: Option<String>,
     pub request_id: Option<String>,
     /// The arguments in one spelling and order, without `request_id`.
@@ -137,7 +138,7 @@ impl Request {
         }
         let call = (tool.read)(args.clone()).map_err(refuse)?;
         let first_step = args["calls"][0]["args"]["tab"].as_str();
-        let tab = args["tab"].as_str().or(first_step).map(str::to_owned);
+        let tab = args["tab"].as_str().or(args["tabs"][0].as_str()).or(first_step).map(str::to_owned);
         Ok(Self { tool, call, tab, request_id, args })
     }
 }

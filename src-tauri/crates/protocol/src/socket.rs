@@ -28,6 +28,9 @@ pub enum ToHost {
         /// It is a step of a batch that has been admitted whole.
         #[serde(default)]
         planned: bool,
+        /// When it was sent, in milliseconds since 1970. A host that was stopped meanwhile does not run it late.
+        #[serde(default)]
+        sent: Option<u64>,
     },
     /// A batch that ran long enough for the user to have looked away has ended. It has no answer.
     LongBatchEnded,
@@ -37,6 +40,12 @@ pub enum ToHost {
     Owns {
         tab: String,
     },
+    /// Asks whether this agent has made a request with this id here. It is answered like `Owns`.
+    Recalls {
+        request_id: String,
+    },
+    /// Any answer shows that the host still runs.
+    Ping,
     Status,
     /// Answered with the status now, and again each time that it changes.
     Watch,
@@ -50,6 +59,9 @@ pub enum FromHost {
     Outcome(Result<Reply, ToolError>),
     Owns(bool),
     Status(BrowserStatus),
+    Pong,
+    /// The host's last word before it makes way for a newer one: it has run nothing that it has not answered.
+    Leaving,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,6 +122,12 @@ pub struct BrowserStatus {
     pub agents: Vec<AgentStatus>,
     /// An agent is at work in this browser.
     pub busy: bool,
+    /// It runs on Tabrein's own profile, and not on one of the user's.
+    #[serde(default)]
+    pub own: bool,
+    /// What the user has to do because the extension and the host are of different builds.
+    #[serde(default)]
+    pub advice: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ pub struct Status {}
 /// List the user's open tabs with their handles, such as t12. Page tools take a handle as `tab`.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListTabs {
-    /// Only tabs whose title or URL holds this.
+    /// Only tabs whose title, URL or group holds this.
     pub query: Option<String>,
     /// Keep query strings.
     #[serde(default)]
@@ -49,6 +49,41 @@ pub struct Navigate {
 #[derive(Deserialize, JsonSchema)]
 pub struct CloseTab {
     pub tab: String,
+}
+
+/// Focus a tab, group or ungroup tabs, or move them to another window.
+#[derive(Deserialize, JsonSchema)]
+pub struct ArrangeTabs {
+    pub action: ArrangeAction,
+    pub tabs: Vec<String>,
+    /// Of the group.
+    pub title: Option<String>,
+    pub color: Option<GroupColor>,
+    /// To move to: a number from list_tabs, or new.
+    pub window: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ArrangeAction {
+    Focus,
+    Group,
+    Ungroup,
+    Move,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum GroupColor {
+    Grey,
+    Blue,
+    Red,
+    Yellow,
+    Green,
+    Pink,
+    Purple,
+    Cyan,
+    Orange,
 }
 
 /// Hand a tab back when done with it, leaving it open.

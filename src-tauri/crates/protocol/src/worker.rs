@@ -5,12 +5,16 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::script::{Rect, Viewport};
-use crate::tools::{Button, ImageFormat};
+use crate::tools::{Button, GroupColor, ImageFormat};
 use crate::typescript::commands;
 use crate::{Key, Raw, UserRequest, Verdict};
 
 /// Chrome's own number for a tab. Agents never see it.
 pub type TabId = i32;
+
+/// Goes up, here and in `background/port.ts`, whenever a host and an extension from before the change cannot work with
+/// one from after it. An extension from a store is not updated together with the host.
+pub const PROTOCOL: u32 = 1;
 
 commands! {
     WorkerCommand;
@@ -21,12 +25,18 @@ commands! {
     /// Reads what outlives the host. `durable` entries outlive a reload of the extension too.
     Load { key: String, durable: bool } -> Option<String>;
     Store { key: String, durable: bool, value: String } -> ();
+    /// The values of all the keys that start so.
+    LoadAll { prefix: String, durable: bool } -> Vec<String>;
+    /// Reloads the extension from its folder, which ends this host.
+    Reload {} -> ();
     ListAll {} -> Vec<TabInfo>;
+    ListIds {} -> Vec<TabId>;
+    Arrange { tabs: Vec<TabId>, how: Arrangement } -> ();
     Inspect { tab: TabId } -> TabState;
     /// Opens a blank tab in the group with this title.
     Create { group: String, focus: bool } -> TabInfo;
-    /// Answers with the dialog, if the page asks to stay.
-    Remove { tab: TabId } -> Option<Dialog>;
+    /// Answers with the dialog, if the page asks to stay. With `ungroup`, Chrome keeps no saved group for it.
+    Remove { tab: TabId, ungroup: bool } -> Option<Dialog>;
     /// Attaches the debugger, and makes the tab run as if it were in front. False if Chrome refuses.
     Attach { tab: TabId } -> bool;
     Detach { tab: TabId } -> ();
@@ -44,6 +54,22 @@ commands! {
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
     /// `area` and the labels are in CSS pixels from the viewport's corner.
     Capture { tab: TabId, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+}
+
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrangement {
+    Focus,
+    /// In each tab's own window, into the group with this title.
+    Group {
+        title: String,
+        color: Option<GroupColor>,
+    },
+    Ungroup,
+    /// To a new window, if none is named.
+    Move {
+        window: Option<i32>,
+    },
 }
 
 /// What the side panel lists.
@@ -80,6 +106,8 @@ pub enum Notice {
         profile: String,
         browser: String,
         version: String,
+        #[serde(default)]
+        protocol: u32,
     },
     TabClosed {
         tab: TabId,
@@ -129,6 +157,8 @@ pub enum Failure {
     NoAccess,
     Dialog(Dialog),
     Unresponsive,
+    /// The page's process has ended.
+    Crashed,
     /// The debugger is not attached, or no longer.
     Detached,
     Paused,
@@ -143,6 +173,8 @@ pub struct TabInfo {
     pub url: Raw,
     pub title: Raw,
     pub group: Option<Raw>,
+    /// Of its group.
+    pub color: Option<GroupColor>,
     pub discarded: bool,
     pub frozen: bool,
     /// The user has shared it, and it has not left that origin since.

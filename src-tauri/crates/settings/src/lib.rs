@@ -19,6 +19,8 @@ pub use folders::{Files, Folder};
 pub use fs::{create_private_dir, is_unfinished, lock_file, put_in_place, rename, temporary_in, write_atomic};
 pub use home::{Home, HomeError};
 pub use policy::read_policy;
-pub use schema::{Approvals, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern};
+pub use schema::{
+    Approvals, Browser, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern,
+};
 pub use site_glob::SiteGlob;
 pub use watch::Watcher;

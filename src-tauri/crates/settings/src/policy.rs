@@ -23,6 +23,7 @@ impl Settings {
         narrow.writes &= wish.writes;
         // A read-only agent does not browse either, unless its policy says that it may.
         narrow.browse_without_writes &= wish.browse_without_writes || (wish.writes && !has("/browse_without_writes"));
+        narrow.browser.fallback &= wish.browser.fallback || !has("/browser/fallback");
         narrow.approvals = narrow.approvals.max(wish.approvals);
         if wish.input == InputMode::Dom {
             narrow.input = InputMode::Dom;

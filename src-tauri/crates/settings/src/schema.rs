@@ -34,6 +34,7 @@ pub struct Settings {
     pub files: Files,
     pub redaction: Redaction,
     pub limits: Limits,
+    pub browser: Browser,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,6 +125,13 @@ pub struct Limits {
     pub calls_per_second: u32,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Browser {
+    /// With no browser connected, start Tabrein's own.
+    pub fallback: bool,
+}
+
 impl Settings {
     /// Whether the tool is listed, and may be called.
     pub fn offers(&self, tool: &Tool) -> bool {
@@ -146,6 +154,7 @@ impl Default for Settings {
             files: Files::default(),
             redaction: Redaction::default(),
             limits: Limits::default(),
+            browser: Browser::default(),
         }
     }
 }

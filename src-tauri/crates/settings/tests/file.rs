@@ -64,7 +64,8 @@ fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
                 "urls": true, "allow_full_urls": true, "secrets": true, "cards": true, "hidden_text": true,
                 "screenshots": true, "emails": false, "field_values": false, "patterns": []
             },
-            "limits": { "reply_tokens": 8000, "calls_per_second": 0 }
+            "limits": { "reply_tokens": 8000, "calls_per_second": 0 },
+            "browser": { "fallback": false }
         })
     );
     assert_eq!(fs::read_dir(missing.folder.path()).unwrap().count(), 0);

@@ -38,11 +38,13 @@ impl Machine {
         Registration::new(&format!("the profile in {}", data_dir.display()), data_dir, place)
     }
 
-    /// The program to start with the extension loaded.
-    pub fn launchable(&self) -> Result<PathBuf, SetupError> {
+    /// The program to start with the extension loaded, and whether it is known to heed `--load-extension`.
+    pub fn launchable(&self) -> Result<(PathBuf, bool), SetupError> {
         let installed = || BROWSERS.iter().filter_map(|browser| Some((browser, self.program(browser)?)));
-        let best = || installed().find(|(browser, _)| browser.preloads).map(|(_, program)| program);
-        self.chosen_program.clone().or_else(best).ok_or_else(|| match installed().next() {
+        let flagged = || installed().find(|(browser, _)| browser.preloads).map(|(_, program)| (program, true));
+        let piped = || installed().find(|(browser, _)| browser.name.starts_with("Chrome")).map(|(_, it)| (it, false));
+        let chosen = self.chosen_program.clone().map(|program| (program, false));
+        chosen.or_else(flagged).or_else(piped).ok_or_else(|| match installed().next() {
             Some((browser, _)) => SetupError::CannotPreload(browser.name),
             None => SetupError::NoBrowser,
         })

@@ -17,16 +17,16 @@ pub enum SetupError {
     NewerRecord(PathBuf),
     #[error("{} holds an extension that Tabrein did not put there. Set TABREIN_HOME to a folder of its own.", .0.display())]
     ForeignExtension(PathBuf),
-    #[error("A browser cannot be told to load {}, as it has a comma. Set TABREIN_HOME to a path without one.", .0.display())]
-    CommaInPath(PathBuf),
+    #[error("{} did not load the extension: {cause}. Update it, or set TABREIN_BROWSER to another browser.", program.display())]
+    NotLoaded { program: PathBuf, cause: String },
     #[error(
         "Found no browser to start; a Snap or Flatpak one cannot run Tabrein's host. Install Chromium (on Debian: \
-         `sudo apt-get install chromium`), or set TABREIN_BROWSER to the program of Chromium or Chrome for Testing."
+         `sudo apt-get install chromium`), or set TABREIN_BROWSER to the program of Chrome or Chromium."
     )]
     NoBrowser,
     #[error(
-        "{0} is installed, but Tabrein cannot start it with the extension loaded. Install Chromium, or set \
-         TABREIN_BROWSER to the program of Chrome for Testing. To work in {0} itself, run `tabrein install`, then \
+        "{0} is installed, but Tabrein cannot start it with the extension loaded. Install Chrome or Chromium, or set \
+         TABREIN_BROWSER to the program of one. To work in {0} itself, run `tabrein install`, then \
          open chrome://extensions, switch on Developer mode and load unpacked the folder that it prints."
     )]
     CannotPreload(&'static str),

@@ -5,62 +5,89 @@ use std::process::{Child, Command, Stdio};
 
 use tabrein_settings::Home;
 
+use crate::devtools_pipe::Pipe;
 use crate::error::cannot;
 use crate::registration::unicode;
 use crate::{Setup, SetupError};
 
-/// The arguments of [`launch`](crate::launch()).
-#[derive(Clone, Debug)]
+/// The arguments of [`Setup::launch`].
+#[derive(Clone, Debug, Default)]
 pub struct Launch {
-    pub home: Home,
     /// The browser's data folder. It is created if need be.
     pub profile: PathBuf,
     pub headless: bool,
-    pub urls: Vec<String>,
-    pub extra_args: Vec<String>,
+    /// The browser must not outlive this process, however that ends.
+    pub tethered: bool,
+    /// More flags, and then the URLs to open.
+    pub args: Vec<String>,
+}
+
+/// A browser that was started. One that took the extension over its pipe quits when this is dropped.
+#[derive(Debug)]
+pub struct Launched {
+    pub process: Child,
+    pipe: Option<Pipe>,
+}
+
+impl Launched {
+    /// Has a tethered browser quit, and save its profile.
+    pub fn let_go(&mut self) {
+        self.pipe = None;
+    }
 }
 
 impl Setup {
-    /// Installs for `profile` and starts a browser on it. The browser's output is dropped, since it can quote pages.
+    /// Whether a browser could show a window.
+    pub fn has_display(&self) -> bool {
+        self.machine.display
+    }
+
+    /// Installs for the profile and starts a browser on it. The browser's output is dropped, since it can quote pages.
     ///
     /// On Windows the registration is the user's and not the profile's: uninstall a throwaway home after use.
-    pub fn launch(
-        &self,
-        profile: &Path,
-        headless: bool,
-        extra_args: &[String],
-        urls: &[String],
-    ) -> Result<Child, SetupError> {
-        let mut command = self.browser_command(profile, headless)?;
-        self.install(Some(profile))?.all_or_error()?;
-        command.args(extra_args).args(urls);
-        command.spawn().map_err(|source| SetupError::Start { program: command.get_program().into(), source })
+    pub fn launch(&self, options: &Launch) -> Result<Launched, SetupError> {
+        let (program, preloads) = self.machine.launchable()?;
+        let cannot_start = |source| SetupError::Start { program: program.clone(), source };
+        let (flags, folder) = (self.browser_flags(options)?, self.home.extension_dir());
+        let extension = unicode(&folder)?;
+        // Pages can tell that a browser has a pipe, and some refuse a sign-in then, so the flag comes first. It takes a
+        // list, and has no escape for its separator.
+        let (mut command, pipe, far_ends) = if preloads && !options.tethered && !extension.contains(',') {
+            (preloading(&program, extension), None, None)
+        } else {
+            let (command, pipe, far_ends) = Pipe::open(&program).map_err(cannot_start)?;
+            (command, Some(pipe), far_ends)
+        };
+        self.install(Some(&options.profile))?.all_or_error()?;
+        let process = command.args(flags).env(Home::VARIABLE, self.home.root()).spawn().map_err(cannot_start)?;
+        // While we hold the browser's ends too, its end would go unnoticed.
+        drop((command, far_ends));
+        let mut launched = Launched { process, pipe };
+        if let Some(Err(cause)) = launched.pipe.as_mut().map(|pipe| pipe.load(extension)) {
+            _ = launched.process.kill().and_then(|()| launched.process.wait());
+            return Err(SetupError::NotLoaded { program, cause });
+        }
+        Ok(launched)
     }
 
-    pub(crate) fn browser_command(&self, profile: &Path, headless: bool) -> Result<Command, SetupError> {
-        let program = self.machine.launchable()?;
-        if !headless && !self.machine.display {
+    pub(crate) fn browser_flags(&self, options: &Launch) -> Result<Vec<String>, SetupError> {
+        if !options.headless && !self.machine.display {
             return Err(SetupError::NoDisplay);
         }
-        let extension = self.home.extension_dir();
-        // The flag takes a list, and has no escape for its separator.
-        if unicode(&extension)?.contains(',') {
-            return Err(SetupError::CommaInPath(extension));
-        }
-        let profile = std::path::absolute(profile).map_err(cannot("resolve", profile))?;
-
-        let mut command = Command::new(program);
-        command
-            .arg(format!("--user-data-dir={}", unicode(&profile)?))
-            .arg(format!("--load-extension={}", unicode(&extension)?))
-            .args(["--no-first-run", "--no-default-browser-check"])
+        let profile = std::path::absolute(&options.profile).map_err(cannot("resolve", &options.profile))?;
+        let folder = format!("--user-data-dir={}", unicode(&profile)?);
+        let flags = [folder.as_str(), "--no-first-run", "--no-default-browser-check"]
+            .into_iter()
             // Chromium refuses to start its sandbox as root.
-            .args(self.machine.root.then_some("--no-sandbox"))
-            .args(headless.then_some(["--headless=new", "--window-size=1280,800"]).into_iter().flatten())
-            .env(Home::VARIABLE, self.home.root())
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        Ok(command)
+            .chain(self.machine.root.then_some("--no-sandbox"))
+            .chain(options.headless.then_some(["--headless=new", "--window-size=1280,800"]).into_iter().flatten());
+        Ok(flags.map(str::to_owned).chain(options.args.iter().cloned()).collect())
     }
+}
+
+fn preloading(program: &Path, extension: &str) -> Command {
+    let mut command = Command::new(program);
+    command.arg(format!("--load-extension={extension}"));
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
 }

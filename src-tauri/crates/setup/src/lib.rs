@@ -5,6 +5,7 @@
 mod binary;
 mod browsers;
 mod clients;
+mod devtools_pipe;
 mod doctor;
 mod document;
 mod error;
@@ -15,6 +16,7 @@ mod install;
 mod known_browsers;
 mod launch;
 mod machine;
+mod profile;
 mod record;
 mod registration;
 mod registry;
@@ -26,7 +28,6 @@ mod upgrade;
 mod tests;
 
 use std::path::PathBuf;
-use std::process::Child;
 
 use tabrein_protocol::BrowserStatus;
 use tabrein_settings::Home;
@@ -36,7 +37,8 @@ pub use doctor::{Check, Link, Report};
 pub use error::SetupError;
 pub use extension::{Build, EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};
 pub use install::{Choices, Installed};
-pub use launch::Launch;
+pub use launch::{Launch, Launched};
+pub use profile::Profile;
 pub use registration::{HOST_NAME, Place, Registration};
 pub use store_id::{BadStoreId, StoreId};
 pub use uninstall::Uninstalled;
@@ -63,11 +65,6 @@ impl Setup {
     fn sidecar(&self) -> Result<PathBuf, SetupError> {
         self.sidecar.clone().map_or_else(std::env::current_exe, Ok).map_err(SetupError::OwnPath)
     }
-}
-
-/// [`Setup::launch`] for the running binary.
-pub fn launch(options: Launch) -> Result<Child, SetupError> {
-    Setup::new(&options.home).launch(&options.profile, options.headless, &options.extra_args, &options.urls)
 }
 
 /// [`Setup::diagnose`] for the running binary.

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{self, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use tabrein_client::survey;
 use tabrein_settings::Home;
-use tabrein_setup::{Launch, Setup};
+use tabrein_setup::{Launch, Launched, Setup};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
@@ -30,7 +30,7 @@ const BROWSER_FLAGS: [&str; 5] = [
 pub struct Sandbox {
     folder: TempDir,
     home: Home,
-    browser: process::Child,
+    browser: Launched,
     server: Option<Child>,
 }
 
@@ -38,12 +38,11 @@ impl Sandbox {
     pub fn start(url: String) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("tabrein-").tempdir()?;
         let home = Home::at(folder.path().to_owned());
-        let browser = tabrein_setup::launch(Launch {
-            home: home.clone(),
+        let browser = Setup::new(&home).launch(&Launch {
             profile: home.browser_profile_dir(),
             headless: true,
-            urls: vec![url],
-            extra_args: BROWSER_FLAGS.map(str::to_owned).into(),
+            tethered: true,
+            args: BROWSER_FLAGS.map(str::to_owned).into_iter().chain([url]).collect(),
         });
         // On Windows, a launch that failed may already have written to the registry.
         let browser = browser.inspect_err(|_| _ = Setup::new(&home).uninstall(true))?;
@@ -55,7 +54,7 @@ impl Sandbox {
         const ADVICE: &str = "Set TABREIN_BROWSER to a Chromium that can load an unpacked extension.";
         let give_up = Instant::now() + START_LIMIT;
         while !page_is_there() || survey(&self.home).await.browsers.is_empty() {
-            if let Some(status) = self.browser.try_wait()? {
+            if let Some(status) = self.browser.process.try_wait()? {
                 return Err(format!("The browser stopped ({status}). {ADVICE}").into());
             }
             if Instant::now() > give_up {
@@ -79,18 +78,16 @@ impl Sandbox {
         if let Some(server) = &mut self.server {
             _ = server.kill().await;
         }
-        if matches!(self.browser.try_wait(), Ok(None)) {
-            ask_to_quit(&mut self.browser);
-        }
+        self.browser.let_go();
         // The host ends by itself once the browser has gone.
         let give_up = Instant::now() + QUIT_LIMIT;
         while Instant::now() < give_up
-            && (matches!(self.browser.try_wait(), Ok(None)) || !survey(&self.home).await.browsers.is_empty())
+            && (matches!(self.browser.process.try_wait(), Ok(None)) || !survey(&self.home).await.browsers.is_empty())
         {
             sleep(POLL).await;
         }
-        _ = self.browser.kill();
-        self.browser.wait()?;
+        _ = self.browser.process.kill();
+        self.browser.process.wait()?;
         remove_lock_folder(&self.home.browser_profile_dir());
         // The browser's helpers may write to the profile for a moment longer.
         let give_up = Instant::now() + QUIT_LIMIT;
@@ -103,15 +100,6 @@ impl Sandbox {
         // Whatever the uninstall has left goes with the folder.
         drop(self.folder);
         Ok(())
-    }
-}
-
-/// Killed outright, Chromium would not end its helpers; and std has no gentler signal.
-fn ask_to_quit(browser: &mut process::Child) {
-    let terminate = format!("kill {}", browser.id());
-    let asked = || process::Command::new("/bin/sh").args(["-c", &terminate]).status();
-    if !(cfg!(unix) && asked().is_ok_and(|status| status.success())) {
-        _ = browser.kill();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The tools, a file for each family.
 
+mod arrange;
 mod form;
 mod mouse;
 mod read;
@@ -13,6 +14,7 @@ use tabrein_protocol::{Call, Code, Reply};
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 
+pub use arrange::arrange_tabs;
 pub use tabs::{destination, list_tabs, open_tab};
 pub use user::{admit_batch, ask_user};
 
@@ -33,7 +35,12 @@ pub async fn on_tab(job: &Job<'_>, call: Call) -> Outcome<Reply> {
         Call::TypeText(args) => form::type_text(job, args).await,
         Call::FillForm(args) => form::fill_form(job, args).await,
         Call::PressKey(args) => form::press_key(job, args).await,
-        Call::Status(_) | Call::ListTabs(_) | Call::OpenTab(_) | Call::AskUser(_) | Call::Batch(_) => {
+        Call::Status(_)
+        | Call::ArrangeTabs(_)
+        | Call::ListTabs(_)
+        | Call::OpenTab(_)
+        | Call::AskUser(_)
+        | Call::Batch(_) => {
             refuse(Code::Internal, "this tool works on no single tab. Call it through the tabrein client.")
         }
     }

@@ -1,8 +1,10 @@
 //! Listing, opening, navigating and closing tabs, and their dialogs.
 
+use std::time::Duration;
+
 use serde_json::json;
 use tabrein_guard::sites::Visit;
-use tabrein_guard::{Location, gate, web_url};
+use tabrein_guard::{Location, Redactor, gate, web_url};
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
@@ -10,32 +12,40 @@ use tabrein_protocol::worker::{
     AnswerDialog, Begin, Create, Destination, Detach, Failure, Go, ListAll, Remove, Settle, TabInfo,
 };
 use tabrein_protocol::{Code, Ref, Reply, Target};
+use tokio::time::timeout;
 
 use crate::action::{conclude, load_notes};
 use crate::fault::{Fault, Outcome, dialog_line, refuse};
 use crate::job::{Caller, Job};
+use crate::link::browser_stopped;
 use crate::report::{TabLine, tab_line};
 use crate::resolve::Use;
 
+/// A browser that has stopped does not hold up the list of the others' tabs for longer.
+const LIST_LIMIT: Duration = Duration::from_secs(8);
+const MAX_TITLE_CHARS: usize = 60;
+
 pub async fn list_tabs(caller: &Caller, args: ListTabs) -> Outcome<Reply> {
-    let (host, redactor) = (&caller.host, caller.redactor(args.full_urls)?);
-    let mut infos = caller.send(ListAll {}).await?;
+    let redactor = caller.redactor(args.full_urls)?;
+    let mut infos = timeout(LIST_LIMIT, caller.send(ListAll {})).await.map_err(|_| browser_stopped())??;
     infos.retain(|info| caller.may_list(info));
+    listing(caller, &infos, &redactor, &normalise(args.query.as_deref().unwrap_or_default())).await
+}
+
+/// A line, and an entry in the field `tabs`, for each tab that `query` is found in.
+pub async fn listing(caller: &Caller, infos: &[TabInfo], redactor: &Redactor, query: &str) -> Outcome<Reply> {
+    let host = &caller.host;
     let tabs = caller.adopt(&infos.iter().map(|info| info.id).collect::<Vec<_>>()).await?;
-    let query = normalise(args.query.as_deref().unwrap_or_default());
-    // Chrome's window numbers are long; their order of age is all that an agent needs.
-    let mut windows: Vec<_> = infos.iter().map(|info| info.window).collect();
-    windows.sort_unstable();
-    windows.dedup();
     let (mut lines, mut entries) = (Vec::new(), Vec::new());
     for (info, tab) in infos.iter().zip(tabs) {
-        let TabLine { mut text, title, url } = tab_line(&tab.handle, info, &redactor);
-        if !normalise(&format!("{title} {url}")).contains(&query) {
+        let TabLine { mut text, title, url } = tab_line(&tab.handle, info, redactor);
+        let (window, group) =
+            (host.tabs.window_number(info.window), info.group.as_ref().map(|group| redactor.text(group)));
+        let words = || format!("{title} {url} {}", group.as_deref().unwrap_or_default());
+        if !query.is_empty() && !normalise(&words()).contains(query) {
             continue;
         }
-        let window = windows.partition_point(|&window| window < info.window) + 1;
-        let (group, holder) =
-            (info.group.as_ref().map(|group| redactor.text(group)), tab.holder().map(|holder| holder.1));
+        let holder = tab.holder().map(|holder| holder.1);
         text += &format!(" browser={} window={window}", host.id);
         for (name, value) in [("group", &group), ("holder", &holder)] {
             text.extend(value.as_deref().map(|value| format!(" {name}={}", quote(value))));
@@ -43,10 +53,16 @@ pub async fn list_tabs(caller: &Caller, args: ListTabs) -> Outcome<Reply> {
         lines.push(text + if info.active { " active" } else { "" });
         entries.push(json!({
             "tab": tab.handle, "title": title, "url": url, "browser": host.id, "window": window, "group": group,
-            "holder": holder, "active": info.active,
+            "color": info.color, "holder": holder, "active": info.active,
         }));
     }
     Ok(Reply::text(lines.join("\n")).with("tabs", entries))
+}
+
+/// By default a group is named after its agent.
+pub fn group_title(caller: &Caller, wanted: Option<&str>) -> String {
+    let title = wanted.map(str::trim).filter(|title| !title.is_empty()).unwrap_or(&caller.agent.name);
+    title.chars().take(MAX_TITLE_CHARS).collect()
 }
 
 /// An agent's `url`: an address, the ref of a link in `source` or, with `history`, a step through that.
@@ -70,16 +86,15 @@ pub async fn destination(url: &str, source: Option<&Job<'_>>, history: bool) -> 
 pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Job<'_>>) -> Outcome<Reply> {
     let to = destination(&args.url, source.as_ref(), false).await?;
     admit_destination(caller, &to, None)?;
-    let group = args.group.filter(|group| !group.trim().is_empty()).unwrap_or_else(|| caller.agent.name.clone());
-    let info = caller.send(Create { group: group.chars().take(60).collect(), focus: args.focus }).await?;
+    let info = caller.send(Create { group: group_title(caller, args.group.as_deref()), focus: args.focus }).await?;
     let Some(tab) = caller.adopt(&[info.id]).await?.pop() else { return Err(Failure::NoTab.into()) };
-    tab.opener.replace(Some(caller.agent.name.clone()));
+    caller.host.tabs.note_opener(&tab, &caller.agent);
     let job = Job::new(caller, tab, caller.access);
     let _acting = job.acting("open_tab");
     let outcome = go(&job, to).await;
     if outcome.is_err() {
         // The agent never learns this tab's handle, so it must not stay behind.
-        _ = caller.host.link.send(Remove { tab: job.id() }).await;
+        _ = caller.host.link.send(Remove { tab: job.id(), ungroup: true }).await;
     }
     outcome
 }
@@ -160,7 +175,7 @@ pub async fn close_tab(job: &Job<'_>) -> Outcome<Reply> {
         _ = job.wake().await;
     }
     job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
-    let text = match job.act(Remove { tab: job.id() }).await? {
+    let text = match job.act(Remove { tab: job.id(), ungroup: job.is_own_tab() }).await? {
         Some(dialog) => format!(
             "{handle} asks before it closes\n{}",
             dialog_line(&job.caller.readable_part(dialog), job.redactor())

@@ -46,37 +46,52 @@ fn the_browser_to_start_is_one_that_loads_the_extension() {
     computer.program("programs/chromium-browser", "#!/bin/sh\nexec /snap/bin/chromium \"$@\"\n");
     assert!(matches!(computer.setup.machine.launchable(), Err(SetupError::NoBrowser)));
 
-    computer.program("programs/google-chrome", "");
+    computer.program("programs/brave-browser", "");
     let message = computer.setup.machine.launchable().unwrap_err().to_string();
-    assert!(message.starts_with("Chrome is installed") && message.contains("chrome://extensions"), "{message}");
+    assert!(message.starts_with("Brave is installed") && message.contains("chrome://extensions"), "{message}");
+
+    let chrome = computer.program("programs/google-chrome", "");
+    assert_eq!(computer.setup.machine.launchable().unwrap(), (chrome, false));
 
     let chromium = computer.program("programs/chromium", "");
-    assert_eq!(computer.setup.machine.launchable().unwrap(), chromium);
+    assert_eq!(computer.setup.machine.launchable().unwrap(), (chromium, true));
 
     computer.setup.machine.chosen_program = Some("my-browser".into());
-    assert_eq!(computer.setup.machine.launchable().unwrap(), Path::new("my-browser"));
+    assert_eq!(computer.setup.machine.launchable().unwrap(), ("my-browser".into(), false));
 }
 
 #[test]
 fn the_sandbox_is_switched_off_for_root_alone() {
     let mut computer = Computer::new(System::Linux);
-    computer.program("programs/chromium", "");
+    let options = crate::Launch { profile: computer.path("profile"), headless: true, ..Default::default() };
     for root in [false, true] {
         computer.setup.machine.root = root;
-        let command = computer.setup.browser_command(&computer.path("profile"), true).unwrap();
-        assert_eq!(command.get_args().any(|arg| arg == "--no-sandbox"), root);
-        let home = ("TABREIN_HOME".as_ref(), Some(computer.setup.home.root().as_os_str()));
-        assert_eq!(command.get_envs().collect::<Vec<_>>(), [home]);
+        assert_eq!(computer.setup.browser_flags(&options).unwrap().contains(&"--no-sandbox".to_owned()), root);
     }
 }
 
 #[test]
 fn a_launch_that_cannot_work_is_refused_before_anything_is_written() {
-    let mut computer = Computer::new(System::Linux);
+    let computer = Computer::new(System::Linux);
     computer.program("programs/chromium", "");
-    computer.setup.home = Home::at(computer.path("a,b"));
-    let launch = |headless| computer.setup.launch(&computer.path("profile"), headless, &[], &[]);
-    assert!(matches!(launch(false), Err(SetupError::NoDisplay)));
-    assert!(matches!(launch(true), Err(SetupError::CommaInPath(_))));
-    assert!(!computer.path("a,b").exists() && !computer.path("profile").exists());
+    let options = crate::Launch { profile: computer.path("profile"), ..Default::default() };
+    assert!(matches!(computer.setup.launch(&options), Err(SetupError::NoDisplay)));
+    assert!(!computer.setup.home.root().exists() && !options.profile.exists());
+}
+
+#[test]
+fn a_profile_is_found_by_its_mark_and_named_as_the_browser_names_it() {
+    let computer = Computer::new(System::Linux);
+    let profiles = r#"{"profile":{"info_cache":{
+        "Default":{"name":"Person 1","is_using_default_name":true},
+        "Profile 1":{"name":"Work","gaia_given_name":"Ann","is_using_default_name":false},
+        "Profile 2":{"name":"Person 3","gaia_given_name":"Bo","is_using_default_name":true}}}}"#;
+    computer.write("data/chromium/Local State", profiles);
+    for (folder, name) in [("Default", "Person 1"), ("Profile 1", "Ann, Work"), ("Profile 2", "Bo"), ("New", "New")] {
+        computer
+            .write(&format!("data/chromium/{folder}/Local Extension Settings/id/000003.log"), &format!("\0<{folder}>"));
+        assert_eq!(computer.setup.find_profile("id", &format!("<{folder}>")).unwrap().name().unwrap(), name);
+    }
+    assert!(computer.setup.find_profile("id", "<none>").is_none());
+    assert!(computer.setup.find_profile("another", "<Default>").is_none());
 }

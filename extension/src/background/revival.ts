@@ -1,0 +1,28 @@
+// Chrome may stop the worker at any time, and starts it again only for an event. While a host is connected, a hidden
+// page holds a port to the worker, and connects anew when that breaks.
+import { onViewChange } from "./state.ts";
+
+/** Longer than a host takes to come back. Without one, the worker should be left to sleep. */
+const GIVE_UP_MS = 20_000;
+
+export function keepRevivable(): void {
+  let isKept = false;
+  const close = (): void => {
+    isKept = false;
+    chrome.offscreen.closeDocument().catch(() => {});
+  };
+  let giveUp: ReturnType<typeof setTimeout> | undefined = setTimeout(close, GIVE_UP_MS);
+  onViewChange(({ link }) => {
+    if (link !== "up") {
+      giveUp ??= setTimeout(close, GIVE_UP_MS);
+      return;
+    }
+    clearTimeout(giveUp);
+    giveUp = undefined;
+    if (isKept) return;
+    isKept = true;
+    const justification = "Starts the service worker again at once when the browser has stopped it.";
+    // It fails if the page is there already, from before this worker.
+    chrome.offscreen.createDocument({ url: "reviver.html", reasons: ["WORKERS"], justification }).catch(() => {});
+  });
+}

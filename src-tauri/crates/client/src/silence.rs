@@ -1,0 +1,17 @@
+//! Tells a peer that is slow from one that has stopped.
+
+use std::time::Duration;
+
+/// Returns once `heard`, a count of the peer's messages, has stood still for this many seconds although `ping` asked for
+/// one. Seconds are counted one by one, so the time for which this process was itself stopped counts as one.
+pub async fn silence(seconds: u32, heard: impl Fn() -> u64, ping: impl Fn()) {
+    let (mut last, mut quiet) = (heard(), 0);
+    while quiet < seconds {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        quiet = if heard() == last { quiet + 1 } else { 0 };
+        last = heard();
+        if quiet == 1 {
+            ping();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `arrange_tabs`: focus, groups and windows.
+
+use tabrein_guard::Location;
+use tabrein_guard::sites::Visit;
+use tabrein_protocol::tools::{ArrangeAction, ArrangeTabs};
+use tabrein_protocol::worker::{Arrange, Arrangement, Failure, ListAll, TabInfo};
+use tabrein_protocol::{Code, Reply};
+
+use super::tabs::{group_title, listing};
+use crate::fault::{Fault, Outcome, refuse};
+use crate::job::Caller;
+
+pub async fn arrange_tabs(caller: &Caller, args: ArrangeTabs) -> Outcome<Reply> {
+    let infos = caller.send(ListAll {}).await?;
+    let how = arrangement(caller, &args, &infos)?;
+    let mut ids = Vec::new();
+    for handle in &args.tabs {
+        let job = caller.job(handle, caller.access).map_err(|error| {
+            error.code.because(format!("{} One call arranges the tabs of one browser.", error.message))
+        })?;
+        job.check()?;
+        let info = infos.iter().find(|info| info.id == job.id()).ok_or(Failure::NoTab)?;
+        let location = Location::of(&info.url);
+        caller.admit(Visit { location: &location, shared: info.shared, writes: true })?;
+        if !ids.contains(&info.id) {
+            ids.push(info.id);
+        }
+    }
+    caller.acted.set(true);
+    match caller.send(Arrange { tabs: ids.clone(), how }).await {
+        // Such as while the user drags a tab, or for a tab in a popup window.
+        Err(Fault::Browser(Failure::Other(cause))) => {
+            let cause = tabrein_page::quote(&caller.rules.redactor.text(&cause));
+            return refuse(
+                Code::NotActionable,
+                format!("the browser refused with {cause}. list_tabs shows how the tabs stand."),
+            );
+        }
+        outcome => outcome?,
+    }
+    let mut infos = caller.send(ListAll {}).await?;
+    infos.retain(|info| ids.contains(&info.id) && caller.may_list(info));
+    let list = listing(caller, &infos, &caller.rules.redactor, "").await?;
+    let done = match args.action {
+        ArrangeAction::Focus => "focused",
+        ArrangeAction::Group => "grouped",
+        ArrangeAction::Ungroup => "ungrouped",
+        ArrangeAction::Move => "moved",
+    };
+    Ok(Reply { text: format!("{done}\n{}", list.text), ..list })
+}
+
+fn arrangement(caller: &Caller, args: &ArrangeTabs, infos: &[TabInfo]) -> Outcome<Arrangement> {
+    let bad = |message: &str| refuse(Code::BadRequest, message);
+    let (groups, moves) = (args.action == ArrangeAction::Group, args.action == ArrangeAction::Move);
+    match (args.action, args.window.as_deref().map(str::trim)) {
+        _ if args.tabs.is_empty() => bad("`tabs` is empty. Name at least one tab."),
+        _ if !groups && (args.title.is_some() || args.color.is_some()) => {
+            bad("`title` and `color` go with the action group. Leave them out.")
+        }
+        (_, Some(_)) if !moves => bad("`window` goes with the action move. Leave it out."),
+        (ArrangeAction::Focus, _) if args.tabs.len() > 1 => bad("only one tab can have the focus. Name that one."),
+        (ArrangeAction::Focus, _) => Ok(Arrangement::Focus),
+        (ArrangeAction::Group, _) => {
+            Ok(Arrangement::Group { title: group_title(caller, args.title.as_deref()), color: args.color })
+        }
+        (ArrangeAction::Ungroup, _) => Ok(Arrangement::Ungroup),
+        (ArrangeAction::Move, None) => Ok(Arrangement::Move { window: None }),
+        (ArrangeAction::Move, Some(new)) if new.eq_ignore_ascii_case("new") => Ok(Arrangement::Move { window: None }),
+        (ArrangeAction::Move, Some(number)) => {
+            let window = number.parse().ok().and_then(|number| caller.host.tabs.window(number));
+            match window.filter(|&window| infos.iter().any(|info| info.window == window)) {
+                None => bad("this browser has no such window. Pass a number from list_tabs, or \"new\"."),
+                window => Ok(Arrangement::Move { window }),
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Loads the extension over the browser's DevTools pipe, for browsers that ignore `--load-extension`. No port is opened,
+//! and the browser quits when the pipe closes.
+
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+const FLAGS: [&str; 2] = ["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"];
+const LOAD_LIMIT: Duration = Duration::from_secs(60);
+
+/// Our ends.
+#[derive(Debug)]
+pub(crate) struct Pipe {
+    commands: PipeWriter,
+    answers: Option<PipeReader>,
+}
+
+/// The browser's ends, where the command does not hold them. They must stay open until it has started.
+pub(crate) type FarEnds = Option<(PipeReader, PipeWriter)>;
+
+impl Pipe {
+    /// A command that starts `program` with the other ends.
+    pub fn open(program: &Path) -> io::Result<(Command, Pipe, FarEnds)> {
+        let ((input, commands), (answers, output)) = (io::pipe()?, io::pipe()?);
+        let (mut command, far_ends) = command_with(program, input, output)?;
+        command.args(FLAGS).stderr(Stdio::null());
+        Ok((command, Pipe { commands, answers: Some(answers) }, far_ends))
+    }
+
+    /// A browser that has ended is no error here: its exit status says more.
+    pub fn load(&mut self, extension: &str) -> Result<(), String> {
+        let command = json!({ "id": 1, "method": "Extensions.loadUnpacked", "params": { "path": extension } });
+        _ = self.commands.write_all(format!("{command}\0").as_bytes());
+        let (sender, answer) = mpsc::channel();
+        let answers = self.answers.take().into_iter().flat_map(|answers| BufReader::new(answers).split(0));
+        std::thread::spawn(move || {
+            for message in
+                answers.map_while(Result::ok).filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
+            {
+                _ = (message["id"] == 1).then(|| sender.send(message));
+            }
+        });
+        match answer.recv_timeout(LOAD_LIMIT) {
+            Ok(answer) => answer["error"]["message"].as_str().map_or(Ok(()), |message| Err(message.to_owned())),
+            Err(RecvTimeoutError::Timeout) => Err("it did not answer".to_owned()),
+            Err(RecvTimeoutError::Disconnected) => Ok(()),
+        }
+    }
+}
+
+/// The browser expects the descriptors 3 and 4, which a shell can arrange without unsafe code.
+#[cfg(unix)]
+fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Result<(Command, FarEnds)> {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#]).arg(program).stdin(input).stdout(output);
+    Ok((command, None))
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "std cannot make a handle inheritable")]
+fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Result<(Command, FarEnds)> {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+
+    const HANDLE_FLAG_INHERIT: u32 = 1;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
+    }
+    let handles = [input.as_raw_handle(), output.as_raw_handle()];
+    for handle in handles {
+        // SAFETY: the handle is open, since `input` and `output` own both.
+        if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    let mut command = Command::new(program);
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0].addr(), handles[1].addr()));
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    Ok((command, Some((input, output))))
+}
