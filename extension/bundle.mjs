@@ -51,7 +51,7 @@ function narrowed({ host_permissions: _, permissions, ...rest }) {
     version_name: `${rest.version} narrow`,
     permissions: permissions.map((name) => (name === "debugger" ? "activeTab" : name)),
     optional_host_permissions: ["http://*/*", "https://*/*"],
-    commands: { _execute_action: { suggested_key: { default: "Alt+Shift+R" } } },
+    commands: { _execute_action: { suggested_key: { default: "Alt+Shift+G" } } },
   };
 }
 

@@ -6,6 +6,7 @@ const BLOCK = 512;
 /** ZIP stores local time, so this is given as local time too. */
 const ZIP_TIME = new Date(2020, 0, 1);
 const TAR_TIME = Date.UTC(2020, 0, 1) / 1000;
+const LEVEL = 6;
 const UNIX = 3;
 const REGULAR_FILE = 0o100000;
 
@@ -23,10 +24,10 @@ export function zip(files, programs = []) {
     path,
     [bytes, { os: UNIX, attrs: ((REGULAR_FILE | mode) << 16) >>> 0 }],
   ]);
-  return zipSync(Object.fromEntries(entries), { level: 9, mtime: ZIP_TIME });
+  return zipSync(Object.fromEntries(entries), { level: LEVEL, mtime: ZIP_TIME });
 }
 
-export const gzip = (bytes) => gzipSync(bytes, { level: 9, mtime: 0 });
+export const gzip = (bytes) => gzipSync(bytes, { level: LEVEL, mtime: 0 });
 
 export function tarGz(files, programs = []) {
   const blocks = entriesOf(files, programs).flatMap((entry) => {

@@ -38,7 +38,7 @@ export function inDist(pattern) {
 export function olderThan(binary) {
   const bytes = readFileSync(binary);
   const at = bytes.indexOf(OWN_MARK);
-  assert.notEqual(at, -1);
+  assert.ok(at !== -1 && at === bytes.lastIndexOf(OWN_MARK), "the binary should hold the worker once");
   bytes.write(OLDER_MARK, at);
   return bytes;
 }

@@ -15,8 +15,10 @@ export function showSiteAccess(tab: chrome.tabs.Tab | undefined): void {
 async function look(): Promise<void> {
   const tab = current;
   const origin = webOriginOf(tab?.url);
-  element("access").hidden = !origin;
-  if (tab?.id === undefined || !origin) return;
+  if (tab?.id === undefined || !origin) {
+    element("access").hidden = true;
+    return;
+  }
   const origins = [`${origin}/*`];
   const isAllowed = await chrome.permissions.contains({ origins });
   const isLetIn =
@@ -29,6 +31,7 @@ async function look(): Promise<void> {
   shown = { origins, isAllowed };
   write("access-standing", standing(siteOf(tab), isAllowed, isLetIn));
   write("allow-site", isAllowed ? "Stop allowing this site" : "Always allow this site");
+  element("access").hidden = false;
 }
 
 function standing(site: string, isAllowed: boolean, isLetIn: boolean): string {

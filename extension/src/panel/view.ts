@@ -1,4 +1,5 @@
 // What the worker tells its own pages, and the words and badge for it.
+import { IS_NARROW } from "../access.ts";
 import type { Notice, Oversight, SwitchName, UserRequest, WorkerCommands } from "../protocol.gen.ts";
 
 export type HostState = WorkerCommands["ShowState"]["params"];
@@ -55,7 +56,7 @@ export function summaryOf(view: View): Summary {
       detail: `${counted(requests.length, "request")} to answer.`,
     };
   }
-  const pages = only_shared ? "shared tabs" : "pages";
+  const pages = only_shared ? "shared tabs" : IS_NARROW ? "granted pages" : "pages";
   const detail = writes ? `Agents may read and act on ${pages}.` : `Agents may only read ${pages}.`;
   if (busy) return { mood: "working", headline: "An agent is at work", detail };
   return { mood: "ready", headline: "Ready", detail };

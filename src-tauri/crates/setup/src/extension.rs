@@ -19,7 +19,7 @@ pub const EXTENSION_ORIGIN: &str = "chrome-extension://jficacilfkjnililhojmnehjg
 /// which may be the narrow build or a store's, use [`Setup::is_current_extension`].
 pub const EXTENSION_VERSION: &str = env!("TABREIN_EXTENSION_VERSION");
 
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/extension_files.rs"));
 
 const MANIFEST: &str = "manifest.json";
 const NARROW_MANIFEST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/narrow/manifest.json"));
