@@ -4,9 +4,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { controlsOf, useRig } from "./support/index.mjs";
+import { grant, optInTools, switchOn } from "./support/toolbox.mjs";
 import { answer } from "./support/user.mjs";
 
-const shared = useRig();
+// Only a browser with a window can ask for the optional permissions.
+const shared = useRig({ headed: true });
 const MODES = ["outline", "controls", "text", "markdown", "html", "links", "frames", "changes"];
 
 const WITNESS = `<title>Witness</title><label>Name <input id="field"></label> <button>Save</button> <p>Bin</p>
@@ -20,6 +22,9 @@ const WITNESS = `<title>Witness</title><label>Name <input id="field"></label> <b
 /** A page that notes all input, and arguments for each listed tool that would work on it. */
 async function witness() {
   const { rig, site, agent } = shared;
+  const optIn = await optInTools(rig);
+  const { outbox } = await switchOn(rig, ...optIn);
+  writeFileSync(join(outbox, "note.txt"), "");
   const url = site.page(WITNESS);
   const page = await rig.browser.openAsUser(url);
   const tab = await agent.userTab(url);
@@ -47,10 +52,22 @@ async function witness() {
     handle_dialog: on({ accept: true }),
     batch: { calls: [{ tool: "click", args: on({ target: "text=Save" }) }] },
     ask_user: on({ message: "Go on?" }),
+    read_console: on(),
+    read_network: on(),
+    run_javascript: on({ code: "field.value = 'Ada'" }),
+    upload_file: on({ target: "text=Save", paths: [join(outbox, "note.txt")] }),
+    download_file: on({ target: "text=Save" }),
+    read_storage: on({ kind: "local" }),
+    read_performance: on(),
+    password_manager: on({ target: "text=Name" }),
+    watch_page: on({ action: "start" }),
+    record: { action: "start" },
+    bookmarks: { action: "save", url },
+    extensions: { action: "remove", name: "Tabrein" },
   };
   const tools = (await agent.client.listTools()).tools.map(({ name, annotations }) => {
     assert.ok(examples[name], `add arguments for ${name} to this test`);
-    return { name, args: examples[name], writes: !annotations.readOnlyHint };
+    return { name, args: examples[name], writes: !annotations.readOnlyHint, isOptIn: optIn.includes(name) };
   });
   const state = async () => ({
     tabs: (await rig.browser.pages()).map((open) => open.url).sort(),
@@ -124,12 +141,18 @@ test("with writes off, every write is refused and every read works", async () =>
     "ask_user",
     "find",
     "list_tabs",
+    "read_console",
+    "read_network",
     "read_page",
+    "read_performance",
+    "read_storage",
+    "record",
     "release_tab",
     "screenshot",
     "scroll",
     "status",
     "wait_for",
+    "watch_page",
   ]);
 
   await rig.set("writes", false);
@@ -144,6 +167,35 @@ test("with writes off, every write is refused and every read works", async () =>
     await (name === "ask_user" ? answer(rig, call) : call);
   }
   await rig.set("writes", true);
+  await assertWorksAgain();
+});
+
+test("each opt-in tool is refused while it is off, and asks first while it is protected", async () => {
+  const { rig, agent } = shared;
+  await grant(rig, "downloads", "bookmarks", "management");
+  const { tools, assertUntouched, assertWorksAgain } = await witness();
+  const optIn = tools.filter((tool) => tool.isOptIn);
+
+  await rig.set(
+    "protected",
+    optIn.map((tool) => tool.name),
+  );
+  for (const { name, args } of optIn) {
+    const { request, reply } = await answer(rig, agent.call(name, args), "deny");
+    assert.equal(reply.code, "denied", name);
+    assert.doesNotMatch(request.summary, /^use /, `${name} needs a summary in plain words`);
+  }
+  await rig.set("protected", []);
+  await rig.set("sites.blocked", ["127.0.0.1"]);
+  await assertAllAnswer(
+    "site_blocked",
+    optIn.filter(({ args }) => args.tab || args.url),
+  );
+  await rig.set("sites.blocked", []);
+  await rig.set("tools", []);
+  await assertAllAnswer("tool_disabled", optIn);
+
+  await assertUntouched();
   await assertWorksAgain();
 });
 

@@ -25,12 +25,15 @@ function argumentsFor({ properties = {}, required = [] }, known) {
   return [...bases, ...extras.flatMap(combine)];
 }
 
-/** `known` gives arguments by name; a list gives several to try. Resolves to `[{ name, writes, calls }]`. */
-export async function everyTool(agent, known) {
+/**
+ * `known` gives arguments by name; a list gives several to try. `own` gives those of single tools.
+ * Resolves to `[{ name, writes, calls }]`.
+ */
+export async function everyTool(agent, known, own = {}) {
   const { tools } = await agent.client.listTools();
   return tools.map(({ name, inputSchema, annotations }) => ({
     name,
     writes: !annotations.readOnlyHint,
-    calls: argumentsFor(inputSchema, known),
+    calls: argumentsFor(inputSchema, { ...known, ...own[name] }),
   }));
 }

@@ -35,6 +35,11 @@ function save(): void {
   void chrome.storage.session.set({ attached: [...sessions.keys()].map((tab) => [tab, dialogs.get(tab) ?? null]) });
 }
 
+const attachListeners: ((tab: number) => void)[] = [];
+
+/** Before any event of the new session. */
+export const onAttach = (listener: (tab: number) => void): void => void attachListeners.push(listener);
+
 export const isAttached = (tab: number): boolean => sessions.has(tab);
 
 export async function dialogIn(tab: number): Promise<Dialog | null> {
@@ -116,6 +121,7 @@ async function start(tab: number): Promise<boolean> {
       const { frozen, discarded } = await chrome.tabs.get(tab);
       if (discarded) throw new Error("a discarded tab has no page to answer");
       await chrome.debugger.attach({ tabId: tab }, "1.3");
+      for (const listener of attachListeners) listener(tab);
       return frozen;
     });
     if (frozen) await send(tab, "Page.setWebLifecycleState", { state: "active" });

@@ -18,10 +18,12 @@ import { settle } from "./settle.ts";
 import { sharesLoaded } from "./shares.ts";
 import { onViewChange, showState } from "./state.ts";
 import { create, go, inspect, listAll, remove } from "./tabs.ts";
+import { toolbox } from "./toolbox.ts";
 
 const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
 
 const handlers: Handlers<WorkerCommands> = {
+  ...toolbox,
   ShowState: async (shown) => {
     showState(shown);
     if (shown.paused) await detachAll();

@@ -8,6 +8,7 @@ import { blur, describe, focus } from "./fields.ts";
 import { holder, introduceFrames } from "./frames.ts";
 import { measure, under } from "./geometry.ts";
 import { endGuard, guard, hovered } from "./guard.ts";
+import { secrecy, timings, webStorage } from "./inspect.ts";
 import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
 import { protect } from "./protect.ts";
@@ -16,6 +17,7 @@ import { hrefOf } from "./roles.ts";
 import { reveal, scrollBy } from "./scroll.ts";
 import { select } from "./select.ts";
 import { synthesize } from "./synthesize.ts";
+import { catchChooser, dropFiles, filePart, fileTaker, giveFiles, offerFiles, withdrawFiles } from "./upload.ts";
 import { walk } from "./walk.ts";
 
 const handlers: Handlers<ScriptCommands> = {
@@ -45,6 +47,16 @@ const handlers: Handlers<ScriptCommands> = {
   Measure: measure,
   Cover: cover,
   Uncover: uncover,
+  Private: secrecy,
+  WebStorage: webStorage,
+  Time: timings,
+  FileTaker: fileTaker,
+  OfferFiles: offerFiles,
+  FilePart: filePart,
+  CatchChooser: catchChooser,
+  GiveFiles: giveFiles,
+  DropFiles: dropFiles,
+  WithdrawFiles: withdrawFiles,
 };
 
 // Two calls may inject at once. A copy left by an earlier load of the extension is no longer alive.

@@ -1,4 +1,4 @@
-// Password, one-time-code and card fields. Their values never leave the page.
+// Password, one-time-code and card fields. Their values are never part of a reading.
 import { attr } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
 import { drawnText, referencedElements } from "./names.ts";
@@ -14,8 +14,14 @@ const known = new WeakSet<Element>();
 /** "Show password" may swap the field for a new one of the same name. */
 const knownNames = new Set<string>();
 
+let hasSecret = false;
+
+/** It outlasts the field, since the page's own scripts may have kept the value. */
+export const hasTakenSecret = (): boolean => hasSecret;
+
 /** For a field that a stored secret goes into. */
 export function protect(field: Element): void {
+  hasSecret = true;
   known.add(field);
 }
 

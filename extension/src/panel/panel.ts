@@ -2,6 +2,7 @@
 import type { Driven } from "../protocol.gen.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask, flip, follow } from "./link.ts";
+import { showPermissions } from "./permissions.ts";
 import { showRequests } from "./requests.ts";
 import { tabList } from "./rows.ts";
 import { NO_TABS, watchTabs } from "./tabs.ts";
@@ -52,6 +53,7 @@ onPress(element("resume"), () => {
   element("stop-all").focus();
   flip({ name: "paused", on: false });
 });
+showPermissions();
 follow((next) => {
   scene = next;
   show();

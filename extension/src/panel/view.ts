@@ -23,6 +23,10 @@ export type Wish =
   | { share: { tab: number; origin: string | undefined } }
   | { unshare: { tab: number } };
 
+/** An extension that an agent suggests removing. It waits in the session's storage, under this prefix and its id. */
+export type Removal = WorkerCommands["OfferRemoval"]["params"];
+export const REMOVAL = "removal:";
+
 const NOTHING: Oversight = { driven: [], requests: [], excluded: [], only_shared: false };
 
 export const oversightOf = (view: View): Oversight => (view.link === "up" ? view.host.oversight : NOTHING);

@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "this crate is where text from a browser gets redacted")]
 
+mod data;
 mod field;
 pub mod gate;
 mod invisible;
@@ -12,6 +13,7 @@ pub mod sites;
 mod snapshot;
 mod spellings;
 
+pub use data::downloaded_file;
 pub use field::{Expected, reads_back};
 pub use location::{Location, web_url};
 pub use redactor::{MASK_PREFIX, Redactor};

@@ -1,7 +1,7 @@
 use tabrein_protocol::worker::Destination;
 use tabrein_protocol::{Code, Raw, ToolError};
 use tabrein_settings::SiteGlob;
-use url::{Host, Origin, Url};
+use url::{Host, Origin, Position, Url};
 
 const MAX_URL_BYTES: usize = 65_536;
 
@@ -47,6 +47,18 @@ impl Location {
                 Host::Ipv4(address) => address.is_loopback(),
                 Host::Ipv6(address) => address.is_loopback(),
             }
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.0.as_ref().is_some_and(|url| !url.username().is_empty() || url.password().is_some())
+    }
+
+    /// Whether a link to here only moves within `page`.
+    pub fn is_within(&self, page: &Self) -> bool {
+        self.0
+            .as_ref()
+            .zip(page.0.as_ref())
+            .is_some_and(|(link, page)| link[..Position::AfterQuery] == page[..Position::AfterQuery])
     }
 
     pub fn same_origin(&self, other: &Self) -> bool {

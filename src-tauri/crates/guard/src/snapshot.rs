@@ -121,7 +121,7 @@ impl Redactor {
         }
     }
 
-    fn under_label(&self, label: &str, value: &str) -> Option<&'static str> {
+    pub(crate) fn under_label(&self, label: &str, value: &str) -> Option<&'static str> {
         self.rules.secrets.then(|| secrets::under_label(label, value)).flatten()
     }
 

@@ -223,7 +223,9 @@ pub fn load_notes(settled: &Settled) -> Vec<String> {
         settled.load_error.as_ref().map(|error| format!("note: the page failed to load ({error})")),
         settled.stalled.then(|| "note: the site did not answer within 20 s, so loading was stopped".to_owned()),
         settled.status.filter(|&status| status >= 400).map(|status| format!("note: the site answered HTTP {status}")),
-        settled.wants_file.then(|| "note: the page asks for a file, which only the user can choose".to_owned()),
+        settled
+            .wants_file
+            .then(|| "note: the page asks for a file, which upload_file or the user can give it".to_owned()),
         settled.busy.then(|| "note: the page is still loading; wait_for can wait longer".to_owned()),
     ];
     notes.into_iter().flatten().collect()

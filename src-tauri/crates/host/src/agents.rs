@@ -14,6 +14,7 @@ use tabrein_settings::{Redaction, Settings, Sites};
 use tabrein_store::Grant;
 
 use crate::rules::Rules;
+use crate::tools::{Recording, Watches};
 
 const MAX_NAME_CHARS: usize = 60;
 const MAX_CURSORS: usize = 8;
@@ -28,6 +29,8 @@ pub struct Agent {
     pub rules: RefCell<Option<Rc<Rules>>>,
     /// Sites that the user has allowed it for as long as it stays connected.
     pub grants: RefCell<Vec<Grant>>,
+    pub watches: Watches,
+    pub recording: RefCell<Option<Recording>>,
     /// When its calls of the last second came.
     calls: RefCell<VecDeque<Instant>>,
     cursors: RefCell<VecDeque<Rc<Cursor>>>,
@@ -107,6 +110,7 @@ impl Agent {
     }
 
     pub fn forget(&self, tab: &str) {
+        self.watches.forget(tab);
         self.looks.borrow_mut().retain(|look| look.0 != tab);
         self.cursors.borrow_mut().retain(|cursor| cursor.tab != tab);
     }
@@ -133,10 +137,21 @@ impl Agents {
             return known.clone();
         }
         self.last_id.update(|id| id + 1);
-        let (rules, grants, calls, cursors, looks) = Default::default();
+        let (rules, grants, watches, recording, calls, cursors, looks) = Default::default();
         let (id, policies) = (self.last_id.get(), agent.policies.clone());
-        let joined =
-            Rc::new(Agent { id, name, one_shot: agent.one_shot, policies, rules, grants, calls, cursors, looks });
+        let joined = Rc::new(Agent {
+            id,
+            name,
+            one_shot: agent.one_shot,
+            policies,
+            rules,
+            grants,
+            watches,
+            recording,
+            calls,
+            cursors,
+            looks,
+        });
         if agent.one_shot {
             one_shot.truncate(7);
             one_shot.push_front(joined.clone());

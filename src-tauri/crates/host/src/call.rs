@@ -33,18 +33,17 @@ pub async fn run(
         return Err(Code::NotConnected.because(&mismatch.advice));
     }
     let request = Request::parse(tool, args)?;
-    let (tool, start) = (request.tool, Instant::now());
+    let (tool, access, start) = (request.tool, request.access(), Instant::now());
     let mut site = String::new();
     let answer = async {
         let settings = &host.rules(&agent)?.settings;
         gate::admit_tool(settings, tool)?;
-        gate::admit(settings, tool.access, TabFacts { held_by: None, opened_by_caller: true })?;
+        gate::admit(settings, access, TabFacts { held_by: None, opened_by_caller: true })?;
         agent.count_call(settings.limits.calls_per_second)?;
         let paused = host.until_paused.borrow().clone();
         let secrets = host.unlock(&request.call.secrets()).await?;
         let (host, agent, rules) = (host.clone(), agent.clone(), host.rules(&agent)?);
         let (acted, noted_site) = Default::default();
-        let access = tool.access;
         let caller =
             Caller { host, agent, rules, access, secrets, planned, cancelled, paused, start, acted, site: noted_site };
         let answer = caller.host.while_busy(once(&caller, request)).await;
@@ -76,6 +75,7 @@ async fn once(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
 
 async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
     let host = &caller.host;
+    let step = tools::Step::of(caller, &request);
     let outcome =
         timeout_at(caller.start + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request)).catch_unwind()).await;
     let answer = match (outcome, caller.acted.get()) {
@@ -85,6 +85,9 @@ async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> 
         (Err(_), true) => Err(ToolError::outcome_unknown("the call ran out of time")),
         (Err(_), false) => Err(Code::Timeout.because("the call ran out of time before it did anything. Call again.")),
     };
+    if let (Some(step), Ok(reply)) = (step, &answer) {
+        step.keep(caller, reply);
+    }
     if !answer.as_ref().is_err_and(|error| error.code == Code::NotConnected) {
         _ = tokio::join!(host.ref_numbers.reserve(&host.link), host.tabs.save(&host.link));
     }
@@ -108,12 +111,16 @@ async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
     let job = job.transpose()?;
     job.as_ref().map(Job::check).transpose()?;
     job.iter().for_each(|job| job.tab.visit(&caller.agent));
+    tools::prepare(caller, &request.call).await?;
     consent::obtain(caller, &request, job.as_ref()).await?;
     match (request.call, job) {
         (Call::ListTabs(args), _) => tools::list_tabs(caller, args).await,
         (Call::OpenTab(args), source) => tools::open_tab(caller, args, source).await,
         (Call::ArrangeTabs(args), _) => tools::arrange_tabs(caller, args).await,
         (Call::AskUser(args), job) => tools::ask_user(caller, args, job).await,
+        (Call::Bookmarks(args), _) => tools::bookmarks(caller, args).await,
+        (Call::Extensions(args), _) => tools::extensions(caller, args).await,
+        (Call::Record(args), _) => tools::record(caller, &args),
         (Call::Batch(args), first) => tools::admit_batch(args, first).await,
         (call, Some(job)) if caller.access == Access::Read => {
             if job.tab.is_held_by(&caller.agent) {

@@ -19,7 +19,7 @@ use crate::job::{Caller, Job};
 use crate::resolve::Use;
 use crate::rules::store_error;
 use crate::summary::{Words, summary, targets};
-use crate::tools::destination;
+use crate::tools::{destination, hidden_input};
 
 const PATIENCE: Duration = Duration::from_secs(45);
 /// After this, too little of the call's time is left to act in. The approval is kept for the next call.
@@ -141,7 +141,10 @@ async fn question(caller: &Caller, request: &Request, job: Option<&Job<'_>>) -> 
     if places.is_empty() {
         places.push((Location::of(&"".into()), false));
     }
-    let needs = protected.iter().map(|name| Need::Tool((*name).to_owned())).chain(watched.then_some(Need::Unattended));
+    // Whoever has allowed the names for good has not allowed the values.
+    let more = if matches!(&request.call, Call::ReadStorage(args) if args.values) { " with values" } else { "" };
+    let needs =
+        protected.iter().map(|name| Need::Tool(format!("{name}{more}"))).chain(watched.then_some(Need::Unattended));
     let for_action = needs.flat_map(|need| places.iter().map(move |place| caller.grant(&place.0, need.clone())));
     // A plan is not known to stay on the sites that it names, so no grant stands in for its approval.
     let is_plan = matches!(request.call, Call::Batch(_)) && watched;
@@ -205,12 +208,12 @@ async fn intent_of(caller: &Caller, tool: &str, args: &Value, job: Option<&Job<'
         None => (None, Vec::new()),
     };
     let here = info.as_ref().map(|info| (Location::of(&info.url), info.shared));
-    if let ("open_tab" | "navigate", Some(url)) = (tool, args["url"].as_str())
+    if let ("open_tab" | "navigate" | "download_file" | "bookmarks", Some(url)) = (tool, args["url"].as_str())
         && let Destination::Url(address) = destination(url, job, tool == "navigate").await?
     {
         let (address, shown) = (address.as_str().into(), caller.rules.redactor.with_full_urls());
         let there = Location::of(&address);
-        let shared = tool == "navigate" && here.as_ref().is_some_and(|here| here.1 && here.0.same_origin(&there));
+        let shared = tool != "open_tab" && here.as_ref().is_some_and(|here| here.1 && here.0.same_origin(&there));
         caller.site.replace(there.site());
         names.insert(url, shown.url(&address).chars().take(300).collect());
         places.push((there, shared));
@@ -225,7 +228,10 @@ async fn intent_of(caller: &Caller, tool: &str, args: &Value, job: Option<&Job<'
             // Looking up a point may scroll the page, and that must wait for the answer.
             let found = match text.parse() {
                 Ok(Target::At(_)) | Err(_) => None,
-                Ok(target) => job.locate(&seen, &target, purpose).await.ok(),
+                Ok(target) => match job.locate(&seen, &target, purpose).await {
+                    Err(_) if tool == "upload_file" => hidden_input(job, &seen, &target).await,
+                    found => found.ok(),
+                },
             };
             all_found &= found.is_some();
             let Some(found) = found else { continue };
@@ -260,5 +266,5 @@ fn put(caller: &Caller, tool: &str, args: &Value, names: &HashMap<&str, String>,
             || tabrein_page::quote(&redacted(text.trim_start_matches("text=")).chars().take(200).collect::<String>());
         names.get(text).cloned().unwrap_or_else(own_words)
     };
-    summary(tool, args, &Words { name: &name, text: &|text| shows_text.then(|| redacted(text)) })
+    summary(tool, args, &Words { name: &name, text: &|text| shows_text.then(|| redacted(text)), redacted: &redacted })
 }

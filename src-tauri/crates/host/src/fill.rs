@@ -106,7 +106,10 @@ impl Action<'_> {
             FieldKind::Group => self.tick_among(element, field, &filling.values).await.map(|()| "set ")?,
             FieldKind::Slider => self.slide(element, field, text).await.map(|()| "set ")?,
             FieldKind::File => {
-                return refuse(Code::NotActionable, format!("{} takes a file. Ask the user to choose it.", shown()));
+                return refuse(
+                    Code::NotActionable,
+                    format!("{} takes a file. Use upload_file, or ask the user to choose it.", shown()),
+                );
             }
             FieldKind::Frame | FieldKind::Other => {
                 return refuse(

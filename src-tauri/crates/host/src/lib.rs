@@ -7,6 +7,7 @@ mod action;
 mod agents;
 mod call;
 mod consent;
+mod disk;
 mod fault;
 mod fill;
 mod host;
@@ -14,6 +15,7 @@ mod job;
 mod link;
 #[cfg(test)]
 mod link_tests;
+mod listing;
 mod measure;
 mod pointer;
 mod reading;

@@ -44,6 +44,10 @@ pub struct TypedSecrets {
 }
 
 impl TypedSecrets {
+    pub fn values(&self) -> Vec<String> {
+        self.values.borrow().clone()
+    }
+
     pub async fn restore(link: &crate::link::Link) -> Outcome<Self> {
         let names: BTreeSet<String> = load(link, "secrets", false).await?;
         Ok(Self {

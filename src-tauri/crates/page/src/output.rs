@@ -45,6 +45,13 @@ impl<M> Output<M> {
         &self.text
     }
 
+    /// The line for a reader who is given no refs.
+    pub fn without_refs(&self) -> String {
+        let mut line = self.text.clone();
+        self.slots.iter().rev().for_each(|slot| _ = line.remove(slot.at));
+        line
+    }
+
     pub fn mentions(&self) -> impl Iterator<Item = &M> {
         self.slots.iter().map(|slot| &slot.mention)
     }

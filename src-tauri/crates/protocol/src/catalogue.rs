@@ -79,6 +79,21 @@ catalogue! {
     "handle_dialog": Write => HandleDialog,
     "batch": Steps => Batch,
     "ask_user": Read => AskUser,
+    "read_console": Read => ReadConsole,
+    "read_network": Read => ReadNetwork,
+    "run_javascript": Write => RunJavascript
+        (opt_in: "Code can do anything that you can do on a site, and can get around redaction."),
+    "upload_file": Write => UploadFile (opt_in: "Any file in your upload folders can be sent to a site."),
+    "read_storage": Read => ReadStorage (opt_in: "Cookies and stored values can be enough to sign in as you."),
+    "password_manager": Write => PasswordManager
+        (opt_in: "A tab comes to the front and offers your saved login, which the agent could then submit."),
+    "read_performance": Read => ReadPerformance (opt_in: "It shows which addresses a page has loaded."),
+    "watch_page": Read => WatchPage (opt_in: "A tab goes on being read for up to an hour, also while you use it."),
+    "record": Read => Record (opt_in: "A draft names the pages and controls that the agent used."),
+    "download_file": Write => DownloadFile (opt_in: "Any file that your logins reach can be put on your disk."),
+    "bookmarks": Write => Bookmarks (opt_in: "Bookmarks on your bar can be added, renamed, and looked up by address."),
+    "extensions": Write => Extensions
+        (opt_in: "An agent can learn whether an extension is installed, and ask you to remove it."),
 }
 
 impl Tool {
@@ -140,6 +155,15 @@ impl Request {
         let first_step = args["calls"][0]["args"]["tab"].as_str();
         let tab = args["tab"].as_str().or(args["tabs"][0].as_str()).or(first_step).map(str::to_owned);
         Ok(Self { tool, call, tab, request_id, args })
+    }
+
+    /// The tool's own, unless this call only looks something up.
+    pub fn access(&self) -> Access {
+        match &self.call {
+            Call::Bookmarks(args) if args.action == tools::BookmarkAction::Find => Access::Read,
+            Call::Extensions(args) if args.action == tools::ExtensionAction::Find => Access::Read,
+            _ => self.tool.access,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! - [`tools`] and [`Call`]: the catalogue that agents see.
 //! - [`socket`]: between a client and a host.
 //! - [`worker`] and [`script`]: from a host to the extension's worker and to its page script.
+//! - [`toolbox`]: what those report for the console, the network log and the opt-in tools.
 //! - [`model`]: a page, as the page script reports it.
 
 mod catalogue;
@@ -15,6 +16,7 @@ mod schema;
 pub mod script;
 pub mod socket;
 mod target;
+pub mod toolbox;
 pub mod tools;
 mod typescript;
 pub mod worker;

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::Raw;
 use crate::model::{NodeId, Snapshot};
+use crate::toolbox::{FileInfo, Given, Secrecy, Stored, Taker, Timings};
 use crate::tools::Direction;
 use crate::typescript::commands;
 use crate::worker::InputEvent;
@@ -58,6 +59,22 @@ commands! {
     /// Of the frames, only those that `frames` hold stay uncovered.
     Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
     Uncover {} -> ();
+    /// With `scripting`, the document counts from now on as one that an agent's code has run in.
+    Private { scripting: bool } -> Secrecy;
+    /// The first entries, and how many there are. Nothing if the document may have no storage.
+    WebStorage { session: bool, values: bool } -> Option<(Vec<Stored>, u32)>;
+    Time {} -> Timings;
+    FileTaker { node: NodeId } -> Taker;
+    /// Makes room for files, which the page gets only by `GiveFiles`, `DropFiles` or the token of `CatchChooser`.
+    OfferFiles { files: Vec<FileInfo> } -> ();
+    FilePart { file: u32, index: u32, base64: String } -> ();
+    /// From now on a click on a file input opens no chooser, and is noted.
+    CatchChooser { token: String } -> ();
+    /// Without `node`, to the input that was clicked.
+    GiveFiles { node: Option<NodeId> } -> Given;
+    /// False if the element takes no drop.
+    DropFiles { node: NodeId } -> bool;
+    WithdrawFiles {} -> ();
 }
 
 #[derive(Deserialize, TS)]

@@ -1,5 +1,10 @@
 //! The arguments of each tool. The doc comments are what an agent reads, in every conversation: keep them short.
 
+mod opt_in;
+
+use std::fmt;
+
+pub use opt_in::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -314,6 +319,40 @@ pub struct HandleDialog {
 pub struct AskUser {
     pub message: String,
     pub tab: Option<String>,
+}
+
+/// List the page's console messages and uncaught errors, with source and line.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadConsole {
+    pub tab: String,
+    /// This level and worse.
+    pub level: Option<Level>,
+    pub query: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Debug,
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// List a tab's requests: method, URL, type, status and time. No headers or bodies.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadNetwork {
+    pub tab: String,
+    pub query: Option<String>,
+    /// Only errors and statuses from 400.
+    #[serde(default)]
+    pub failed: bool,
 }
 
 /// Run several calls, in order unless parallel. "tab":"$1" is the tab that call 1 opened.

@@ -5,6 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::script::{Rect, Viewport};
+use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
 use crate::tools::{Button, GroupColor, ImageFormat};
 use crate::typescript::commands;
 use crate::{Key, Raw, UserRequest, Verdict};
@@ -54,6 +55,32 @@ commands! {
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
     /// `area` and the labels are in CSS pixels from the viewport's corner.
     Capture { tab: TabId, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+    ReadConsole { tab: TabId } -> Console;
+    /// Finding each request's `places` needs a page that answers.
+    ReadNetwork { tab: TabId, with_places: bool } -> Traffic;
+    ForgetLogs { tab: TabId } -> ();
+    /// Runs an agent's code in the page's own world, if the top frame still shows `document`.
+    Evaluate { tab: TabId, document: String, code: String, limit_ms: u32 } -> Evaluated;
+    /// Ends the script that keeps the page from answering. False if the page answers.
+    Interrupt { tab: TabId } -> bool;
+    Cookies { tab: TabId, document: String, values: bool } -> Vec<Stored>;
+    HasPermission { name: Permission } -> bool;
+    /// While on, the input that asks for a file chooser is noted, in any frame.
+    ExpectChooser { tab: TabId, on: bool } -> ();
+    /// Gives that input the files of the document that knows `token`.
+    AnswerChooser { tab: TabId, token: String } -> Given;
+    /// Starts to look out for a download from this tab. True if one has begun for an earlier call with this key.
+    ExpectDownload { tab: TabId, key: String } -> bool;
+    StartDownload { tab: TabId, url: String } -> ();
+    FollowDownload { tab: TabId } -> Option<Download>;
+    /// `discard` cancels it, and removes the browser's own file.
+    EndDownload { tab: TabId, discard: bool } -> ();
+    FindBookmarks { url: String } -> Vec<Bookmark>;
+    /// Updates the first that `FindBookmarks` gives. True if there was none, and one has been made.
+    SaveBookmark { url: String, title: Option<String>, default_title: String } -> bool;
+    FindExtensions { name: String } -> Vec<Installed>;
+    /// Asks the user, in the panel, whether to remove an extension.
+    OfferRemoval { id: String, name: String, agent: String } -> ();
 }
 
 #[derive(Clone, Serialize, TS)]

@@ -87,7 +87,6 @@ pub enum Approvals {
     Manual,
 }
 
-/// No tool of these names exists yet. Whenever one comes, it asks.
 const PROTECTED_BY_DEFAULT: [&str; 5] =
     ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"];
 
@@ -243,9 +242,7 @@ fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error
 /// A misspelt name would protect nothing.
 fn protected<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     let names = Vec::<String>::deserialize(input)?;
-    let is_known = |name: &str| {
-        name == "secret" || PROTECTED_BY_DEFAULT.contains(&name) || CATALOGUE.iter().any(|tool| tool.name == name)
-    };
+    let is_known = |name: &str| name == "secret" || CATALOGUE.iter().any(|tool| tool.name == name);
     match names.iter().find(|name| !is_known(name)) {
         Some(name) => Err(D::Error::custom(format!("`{name}` is neither a tool's name nor `secret`"))),
         None => Ok(names),

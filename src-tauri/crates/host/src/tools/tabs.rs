@@ -9,7 +9,7 @@ use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
 use tabrein_protocol::worker::{
-    AnswerDialog, Begin, Create, Destination, Detach, Failure, Go, ListAll, Remove, Settle, TabInfo,
+    AnswerDialog, Begin, Create, Destination, Detach, Failure, ForgetLogs, Go, ListAll, Remove, Settle, TabInfo,
 };
 use tabrein_protocol::{Code, Ref, Reply, Target};
 use tokio::time::timeout;
@@ -196,6 +196,7 @@ pub async fn release_tab(job: &Job<'_>, args: ReleaseTab) -> Outcome<Reply> {
     if !is_anothers || args.exclude {
         job.tab.end_lease();
         job.send(Detach { tab: job.id() }).await?;
+        job.send(ForgetLogs { tab: job.id() }).await?;
         host.changed();
     }
     agent.forget(handle);

@@ -1,0 +1,158 @@
+//! The arguments of the tools that the user has to switch on.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Target;
+
+/// Run JavaScript in the page's top frame, as in its console. Returns the last expression's value, or what `return`
+/// gives, as JSON. Promises are awaited. Refused while a password or card field is filled.
+#[derive(Deserialize, JsonSchema)]
+pub struct RunJavascript {
+    pub tab: String,
+    /// Such as: document.title
+    pub code: String,
+    /// Default 10000, at most 30000.
+    pub timeout_ms: Option<u32>,
+}
+
+/// Give files from the user's upload folders to a page. Do not click the target first.
+#[derive(Deserialize, JsonSchema)]
+pub struct UploadFile {
+    pub tab: String,
+    /// A file input, the button that opens the file chooser, or a drop zone.
+    pub target: Target,
+    /// Absolute paths.
+    pub paths: Vec<String>,
+}
+
+/// Save a file into the user's download folder, with their session, and wait for it. Pass one of target and url.
+/// Returns its path, size and SHA-256.
+#[derive(Deserialize, JsonSchema)]
+pub struct DownloadFile {
+    pub tab: String,
+    /// A link or button whose click starts the download. Do not click it first.
+    pub target: Option<Target>,
+    /// An http(s) URL or a link's ref, to save whatever it serves.
+    pub url: Option<String>,
+}
+
+/// List the cookies, or the local or session storage, of the tab's page.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadStorage {
+    pub tab: String,
+    pub kind: StorageKind,
+    /// Also the values, with secrets masked. By default only names.
+    #[serde(default)]
+    pub values: bool,
+    /// Only names that hold this.
+    pub query: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StorageKind {
+    Cookies,
+    Local,
+    Session,
+}
+
+/// Show how fast the page loaded: navigation timing, LCP, CLS, long tasks and the heaviest resources.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadPerformance {
+    pub tab: String,
+}
+
+/// Find or save a bookmark on the bookmarks bar, by its exact URL. Saving one that is there updates its title.
+#[derive(Deserialize, JsonSchema)]
+pub struct Bookmarks {
+    pub action: BookmarkAction,
+    pub url: String,
+    /// For save. An empty one shows only the icon.
+    pub title: Option<String>,
+    /// A browser from status.
+    pub browser: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BookmarkAction {
+    Find,
+    Save,
+}
+
+/// Find a browser extension by its exact name, or ask the user to remove it. Remove answers "pending" at once; find
+/// shows later whether it is gone.
+#[derive(Deserialize, JsonSchema)]
+pub struct Extensions {
+    pub action: ExtensionAction,
+    pub name: String,
+    /// Needed by remove: the id that find gave.
+    pub id: Option<String>,
+    /// A browser from status.
+    pub browser: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExtensionAction {
+    Find,
+    Remove,
+}
+
+/// Bring the tab to the front and click a sign-in field, so that the browser offers the user their saved login. You
+/// never get its value. Then wait with ask_user.
+#[derive(Deserialize, JsonSchema)]
+pub struct PasswordManager {
+    pub tab: String,
+    /// The user name or password field.
+    pub target: Target,
+}
+
+/// Watch a tab in the background. start begins, fetch returns each snapshot once, and stop ends it with the last ones.
+#[derive(Deserialize, JsonSchema)]
+pub struct WatchPage {
+    pub tab: String,
+    pub action: WatchAction,
+    /// For start. change (default): the lines that changed, if any. schedule: the page's text at each interval.
+    #[serde(default)]
+    pub on: Trigger,
+    /// For start. Default 2000, at least 500.
+    pub interval_ms: Option<u64>,
+    /// For start. Default 300, at most 3600.
+    pub duration_s: Option<u64>,
+    /// For fetch: how long to wait for a snapshot. Default 0, at most 45000.
+    pub timeout_ms: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WatchAction {
+    Start,
+    Fetch,
+    Stop,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Trigger {
+    #[default]
+    Change,
+    Schedule,
+}
+
+/// Record your own actions from start to stop. stop returns them as a draft for the user to review, in batch's shape,
+/// with targets by name and typed values blank.
+#[derive(Deserialize, JsonSchema)]
+pub struct Record {
+    pub action: RecordAction,
+    /// A browser from status.
+    pub browser: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RecordAction {
+    Start,
+    Stop,
+}
