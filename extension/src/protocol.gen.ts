@@ -16,11 +16,23 @@ name?: T, markup?: Markup<T>, };
 
 export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "inline" | "mark";
 
+export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
+
 export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
 
 export type Chosen = { "done": Raw } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
+
+export type Console = { messages: Array<Message>,
+/**
+ * Older ones have been dropped.
+ */
+overflowed: boolean,
+/**
+ * Those from before the tab was last released are left out.
+ */
+cleared: boolean, };
 
 export type Content = "page" | "pdf" | "image" | "media";
 
@@ -64,6 +76,32 @@ url: Raw, };
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
+export type Download = {
+/**
+ * The first and the last, around any redirects.
+ */
+urls: Array<Raw>,
+/**
+ * Empty too if no frame started it.
+ */
+places: Array<Raw>,
+/**
+ * In the browser's own download folder. Empty until the browser has chosen it.
+ */
+path: Raw, mime: Raw,
+/**
+ * As many as have come, or as the server has announced.
+ */
+bytes: number, received: number,
+/**
+ * Chrome's verdict, such as `safe`.
+ */
+danger: string,
+/**
+ * Chrome's name for what broke it off.
+ */
+error: string | null, complete: boolean, };
+
 export type Driven = { tab: number, agent: string,
 /**
  * The tool that is running now.
@@ -73,6 +111,22 @@ doing: string | null,
  * How many actions the agent has finished here.
  */
 actions: number, };
+
+export type Evaluated = { "value": { json: Raw, cut: boolean, } } | "nothing" | { "thrown": Raw } | { "unparsed": Raw } | "stopped" | "pending" | "left";
+
+export type Exchange = { method: Raw, url: Raw,
+/**
+ * Chrome's word, such as `fetch`.
+ */
+kind: string, status: number | null,
+/**
+ * Chrome's name for it, such as `net::ERR_CONNECTION_REFUSED`.
+ */
+error: string | null,
+/**
+ * Absent while there is no answer.
+ */
+ms: number | null, places: Array<Raw>, };
 
 export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "detached" | "paused" | { "other": Raw };
 
@@ -108,6 +162,12 @@ locked: string | null, };
 
 export type FieldKind = "line" | "lines" | "editor" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
 
+export type FileInfo = { name: string, mime: string,
+/**
+ * Milliseconds since 1970.
+ */
+modified: number, };
+
 export type Focused = "done" | "refused" | { "passages": number };
 
 export type Frame<T = Raw> = { node: number, title: T,
@@ -126,11 +186,23 @@ id: number, parent: number, document: string, url: Raw,
  */
 failed: boolean, };
 
+export type Given = "done" | "only_one" | "not_asked";
+
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
 export type ImageFormat = "jpeg" | "png";
 
 export type InputEvent = { "type": "move", x: number, y: number, } | { "type": "click", x: number, y: number, button: Button, count: number, modifiers: number, } | { "type": "grab", x: number, y: number, } | { "type": "carry", x: number, y: number, } | { "type": "release", x: number, y: number, } | { "type": "key", key: Key, modifiers: number, command: string | null, } | { "type": "insert", text: string, };
+
+export type Installed = { id: string, version: string, enabled: boolean,
+/**
+ * A policy has installed it, or keeps it.
+ */
+managed: boolean,
+/**
+ * It is Tabrein's.
+ */
+own: boolean, };
 
 export type Item<T = Raw> = { "text": T } | { "label": T } | { "image": T } | "break" | { "open": Block<T> } | "close" | { "control": Control<T> } | { "frame": Frame<T> };
 
@@ -142,6 +214,8 @@ text: string, };
 
 export type Landing = "pressed" | "clicked" | "stopped" | "unseen";
 
+export type Level = "debug" | "info" | "warning" | "error";
+
 export type Limit = "nodes" | "depth" | "text" | "time";
 
 export type Markup<T = Raw> = { tag: T, attributes: Array<[string, T]>, };
@@ -150,6 +224,8 @@ export type Match = { node: number, visible: boolean, };
 
 export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
+export type Message = { level: Level, text: Raw, url: Raw, line: number | null, places: Array<Raw>, };
+
 export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
 
 export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
@@ -157,6 +233,8 @@ export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, e
  * Agents reach only the tabs that the user has shared.
  */
 only_shared: boolean, };
+
+export type Permission = "downloads" | "bookmarks" | "management";
 
 export type Picture = { base64: string, format: ImageFormat, width: number, height: number, };
 
@@ -167,6 +245,12 @@ export type Purpose = "press" | "hover" | "type" | "see";
 export type Raw = string;
 
 export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type Resource = { url: Raw, kind: Raw,
+/**
+ * 0 where another origin does not tell.
+ */
+bytes: number, ms: number, };
 
 export type ScriptCommands = {
   Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, }; result: Walked };
@@ -195,6 +279,16 @@ export type ScriptCommands = {
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
   Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
   Uncover: { params: Record<string, never>; result: null };
+  Private: { params: { scripting: boolean, }; result: Secrecy };
+  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
+  Time: { params: Record<string, never>; result: Timings };
+  FileTaker: { params: { node: number, }; result: Taker };
+  OfferFiles: { params: { files: Array<FileInfo>, }; result: null };
+  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
+  CatchChooser: { params: { token: string, }; result: null };
+  GiveFiles: { params: { node: number | null, }; result: Given };
+  DropFiles: { params: { node: number, }; result: boolean };
+  WithdrawFiles: { params: Record<string, never>; result: null };
 };
 
 export type Scrolled = {
@@ -210,6 +304,20 @@ before: number, after: number,
  * The page moves the content by its own code, so `before` and `after` are not known.
  */
 by_wheel: boolean, };
+
+export type Secrecy = { secret_typed: boolean,
+/**
+ * An agent's code has run in this document.
+ */
+scripted: boolean,
+/**
+ * A password, one-time-code or card field holds something.
+ */
+filled: boolean,
+/**
+ * What those fields hold, only ever to be masked.
+ */
+values: Array<Raw>, };
 
 export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
 
@@ -259,6 +367,12 @@ export type Stillness = {
  */
 leaving: boolean, busy: boolean, };
 
+export type Stored = { name: Raw, value: Raw | null, length: number,
+/**
+ * Fixed words such as `http_only`.
+ */
+flags: Array<string>, };
+
 export type SwitchName = "paused" | "writes";
 
 export type TabInfo = { id: number, window: number, active: boolean, url: Raw, title: Raw, group: Raw | null,
@@ -272,6 +386,28 @@ color: GroupColor | null, discarded: boolean, frozen: boolean,
 shared: boolean, };
 
 export type TabState = { info: TabInfo, frames: Array<FrameInfo>, dialog: Dialog | null, };
+
+export type Taker = { "input": { node: number, multiple: boolean, } } | "disabled" | "button" | "area";
+
+export type Timings = { first_byte: number | null, dom_content_loaded: number | null, load: number | null, first_contentful_paint: number | null, largest_contentful_paint: number | null, layout_shift: number,
+/**
+ * How long each took.
+ */
+long_tasks: Array<number>, resources: Array<Resource>, };
+
+export type Traffic = { requests: Array<Exchange>, dropped: number,
+/**
+ * Since the recording began.
+ */
+seconds: number,
+/**
+ * A page has loaded in that time.
+ */
+saw_load: boolean,
+/**
+ * The debugger let go for a part of it.
+ */
+has_gap: boolean, };
 
 export type Unknown = unknown;
 
@@ -329,4 +465,21 @@ export type WorkerCommands = {
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
   Capture: { params: { tab: number, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
+  ReadConsole: { params: { tab: number, }; result: Console };
+  ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
+  ForgetLogs: { params: { tab: number, }; result: null };
+  Evaluate: { params: { tab: number, document: string, code: string, limit_ms: number, }; result: Evaluated };
+  Interrupt: { params: { tab: number, }; result: boolean };
+  Cookies: { params: { tab: number, document: string, values: boolean, }; result: Array<Stored> };
+  HasPermission: { params: { name: Permission, }; result: boolean };
+  ExpectChooser: { params: { tab: number, on: boolean, }; result: null };
+  AnswerChooser: { params: { tab: number, token: string, }; result: Given };
+  ExpectDownload: { params: { tab: number, key: string, }; result: boolean };
+  StartDownload: { params: { tab: number, url: string, }; result: null };
+  FollowDownload: { params: { tab: number, }; result: Download | null };
+  EndDownload: { params: { tab: number, discard: boolean, }; result: null };
+  FindBookmarks: { params: { url: string, }; result: Array<Bookmark> };
+  SaveBookmark: { params: { url: string, title: string | null, default_title: string, }; result: boolean };
+  FindExtensions: { params: { name: string, }; result: Array<Installed> };
+  OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
 };

@@ -8,7 +8,8 @@ use tabrein_protocol::script::FieldKind;
 use tabrein_protocol::toolbox::{Bookmark, Installed, Permission};
 use tabrein_protocol::tools::{BookmarkAction, Bookmarks, ExtensionAction, Extensions, PasswordManager};
 use tabrein_protocol::worker::{
-    Destination, Failure, FindBookmarks, FindExtensions, HasPermission, OfferRemoval, Arrange, Arrangement, SaveBookmark,
+    Arrange, Arrangement, Destination, Failure, FindBookmarks, FindExtensions, HasPermission, OfferRemoval,
+    SaveBookmark,
 };
 use tabrein_protocol::{Code, Reply};
 
