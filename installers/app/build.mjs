@@ -40,9 +40,7 @@ export function appInstallers({ binary, target, legal, url, appimage }) {
   const tauri = createRequire(import.meta.url).resolve("@tauri-apps/cli/tauri.js");
   // Patching tells the updater, which Tabrein does not have, what kind of package it is in.
   const flags = ["--ci", "--no-binary-patching", ...configs.flatMap((config) => ["--config", config])];
-  run(process.execPath, [tauri, "bundle", ...flags, "--bundles", ...kinds], {
-    env: { ...signed.env, TAURI_LINUX_AYATANA_APPINDICATOR: "1" },
-  });
+  run(process.execPath, [tauri, "bundle", ...flags, "--bundles", ...kinds], { env: signed.env });
 
   return Object.fromEntries(
     kinds.map((kind) => {

@@ -4,9 +4,6 @@ import { join } from "node:path";
 import { output, read } from "../project.mjs";
 import { manualsOf, under } from "../sidecar.mjs";
 
-/** The bundler adds these two itself, with the tray's library, which is loaded at run time. */
-const ADDED_BY_TAURI = ["libwebkit2gtk-4.1-0", "libgtk-3-0"];
-
 /** By path below /usr. */
 export function debianFiles({ binary, legal }) {
   const manuals = manualsOf(binary, "vendor-completions");
@@ -32,14 +29,14 @@ export function debianFiles({ binary, legal }) {
   };
 }
 
-/** The packages, with their least versions, whose libraries `programs` link. */
+/** The packages, with their least versions, whose libraries `programs` link. The bundler adds the tray's. */
 export function debianDepends(programs, stage) {
   // It refuses to run outside a source package.
   mkdirSync(join(stage, "debian"), { recursive: true });
   writeFileSync(join(stage, "debian/control"), "");
-  const line = output("dpkg-shlibdeps", ["-O", "--warnings=0", ...programs], { cwd: stage })
+  const options = { cwd: stage, stdio: "pipe" };
+  const line = output("dpkg-shlibdeps", ["-O", ...programs], options)
     .toString()
     .trim();
-  const all = line.replace("shlibs:Depends=", "").split(", ");
-  return all.filter((dependency) => !ADDED_BY_TAURI.includes(dependency));
+  return line.replace("shlibs:Depends=", "").split(", ");
 }

@@ -81,6 +81,8 @@ export async function useMcpBundle(rig, file) {
   await client.connect(new StdioClientTransport({ command, args, env }));
   rig.onClose(() => client.close());
 
+  assert.ok(client.getInstructions().includes(join(env.TABREIN_HOME, "extension")), "the agent can say what to load");
+
   // Nothing but the bundle has registered the host, or written this folder.
   const browser = await launchBrowser({
     env: rig.env,

@@ -30,7 +30,8 @@ const TO_TEST: &[(&str, Option<&str>)] = &[
     ("fonts-dejavu-core", None),
 ];
 
-const TO_PACKAGE: &[(&str, Option<&str>)] = &[("dpkg-dev", Some("dpkg-shlibdeps")), ("git", Some("git"))];
+const TO_PACKAGE: &[(&str, Option<&str>)] =
+    &[("dpkg-dev", Some("dpkg-shlibdeps")), ("git", Some("git")), ("libayatana-appindicator3-dev", None)];
 
 const TO_CHECK_PACKAGES: &[(&str, Option<&str>)] = &[
     ("desktop-file-utils", Some("desktop-file-validate")),

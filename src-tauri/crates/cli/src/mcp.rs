@@ -27,6 +27,7 @@ struct Server {
     home: Home,
     name: Option<String>,
     structured: bool,
+    instructions: String,
     policies: Vec<Value>,
     client: Arc<OnceLock<Client>>,
     stdio: Stdio,
@@ -67,6 +68,11 @@ pub async fn serve(home: Home, options: Options) -> Outcome {
     upkeep::before_serving(&home, install);
     let (policies, stdio) = (policies.into_iter().flatten().collect(), Stdio::open());
     let server = Server {
+        instructions: if install {
+            format!("{INSTRUCTIONS} {}", upkeep::last_step(&home))
+        } else {
+            INSTRUCTIONS.to_owned()
+        },
         home,
         name,
         structured,
@@ -128,7 +134,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("tabrein", VERSION))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(&self.instructions)
     }
 
     /// A client that shook hands is told of changes unasked.

@@ -37,6 +37,16 @@ pub fn before_serving(home: &Home, install: bool) {
     follow_once(&setup);
 }
 
+/// For the agent to pass on. A bundle's user has seen no wizard, and has no `tabrein` on the PATH.
+pub fn last_step(home: &Home) -> String {
+    format!(
+        "If no browser is connected, the user may have yet to open chrome://extensions, switch on Developer mode, \
+         click Load unpacked and choose {}. The `tabrein` command is {}.",
+        home.extension_dir().display(),
+        home.binary().display()
+    )
+}
+
 fn install_once(setup: &Setup) -> Result<(), SetupError> {
     if setup.is_installed() {
         return setup.refresh().map(drop);
