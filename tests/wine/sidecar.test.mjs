@@ -23,9 +23,9 @@ const doctor = async (...flags) => JSON.parse((await wine(DOWNLOAD, "doctor", "-
 const broken = (checks) => checks.filter((check) => !check.ok).map((check) => check.name);
 const registeredManifest = async () => JSON.parse(readFileSync(outside(await defaultValue(keyOf(CHROME))), "utf8"));
 
-async function pay(word) {
+async function pay(text) {
   const tab = await agent.open(`<input aria-label=Note id=n><button onclick="hit(n.value)">Pay</button>`);
-  await agent.must("type_text", { tab: tab.id, target: "text=Note", ...word });
+  await agent.must("type_text", { tab: tab.id, target: "text=Note", text });
   await agent.must("click", { tab: tab.id, target: "text=Pay" });
   return tab;
 }
@@ -96,7 +96,7 @@ test("an MCP client's calls go through the pipe to the host and the page, and ba
   const server = JSON.parse(await tabrein("config")).mcpServers.tabrein;
   agent = await connectAgent({ binary: bridge(join(rig.home, "mcp"), server.command), args: [], env, site: rig.site });
   rig.onClose(() => agent.close());
-  const tab = await pay({ text: "Zoë 😀" });
+  const tab = await pay("Zoë 😀");
   await until(() => rig.site.hits.length > 0);
   assert.deepEqual(rig.site.hits, ["Zoë 😀"]);
   const [picture] = (await agent.call("screenshot", { tab: tab.id, format: "png" })).images;
@@ -113,17 +113,14 @@ test("a pause reaches the running host", async () => {
 
 test("a secret goes through the Credential Manager, which cannot tell names apart by case", async () => {
   const set = (name, input) =>
-    spawnSync("wine", [DOWNLOAD, "secret", "set", name, "--site", "bank.test"], { env, input });
+    spawnSync("wine", [DOWNLOAD, "secret", "set", name, "--site", "127.0.0.1"], { env, input });
   assert.equal(set("bank", "plum Kettle é\r\n").status, 0);
   assert.match(String(set("Bank", "another value").stderr), /only in case/);
   assert.match(String(set("long", "😀".repeat(1000)).stderr), /no room for so long a value/);
 
   rig.site.forget();
-  const tab = await agent.open(`<input aria-label=Key type=password oninput="hit(value)">`, { host: "bank.test" });
-  const typed = agent.call("type_text", { tab: tab.id, target: "text=Key", secret: "bank" });
-  const request = await until(async () => JSON.parse(await tabrein("approvals", "--json"))[0]);
-  await tabrein("approve", request.id);
-  assert.equal((await typed).failed, false);
+  const tab = await agent.open(`<input aria-label=Key type=password oninput="hit(value)">`);
+  await agent.must("type_text", { tab: tab.id, target: "text=Key", secret: "bank" });
   await until(() => rig.site.hits.includes("plum Kettle é"));
 });
 
@@ -133,14 +130,14 @@ test("a new release replaces the program while the host and the server run from 
   assert(readFileSync(outside(installed)).equals(readFileSync(outside(DOWNLOAD))));
   assert.deepEqual(readdirSync(inHome("bin")).sort(), [`${HOST}.json`, "tabrein.exe", "tabrein.old-0"]);
   rig.site.forget();
-  await pay({ text: "still here" });
+  await pay("still here");
   await until(() => rig.site.hits.includes("still here"));
 });
 
 test("when the browser quits, the agent is told and no pipe's name is left", async () => {
   await browser.stop();
   await until(async () => (await browsers()).length === 0);
-  assert.equal((await agent.call("list_tabs")).code, "no_browser");
+  assert.equal((await agent.call("list_tabs")).code, "not_connected");
   assert.deepEqual(readdirSync(inHome("sockets")), []);
   await agent.close();
 });

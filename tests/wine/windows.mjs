@@ -1,6 +1,7 @@
 // The Windows that `cargo xtask wine` has started, as a test sees it from outside.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run } from "../support/process.mjs";
 
@@ -8,7 +9,15 @@ const { PATH, WINEPREFIX, WINEDEBUG, WINEDLLOVERRIDES, TABREIN_EXE } = process.e
 assert(WINEPREFIX && TABREIN_EXE, "run this through `cargo xtask wine`");
 
 export const BUILT = TABREIN_EXE;
-export const env = { PATH, WINEPREFIX, WINEDEBUG, WINEDLLOVERRIDES, HOME: WINEPREFIX, LC_ALL: "C.UTF-8" };
+export const env = {
+  PATH,
+  WINEPREFIX,
+  WINEDEBUG,
+  WINEDLLOVERRIDES,
+  HOME: WINEPREFIX,
+  TMPDIR: tmpdir(),
+  LC_ALL: "C.UTF-8",
+};
 
 export const wine = (program, ...args) => run("wine", [program, ...args], { env });
 
@@ -34,8 +43,8 @@ export async function defaultValue(key) {
 /** Makes `script` a Linux program that stands for a Windows one, with `last` after the arguments it is given. */
 export function bridge(script, program, ...last) {
   const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
-  writeFileSync(script, `#!/bin/sh\nexec wine ${quoted(program)} "$@" ${last.map(quoted).join(" ")}\n`, {
-    mode: 0o755,
-  });
+  // Wine finds its server through TMPDIR, and the caller may have another.
+  const line = `TMPDIR=${quoted(env.TMPDIR)} exec wine ${quoted(program)} "$@" ${last.map(quoted).join(" ")}`;
+  writeFileSync(script, `#!/bin/sh\n${line}\n`, { mode: 0o755 });
   return script;
 }

@@ -15,7 +15,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::connection::{Broken, Connection, PATIENCE};
 use crate::hosts::Hosts;
 use crate::route::no_browser;
-use crate::{Agent, Progress, overview, survey};
+use crate::{Agent, Progress, overview, survey, tab_list};
 
 /// Under the 60 s after which many MCP clients give up, and over the host's own limit.
 const CALL_LIMIT: Duration = Duration::from_secs(47);
@@ -144,7 +144,7 @@ fn joined(lists: Vec<Answer>, cursor: Option<&str>, tokens: usize) -> Answer {
         return Err(cause.unwrap_or_else(no_browser));
     }
     let note = cause.map(|cause| format!("note: a browser's tabs are missing: {}", cause.message));
-    with_note(overview::tabs(answered.into_iter().collect::<Result<_, _>>()?, cursor, tokens), note.as_deref())
+    with_note(tab_list::join(answered.into_iter().collect::<Result<_, _>>()?, cursor, tokens), note.as_deref())
 }
 
 fn with_note(answer: Answer, note: Option<&str>) -> Answer {

@@ -19,6 +19,7 @@ mod overview;
 mod route;
 mod silence;
 mod survey;
+mod tab_list;
 pub mod transport;
 
 pub use batch::Progress;

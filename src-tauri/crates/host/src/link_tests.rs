@@ -17,7 +17,7 @@ fn with_link<T>(piece: usize, test: impl AsyncFnOnce(Link, UnboundedReceiver<Not
     tokio::task::LocalSet::new().block_on(&runtime, async {
         let (host, browser) = tokio::io::duplex(piece);
         let (input, output) = tokio::io::split(host);
-        let (link, notices) = Link::start(input, output);
+        let (link, notices) = Link::start(input, output, Default::default());
         test(link, notices, browser).await
     })
 }

@@ -212,9 +212,10 @@ impl FromStr for Chord {
 
 impl fmt::Display for Chord {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // "A" and "!" say by themselves that Shift is held, and "é" does not.
+        let shows_shift = self.key.text.chars().any(|typed| Self::typing(typed).holds(Modifier::Shift));
         for modifier in [Modifier::Control, Modifier::Alt, Modifier::Meta, Modifier::Shift] {
-            // A typed character already shows whether Shift was held.
-            if self.holds(modifier) && (self.key.text.trim().is_empty() || modifier != Modifier::Shift) {
+            if self.holds(modifier) && !(modifier == Modifier::Shift && shows_shift) {
                 write!(formatter, "{modifier:?}+")?;
             }
         }
