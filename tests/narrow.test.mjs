@@ -93,6 +93,7 @@ test("a form is out of reach until the user grants its tab, and is then filled i
   await until(async () =>
     (await page.evaluate(`getComputedStyle(document.documentElement, "::after").content`)).includes("agent"),
   );
+  assert.equal((await tab.call("handle_dialog", { accept: true })).code, "debugger_unavailable");
   await isKeptOut(other.tab);
 });
 

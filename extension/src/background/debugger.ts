@@ -1,4 +1,5 @@
 // Attaches Chrome's debugger on demand, keeps a hidden tab running, and knows of dialogs.
+import { IS_NARROW } from "../access.ts";
 import { messageOf, Refusal } from "../commands.ts";
 import type { Dialog, WorkerCommands } from "../protocol.gen.ts";
 import { isPaused } from "./state.ts";
@@ -170,6 +171,8 @@ export async function detachAll(): Promise<void> {
 }
 
 export async function answerDialog({ tab, accept, text }: WorkerCommands["AnswerDialog"]["params"]): Promise<boolean> {
+  // It sees no dialog, which is not to say that none is open.
+  if (IS_NARROW) throw new Refusal("detached");
   await restored;
   const dialog = dialogs.get(tab);
   if (!dialog) return false;
