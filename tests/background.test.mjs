@@ -146,6 +146,9 @@ test("a tab that the browser has discarded or frozen is woken in the background"
   await tab.must("release_tab");
   assert.equal(await withTab(sleeper, "chrome.tabs.discard(tab.id).then((tab) => tab.discarded)"), true);
   assert.match(await tab.read(), /# Asleep/);
+  on.site.forget();
+  await tab.must("click", { target: "text=Wake" });
+  await on.site.saw("awake");
   assert.equal(await on.rig.browser.activeUrl(), url);
 });
 

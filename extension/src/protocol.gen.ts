@@ -379,7 +379,11 @@ export type TabInfo = { id: number, window: number, active: boolean, url: Raw, t
 /**
  * Of its group.
  */
-color: GroupColor | null, discarded: boolean, frozen: boolean,
+color: GroupColor | null, discarded: boolean,
+/**
+ * No process shows it: it is discarded, has crashed, or is yet to be restored.
+ */
+unloaded: boolean, frozen: boolean,
 /**
  * The user has shared it, and it has not left that origin since.
  */
@@ -461,6 +465,7 @@ export type WorkerCommands = {
   Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };
   Begin: { params: { tab: number, documents: Array<string>, }; result: null };
   Settle: { params: { tab: number, }; result: Settled };
+  EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };

@@ -118,23 +118,31 @@ function inTurn<T>(tab: number, step: () => Promise<T>): Promise<T> {
 
 async function start(tab: number): Promise<boolean> {
   try {
-    const frozen = await inTurn(tab, async () => {
-      const { frozen, discarded } = await chrome.tabs.get(tab);
-      if (discarded) throw new Error("a discarded tab has no page to answer");
+    const { frozen, width, windowId } = await inTurn(tab, async () => {
+      const info = await chrome.tabs.get(tab);
+      if (info.discarded || info.status === "unloaded") throw new Error("the tab has no page to answer");
       await chrome.debugger.attach({ tabId: tab }, "1.3");
       for (const listener of attachListeners) listener(tab);
-      return frozen;
+      return info;
     });
     if (frozen) await send(tab, "Page.setWebLifecycleState", { state: "active" });
     await Promise.all([
       send(tab, "Page.enable"),
       send(tab, "Network.enable", NO_BODIES),
       send(tab, "Target.setAutoAttach", FRAMES),
+      width === 0 && giveSize(tab, windowId),
     ]);
     return true;
   } catch {
     return false;
   }
+}
+
+/** A tab that was discarded has no size until the user looks at it, and nothing in it could be hit or pictured. */
+async function giveSize(tab: number, windowId: number): Promise<void> {
+  const [front] = await chrome.tabs.query({ windowId, active: true });
+  const size = { width: front?.width || 1280, height: front?.height || 720 };
+  await send(tab, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false });
 }
 
 function keepAwake(tab: number): void {

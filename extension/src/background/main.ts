@@ -17,7 +17,7 @@ import { script } from "./script.ts";
 import { settle } from "./settle.ts";
 import { sharesLoaded } from "./shares.ts";
 import { onViewChange, showState } from "./state.ts";
-import { create, go, inspect, listAll, remove } from "./tabs.ts";
+import { create, endIfHung, go, inspect, listAll, remove } from "./tabs.ts";
 import { toolbox } from "./toolbox.ts";
 
 const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
@@ -47,6 +47,7 @@ const handlers: Handlers<WorkerCommands> = {
   Script: ({ tab, document, name, params }) => script(tab, document, name, params),
   Begin: begin,
   Settle: settle,
+  EndIfHung: endIfHung,
   Go: go,
   Input: input,
   AnswerDialog: answerDialog,

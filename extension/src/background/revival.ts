@@ -1,11 +1,15 @@
 // Chrome may stop the worker at any time, and starts it again only for an event. While a host is connected, a hidden
-// page holds a port to the worker, and connects anew when that breaks.
+// page watches for that, and makes the event.
+import { WORKER_LOCK } from "../reviver/lock.ts";
 import { onViewChange } from "./state.ts";
 
 /** Longer than a host takes to come back. Without one, the worker should be left to sleep. */
 const GIVE_UP_MS = 20_000;
 
 export function keepRevivable(): void {
+  void navigator.locks.request(WORKER_LOCK, () => new Promise(() => {}));
+  // Chrome starts the worker only for an event that it listens to.
+  chrome.runtime.onMessage.addListener(() => undefined);
   let isKept = false;
   const close = (): void => {
     isKept = false;

@@ -55,6 +55,7 @@ function whenReplaced(tab: number, document: string): { promise: Promise<never>;
 async function refuse(tab: number, error: unknown): Promise<never> {
   const info = await chrome.tabs.get(tab).catch(() => undefined);
   if (!info) throw new Refusal("no_tab");
+  if (info.status === "unloaded" && !info.discarded) throw new Refusal("crashed");
   if (error instanceof Refusal) throw error;
   if (!/cannot access|cannot be scripted|permission|policy/i.test(messageOf(error))) throw new Refusal("gone");
   const origin = /^https?:\/\/[^/]+/.exec(info.url ?? "")?.[0];

@@ -1,7 +1,7 @@
 import { Refusal } from "../commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../protocol.gen.ts";
 import { activityOf, end } from "./activity.ts";
-import { bounded, dialogIn, isAttached, send } from "./debugger.ts";
+import { bounded, detach, dialogIn, isAttached, send } from "./debugger.ts";
 import { withoutRestored } from "./exclusions.ts";
 import { groupIfPossible, leaveGroup } from "./groups.ts";
 import { whenLoaded } from "./settle.ts";
@@ -9,6 +9,7 @@ import { isShared } from "./shares.ts";
 
 const BLANK = "about:blank";
 const CLOSE_LIMIT_MS = 8000;
+const HUNG_MS = 6000;
 
 function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
   return {
@@ -20,6 +21,7 @@ function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInf
     group: group ? (group.title ?? "").toWellFormed() : null,
     color: group?.color ?? null,
     discarded: tab.discarded,
+    unloaded: tab.status === "unloaded",
     frozen: tab.frozen ?? false,
     shared: isShared(tab),
   };
@@ -83,6 +85,18 @@ export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"
     if (!dialog) throw error;
     return dialog;
   }
+}
+
+export async function endIfHung({ tab }: WorkerCommands["EndIfHung"]["params"]): Promise<number> {
+  const nothing = () =>
+    chrome.scripting.executeScript({ target: { tabId: tab }, func: () => {}, injectImmediately: true });
+  const isHung = await bounded(tab, HUNG_MS, nothing).then(
+    () => false,
+    (error: unknown) => error instanceof Refusal && error.failure === "unresponsive",
+  );
+  if (!isHung) return tab;
+  await detach(tab);
+  return (await chrome.tabs.discard(tab).catch(() => undefined))?.id ?? tab;
 }
 
 export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {

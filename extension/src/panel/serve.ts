@@ -4,7 +4,7 @@ import { onSharesChange, share, sharedTabs, unshare } from "../background/shares
 import { currentView, onViewChange } from "../background/state.ts";
 import { messageOf } from "../commands.ts";
 import { showBadge } from "./badge.ts";
-import { oversightOf, PANEL_PORT, REVIVER_PORT, type Report, type Wish } from "./view.ts";
+import { oversightOf, PANEL_PORT, type Report, type Wish } from "./view.ts";
 
 const report = (): Report => ({ scene: { view: currentView(), shared: sharedTabs() } });
 
@@ -34,7 +34,6 @@ export function servePanels(): void {
   onViewChange(tellAll);
   onSharesChange(tellAll);
   chrome.runtime.onConnect.addListener((port) => {
-    if (port.name === REVIVER_PORT) return;
     // A content script has this extension's id too, but its page's origin. A page must never approve, share or resume.
     if (port.name !== PANEL_PORT || port.sender?.origin !== location.origin) return port.disconnect();
     panels.add(port);

@@ -40,7 +40,6 @@ export function webOriginOf(url: string | undefined): string | undefined {
 }
 
 export const PANEL_PORT = "panel";
-export const REVIVER_PORT = "reviver";
 
 export type Mood = "opening" | "disconnected" | "ready" | "working" | "waiting" | "paused";
 export type Summary = { mood: Mood; headline: string; detail: string };

@@ -1,13 +1,13 @@
-// A hidden page that only holds a port to the worker: connecting starts a worker that Chrome has stopped.
-import { REVIVER_PORT } from "../panel/view.ts";
+// A hidden page that only waits for the worker's lock. It gets that when Chrome has stopped the worker, and a message
+// then starts the worker again. Of the extension APIs, such a page has only messaging.
+import { WORKER_LOCK } from "./lock.ts";
 
-const REOPEN_MS = 50;
+const RETRY_MS = 100;
 
-function hold(): void {
-  chrome.runtime.connect({ name: REVIVER_PORT }).onDisconnect.addListener(() => {
-    void chrome.runtime.lastError;
-    setTimeout(hold, REOPEN_MS);
-  });
+async function revive(): Promise<void> {
+  await navigator.locks.request(WORKER_LOCK, () => {});
+  chrome.runtime.sendMessage(WORKER_LOCK).catch(() => {});
+  setTimeout(revive, RETRY_MS);
 }
 
-hold();
+void revive();

@@ -80,7 +80,7 @@ impl<'a> Action<'a> {
         match outcome {
             // The input itself made the page leave, or the tab close.
             Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
-            Err(Fault::Browser(Failure::Unresponsive | Failure::Other(_))) => {
+            Err(Fault::Browser(Failure::Unresponsive | Failure::Crashed | Failure::Other(_))) => {
                 Err(ToolError::outcome_unknown("the page stopped answering while it took the input").into())
             }
             outcome => outcome,

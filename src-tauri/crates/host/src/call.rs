@@ -7,12 +7,14 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use serde_json::Value;
 use tabrein_guard::gate::{self, TabFacts};
+use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
+use tokio::sync::OwnedMutexGuard;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
-use crate::fault::{Outcome, refuse};
+use crate::fault::{Fault, Outcome, refuse};
 use crate::host::Host;
 use crate::job::{Caller, Job};
 use crate::records::Beginning;
@@ -62,22 +64,23 @@ pub async fn run(
 /// Runs the request, unless its `request_id` says that it has run.
 async fn once(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
     let Caller { host, agent, rules, .. } = caller;
-    let Some(id) = request.request_id.clone() else { return in_time(caller, request).await };
-    let number = match host.records.begin(&host.link, &agent.name, &id, &request).await {
+    let Some(id) = request.request_id.clone() else { return in_time(caller, request, None).await };
+    let number = match host.records.begin(&agent.name, &id, &request).await {
         Ok(Beginning::New(number)) => number,
         Ok(Beginning::Repeat(answer)) => return answer,
         Err(fault) => return Err(fault.explain(&rules.redactor)),
     };
-    let answer = in_time(caller, request).await;
+    let answer = in_time(caller, request, Some(number)).await;
     host.records.finish(&host.link, number, (answer.is_ok() || caller.acted.get()).then_some(&answer)).await;
     answer
 }
 
-async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> {
+/// `record` is the request's number, if it has a `request_id`.
+async fn in_time(caller: &Caller, request: Request, record: Option<u64>) -> Result<Reply, ToolError> {
     let host = &caller.host;
     let step = tools::Step::of(caller, &request);
     let outcome =
-        timeout_at(caller.start + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request)).catch_unwind()).await;
+        timeout_at(caller.start + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request, record)).catch_unwind()).await;
     let answer = match (outcome, caller.acted.get()) {
         (Ok(Ok(outcome)), _) => outcome.map_err(|fault| fault.explain(&caller.rules.redactor)),
         (Ok(Err(_)), true) => Err(ToolError::outcome_unknown("Tabrein failed during the call")),
@@ -103,7 +106,7 @@ async fn in_time(caller: &Caller, request: Request) -> Result<Reply, ToolError> 
     })
 }
 
-async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
+async fn dispatch(caller: &Caller, request: Request, record: Option<u64>) -> Outcome<Reply> {
     // For a tool that opens or asks, the tab is only looked at.
     let only_looks = matches!(request.call, Call::OpenTab(_) | Call::Batch(_));
     let job =
@@ -113,6 +116,15 @@ async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
     job.iter().for_each(|job| job.tab.visit(&caller.agent));
     tools::prepare(caller, &request.call).await?;
     consent::obtain(caller, &request, job.as_ref()).await?;
+    let queued = job.as_ref().filter(|job| job.access.writes());
+    let _turn = match queued {
+        Some(job) => Some(take_turn(job, &request.call).await?),
+        None => None,
+    };
+    // The admission of a batch does nothing: its steps have records of their own.
+    if let Some(number) = record.filter(|_| caller.access != Access::Steps) {
+        caller.host.records.note_start(&caller.host.link, number).await?;
+    }
     match (request.call, job) {
         (Call::ListTabs(args), _) => tools::list_tabs(caller, args).await,
         (Call::OpenTab(args), source) => tools::open_tab(caller, args, source).await,
@@ -128,24 +140,41 @@ async fn dispatch(caller: &Caller, request: Request) -> Outcome<Reply> {
             }
             tools::on_tab(&job, call).await
         }
-        (call, Some(job)) => in_turn(&job, request.tool.name, call).await,
+        (call, Some(job)) => write(&job, request.tool.name, call).await,
         (_, None) => Err(ToolError::no_such_tab("").into()),
     }
 }
 
-async fn in_turn(job: &Job<'_>, tool: &'static str, call: Call) -> Outcome<Reply> {
+/// Writes in one tab run in the order in which they came.
+async fn take_turn(job: &Job<'_>, call: &Call) -> Outcome<OwnedMutexGuard<()>> {
     let turn = tokio::select! {
-        turn = timeout(QUEUE_LIMIT, job.tab.queue.lock()) => turn.ok(),
+        turn = timeout(QUEUE_LIMIT, job.tab.queue.clone().lock_owned()) => turn.ok(),
         () = job.caller.interrupted() => None,
         () = job.stopped.cancelled() => None,
     };
     job.check()?;
-    let Some(_turn) = turn else {
+    let Some(turn) = turn else {
         return refuse(
             Code::TabBusy,
             "an earlier action in this tab is still running, so this one was dropped. Call again.",
         );
     };
+    // Writes that waited behind one that found the page hung do not each wait as long again.
+    let is_cure = matches!(call, Call::Navigate(_) | Call::CloseTab(_));
+    if !is_cure && job.tab.hung.get().is_some_and(|found| found > job.caller.start) {
+        return Err(Failure::Unresponsive.into());
+    }
+    Ok(turn)
+}
+
+async fn write(job: &Job<'_>, tool: &'static str, call: Call) -> Outcome<Reply> {
+    job.check()?;
     let _acting = job.acting(tool);
-    tools::on_tab(job, call).await
+    let outcome = tools::on_tab(job, call).await;
+    let is_hung = match &outcome {
+        Err(Fault::Tool(error)) => matches!(error.code, Code::PageUnresponsive | Code::OutcomeUnknown),
+        outcome => matches!(outcome, Err(Fault::Browser(Failure::Unresponsive))),
+    };
+    job.tab.hung.set(is_hung.then(Instant::now));
+    outcome
 }

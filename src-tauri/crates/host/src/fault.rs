@@ -59,7 +59,7 @@ impl Fault {
                 dialog_line(&dialog, redactor)
             )),
             Failure::Unresponsive => Code::PageUnresponsive.because(
-                "the page does not answer: it is busy, has crashed, or shows a dialog that opened before Tabrein was \
+                "the page does not answer: it is busy, or shows a dialog that opened before Tabrein was \
                  there. Call again, or navigate to \"reload\".",
             ),
             Failure::Crashed => Code::PageUnresponsive

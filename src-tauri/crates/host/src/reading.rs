@@ -107,7 +107,11 @@ impl Job<'_> {
         if !location.is_web() && !location.is_inherited() {
             return Err(Failure::Restricted.into());
         }
-        if state.info.discarded {
+        let had_a_page = top_frame(&state).is_some_and(|top| Location::of(&top.url).is_web());
+        if state.info.unloaded && !state.info.discarded && had_a_page {
+            return Err(Failure::Crashed.into());
+        }
+        if state.info.discarded || state.info.unloaded {
             self.send(Begin { tab: self.id(), documents: Vec::new() }).await?;
             self.send(Go { tab: self.id(), to: Destination::Reload }).await?;
             self.send(Settle { tab: self.id() }).await?;

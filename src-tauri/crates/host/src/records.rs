@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
-use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
+use tabrein_protocol::{Code, Reply, Request, ToolError};
 use tokio::sync::Notify;
 
 use crate::consent::key_of;
@@ -74,7 +74,7 @@ impl Records {
         records.iter().rfind(|record| record.key == key).filter(|record| record.time + KEPT_SECONDS > now()).cloned()
     }
 
-    pub async fn begin(&self, link: &Link, agent: &str, id: &str, request: &Request) -> Outcome<Beginning> {
+    pub async fn begin(&self, agent: &str, id: &str, request: &Request) -> Outcome<Beginning> {
         let (key, call) = (key(agent, id), key_of((id, request.tool.name, request.args.to_string()))[..6].to_owned());
         while let Some(record) = self.find(&key) {
             if record.call != call {
@@ -89,15 +89,14 @@ impl Records {
         let number = self.last_number.get();
         let record = Record { number, key, call, time: now(), ending: None, running: true };
         self.records.borrow_mut().retain(|record| record.number + MAX_RECORDS > number);
-        self.records.borrow_mut().push_back(record.clone());
-        // The admission of a batch does nothing, so one that is cut short may simply be made again.
-        if request.tool.access != Access::Steps
-            && let Err(fault) = save(link, number, Some(record)).await
-        {
-            self.finish(link, number, None).await;
-            return Err(fault);
-        }
+        self.records.borrow_mut().push_back(record);
         Ok(Beginning::New(number))
+    }
+
+    /// Must come before the request does anything. One that is cut short before that may simply be made again.
+    pub async fn note_start(&self, link: &Link, number: u64) -> Outcome<()> {
+        let record = self.records.borrow().iter().rfind(|record| record.number == number).cloned();
+        save(link, number, record).await
     }
 
     fn answer_of(&self, record: &Record) -> Answer {

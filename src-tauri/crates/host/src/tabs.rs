@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tabrein_protocol::Code;
@@ -27,12 +28,14 @@ pub struct Tab {
     pub id: Cell<TabId>,
     pub handle: String,
     /// Writes take turns, in the order in which they came.
-    pub queue: tokio::sync::Mutex<()>,
+    pub queue: Arc<tokio::sync::Mutex<()>>,
     pub refs: RefCell<Refs>,
     /// The name of the agent that opened it.
     pub opener: RefCell<Option<String>>,
     /// Cancelled when the user stops the work here.
     pub until_stopped: RefCell<CancellationToken>,
+    /// When a call last found that its page does not answer.
+    pub hung: Cell<Option<Instant>>,
     /// The agent and the tool of the write that is running.
     doing: RefCell<Option<(String, &'static str)>>,
     lease: RefCell<Option<Lease>>,
@@ -49,9 +52,9 @@ struct Lease {
 
 impl Tab {
     fn new(id: TabId, handle: String, opener: Option<String>) -> Rc<Self> {
-        let (queue, refs, until_stopped, doing, lease, visitors) = Default::default();
+        let (queue, refs, hung, until_stopped, doing, lease, visitors) = Default::default();
         let (id, opener) = (Cell::new(id), RefCell::new(opener));
-        Rc::new(Self { id, handle, queue, refs, opener, until_stopped, doing, lease, visitors })
+        Rc::new(Self { id, handle, queue, refs, opener, hung, until_stopped, doing, lease, visitors })
     }
 
     pub fn visit(&self, agent: &Agent) {

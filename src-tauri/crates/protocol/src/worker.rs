@@ -47,6 +47,8 @@ commands! {
     Begin { tab: TabId, documents: Vec<String> } -> ();
     /// Waits for what began since `Begin`.
     Settle { tab: TabId } -> Settled;
+    /// Ends a page that hangs, since it would hold up any navigation within its site. The tab may get a new number.
+    EndIfHung { tab: TabId } -> TabId;
     /// False if the history has no such entry.
     Go { tab: TabId, to: Destination } -> bool;
     /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
@@ -203,6 +205,8 @@ pub struct TabInfo {
     /// Of its group.
     pub color: Option<GroupColor>,
     pub discarded: bool,
+    /// No process shows it: it is discarded, has crashed, or is yet to be restored.
+    pub unloaded: bool,
     pub frozen: bool,
     /// The user has shared it, and it has not left that origin since.
     pub shared: bool,

@@ -9,7 +9,8 @@ use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
 use tabrein_protocol::worker::{
-    AnswerDialog, Begin, Create, Destination, Detach, Failure, ForgetLogs, Go, ListAll, Remove, Settle, TabInfo,
+    AnswerDialog, Begin, Create, Destination, Detach, EndIfHung, Failure, ForgetLogs, Go, ListAll, Remove, Settle,
+    TabInfo,
 };
 use tabrein_protocol::{Code, Ref, Reply, Target};
 use tokio::time::timeout;
@@ -102,6 +103,11 @@ pub async fn open_tab(caller: &Caller, args: OpenTab, source: Option<Job<'_>>) -
 pub async fn navigate(job: &Job<'_>, args: Navigate) -> Outcome<Reply> {
     let to = destination(&args.url, Some(job), true).await?;
     admit_destination(job.caller, &to, Some(&job.inspect().await?.info))?;
+    let (old, host) = (job.id(), &job.caller.host);
+    let new = job.send(EndIfHung { tab: old }).await?;
+    if new != old {
+        host.tabs.renumber(&host.link, old, new).await?;
+    }
     go(job, to).await
 }
 
@@ -115,8 +121,8 @@ fn admit_destination(caller: &Caller, to: &Destination, from: Option<&TabInfo>) 
 }
 
 async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
-    // A page that hangs cannot be woken, and leaving it is the cure.
-    _ = job.wake().await;
+    // A page that has crashed or hung cannot be woken, so the one that follows it is.
+    let is_awake = job.wake().await.unwrap_or_default();
     job.send(Begin { tab: job.id(), documents: Vec::new() }).await?;
     let arrived = async {
         if !job.act(Go { tab: job.id(), to }).await? {
@@ -126,6 +132,9 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
             );
         }
         let settled = job.send(Settle { tab: job.id() }).await?;
+        if !is_awake && settled.load_error.is_none() {
+            _ = job.wake().await;
+        }
         match &settled.load_error {
             _ if settled.stalled => {
                 refuse(Code::Timeout, "the site did not answer within 20 s, so loading was stopped. Try again later.")
