@@ -22,6 +22,8 @@ export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
 
+export type Care = "whole" | "looks" | "tree";
+
 export type Chosen = { "done": Raw } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
 
 export type Console = { messages: Array<Message>,
@@ -206,6 +208,12 @@ own: boolean, };
 
 export type Item<T = Raw> = { "text": T } | { "label": T } | { "image": T } | "break" | { "open": Block<T> } | "close" | { "control": Control<T> } | { "frame": Frame<T> };
 
+export type Kept = {
+/**
+ * How many of the new items come first.
+ */
+before: number, from: number, count: number, };
+
 export type Key = { key: string, code: string, key_code: number,
 /**
  * What the key types, if anything.
@@ -234,6 +242,8 @@ export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, e
  */
 only_shared: boolean, };
 
+export type Packed = Raw | number | Item<Raw>;
+
 export type Permission = "downloads" | "bookmarks" | "management";
 
 export type Picture = { base64: string, format: ImageFormat, width: number, height: number, };
@@ -253,13 +263,15 @@ export type Resource = { url: Raw, kind: Raw,
 bytes: number, ms: number, };
 
 export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, }; result: Walked };
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, care: Care, }; result: Walked };
+  Ping: { params: Record<string, never>; result: null };
   IntroduceFrames: { params: Record<string, never>; result: null };
   Holder: { params: Record<string, never>; result: number | null };
   Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
   Reveal: { params: { point: Point, }; result: Point };
   Under: { params: { point: Point, }; result: Spot | null };
   Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
+  Resume: { params: { node: number, version: number, }; result: Field | null };
   Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
   Hovered: { params: Record<string, never>; result: boolean };
@@ -345,20 +357,6 @@ busy: boolean,
  */
 wants_file: boolean, opened: Array<number>, };
 
-export type Snapshot<T = Raw> = { items: Array<Item<T>>,
-/**
- * How many passages were left out because a person cannot see them.
- */
-hidden: number,
-/**
- * The limit that ended the walk early.
- */
-cut: Limit | null,
-/**
- * Where this frame is among its parent's `window.frames`; frames in shadow trees are not listed there.
- */
-index: number | null, content: Content, };
-
 export type Spot = { node: number, inner: Point | null, };
 
 export type Stillness = {
@@ -441,7 +439,15 @@ export type Viewport = {
  */
 visible: Rect, page_width: number, page_height: number, pixel_ratio: number, };
 
-export type Walked = { snapshot: Snapshot<Raw>,
+export type Walked = {
+/**
+ * Names this walk's items, for a later walk's `since`. It stays the same for as long as they do.
+ */
+version: number, items: Array<Packed>,
+/**
+ * In order, the runs of the earlier walk's items that go among these.
+ */
+kept: Array<Kept>, hidden: number, cut: Limit | null, index: number | null, content: Content,
 /**
  * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
  */

@@ -31,7 +31,7 @@ export function capture(wish: Wish): Promise<Picture> {
 async function throughDebugger({ tab, area, view, scale, format }: Wish, isOnScreen: boolean): Promise<string> {
   await attach(tab);
   // A clip is measured before the page's zoom, and drawn at the screen's own scale.
-  const zoom = await chrome.tabs.getZoom(tab);
+  const zoom = isOnScreen ? 1 : await chrome.tabs.getZoom(tab);
   const [x, y] = [(Math.max(view.visible.x, 0) + area.x) * zoom, (view.visible.y + area.y) * zoom];
   const clip = { x, y, width: area.width * zoom, height: area.height * zoom, scale: scale / view.pixel_ratio };
   const params = {

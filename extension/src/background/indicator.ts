@@ -68,11 +68,15 @@ function forget(documents: string[]): void {
 async function refresh(tab: number): Promise<void> {
   await loaded;
   if (!driven.has(tab) && documentsOf(tab).length === 0 && changes.size === 0) return;
-  const frame = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
+  const [frame, info] = await Promise.all([
+    chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
+    chrome.tabs.get(tab).catch(() => null),
+  ]);
   if (!frame) return forget(documentsOf(tab));
   const document = frame.documentId;
   const isCaptured = [...captures].some((capture) => capture.tab === tab);
-  const wanted = isCaptured ? undefined : driven.get(tab);
+  // A sheet makes the page restyle itself and draw two more layers, so a tab gets it only once it is in front.
+  const wanted = isCaptured || !info?.active ? undefined : driven.get(tab);
   if (marks.get(document)?.agent !== wanted) change(tab, document, wanted);
   await changes.get(document);
 }
@@ -140,6 +144,7 @@ export function serveIndicators(): void {
   });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && void refresh(tabId));
   onReached((tab) => void refresh(tab));
+  chrome.tabs.onActivated.addListener(({ tabId }) => void refresh(tabId));
   chrome.tabs.onRemoved.addListener((tab) => void loaded.then(() => forget(documentsOf(tab))));
   // A stopped worker took its host along, and left its sheets.
   void loaded.then(() => {

@@ -19,12 +19,18 @@ chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
 });
 
 export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
+  let hasPressed = false;
+  let isJudged = false;
   for (const [index, event] of events.entries()) {
-    const hasPressed = events.slice(0, index).some((earlier) => earlier.type !== "move");
-    if (document !== null && !(await staysOn(tab, document))) throw new Refusal(hasPressed ? "gone" : "replaced");
+    if (document !== null && !isJudged && !(await staysOn(tab, document)))
+      throw new Refusal(hasPressed ? "gone" : "replaced");
+    hasPressed ||= event.type !== "move";
     const sent = bounded(tab, EVENT_LIMIT_MS, () => dispatch(tab, event));
-    // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait.
-    if (event.type === "move" && events[index + 1]?.type === "click") sent.catch(() => {});
+    // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so
+    // does the key that ends an insertion. Each pair leaves in one moment, as a key's two halves do.
+    const next = events[index + 1]?.type;
+    isJudged = (event.type === "move" && next === "click") || (event.type === "insert" && next === "key");
+    if (isJudged) sent.catch(() => {});
     else await sent;
   }
 }
@@ -37,9 +43,13 @@ async function staysOn(tab: number, document: string): Promise<boolean> {
   const giveUp = performance.now() + LEAVING_MS;
   for (;;) {
     // In this order: once a navigation has committed it is no longer under way, and only the document shows it.
-    const info = await chrome.tabs.get(tab).catch(() => null);
-    const wasLeaving = hasBegunToLeave(tab) || (info?.status === "loading" && Boolean(info.pendingUrl));
-    const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
+    // The browser answers in the order in which it is asked.
+    const hadBegun = hasBegunToLeave(tab);
+    const [info, top] = await Promise.all([
+      chrome.tabs.get(tab).catch(() => null),
+      chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
+    ]);
+    const wasLeaving = hadBegun || (info?.status === "loading" && Boolean(info.pendingUrl));
     if (top?.documentId !== document) return false;
     const isLeaving = wasLeaving || hasBegunToLeave(tab);
     if (!isLeaving || performance.now() > giveUp) return !isLeaving;
@@ -58,8 +68,10 @@ async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
     case "click": {
       const { button, modifiers } = event;
       for (let clickCount = 1; clickCount <= event.count; clickCount++) {
-        await mouse(tab, "mousePressed", event, { button, buttons: HELD[button], modifiers, clickCount, force: 0.5 });
-        await mouse(tab, "mouseReleased", event, { button, modifiers, clickCount });
+        await Promise.all([
+          mouse(tab, "mousePressed", event, { button, buttons: HELD[button], modifiers, clickCount, force: 0.5 }),
+          mouse(tab, "mouseReleased", event, { button, modifiers, clickCount }),
+        ]);
       }
       return;
     }

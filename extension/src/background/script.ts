@@ -2,6 +2,7 @@
 import { IS_NARROW } from "../access.ts";
 import { type Answer, messageOf, Refusal } from "../commands.ts";
 import type { ScriptCommands } from "../protocol.gen.ts";
+import { askDocument } from "./channel.ts";
 import { bounded } from "./debugger.ts";
 import { requireGrant } from "./grants.ts";
 
@@ -19,8 +20,7 @@ export function callScript<Name extends keyof ScriptCommands>(
 }
 
 export function script(tab: number, document: string, name: string, params: unknown): Promise<unknown> {
-  const ask = (): Promise<Answer | undefined> =>
-    chrome.tabs.sendMessage(tab, { name, params }, { documentId: document });
+  const ask = (): Promise<Answer | undefined> => askDocument(tab, document, name, params);
   const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
     // Any other error may have come after the command ran, and it must not run twice.
     if (!/receiving end does not exist/i.test(messageOf(error))) throw new Refusal("gone");

@@ -1,6 +1,7 @@
 // Finds a point at which a pointer really reaches an element, scrolling and waiting briefly if need be.
 import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../protocol.gen.ts";
 import { areaBox, imageOf } from "./areas.ts";
+import { isCalm } from "./calm.ts";
 import { HANDLERS } from "./clickable.ts";
 import { boxesOf, boxOf, elementAt, holds, isRendered, lineage, matches, rootOf, textsIn } from "./dom.ts";
 import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "./geometry.ts";
@@ -69,6 +70,12 @@ export function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): P
     if ((purpose === "press" || purpose === "type") && isDisabled(target)) return "disabled";
     return { target, shapes };
   });
+}
+
+/** Whether the element can be typed into with no scroll and no wait. */
+export function isInReach(target: Element): boolean {
+  const found = isDisabled(target) ? "disabled" : pointOn(target, shapesOf(target, null), "type");
+  return typeof found === "object" && "x" in found;
 }
 
 export function lift({ node, point, purpose }: ScriptCommands["Lift"]["params"]): Promise<Aimed> {
@@ -147,7 +154,7 @@ async function settleOn(
     if (typeof found === "object" && "x" in found) {
       const isStill = previous
         ? Math.hypot(found.x - previous.x, found.y - previous.y) <= DRIFT_PX
-        : purpose === "type" || purpose === "see";
+        : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
       if (isStill || isLate) return { ready: { point: found, disturbed } };
       disturbed ||= previous !== undefined;
       previous = found;

@@ -1,9 +1,9 @@
 // What kind of block an element is, and its markup.
 import type { Block, BlockKind, Markup } from "../protocol.gen.ts";
-import { attr, boxOf, holds, matches, tagOf, tidy } from "./dom.ts";
+import { attr, boxOf, entangle, holds, matches, tagOf, tidy } from "./dom.ts";
 import { accessibleName } from "./names.ts";
 import { nodeOf } from "./nodes.ts";
-import { ariaRole, hrefOf } from "./roles.ts";
+import { hrefOf } from "./roles.ts";
 
 const kinds = (table: Partial<Record<BlockKind, string>>): Map<string, BlockKind> =>
   new Map(Object.entries(table).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind as BlockKind])));
@@ -39,19 +39,23 @@ const LAYOUT_CONTENT = "table,h1,h2,iframe,pre,fieldset,main,article";
 export function blockOf(
   element: Element,
   style: CSSStyleDeclaration,
+  { tag, role, display, clips }: { tag: string; role: string; display: string; clips: boolean },
   isSeen: () => boolean,
   isVeiled: boolean,
 ): Block | undefined {
-  const [tag, role, display] = [tagOf(element), ariaRole(element), style.display];
   let kind = BY_ROLE.get(role) ?? BY_TAG.get(tag);
   const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
   if (isInline && (kind === undefined || kind === "plain" || kind === "code")) return undefined;
   if (kind === "row" && (holds(element, LAYOUT_CONTENT) || matches(element, "table[role=presentation] tr")))
     kind = "plain";
   if ((tag === "header" || tag === "footer") && !matches(element, ":is(main,article,section) *")) kind = "aside";
-  const block: Block = { kind: kind ?? (isScroller(element, style) ? "scroller" : "plain"), node: nodeOf(element) };
+  const block: Block = {
+    kind: kind ?? ((clips || tag === "body" || tag === "html") && isScroller(element, style) ? "scroller" : "plain"),
+    node: nodeOf(element),
+  };
   if (kind === "heading") block.number = Math.trunc(Number(attr(element, "aria-level") ?? tag[1])) % 10 || 2;
   const isDialog = tag === "dialog" || role === "dialog" || role === "alertdialog";
+  if (isVeiled || isDialog) entangle();
   if ((isVeiled || (isDialog && isModal(element))) && isSeen()) {
     return { ...block, kind: "modal", name: accessibleName(element, "dialog") };
   }

@@ -1,7 +1,7 @@
 // A control's name, value and states, for the page model.
 import type { Control } from "../protocol.gen.ts";
 import { holdsInnerButton } from "./clickable.ts";
-import { attr, matches, tidy } from "./dom.ts";
+import { attr, entangle, matches, tidy } from "./dom.ts";
 import { editorText } from "./editor.ts";
 import { accessibleName, drawnText, guessName } from "./names.ts";
 import { nodeOf } from "./nodes.ts";
@@ -24,6 +24,10 @@ export const FORMATS: Record<string, string> = {
   color: "#ff8800",
 };
 
+const MAY_HAVE_STATE = `:not(a,button),:disabled,:user-invalid,[draggable],[inert],[inert] *,[aria-disabled] *,[role],${"checked pressed expanded selected current required readonly invalid disabled"
+  .split(" ")
+  .map((state) => `[aria-${state}]`)}`;
+
 /** Tells the host that the control's content follows it in the stream. */
 export const WITH_CONTENT = "with-content";
 
@@ -34,6 +38,8 @@ export function controlOf(element: Element, role: string, allOptions: boolean, s
     name: accessibleName(element, role) || guessName(element, role),
   };
   const states = statesOf(element);
+  // What a field holds changes with no trace in the tree.
+  if (!NAMED_BY_CONTENT.has(role)) entangle();
   const key = recordKey(element);
   if (key !== undefined) control.key = key;
   // A single sign is an icon, which its tooltip names better.
@@ -86,6 +92,8 @@ export function fieldValue(element: Element, sight?: Sight): string {
 
 function statesOf(element: Element): string[] {
   const states: string[] = [];
+  // One question settles it for most links and buttons.
+  if (!matches(element, MAY_HAVE_STATE)) return states;
   const aria = (name: string): string | null => attr(element, `aria-${name}`);
   const input = element instanceof HTMLInputElement ? element : undefined;
   if (input && input.type in FORMATS) states.push(`type=${input.type}`);

@@ -8,8 +8,15 @@ function getter<Target, Key extends keyof Target>(prototype: Target, key: Key): 
 const firstChild = getter(Node.prototype, "firstChild");
 const nextSibling = getter(Node.prototype, "nextSibling");
 const parentNode = getter(Node.prototype, "parentNode");
-const openShadowRoot = getter(Element.prototype, "shadowRoot");
-const { getAttribute, getBoundingClientRect, getClientRects, matches: matchesSelector } = Element.prototype;
+/** Most elements of a page have none, and then no selector or role needs to be tried. */
+export const hasAttributes = (element: Element): boolean => anyAttributes.call(element);
+const {
+  hasAttributes: anyAttributes,
+  getAttribute,
+  getBoundingClientRect,
+  getClientRects,
+  matches: matchesSelector,
+} = Element.prototype;
 
 export const tagOf = getter(Element.prototype, "localName");
 export const isConnected = getter(Node.prototype, "isConnected");
@@ -28,11 +35,24 @@ const MAY_HOST = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
-export function shadowOf(element: Element): ShadowRoot | null {
-  const tag = tagOf(element);
-  if (!(element instanceof HTMLElement) || !(MAY_HOST.has(tag) || tag.includes("-"))) return null;
-  const shadow = openShadowRoot(element) ?? chrome.dom.openOrClosedShadowRoot(element) ?? null;
+let shadowIn: typeof chrome.dom.openOrClosedShadowRoot | undefined;
+let entangled = 0;
+
+/** Says that what is being read depends on something whose change `parts.ts` would not notice. */
+export function entangle(): void {
+  entangled++;
+}
+
+/** Stays the same over a piece of work that is not entangled. */
+export const entanglements = (): number => entangled;
+
+export function shadowOf(element: Element, tag = tagOf(element)): ShadowRoot | null {
+  if (!(MAY_HOST.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
+  shadowIn ??= chrome.dom.openOrClosedShadowRoot;
+  const shadow = shadowIn(element) ?? null;
   if (shadow) shadowsMet.add(shadow);
+  // A custom element may yet be given a shadow tree, and no observer is told.
+  if (shadow || (tag.includes("-") && !matches(element, ":defined"))) entangle();
   return shadow;
 }
 
@@ -45,13 +65,15 @@ export function knownRoots(): (Document | ShadowRoot)[] {
 }
 
 /** The children as they are rendered: a shadow tree's, or a slot's. */
-export function childrenOf(element: Element): Node[] {
-  if (element instanceof HTMLSlotElement) {
+export function childrenOf(element: Element, tag = tagOf(element)): Node[] {
+  if (tag === "slot" && element instanceof HTMLSlotElement) {
+    entangle();
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) children.push(child);
+  for (let child = firstChild(shadowOf(element, tag) ?? element); child; child = nextSibling(child))
+    children.push(child);
   return children;
 }
 

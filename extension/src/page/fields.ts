@@ -1,5 +1,7 @@
 // What kind of field an element is, and the focus and selection that typing into it needs.
 import type { Field, FieldKind, Focused, ScriptCommands, Selection as Wanted } from "../protocol.gen.ts";
+import { isInReach } from "./aim.ts";
+import { isAsWalked } from "./calm.ts";
 import { FORMATS, fieldValue } from "./controls.ts";
 import {
   attr,
@@ -18,6 +20,7 @@ import { boxesFrom, choicesIn, partsAfter } from "./groups.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
 import { pause } from "./quiet.ts";
+import { recordKey } from "./record.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "./roles.ts";
 
 const LISTENS_TO_KEYS =
@@ -110,6 +113,12 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
     members: [...choices, ...parts].map(nodeOf),
     locked: isDisabled(target) ? "disabled" : isReadOnly ? "read-only" : null,
   };
+}
+
+export function resume({ node, version }: ScriptCommands["Resume"]["params"]): Field | null {
+  const target = element(node);
+  // A row that is known by a field's value may be given to another record with no change to the tree.
+  return isAsWalked(version) && recordKey(target) === undefined && isInReach(target) ? describe({ node }) : null;
 }
 
 /** A page that is not in front gets no focus events from the browser, so they are sent by hand. */

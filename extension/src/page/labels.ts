@@ -1,5 +1,5 @@
 // An element's own `labels` searches the whole document each time, which is quadratic in a long form.
-import { boxOf, inside, lineage, rootOf } from "./dom.ts";
+import { boxOf, entangle, inside, lineage, rootOf } from "./dom.ts";
 
 let byRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
@@ -18,6 +18,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
     }
     byRoot.set(root, labels);
   }
+  if (labels.has(element)) entangle();
   return labels.get(element) ?? [];
 }
 

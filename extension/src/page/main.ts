@@ -4,7 +4,7 @@ import type { ScriptCommands } from "../protocol.gen.ts";
 import { aim, lift } from "./aim.ts";
 import { choose } from "./choose.ts";
 import { cover, uncover } from "./cover.ts";
-import { blur, describe, focus } from "./fields.ts";
+import { blur, describe, focus, resume } from "./fields.ts";
 import { holder, introduceFrames } from "./frames.ts";
 import { measure, under } from "./geometry.ts";
 import { endGuard, guard, hovered } from "./guard.ts";
@@ -22,12 +22,14 @@ import { walk } from "./walk.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,
+  Ping: () => {},
   IntroduceFrames: introduceFrames,
   Holder: holder,
   Select: select,
   Reveal: reveal,
   Under: under,
   Aim: aim,
+  Resume: resume,
   Lift: lift,
   Guard: guard,
   Hovered: hovered,
@@ -65,9 +67,25 @@ const world = globalThis as { [ALIVE]?: () => boolean };
 if (!world[ALIVE]?.()) {
   const runtime = chrome.runtime;
   world[ALIVE] = () => Boolean(runtime?.id);
-  runtime.onMessage.addListener(({ name, params }: { name: keyof ScriptCommands; params: unknown }, _, respond) => {
-    forgetLabels();
-    void run(handlers, name, params).then(respond);
-    return true;
+  runtime.onConnect.addListener(serve);
+}
+
+function serve(port: chrome.runtime.Port): void {
+  let isOpen = true;
+  port.onDisconnect.addListener(() => {
+    // Read, so that Chrome does not report it in the page's console.
+    void chrome.runtime.lastError;
+    isOpen = false;
   });
+  port.onMessage.addListener(
+    async ({ id, name, params }: { id: number; name: keyof ScriptCommands; params: unknown }) => {
+      forgetLabels();
+      const answer = await run(handlers, name, params);
+      try {
+        if (isOpen) port.postMessage({ id, ...answer });
+      } catch {
+        port.postMessage({ id, failure: { other: "an answer of over 64 MiB" } });
+      }
+    },
+  );
 }

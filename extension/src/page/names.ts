@@ -1,5 +1,5 @@
 // Accessible names, as the accname specification and Chrome compute them, and a guess where they give none.
-import { attr, childrenOf, inside, isRendered, matches, parentOf, rootOf, tagOf, tidy } from "./dom.ts";
+import { attr, childrenOf, entangle, inside, isRendered, matches, parentOf, rootOf, tagOf, tidy } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
 import { ariaRole, CONTROLS, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
 
@@ -50,6 +50,7 @@ export function drawnText(element: Element, owner: Element = element): string {
 export function referencedElements(element: Element): Element[] {
   const ids = attr(element, "aria-labelledby");
   if (!ids) return [];
+  entangle();
   return ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
 }
 
@@ -128,6 +129,7 @@ function generated(element: Element, pseudo: string): string {
   const tokens: string[] = source.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const strings = tokens.slice(tokens.lastIndexOf("/") + 1).filter((token) => token.startsWith('"'));
   const text = strings.map((string) => string.slice(1, -1).replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
+  if (/[\p{L}\p{N}]/u.test(text)) entangle();
   return (style.display === "inline" && !tokens.includes("/")) || !text ? text : ` ${text} `;
 }
 
@@ -197,6 +199,7 @@ function iconName(element: Element): string | undefined {
 
 /** The short text next to a field: before it or, for a tick box, after it. */
 function caption(field: Element, after: boolean): string {
+  entangle();
   let from: Element | null = field;
   for (let level = 0; from && level < 4; level++) {
     const parent = parentOf(from);

@@ -1,6 +1,7 @@
 // Knows when the page has finished what an action started: timers, animations and changes to the tree.
 import { PROBE } from "../probe.ts";
 import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
+import { listenForStir } from "./calm.ts";
 import { knownRoots } from "./dom.ts";
 import { watchMessages } from "./messages.ts";
 import { type Sign, watchSigns } from "./signs.ts";
@@ -127,7 +128,10 @@ export async function quiet(): Promise<Stillness> {
       ]);
       await nextFrame(LATE_FRAME_MS);
     } else if (changed) busyFrames++;
-    else break;
+    else {
+      listenForStir(!document.hidden);
+      break;
+    }
   }
   observer.disconnect();
   removeEventListener("scroll", note, true);

@@ -1,5 +1,5 @@
 // Which record an element stands for, where the page itself marks that. Two rows may read alike.
-import { attr, inside, lineage, matches, textsIn } from "./dom.ts";
+import { attr, entangle, hasAttributes, inside, lineage, matches, textsIn } from "./dom.ts";
 import { CONTROLS } from "./roles.ts";
 
 /** Not an index or an `id`: those often go by position, and change while the record stays. */
@@ -11,7 +11,8 @@ const ROWS = "tr,li,[role=row],[role=listitem]";
 export function recordKey(element: Element): number | undefined {
   let outer: Element | null = element;
   for (let level = 0; outer && level < LEVELS && !matches(outer, "body,form,main,table,ul,ol"); level++) {
-    const name = Element.prototype.getAttributeNames.call(outer).find((name) => KEY_ATTRIBUTE.test(name));
+    const names = hasAttributes(outer) ? Element.prototype.getAttributeNames.call(outer) : [];
+    const name = names.find((name) => KEY_ATTRIBUTE.test(name));
     if (name) return [...(attr(outer, name) ?? "")].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) >>> 0, 7);
     const key = matches(outer, ROWS) ? fieldKey(outer) : undefined;
     if (key !== undefined) return key;
@@ -28,6 +29,7 @@ function fieldKey(row: Element): number | undefined {
   if (!field || inside(row, "*").length > 100) return undefined;
   const speaks = (text: Text): boolean => /[\p{L}\p{N}]/u.test(text.data) && !text.parentElement?.closest(CONTROLS);
   if ([...textsIn(row)].some(speaks)) return undefined;
+  entangle();
   const value = field.value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const known = firstFields.get(field) ?? { key: 0, value, isEdited: false };
   if (!firstFields.has(field)) {

@@ -48,9 +48,12 @@ export function hrefOf(element: Element): string | undefined {
       : "";
 }
 
+export const hasEditContext = (element: Element): boolean =>
+  Boolean((element as { editContext?: unknown }).editContext);
+
 export function isEditor(element: Element): boolean {
   if (!(element instanceof HTMLElement) || element instanceof HTMLFormElement) return false;
-  if ("editContext" in element && element.editContext) return true;
+  if (hasEditContext(element)) return true;
   if (attr(element, "contenteditable") === null && element !== document.body) return false;
   return element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
 }

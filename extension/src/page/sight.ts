@@ -1,5 +1,5 @@
 // Whether a person can see a piece of text. Text that they cannot is a way to slip instructions to a model.
-import { boxOf, childrenOf, lineage, matches } from "./dom.ts";
+import { boxOf, childrenOf, entangle, lineage, matches } from "./dom.ts";
 
 type Bounds = { left: number; top: number; right: number; bottom: number };
 type Colour = [red: number, green: number, blue: number, alpha: number];
@@ -86,6 +86,7 @@ const isWide = (element: Element): boolean => (element.parentElement?.offsetWidt
 /** It is fading in, or waits below the fold to be revealed by a scroll. */
 function isAboutToShow(element: Element, style: CSSStyleDeclaration): boolean {
   if (Element.prototype.getAnimations.call(element).some((animation) => animation.playState === "running")) return true;
+  entangle();
   const fades = /all|opacity/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
   return fades && style.position !== "absolute" && style.position !== "fixed" && boxOf(element).top >= innerHeight;
 }
@@ -132,8 +133,9 @@ export function showsBox(element: Element, sight: Sight): boolean {
 }
 
 export function showsText(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
-  if (sight.clipped || sight.opacity < FAINTEST || parseFloat(style.fontSize) < SMALLEST_FONT_PX) return false;
-  const isSquashed = parseFloat(style.letterSpacing) <= -parseFloat(style.fontSize) / 2;
+  const [size, spacing] = [parseFloat(style.fontSize), style.letterSpacing];
+  if (sight.clipped || sight.opacity < FAINTEST || size < SMALLEST_FONT_PX) return false;
+  const isSquashed = spacing !== "normal" && parseFloat(spacing) <= -size / 2;
   if (isSquashed || style.getPropertyValue("-webkit-text-security") !== "none") return false;
   let box = boxOf(parent);
   // The parent's box is cheap, and settles it unless it looks wrong. Text can overflow it, or be indented out of it.
@@ -159,6 +161,7 @@ export function showsText(text: Text, parent: Element, style: CSSStyleDeclaratio
     return lineage(parent)
       .slice(0, 4)
       .some((element) => getComputedStyle(element).backgroundClip === "text");
+  entangle();
   return hasBackdrop(parent, box, colour);
 }
 

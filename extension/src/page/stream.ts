@@ -1,8 +1,24 @@
-import type { Block, Item } from "../protocol.gen.ts";
+import type { Block, BlockKind, Item, Packed } from "../protocol.gen.ts";
+
+// The numbers that stand for the commonest items, as the protocol crate's `packed.rs` reads them.
+const CLOSE = 0;
+const BREAK = 1;
+const KINDS: BlockKind[] = ["plain", "list", "item", "table", "row", "cell", "code", "quote"];
+
+function opening(block: Block): Packed {
+  const kind = block.number === undefined && !block.markup ? KINDS.indexOf(block.kind) : -1;
+  return kind < 0 ? { open: block } : block.node * KINDS.length + kind;
+}
+
+/** The element whose block this item opens, if it opens one. */
+export function nodeOpenedBy(item: Packed | undefined): number | undefined {
+  if (typeof item === "number") return item > BREAK ? Math.floor(item / KINDS.length) : undefined;
+  return typeof item === "object" && "open" in item ? item.open.node : undefined;
+}
 
 /** Builds the page model's items. Neighbouring text is joined, and a block that holds nothing is never sent. */
 export class Stream {
-  readonly items: Item[] = [];
+  readonly items: Packed[] = [];
   characters = 0;
   private unsent: Block[] = [];
   private text = "";
@@ -15,15 +31,23 @@ export class Stream {
     this.characters += text.length;
   }
 
-  add(item: Item): void {
+  add(item: Exclude<Item, string>): void {
     this.flush(true);
     this.sendBlocks();
     this.items.push(item);
   }
 
+  /** Adds a whole block of an earlier walk's items, and answers with where it begins now. */
+  repeat(earlier: Packed[], from: number, count: number): number {
+    this.flush();
+    this.sendBlocks();
+    for (let at = from; at < from + count; at++) this.items.push(earlier[at] as Packed);
+    return this.items.length - count;
+  }
+
   breakLine(): void {
     this.flush();
-    if (this.isInLine()) this.items.push("break");
+    if (this.isInLine()) this.items.push(BREAK);
   }
 
   open(block: Block): void {
@@ -35,7 +59,7 @@ export class Stream {
 
   close(): void {
     this.flush();
-    if (!this.unsent.pop()) this.items.push("close");
+    if (!this.unsent.pop()) this.items.push(CLOSE);
     else if (this.unsent.length === 0) this.breakLine();
   }
 
@@ -45,16 +69,18 @@ export class Stream {
     this.text = "";
     if (!text || (!/\S/.test(text) && !(this.isInLine() || (beforeItem && text.startsWith("  "))))) return;
     this.sendBlocks();
-    this.items.push(this.isLabel ? { label: text.toWellFormed() } : { text: text.toWellFormed() });
+    this.items.push(this.isLabel ? { label: text.toWellFormed() } : text.toWellFormed());
   }
 
   private isInLine(): boolean {
     const last = this.items.at(-1);
-    return this.unsent.length === 0 && typeof last === "object" && !("open" in last);
+    const isContent = typeof last === "string" || (typeof last === "object" && !("open" in last));
+    return this.unsent.length === 0 && isContent;
   }
 
   private sendBlocks(): void {
-    for (const block of this.unsent) this.items.push({ open: block });
+    if (this.unsent.length === 0) return;
+    for (const block of this.unsent) this.items.push(opening(block));
     this.unsent = [];
   }
 }

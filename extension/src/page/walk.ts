@@ -1,19 +1,33 @@
 // Walks the rendered tree once, and reports it in reading order.
-import type { Content, Limit, ScriptCommands, Walked } from "../protocol.gen.ts";
+import type { Content, Limit, Packed, ScriptCommands, Walked } from "../protocol.gen.ts";
 import { areasOf } from "./areas.ts";
 import { veiledModal } from "./backdrop.ts";
 import { blockOf, markupOf } from "./blocks.ts";
+import { noteWalk } from "./calm.ts";
 import { holdsItems, isInnerButton, looksClickable } from "./clickable.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
-import { attr, boxOf, childrenOf, isRendered, matches, tagOf, tidy } from "./dom.ts";
+import {
+  attr,
+  boxOf,
+  childrenOf,
+  entangle,
+  entanglements,
+  hasAttributes,
+  isRendered,
+  matches,
+  tagOf,
+  tidy,
+} from "./dom.ts";
 import { indexOf, windowOf } from "./frames.ts";
 import { groupRole } from "./groups.ts";
 import { takePassed } from "./messages.ts";
 import { accessibleName, drawnText } from "./names.ts";
 import { element as elementOf, nodeOf, prune } from "./nodes.ts";
-import { ariaRole, declaredRole, FRAMES, firstControlIn } from "./roles.ts";
+import { LARGE_PAGE_NODES, looksTheSame, MAX_PART_NODES, type Part, Parts } from "./parts.ts";
+import { patch } from "./patch.ts";
+import { ariaRole, declaredRole, FRAMES, firstControlIn, hasEditContext } from "./roles.ts";
 import { isPutAway, pageSight, type Sight, showsBox, showsText, sightIn } from "./sight.ts";
-import { Stream } from "./stream.ts";
+import { nodeOpenedBy, Stream } from "./stream.ts";
 
 // The host's note on a partial read states these.
 const MAX_NODES = 400_000;
@@ -24,8 +38,15 @@ const MAX_MS = 5000;
 /** It reads as a space, but the host knows that a secret may run on across it. */
 const GAP = "\v";
 
+// Each use of a global goes through the window's lookup of named elements, which a walk cannot afford.
+const { Element, Text, getComputedStyle } = globalThis;
+
 const SKIPPED = new Set("script style noscript template head title desc metadata defs symbol datalist".split(" "));
 const HELPER_FIELDS = `[aria-hidden=true][tabindex="-1"]`;
+/** Those that can be controls with no attribute at all. */
+const CONTROL_TAGS = new Set("a button input select summary textarea body".split(" "));
+/** Those that `leaf` has to look at even if they have no role. */
+const LEAF_TAGS = new Set("iframe frame object embed label canvas progress meter img svg video audio".split(" "));
 const POINTERS = ["pointer", "grab", "move"];
 
 type Wish = ScriptCommands["Walk"]["params"];
@@ -41,18 +62,51 @@ type Context = {
   isInCard?: boolean;
   /** The number of the last item in the ordered list around. */
   counter?: { last: number; step: number };
+  /** No block here is taken from the last walk. */
+  isRestyled: boolean;
 };
+
+/** What a block was walked in, and what came of it. */
+type Trace = {
+  outer: Context;
+  from: number;
+  count: number;
+  nodes: number;
+  characters: number;
+  /** The list's last number, before and after it. */
+  numbers: [number | undefined, number | undefined];
+};
+
+const parts = new Parts<Trace>();
+let last = { version: crypto.getRandomValues(new Uint32Array(1))[0] ?? 0, items: [] as Packed[], facts: "" };
 
 export function walk(wish: Wish): Walked {
   prune();
   const walker = new Walker(wish);
+  const isPlain = !wish.markup && wish.mark === null;
+  const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
+  parts.begin([wish.hidden_text, walker.modal, innerWidth, innerHeight, sheets, document.baseURI.split("#")[0]]);
   const root = document.documentElement;
-  if (root) walker.element(root, { sight: pageSight(), cursor: "auto", depth: 0, isLabel: false });
+  const isRestyled = !isPlain || wish.care === "whole";
+  if (root) walker.element(root, { sight: pageSight(), cursor: "auto", depth: 0, isLabel: false, isRestyled });
   walker.stream.flush();
+  const { items } = walker.stream;
   const index = window === parent ? null : indexOf(window, parent);
-  const snapshot = { items: walker.stream.items, hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
-  return { snapshot, passed: wish.passed ? takePassed() : [] };
+  const facts = { hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
+  const passed = wish.passed ? takePassed() : [];
+  // What the host has is of a plain walk, so the version of any other must differ from it.
+  if (!isPlain) return { version: ~(wish.since ?? 0) >>> 0, items, kept: [], ...facts, passed };
+
+  parts.keep(walker.nodes >= LARGE_PAGE_NODES && !walker.cut ? walker.parts : []);
+  const told = wish.since === last.version ? patch(last.items, items) : { items, kept: [] };
+  const isSame = JSON.stringify(facts) === last.facts && told.items.length === 0 && isOneRun(told.kept, last.items);
+  last = { version: isSame ? last.version : (last.version + 1) >>> 0, items, facts: JSON.stringify(facts) };
+  noteWalk(last.version);
+  return { version: last.version, ...told, ...facts, passed };
 }
+
+const isOneRun = (kept: Walked["kept"], items: Packed[]): boolean =>
+  kept.length === 1 && kept[0]?.count === items.length;
 
 function contentOf(): Content {
   const type = document.contentType;
@@ -65,10 +119,15 @@ class Walker {
   readonly stream = new Stream();
   hidden = 0;
   cut: Limit | null = null;
-  private nodes = 0;
+  nodes = 0;
   private inHiddenPassage = false;
   private readonly deadline = performance.now() + MAX_MS;
-  private readonly modal = veiledModal();
+  readonly modal = veiledModal();
+  /** The outermost blocks so far that can be remembered. */
+  readonly parts: Part<Trace>[] = [];
+  private readonly shaped: Element[] = [];
+  private repeated = 0;
+  private steps = 0;
   private readonly mark: Element | undefined;
 
   constructor(private readonly wish: Wish) {
@@ -76,17 +135,65 @@ class Walker {
   }
 
   element(element: Element, outer: Context): void {
+    const isRestyled = outer.isRestyled || parts.isRestyled(element);
+    if (!isRestyled && this.repeat(element, outer)) return;
+    const { stream, nodes, repeated } = this;
+    const [start, characters, number] = [stream.items.length, stream.characters, outer.counter?.last];
+    const [inner, shaped, entangled] = [this.parts.length, this.shaped.length, entanglements()];
+    const node = this.walk(element, outer, isRestyled);
+    // The pieces of a block that were taken from the last walk stay apart: nothing is known of them but their own look.
+    if (!node || entanglements() !== entangled || this.repeated !== repeated || this.nodes - nodes > MAX_PART_NODES)
+      return;
+    let from = start;
+    while (from < stream.items.length && nodeOpenedBy(stream.items[from]) !== node) from++;
+    if (from === stream.items.length) return;
+    const trace: Trace = {
+      outer,
+      from,
+      count: stream.items.length - from,
+      nodes: this.nodes - nodes,
+      characters: stream.characters - characters,
+      numbers: [number, outer.counter?.last],
+    };
+    this.parts.length = inner;
+    this.parts.push({ element, bounds: outer.sight.bounds, shaped: this.shaped.slice(shaped), trace });
+  }
+
+  /** True if the element's items could be taken from the last walk. */
+  private repeat(element: Element, outer: Context): boolean {
+    const part = parts.untouched(element);
+    if (!part || !isAlike(part.trace.outer, outer) || part.trace.numbers[0] !== outer.counter?.last) return false;
+    if (this.wish.care !== "tree" && !looksTheSame(part, outer.sight.bounds)) return false;
+    const { trace } = part;
+    trace.from = this.stream.repeat(last.items, trace.from, trace.count);
+    this.stream.characters += trace.characters;
+    this.nodes += trace.nodes;
+    this.inHiddenPassage = false;
+    if (outer.counter) outer.counter.last = trace.numbers[1] ?? 0;
+    this.parts.push(part);
+    this.repeated++;
+    return true;
+  }
+
+  /** Answers with the element's node if it is a block. */
+  private walk(element: Element, outer: Context, isRestyled: boolean): number | undefined {
     const tag = tagOf(element);
     if (SKIPPED.has(tag)) return;
     if (outer.depth > MAX_DEPTH) {
       this.cut ??= "depth";
+      entangle();
       return;
     }
     const style = getComputedStyle(element);
-    if (style.display === "none") return;
+    const { display } = style;
+    if (display === "none") return;
     if (tag === "br" && !this.wish.markup) this.stream.breakLine();
     const sight = sightIn(element, style, outer.sight);
-    const context: Context = { ...outer, isItem: false, sight, cursor: style.cursor, depth: outer.depth + 1 };
+    if (sight.bounds !== outer.sight.bounds || sight.outerBounds !== outer.sight.outerBounds) this.shaped.push(element);
+    const { isLabel, isInCard, counter } = outer;
+    const [cursor, depth] = [style.cursor, outer.depth + 1];
+    const context: Context = { sight, cursor, depth, isLabel, isItem: false, isInCard, counter, isRestyled };
+    const isBare = !hasAttributes(element);
     const isVisible = style.visibility === "visible";
     // A widget's helper field, there only to carry a value into a form.
     if ((tag === "input" || tag === "select") && matches(element, HELPER_FIELDS) && !showsBox(element, sight)) return;
@@ -95,9 +202,11 @@ class Walker {
       startsPointer ||
       Boolean(outer.isItem && (POINTERS.includes(context.cursor) || holdsItems(element) || !firstControlIn(element))) ||
       Boolean(outer.isInCard && POINTERS.includes(context.cursor) && isInnerButton(element));
-    const role = isVisible
-      ? (declaredRole(element) ?? groupRole(element) ?? this.guessedRole(element, hinted, context))
-      : undefined;
+    const mayBeControl = hinted || !isBare || CONTROL_TAGS.has(tag) || hasEditContext(element);
+    const role =
+      isVisible && mayBeControl
+        ? (declaredRole(element) ?? groupRole(element) ?? this.guessedRole(element, hinted, context))
+        : undefined;
     if (role === "clickable") context.isInCard = true;
 
     let opened = 0;
@@ -106,7 +215,8 @@ class Walker {
       opened++;
     };
     if (element === this.mark) open({ kind: "mark", node: nodeOf(element) });
-    const block = blockOf(element, style, () => isVisible && showsBox(element, sight), element === this.modal);
+    const facts = { tag, display, role: isBare ? "" : ariaRole(element), clips: sight.bounds !== outer.sight.bounds };
+    const block = blockOf(element, style, facts, () => isVisible && showsBox(element, sight), element === this.modal);
     const markup = this.wish.markup && !role ? markupOf(element) : undefined;
     if (block) {
       this.inHiddenPassage = false;
@@ -115,14 +225,16 @@ class Walker {
       open(markup ? { ...block, markup } : block);
     } else if (markup) open({ kind: "inline", node: nodeOf(element), markup });
     // Boxes that stand side by side read as separate words, even with no space between them in the source.
-    const gap = !block && style.display.startsWith("inline-") && !role ? GAP : "";
+    const gap = !block && display.startsWith("inline-") && !role ? GAP : "";
     this.stream.addText(gap, outer.isLabel);
 
-    if (role ? this.control(element, role, sight) : !isVisible || this.leaf(element, context)) {
-      this.children(element, style, context);
+    const mayBeLeaf = isVisible && (LEAF_TAGS.has(tag) || facts.role === "img");
+    if (role ? this.control(element, role, sight) : !mayBeLeaf || this.leaf(element, context)) {
+      this.children(element, tag, style, isVisible, context);
     }
     this.stream.addText(gap, outer.isLabel);
     while (opened-- > 0) this.stream.close();
+    return block?.node;
   }
 
   private guessedRole(element: Element, hinted: boolean, context: Context): string | undefined {
@@ -142,8 +254,10 @@ class Walker {
   private control(element: Element, role: string, sight?: Sight): boolean {
     const control = controlOf(element, role, element === this.mark, this.wish.hidden_text ? undefined : sight);
     if (role === "link" && !control.name && boxOf(element).width === 0) return true;
-    if (sight && !matches(element, "[type=checkbox],[type=radio],[type=file]") && isPutAway(element, sight))
+    if (sight && !matches(element, "[type=checkbox],[type=radio],[type=file]") && isPutAway(element, sight)) {
       control.states = [...(control.states ?? []), "offscreen"];
+      entangle();
+    }
     if (this.wish.markup) control.markup = markupOf(element);
     this.stream.add({ control });
     this.stream.characters += control.value?.length ?? 0;
@@ -152,8 +266,13 @@ class Walker {
 
   /** Reports what is neither text nor a control. True if the element's content is still to be walked. */
   private leaf(element: Element, context: Context): boolean {
-    const shows = (): boolean => this.wish.hidden_text || showsBox(element, context.sight);
+    const shows = (): boolean => {
+      const isSeen = this.wish.hidden_text || showsBox(element, context.sight);
+      if (!isSeen) entangle();
+      return isSeen;
+    };
     if (matches(element, FRAMES)) {
+      entangle();
       const inner = windowOf(element);
       const title = tidy(attr(element, "title") ?? attr(element, "aria-label") ?? attr(element, "name") ?? "").slice(
         0,
@@ -163,6 +282,7 @@ class Walker {
       return false;
     }
     if (element instanceof HTMLLabelElement && element.control) {
+      entangle();
       const control = element.control;
       const role = declaredRole(control);
       // A styled label often stands in for an input that is not drawn at all.
@@ -186,14 +306,23 @@ class Walker {
       element instanceof HTMLImageElement || element instanceof SVGSVGElement || ariaRole(element) === "img";
     const alt = isImage && attr(element, "aria-hidden") !== "true" ? accessibleName(element, "img") : "";
     if (alt && !context.isLabel && shows()) this.stream.add({ image: alt });
-    if (element instanceof HTMLImageElement) for (const area of areasOf(element)) this.control(area, "link");
+    if (element instanceof HTMLImageElement && element.useMap) {
+      entangle();
+      for (const area of areasOf(element)) this.control(area, "link");
+    }
     return !matches(element, "video,audio");
   }
 
-  private children(element: Element, style: CSSStyleDeclaration, context: Context): void {
-    if (style.contentVisibility === "hidden") return;
-    let children = inVisualOrder(childrenOf(element));
-    if (element instanceof HTMLDetailsElement && !element.open) {
+  private children(
+    element: Element,
+    tag: string,
+    style: CSSStyleDeclaration,
+    isVisible: boolean,
+    context: Context,
+  ): void {
+    let children = inVisualOrder(childrenOf(element, tag));
+    if (children.length === 0 || style.contentVisibility === "hidden") return;
+    if (tag === "details" && element instanceof HTMLDetailsElement && !element.open) {
       children = children.filter((child) => child instanceof Element && tagOf(child) === "summary");
     }
     let shows: boolean | undefined;
@@ -201,11 +330,13 @@ class Walker {
       if (this.isSpent()) return;
       if (child instanceof Element) {
         this.element(child, context);
-      } else if (child instanceof Text && style.visibility === "visible") {
-        const isBlank = !/\S/.test(child.data);
+      } else if (child instanceof Text && isVisible) {
+        const { data } = child;
+        const isBlank = !/\S/.test(data);
         if (!isBlank) shows ??= this.wish.hidden_text || showsText(child, element, style, context.sight);
-        if (isBlank || shows) this.text(child.data, element, style, context);
+        if (isBlank || shows) this.text(data, element, style, context);
         if (isBlank) continue;
+        if (!shows) entangle();
         if (!shows && !this.inHiddenPassage && !context.isLabel) this.hidden++;
         this.inHiddenPassage = !shows;
       }
@@ -216,8 +347,11 @@ class Walker {
     const room = MAX_CHARACTERS - this.stream.characters;
     if (text.length > room) this.cut = "text";
     const keepsLines = text.includes("\n") && style.whiteSpaceCollapse !== "collapse" && !matches(parent, "pre,pre *");
-    const lines = keepsLines ? text.slice(0, room).split("\n") : [text.slice(0, room)];
-    for (const [number, line] of lines.entries()) {
+    if (!keepsLines) {
+      this.stream.addText(text.slice(0, room), context.isLabel);
+      return;
+    }
+    for (const [number, line] of text.slice(0, room).split("\n").entries()) {
       if (number > 0) this.stream.breakLine();
       this.stream.addText(line, context.isLabel);
     }
@@ -225,9 +359,22 @@ class Walker {
 
   private isSpent(): boolean {
     if (++this.nodes > MAX_NODES) this.cut = "nodes";
-    else if (this.nodes % 512 === 0 && performance.now() > this.deadline) this.cut = "time";
+    else if (++this.steps % 512 === 0 && performance.now() > this.deadline) this.cut = "time";
     return this.cut !== null && this.cut !== "depth";
   }
+}
+
+function isAlike(one: Context, other: Context): boolean {
+  const [was, now] = [one.sight, other.sight];
+  return (
+    one.cursor === other.cursor &&
+    one.isLabel === other.isLabel &&
+    one.isItem === other.isItem &&
+    one.isInCard === other.isInCard &&
+    was.opacity === now.opacity &&
+    was.clipped === now.clipped &&
+    [0, 1, 2].every((channel) => was.background?.[channel] === now.background?.[channel])
+  );
 }
 
 function counterOf(list: Element): Context["counter"] {

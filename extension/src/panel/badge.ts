@@ -10,8 +10,14 @@ const BADGES: Record<Mood, { text: string; color: string }> = {
   paused: { text: "II", color: "#b45309" },
 };
 
+let shown = "";
+
 export function showBadge(view: View): void {
   const { mood, headline, detail } = summaryOf(view);
+  // The view changes twice in each action, and mostly reads as before.
+  const now = JSON.stringify([mood, headline, detail]);
+  if (now === shown) return;
+  shown = now;
   const { text, color } = BADGES[mood];
   void chrome.action.setBadgeText({ text });
   void chrome.action.setBadgeBackgroundColor({ color });

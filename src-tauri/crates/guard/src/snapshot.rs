@@ -63,7 +63,7 @@ impl Redactor {
                 kind: block.kind,
                 node: block.node,
                 number: block.number,
-                name: block.name.as_ref().map(|name| self.text(name)),
+                name: block.name.as_ref().map(|name| Box::new(self.text(name))),
                 markup: block.markup.as_ref().map(|markup| self.markup(markup)),
             }),
             Item::Control(control) => Item::Control(Box::new(self.control(control, text))),
@@ -205,11 +205,11 @@ impl Redactor {
         }
     }
 
-    fn markup(&self, markup: &Markup) -> Markup<String> {
+    fn markup(&self, markup: &Markup) -> Box<Markup<String>> {
         let attributes = markup.attributes.iter().map(|(name, value)| match name.as_str() {
             "href" | "src" | "action" => (name.clone(), self.url(value)),
             _ => (name.clone(), self.text(value)),
         });
-        Markup { tag: self.text(&markup.tag), attributes: attributes.collect() }
+        Box::new(Markup { tag: self.text(&markup.tag), attributes: attributes.collect() })
     }
 }

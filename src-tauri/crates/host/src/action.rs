@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use tabrein_guard::Location;
 use tabrein_page::{Output, Page, changes, passed_between};
-use tabrein_protocol::script::Synthesize;
+use tabrein_protocol::script::{Care, Synthesize};
 use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState};
 use tabrein_protocol::{Code, Reply, ToolError};
 use tabrein_settings::InputMode;
@@ -33,9 +33,11 @@ pub struct Action<'a> {
 impl<'a> Action<'a> {
     pub async fn start(job: &'a Job<'a>) -> Outcome<Self> {
         // Looking first keeps the debugger off pages that cannot be acted on.
-        job.awake().await?;
-        let trusted = job.wake().await?;
-        Ok(Self::on(job, job.read().await?, trusted))
+        let state = job.awake().await?;
+        let (trusted, seen) =
+            tokio::join!(job.wake(), job.read_from(state, Wish { care: Care::Tree, ..Wish::default() }));
+        let trusted = trusted?;
+        Ok(Self::on(job, seen?, trusted))
     }
 
     pub fn on(job: &'a Job<'a>, seen: Seen, trusted: bool) -> Self {
@@ -167,7 +169,7 @@ pub async fn conclude(
             opened.push(popup.tab.handle.clone());
         }
         notes = load_notes(&settled);
-        job.read_as(Wish { passed: Some(&passed), ..Wish::default() }).await
+        job.read_as(Wish { care: Care::Looks, passed: Some(&passed), ..Wish::default() }).await
     };
     let after = after.await;
     let reply = match after {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use tabrein_page::{Output, Page};
+use tabrein_page::Page;
+use tabrein_page::budget::Unsent;
 use tabrein_protocol::script::Point;
 use tabrein_protocol::{Code, ToolError, socket};
 use tabrein_settings::{Redaction, Settings, Sites};
@@ -54,7 +55,7 @@ pub struct Cursor {
     pub document: Arc<str>,
     pub privacy: Privacy,
     pub header: String,
-    pub lines: VecDeque<Output>,
+    pub lines: Unsent,
 }
 
 /// What an agent last saw of a tab.
@@ -62,6 +63,7 @@ pub struct Cursor {
 pub struct Look {
     pub page: Option<(Rc<Page>, Privacy)>,
     pub shot: Option<Shot>,
+    pub known: Option<Rc<crate::known::Known>>,
 }
 
 /// Ties a screenshot's pixels to the document.

@@ -12,6 +12,7 @@ mod fault;
 mod fill;
 mod host;
 mod job;
+mod known;
 mod link;
 #[cfg(test)]
 mod link_tests;

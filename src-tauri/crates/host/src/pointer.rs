@@ -124,9 +124,13 @@ impl Action<'_> {
     ) -> Outcome<bool> {
         let Element { frame, node } = found.element;
         let document = self.seen.document(frame).clone();
-        self.watch(frame).await?;
-        self.job.script(&document, Guard { node, exact: found.point.is_none() }).await?;
+        let job = self.job;
+        job.admit_frame(&self.seen, frame)?;
+        let (watched, guarded) =
+            tokio::join!(self.watch(frame), job.script(&document, Guard { node, exact: found.point.is_none() }));
+        guarded?;
         let pressed = async {
+            watched?;
             if self.trusted && frame != 0 && !self.move_into_frame(&document, x, y).await? {
                 return Ok(false);
             }

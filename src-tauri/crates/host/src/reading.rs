@@ -4,23 +4,31 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, join_all};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tabrein_guard::sites::{Standing, Visit};
 use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Element, FrameTree, Page};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
-use tabrein_protocol::script::{Holder, IntroduceFrames, Walk, Walked};
+use tabrein_protocol::script::{Care, Holder, IntroduceFrames, Ping, Walk};
 use tabrein_protocol::worker::{Begin, Destination, Failure, FrameInfo, Go, Settle, TabInfo, TabState};
+use tokio::time::timeout;
 
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
+use crate::known::{Known, RawTree};
 
 const MAX_FRAMES: usize = 100;
 /// A read that a navigation overtakes starts again, this many times.
 const ATTEMPTS: usize = 4;
+/// A frame is left out if it has not answered this long after the last of its siblings did.
+const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+/// For frames that did not answer the last time either.
+const SILENT_FRAME_PATIENCE: Duration = Duration::from_millis(250);
 
 /// A tab at one moment.
 #[derive(Clone)]
@@ -49,6 +57,7 @@ impl Seen {
 pub struct Wish<'a> {
     /// Other than the settings' own.
     pub redactor: Option<&'a Redactor>,
+    pub care: Care,
     pub markup: bool,
     pub mark: Option<(&'a Seen, Element)>,
     /// Gathers, for each document, the passages that redaction masks.
@@ -62,19 +71,51 @@ pub fn top_frame(state: &TabState) -> Option<&FrameInfo> {
 }
 
 impl Job<'_> {
+    /// Of a large page, only what shows a sign of a change is walked again.
     pub async fn read(&self) -> Outcome<Seen> {
-        self.read_as(Wish::default()).await
+        self.read_as(Wish { care: Care::Looks, ..Wish::default() }).await
+    }
+
+    /// A read that only has to find the next target.
+    pub async fn glance(&self) -> Outcome<Seen> {
+        self.read_as(Wish { care: Care::Tree, ..Wish::default() }).await
     }
 
     pub async fn read_as(&self, wish: Wish<'_>) -> Outcome<Seen> {
-        let (state, tree) = self.read_tree(wish).await?;
-        Ok(Seen { state, page: Rc::new(Page::new(tree)) })
+        self.read_from(self.awake().await?, wish).await
+    }
+
+    /// `state` is what [`Job::awake`] has just answered.
+    pub async fn read_from(&self, state: TabState, wish: Wish<'_>) -> Outcome<Seen> {
+        let known = self.caller.agent.look(&self.tab.handle).known;
+        let (state, tree, silent) = self.walk(state, wish, known.as_deref()).await?;
+        let lay_out = || Rc::new(Page::new(tree.redacted(wish.redactor.unwrap_or(self.redactor()))));
+        if wish.redactor.is_some() || wish.markup || wish.mark.is_some() {
+            return Ok(Seen { state, page: lay_out() });
+        }
+        let rules = self.caller.rules.clone();
+        let unchanged = known.filter(|known| known.tree == tree && Rc::ptr_eq(&known.rules, &rules));
+        self.caller.agent.note_look(&self.tab.handle, |look| look.known = None);
+        let page = unchanged.map_or_else(lay_out, |known| known.page.clone());
+        let known = Rc::new(Known { tree, page: page.clone(), rules, silent });
+        self.caller.agent.note_look(&self.tab.handle, |look| look.known = Some(known));
+        Ok(Seen { state, page })
     }
 
     pub async fn read_tree(&self, wish: Wish<'_>) -> Outcome<(Rc<TabState>, FrameTree)> {
+        let (state, tree, _) = self.walk(self.awake().await?, wish, None).await?;
+        Ok((state, tree.redacted(wish.redactor.unwrap_or(self.redactor()))))
+    }
+
+    /// Also answers with the documents that were silent.
+    async fn walk(
+        &self,
+        mut state: TabState,
+        wish: Wish<'_>,
+        known: Option<&Known>,
+    ) -> Outcome<(Rc<TabState>, RawTree, Vec<String>)> {
         let mut attempt = 1;
         loop {
-            let state = self.awake().await?;
             let top = top_frame(&state).ok_or(Failure::Restricted)?;
             if top.failed {
                 return refuse(
@@ -84,15 +125,18 @@ impl Job<'_> {
             }
             // The tab's address and its frames are asked for apart, and a navigation can come between.
             self.admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
-            let reader = Reader { job: self, state: &state, wish, frames_left: Cell::new(MAX_FRAMES) };
+            let (frames_left, silent) = (Cell::new(MAX_FRAMES), RefCell::default());
+            let reader = Reader { job: self, state: &state, wish, known, frames_left, silent };
             match reader.frame(top).await {
                 Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => attempt += 1,
                 Err(fault) => return Err(fault),
                 Ok(tree) => {
                     self.tab.refs.borrow_mut().follow(&tree.document);
-                    return Ok((Rc::new(state), tree));
+                    let silent = reader.silent.take();
+                    return Ok((Rc::new(state), tree, silent));
                 }
             }
+            state = self.awake().await?;
         }
     }
 
@@ -133,34 +177,51 @@ struct Reader<'a> {
     job: &'a Job<'a>,
     state: &'a TabState,
     wish: Wish<'a>,
+    known: Option<&'a Known>,
     frames_left: Cell<usize>,
+    silent: RefCell<Vec<String>>,
 }
 
-type Child = Result<FrameTree, &'static str>;
+type Child = Result<RawTree, &'static str>;
 
 impl Reader<'_> {
-    fn frame<'a>(&'a self, frame: &'a FrameInfo) -> LocalBoxFuture<'a, Outcome<FrameTree>> {
+    fn frame<'a>(&'a self, frame: &'a FrameInfo) -> LocalBoxFuture<'a, Outcome<RawTree>> {
         async move {
-            let Wish { redactor, markup, mark, masked, passed } = self.wish;
+            let Wish { redactor, care, markup, mark, masked, passed } = self.wish;
             let redactor = redactor.unwrap_or(self.job.redactor());
             let mark = mark.filter(|(seen, element)| **seen.document(element.frame) == *frame.document);
-            let hidden_text = !self.job.settings().redaction.hidden_text;
-            let walk = Walk { markup, hidden_text, mark: mark.map(|mark| mark.1.node), passed: passed.is_some() };
-            let Walked { snapshot: raw, passed: messages } = self.job.script(&frame.document, walk).await?;
+            let earlier = self.known.iter().flat_map(|known| known.tree.frames());
+            let earlier = { earlier }.find(|earlier| *earlier.document == *frame.document);
+            let walk = Walk {
+                markup,
+                hidden_text: !self.job.settings().redaction.hidden_text,
+                mark: mark.map(|mark| mark.1.node),
+                passed: passed.is_some(),
+                since: earlier.map(|earlier| earlier.version),
+                care,
+            };
+            let walked = self.job.script(&frame.document, walk).await?;
             if let Some(passed) = passed {
-                passed.borrow_mut().extend(messages.iter().flat_map(|lines| redactor.lines(lines).into_iter().skip(1)));
+                let lines = walked.passed.iter().flat_map(|lines| redactor.lines(lines).into_iter().skip(1));
+                passed.borrow_mut().extend(lines);
             }
+            let version = walked.version;
+            let snapshot = match earlier {
+                Some(earlier) if earlier.version == version => earlier.snapshot.clone(),
+                _ => {
+                    Rc::new(walked.unpack(earlier.map_or(&[], |earlier| &earlier.snapshot.items)).ok_or(Failure::Gone)?)
+                }
+            };
             if let Some(masked) = masked {
-                masked.borrow_mut().insert(frame.document.clone(), redactor.masked_passages(&raw));
+                masked.borrow_mut().insert(frame.document.clone(), redactor.masked_passages(&snapshot));
             }
-            let snapshot = redactor.snapshot(&raw);
-            drop(raw);
             let holders =
                 snapshot.items.iter().filter_map(|item| if let Item::Frame(held) = item { Some(held) } else { None });
             let children = self.children(frame, &holders.collect::<Vec<_>>()).await?;
-            Ok(FrameTree {
+            Ok(RawTree {
                 document: frame.document.as_str().into(),
-                url: redactor.url(&frame.url),
+                url: frame.url.clone(),
+                version,
                 snapshot,
                 children,
             })
@@ -168,8 +229,26 @@ impl Reader<'_> {
         .boxed_local()
     }
 
+    /// Those that do not hang. A walk may rightly take seconds, so each is first asked for something that takes none.
+    async fn answering<'a>(&self, frames: &[&'a FrameInfo]) -> Vec<&'a FrameInfo> {
+        let ping = async |frame: &'a FrameInfo| (frame.id, self.job.script(&frame.document, Ping {}).await);
+        let mut answers: FuturesUnordered<_> = frames.iter().map(|&frame| ping(frame)).collect();
+        let mut silent = frames.to_vec();
+        let was_silent = |frame: &&FrameInfo| self.known.is_some_and(|known| known.silent.contains(&frame.document));
+        loop {
+            let patience = if silent.iter().all(was_silent) { SILENT_FRAME_PATIENCE } else { FRAME_PATIENCE };
+            match timeout(patience, answers.next()).await {
+                Ok(Some((_, Err(Fault::Browser(Failure::Unresponsive))))) => {}
+                Ok(Some((id, _))) => silent.retain(|frame| frame.id != id),
+                Ok(None) | Err(_) => break,
+            }
+        }
+        self.silent.borrow_mut().extend(silent.iter().map(|frame| frame.document.clone()));
+        frames.iter().copied().filter(|frame| silent.iter().all(|other| other.id != frame.id)).collect()
+    }
+
     /// Reads the frames in `parent`, and finds the element that holds each.
-    async fn children(&self, parent: &FrameInfo, holders: &[&model::Frame<String>]) -> Outcome<HashMap<NodeId, Child>> {
+    async fn children(&self, parent: &FrameInfo, holders: &[&model::Frame]) -> Outcome<HashMap<NodeId, Child>> {
         let mut children = HashMap::new();
         if holders.is_empty() {
             return Ok(children);
@@ -191,8 +270,12 @@ impl Reader<'_> {
             Some(Standing::Ask) => "was not read: mode \"frames\" asks the user about its site",
             Some(_) => "was not read: the user does not allow its site",
         };
+        let answering = self.answering(&frames[..allowed]).await;
+        if answering.len() < allowed {
+            why_unread = "does not answer";
+        }
         let mut trees = Vec::new();
-        for outcome in join_all(frames[..allowed].iter().map(|frame| self.frame(frame))).await {
+        for outcome in join_all(answering.iter().map(|frame| self.frame(frame))).await {
             match outcome {
                 Ok(tree) => trees.push(tree),
                 Err(Fault::Browser(Failure::Unresponsive)) => why_unread = "does not answer",

@@ -1,8 +1,7 @@
 //! Puts replies together: the `tab` line, refs, the budget and cursors.
 
-use std::collections::VecDeque;
-
 use tabrein_guard::Redactor;
+use tabrein_page::budget::Unsent;
 use tabrein_page::{Output, View, budget, quote};
 use tabrein_protocol::worker::TabInfo;
 use tabrein_protocol::{Code, Ref, Reply};
@@ -54,9 +53,9 @@ impl Job<'_> {
     }
 
     /// Adds as many lines to a reply as fit, and a cursor for the rest.
-    pub fn fill(&self, mut reply: Reply, seen: &Seen, lines: impl Into<VecDeque<Output>>, tokens: usize) -> Reply {
+    pub fn fill(&self, mut reply: Reply, seen: &Seen, lines: impl Into<Vec<Output>>, tokens: usize) -> Reply {
         let header = tab_line(&self.tab.handle, &seen.state.info, self.redactor()).text;
-        self.fill_from(&mut reply, header, seen.document(0).clone(), lines.into(), tokens);
+        self.fill_from(&mut reply, header, seen.document(0).clone(), Unsent::new(lines.into()), tokens);
         reply
     }
 
@@ -65,11 +64,11 @@ impl Job<'_> {
         reply: &mut Reply,
         header: String,
         document: std::sync::Arc<str>,
-        mut lines: VecDeque<Output>,
+        mut lines: Unsent,
         tokens: usize,
     ) {
         let room = tokens.saturating_sub(budget::tokens(&reply.text) + MORE_LINE_TOKENS).max(tokens / 4);
-        for line in budget::take(&mut lines, room) {
+        for line in lines.take(room) {
             reply.text.extend(["\n", &self.show(&line)]);
         }
         reply.fields.insert("tab".to_owned(), self.tab.handle.as_str().into());
@@ -77,8 +76,7 @@ impl Job<'_> {
             return;
         }
         let name = self.caller.host.agents.next_cursor_name();
-        let left: usize = lines.iter().map(budget::line_tokens).sum();
-        reply.text += &format!("\nmore: cursor=\"{name}\" (about {} tokens left)", left.next_multiple_of(10));
+        reply.text += &format!("\nmore: cursor=\"{name}\" (about {} tokens left)", lines.tokens().next_multiple_of(10));
         reply.fields.insert("cursor".to_owned(), name.as_str().into());
         let (tab, privacy) = (self.tab.handle.clone(), Privacy::of(self.settings()));
         self.caller.agent.keep_cursor(Cursor { name, tab, document, privacy, header, lines });

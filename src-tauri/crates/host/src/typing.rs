@@ -211,7 +211,11 @@ impl Action<'_> {
     ) -> Outcome<()> {
         self.focus(element, selection.clone()).await?;
         // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
-        self.trusted = self.trusted && self.job.wake().await?;
+        // Where the text can be typed a second time, that is found out by trying.
+        let can_repeat = matches!(selection, Selection::All);
+        if !can_repeat || field.kind == FieldKind::Editor {
+            self.trusted = self.trusted && self.job.wake().await?;
+        }
         // An editor may keep most of its text out of the page. Only its own shortcuts reach all of it.
         let reach = match (field.kind, &selection) {
             (FieldKind::Editor, Selection::All) => Some(Chord::typing('a').holding(Modifier::SHORTCUT)),
@@ -226,8 +230,13 @@ impl Action<'_> {
         }
         match self.input(element.frame, events.clone()).await {
             // Typing over everything a second time comes to the same.
-            Err(Fault::Browser(Failure::Detached)) if matches!(selection, Selection::All) => {
-                self.trusted = false;
+            Err(Fault::Browser(Failure::Detached)) if can_repeat => {
+                self.trusted = self.job.wake().await?;
+                self.focus(element, selection.clone()).await?;
+                match self.input(element.frame, events.clone()).await {
+                    Err(Fault::Browser(Failure::Detached)) => self.trusted = false,
+                    outcome => return outcome,
+                }
                 self.focus(element, selection).await?;
                 self.input(element.frame, events).await
             }

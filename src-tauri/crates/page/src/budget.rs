@@ -1,6 +1,7 @@
 //! Fits lines into a number of tokens.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use crate::Output;
 
@@ -63,6 +64,46 @@ pub fn take<M>(lines: &mut VecDeque<Output<M>>, budget: usize) -> Vec<Output<M>>
         break;
     }
     taken
+}
+
+/// Lines that are yet to be sent. Taking some costs in step with those, however many are left, and a copy is cheap.
+#[derive(Clone)]
+pub struct Unsent {
+    /// The rest of a line that was split.
+    first: Option<Output>,
+    lines: Rc<[Output]>,
+    next: usize,
+    /// Of `lines`, from `next` on.
+    tokens: usize,
+}
+
+impl Unsent {
+    pub fn new(lines: Vec<Output>) -> Self {
+        Self { first: None, tokens: lines.iter().map(line_tokens).sum(), lines: lines.into(), next: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.first.is_none() && self.next == self.lines.len()
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.tokens + self.first.as_ref().map_or(0, line_tokens)
+    }
+
+    /// As [`take`].
+    pub fn take(&mut self, budget: usize) -> Vec<Output> {
+        let mut cost = self.first.as_ref().map_or(0, line_tokens);
+        let mut front: VecDeque<_> = self.first.take().into_iter().collect();
+        // Up to the first line that does not fit, of which alone something can be left.
+        while let Some(line) = self.lines.get(self.next).filter(|_| cost <= budget) {
+            let tokens = line_tokens(line);
+            (cost, self.tokens, self.next) = (cost + tokens, self.tokens - tokens, self.next + 1);
+            front.push_back(line.clone());
+        }
+        let taken = take(&mut front, budget);
+        self.first = front.pop_front();
+        taken
+    }
 }
 
 /// Tokens are not spread evenly over a line, so the cut is found by halving.

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, capture_diff_slices_deadline};
 
 use crate::output::escape;
+use crate::page::{Line, Span};
 use crate::render::{Draft, one_line};
 use crate::{Output, Page, View};
 
@@ -15,7 +16,7 @@ const DEADLINE: Duration = Duration::from_millis(500);
 
 /// The outline's lines that went (`- `) and came (`+ `).
 pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
-    let (old, new) = (before.drafts(View::Outline), after.drafts(View::Outline));
+    let [old, new] = differing_part(before, after);
     let [old_text, new_text] = [&old, &new].map(|lines| lines.iter().map(Draft::bare).collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DEADLINE);
     let edits = capture_diff_slices_deadline(Algorithm::Patience, &old_text, &new_text, deadline);
@@ -39,6 +40,29 @@ pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
         lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).after("+ ")));
     }
     lines
+}
+
+/// Both outlines, without the lines at the start and at the end that are sure to read alike. Those are never written.
+fn differing_part(before: &Page, after: &Page) -> [Vec<Draft>; 2] {
+    if std::ptr::eq(before, after) {
+        return Default::default();
+    }
+    if [before, after].iter().any(|page| page.modal.is_some() || page.has_mark()) {
+        return [before, after].map(|page| page.drafts(View::Outline));
+    }
+    let same_span = |spans: (&Span, &Span)| match spans {
+        (Span::Text(old), Span::Text(new)) | (Span::Image(old), Span::Image(new)) => old == new,
+        (Span::Label(_), Span::Label(_)) | (Span::Cell(_), Span::Cell(_)) => true,
+        (Span::Control(old), Span::Control(new)) => before.controls[*old].control == after.controls[*new].control,
+        _ => false,
+    };
+    let same = |(old, new): &(&Line, &Line)| {
+        (old.kind, &old.prefix, old.spans.len()) == (new.kind, &new.prefix, new.spans.len())
+            && old.spans.iter().zip(&new.spans).all(same_span)
+    };
+    let start = before.lines.iter().zip(&after.lines).take_while(same).count();
+    let end = before.lines[start..].iter().rev().zip(after.lines[start..].iter().rev()).take_while(same).count();
+    [before, after].map(|page| (start..page.lines.len() - end).filter_map(|at| page.draft(at, View::Outline)).collect())
 }
 
 /// Tells of lines that showed between the two pages, and are in neither.

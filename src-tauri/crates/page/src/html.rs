@@ -48,7 +48,7 @@ impl Writer<'_> {
                 }
                 Item::Close => {
                     let Some((kind, markup)) = open.pop() else { continue };
-                    self.write(&markup.as_ref().map(end_tag).unwrap_or_default());
+                    self.write(&markup.as_deref().map(end_tag).unwrap_or_default());
                     if !matches!(kind, BlockKind::Inline | BlockKind::Cell) {
                         self.end_line();
                     }

@@ -58,7 +58,7 @@ impl Layout {
                 Item::Image(text) => self.push(Span::Image(text)),
                 Item::Break => self.end_line(),
                 Item::Open(model::Block { kind, node, number, name, .. }) => {
-                    self.open(Element { frame, node }, kind, number, name);
+                    self.open(Element { frame, node }, kind, number, name.map(|name| *name));
                 }
                 Item::Close if self.open.len() > depth + 1 => self.close(),
                 Item::Close => {}

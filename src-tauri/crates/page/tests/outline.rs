@@ -1,4 +1,4 @@
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -92,11 +92,12 @@ proptest! {
         items.extend([button(2, &pieces.concat()), json!("close")]);
         let whole = page(items.into()).read(View::Outline);
 
-        let mut left = VecDeque::from(whole.clone());
+        let mut left = budget::Unsent::new(whole.clone());
         let mut parts = Vec::new();
         while !left.is_empty() {
-            parts.push(show(&budget::take(&mut left, limit)));
+            parts.push(show(&left.take(limit)));
         }
+        prop_assert_eq!(left.tokens(), 0);
         let read = parts.join("\n");
 
         let controls = Regex::new(r"(?:^|[^\\])\[e\d").unwrap();

@@ -10,6 +10,7 @@ mod catalogue;
 mod error;
 mod key;
 pub mod model;
+pub mod packed;
 mod raw;
 mod request;
 mod schema;

@@ -68,9 +68,9 @@ pub struct Block<T = Raw> {
     pub number: Option<i32>,
     /// A modal's name.
     #[ts(optional)]
-    pub name: Option<T>,
+    pub name: Option<Box<T>>,
     #[ts(optional)]
-    pub markup: Option<Markup<T>>,
+    pub markup: Option<Box<Markup<T>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -98,13 +98,13 @@ pub enum BlockKind {
 }
 
 /// An element's tag and its harmless attributes, for `html` mode.
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
 pub struct Markup<T = Raw> {
     pub tag: T,
     pub attributes: Vec<(String, T)>,
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
 #[ts(bound = "T: TS")]
 pub struct Control<T = Raw> {
     pub node: NodeId,
@@ -131,7 +131,7 @@ pub struct Control<T = Raw> {
     #[ts(optional)]
     pub more_options: Option<u32>,
     #[ts(optional)]
-    pub markup: Option<Markup<T>>,
+    pub markup: Option<Box<Markup<T>>>,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]

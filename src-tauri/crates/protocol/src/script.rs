@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Raw;
-use crate::model::{NodeId, Snapshot};
+use crate::model::NodeId;
+use crate::packed::Walked;
 use crate::toolbox::{FileInfo, Given, Secrecy, Stored, Taker, Timings};
 use crate::tools::Direction;
 use crate::typescript::commands;
@@ -12,7 +13,10 @@ use crate::worker::InputEvent;
 
 commands! {
     ScriptCommand;
-    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool } -> Walked;
+    /// `since` is the version of the items that the host has.
+    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool, since: Option<u32>, care: Care } -> Walked;
+    /// Answers at once, unless the document hangs.
+    Ping {} -> ();
     /// Tells each frame inside a shadow tree which element holds it.
     IntroduceFrames {} -> ();
     /// The element that holds this frame, as `IntroduceFrames` told it.
@@ -25,6 +29,9 @@ commands! {
     Under { point: Point } -> Option<Spot>;
     /// Brings an element into view and finds a point at which a pointer would reach it.
     Aim { node: NodeId, text: Option<String>, purpose: Purpose } -> Aimed;
+    /// `Aim` to type and `Describe` at once, if the element is in reach as it is, and the tree has not changed since the
+    /// walk of this version.
+    Resume { node: NodeId, version: u32 } -> Option<Field>;
     /// Carries a point of the frame that `node` holds into this frame.
     Lift { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
     /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
@@ -77,11 +84,17 @@ commands! {
     WithdrawFiles {} -> ();
 }
 
-#[derive(Deserialize, TS)]
-pub struct Walked {
-    pub snapshot: Snapshot,
-    /// If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
-    pub passed: Vec<Vec<Raw>>,
+/// Which blocks of a large page a walk takes from the last one. A small page is always walked whole.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Care {
+    /// None.
+    #[default]
+    Whole,
+    /// Those whose tree has not changed, and that look as they did.
+    Looks,
+    /// Those whose tree has not changed. That is enough to find a target, which is then looked at itself.
+    Tree,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

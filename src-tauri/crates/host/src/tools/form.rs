@@ -1,5 +1,6 @@
 //! The keyboard's tools.
 
+use futures_util::future::join_all;
 use tabrein_guard::gate;
 use tabrein_page::Element;
 use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Purpose, Selection};
@@ -53,8 +54,7 @@ fn cut_short(job: &Job<'_>, fault: Fault, steps_remain: bool) -> Fault {
 /// Reads the fields back. A form whose field has lost part of its text is not submitted.
 async fn check(action: &mut Action<'_>, typed: &[Typed], submits: bool) -> Outcome<()> {
     let mut loses_text = false;
-    for typed in typed {
-        let Some(difference) = action.read_back(typed).await else { continue };
+    for difference in join_all(typed.iter().map(|typed| action.read_back(typed))).await.into_iter().flatten() {
         loses_text |= difference.loses_text;
         action.done.push(difference.line);
     }
@@ -106,11 +106,18 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
     let steps = async {
         let (mut typed, mut last) = (Vec::new(), None);
         for (index, (field, filling)) in args.fields.iter().zip(&fillings).enumerate() {
-            if index > 0 {
-                action.seen = job.read().await.map_err(|fault| cut_short(job, fault, true))?;
+            // A tick can change what shows by styles alone, so the page is read again after one.
+            let may_go_on = index == 0 || last.is_some();
+            let ready = if may_go_on { action.undisturbed(&field.target, Use::FillOn).await } else { None };
+            if index > 0 && ready.is_none() {
+                action.seen = job.glance().await.map_err(|fault| cut_short(job, fault, true))?;
             }
             let midway = |fault| cut_short(job, fault, index + 1 < fillings.len() || args.submit.is_some());
-            let (element, text) = action.fill(&field.target, Use::FillOn, filling).await.map_err(midway)?;
+            let filled = match ready {
+                Some((element, described)) => action.fill_at(element, described, filling).await,
+                None => action.fill(&field.target, Use::FillOn, filling).await,
+            };
+            let (element, text) = filled.map_err(midway)?;
             last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
             typed.extend(text);
         }

@@ -33,14 +33,17 @@ pub async fn read_page(job: &Job<'_>, args: ReadPage) -> Outcome<Reply> {
         whole = Some((seen, element));
     }
     let wish = Wish {
-        redactor: (args.mode != ReadMode::Changes).then_some(&redactor),
+        redactor: (args.full_urls && args.mode != ReadMode::Changes).then_some(&redactor),
         markup: args.mode == ReadMode::Html,
         mark: whole.as_ref().map(|(seen, element)| (seen, *element)),
         ..Wish::default()
     };
-    let (state, tree) = job.read_tree(wish).await?;
-    let source = wish.markup.then(|| tree.clone());
-    let seen = Seen { state, page: Rc::new(Page::new(tree)) };
+    let (seen, source) = if wish.markup {
+        let (state, tree) = job.read_tree(wish).await?;
+        (Seen { state, page: Rc::new(Page::new(tree.clone())) }, Some(tree))
+    } else {
+        (job.read_as(wish).await?, None)
+    };
     if whole.is_some() && !seen.page.has_mark() {
         return refuse(Code::NotActionable, "the target shows nothing of its own. Read the element around it.");
     }
@@ -76,7 +79,7 @@ pub async fn find(job: &Job<'_>, args: Find) -> Outcome<Reply> {
     if args.query.trim().is_empty() {
         return refuse(Code::BadRequest, "`query` is empty. Give the words to look for.");
     }
-    let seen = job.read().await?;
+    let seen = job.read_as(Wish::default()).await?;
     let matches = seen.page.find(&args.query);
     let best = &matches[..matches.len().min(MAX_MATCHES)];
     let mut lines: Vec<_> = best.iter().map(|&subject| seen.page.found_line(subject, &args.query)).collect();

@@ -29,15 +29,18 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     if [args.target.is_some(), args.region.is_some(), args.full_page].iter().filter(|&&given| given).count() > 1 {
         return refuse(Code::BadRequest, "`target`, `region` and `full_page` exclude each other. Pass one at most.");
     }
-    let woken = !job.awake().await?.info.active && job.wake().await?;
+    let state = job.awake().await?;
+    let woken = !state.info.active && job.wake().await?;
     let masked = RefCell::default();
-    let mut action = Action::on(job, job.read().await?, woken);
-    let target = match &args.target {
-        Some(target) => Some(action.approach(target, Use::Look, Purpose::See).await?.0.element),
-        None => None,
+    let wish = Wish { masked: Some(&masked), ..Wish::default() };
+    let (seen, target) = match &args.target {
+        Some(target) => {
+            let mut action = Action::on(job, job.read().await?, woken);
+            let element = action.approach(target, Use::Look, Purpose::See).await?.0.element;
+            (job.read_as(wish).await?, Some((action.seen.document(element.frame).clone(), element.node)))
+        }
+        None => (job.read_from(state, wish).await?, None),
     };
-    let target = target.map(|element| (action.seen.document(element.frame).clone(), element.node));
-    let seen = job.read_as(Wish { masked: Some(&masked), ..Wish::default() }).await?;
     let target = target.map(|(document, node)| {
         seen.page.frame_of(&document).map(|frame| Element { frame, node }).ok_or(Failure::Gone)
     });
@@ -59,11 +62,12 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     let scale = scale.min(MAX_SIDE / area.width.max(area.height));
     let picture =
         async { Ok::<_, Fault>((covered?, capture(job, area, layout.view, scale, args.format, labels).await?)) }.await;
-    join_all(seen.page.frames.iter().map(|frame| job.tidy(&frame.document, Uncover {}))).await;
+    let uncovered = join_all(seen.page.frames.iter().map(|frame| job.tidy(&frame.document, Uncover {})));
+    let (_, now) = tokio::join!(uncovered, job.inspect());
     let (covered, Picture { base64, format, width, height }) = picture?;
 
     // What was pictured must be what was judged and covered.
-    let now = job.inspect().await?.frames;
+    let now = now?.frames;
     if !seen.page.frames.iter().all(|frame| now.iter().any(|info| *info.document == *frame.document)) {
         return Err(Failure::Gone.into());
     }
