@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { startDjango } from "./support/django.mjs";
 import { controlsOf, startRig, tokens, until } from "./support/index.mjs";
 
-const TOKEN_BUDGET = 8000;
+const TOKEN_BUDGET = 5000;
 const PASSWORD = "plum-Kettle-41-river";
 const SEED = `
 from django.contrib.auth.models import Group, User

@@ -8,7 +8,7 @@ import { until } from "./until.mjs";
 
 const LOOPBACK_ONLY =
   "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
-const FLAGS = [
+export const FLAGS = [
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   "--remote-debugging-pipe",
   "--window-size=1280,800",

@@ -6,7 +6,7 @@ import { PYTHON } from "./rig.mjs";
 import { until } from "./until.mjs";
 
 const QUERY = `import json, sqlite3, sys
-print(json.dumps(sqlite3.connect("db.sqlite3").execute(sys.argv[1]).fetchall()))`;
+print(json.dumps(sqlite3.connect("db.sqlite3", isolation_level=None).execute(sys.argv[1]).fetchall()))`;
 
 /** `seed` is Python, run once the tables exist. The server ends with the rig. */
 export async function startDjango(rig, seed) {

@@ -1,5 +1,6 @@
 //! `cargo xtask run` and `cargo xtask test`: each works on a fresh Debian, and installs what it lacks.
 
+mod bench;
 mod cross;
 mod package;
 mod prerequisites;
@@ -16,6 +17,8 @@ use shell::{Result, cargo, command, node_tool, root, run};
 const USAGE: &str = "\
 Usage: cargo xtask run    build, then start the tray app; where there is no display, run the demo
        cargo xtask demo   build, then run `tabrein demo`
+       cargo xtask bench [--tools A,B] [--rows A,B] [--write]
+                          measure the release sidecar beside three other browser MCP servers
        cargo xtask cross  run clippy as Windows and macOS would compile the code
        cargo xtask wine   test the Windows sidecar under Wine
        cargo xtask package [--url PROJECT_URL] [--store-id ID]... [--appimage]
@@ -27,6 +30,7 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("bench", flags)) => bench::bench(flags),
         Some(("cross", [])) => cross::lint(),
         Some(("wine", [])) => wine::test(),
         Some(("run", [])) if has_display() => app(),

@@ -89,6 +89,18 @@ pub fn to_test() -> Result<PathBuf> {
     python_packages()
 }
 
+/// Returns the Python that has Django. The peers stay out of the root's packages, and none of their scripts is run.
+pub fn to_bench() -> Result<PathBuf> {
+    let for_pages = ["python3-venv", "python3.11-doc", "fonts-dejavu-core"];
+    system_packages(TO_RUN.iter().chain(TO_TEST.iter().filter(|(package, _)| for_pages.contains(package))))?;
+    node_packages()?;
+    let folder = root().join("tests/bench");
+    when_changed(&folder.join("package-lock.json"), &folder.join("node_modules"), || {
+        run(node_tool("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder))
+    })?;
+    python_packages()
+}
+
 fn system_packages<'a>(wanted: impl Iterator<Item = &'a (&'a str, Option<&'a str>)>) -> Result<()> {
     let is_installed = |package: &str| {
         output(command("dpkg-query").args(["--show", "--showformat=${db:Status-Status}", package]))

@@ -1,0 +1,42 @@
+// The results as an SVG: a bar for each tool in each row, time on the left and tokens on the right.
+import { figures, number } from "./tables.mjs";
+
+const COLOURS = ["#2563eb", "#a8b0bd", "#7b8494", "#4b5363"];
+const [WIDTH, MARGIN, COLUMN, LONGEST, BAR, TOP] = [900, 20, 440, 320, 13, 56];
+
+const text = (x, y, words, more = "") =>
+  `<text x="${x}" y="${y}"${more}>${words.replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</text>`;
+const box = (x, y, width, fill) => `<rect x="${x}" y="${y}" width="${width}" height="${BAR - 2}" fill="${fill}"/>`;
+
+export function chart(results) {
+  const rows = [];
+  for (const figure of figures(results).filter(({ unit }) => unit !== "calls")) {
+    if (rows.at(-1)?.[0].title === figure.title) rows.at(-1).push(figure);
+    else rows.push([figure]);
+  }
+  const rowHeight = results.tools.length * BAR + 30;
+  const bars = ({ values, unit }, x, y) => {
+    const most = Math.max(...values.filter((value) => value !== undefined));
+    return values.flatMap((value, at) => {
+      const width = value === undefined ? 0 : Math.max(Math.round((value / most) * LONGEST), 1);
+      const label = value === undefined ? "failed" : `${number(value)} ${unit}`;
+      return [box(x, y + at * BAR, width, COLOURS[at]), text(x + width + 5, y + at * BAR + 10, label)];
+    });
+  };
+  const parts = rows.flatMap((row, at) => {
+    const y = TOP + at * rowHeight;
+    const title = text(MARGIN, y + 12, row[0].title, ' font-weight="bold" font-size="12"');
+    return [title, ...row.flatMap((figure, column) => bars(figure, MARGIN + column * COLUMN, y + 19))];
+  });
+  const legend = results.tools.flatMap(({ name }, at) => [
+    box(MARGIN + at * 180, 14, 22, COLOURS[at]),
+    text(MARGIN + at * 180 + 28, 24, name, ' font-size="12"'),
+  ]);
+  const height = TOP + rows.length * rowHeight + 6;
+  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" height="${height}" font-family="system-ui, sans-serif" font-size="11" fill="#1f2430">
+<title>Time, tokens and memory of Tabrein and its peers</title>
+<rect width="${WIDTH}" height="${height}" fill="#fff"/>
+${[...legend, text(MARGIN, 44, "Shorter is better. Each group of bars has a scale of its own."), ...parts].join("\n")}
+</svg>
+`;
+}

@@ -1,0 +1,47 @@
+import { controlsOf, cursorIn, tabIn } from "../../support/outline.mjs";
+import { programOf, withDescendants } from "../processes.mjs";
+
+export const hostOf = (rig) => withDescendants(rig.browser.pid).filter((pid) => programOf(pid) === "tabrein");
+
+/** Default settings, in a tab of its own behind the user's. */
+export async function tabrein(rig) {
+  return {
+    name: "Tabrein",
+    version: (await rig.must("--version")).split(" ").at(-1),
+    launch: { command: rig.binary, args: ["mcp"], env: rig.env },
+    drive(server) {
+      let tab;
+      const call = (tool, args) => server.call(tool, { tab, ...args });
+      const toTheEnd = async (first) => {
+        const parts = [first];
+        while (cursorIn(parts.at(-1))) parts.push(await call("read_page", { cursor: cursorIn(parts.at(-1)) }));
+        return parts.join("\n");
+      };
+      const go = async (url) => {
+        const reply = await call(tab ? "navigate" : "open_tab", { url });
+        tab = tabIn(reply);
+        return reply;
+      };
+      const act = (steps) => {
+        const fields = steps.slice(0, -1).map(({ target, value }) => ({ target, value }));
+        const { target } = steps.at(-1);
+        return fields.length > 0 ? call("fill_form", { fields, submit: target }) : call("click", { target });
+      };
+      const way = {
+        open: async (url) => toTheEnd(await go(url)),
+        read: async () => toTheEnd(await call("read_page")),
+        act,
+      };
+      return {
+        go,
+        ways: { tools: way },
+        controls: controlsOf,
+        /** A reply to an action holds only the start of a long page. */
+        byName: (name) => `text=${name}`,
+        listTabs: () => server.call("list_tabs"),
+        screenshot: () => call("screenshot"),
+        processes: () => [server.pid, ...hostOf(rig)],
+      };
+    },
+  };
+}
