@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { startRig, until } from "./support/index.mjs";
 import { ledger } from "./support/ledger.mjs";
-import { processesOf } from "./support/running.mjs";
+import { killRenderer } from "./support/running.mjs";
 
 const PAY = { target: "text=Pay" };
 const SHIP = { target: "text=Ship" };
@@ -29,11 +29,7 @@ describe("in one browser", { concurrency: true }, () => {
   const withTab = (book, code) =>
     rig.browser.inWorker(`chrome.tabs.query({ url: "${book.url}" }).then(([tab]) => ${code})`);
   async function crash(book) {
-    const frame = await withTab(book, "chrome.webNavigation.getAllFrames({ tabId: tab.id })");
-    const renderer = processesOf(rig).find(({ command }) =>
-      command.includes(` --renderer-client-id=${frame[0].processId} `),
-    );
-    process.kill(renderer.pid, "SIGKILL");
+    assert.ok(await killRenderer(rig, rig.browser, book.url));
     await until(() => withTab(book, `tab.status === "unloaded"`));
   }
   async function hang(book) {

@@ -100,6 +100,16 @@ class Browser {
     return this.#evaluate(targetId, expression);
   }
 
+  /** In bytes, after a collection. */
+  async workerHeap() {
+    const { targetId } = await until(() => this.#worker());
+    const { sessionId } = await this.cdp("Target.attachToTarget", { targetId, flatten: true });
+    await this.cdp("HeapProfiler.collectGarbage", {}, sessionId);
+    const { usedSize } = await this.cdp("Runtime.getHeapUsage", {}, sessionId);
+    await this.cdp("Target.detachFromTarget", { sessionId });
+    return usedSize;
+  }
+
   /** The URL of the tab that the user is looking at. */
   activeUrl() {
     return this.inWorker("chrome.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => tab.url)");

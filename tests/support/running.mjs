@@ -43,3 +43,12 @@ export function debuggedTabs(browser) {
     return tabs.filter((_, index) => attached[index]).map((tab) => tab.url);
   })`);
 }
+
+/** Kills the process that shows the tab at `url`, and answers whether there was one. */
+export async function killRenderer(rig, browser, url) {
+  const [frame] = await browser.inWorker(`chrome.tabs.query({ url: "${url}" })
+    .then(([tab]) => tab && chrome.webNavigation.getAllFrames({ tabId: tab.id })).then((frames) => frames ?? [])`);
+  const flags = [`--user-data-dir=${browser.profile} `, `--renderer-client-id=${frame?.processId} `];
+  const renderer = processesOf(rig).find(({ command }) => flags.every((flag) => command.includes(flag)));
+  return renderer !== undefined && process.kill(renderer.pid, "SIGKILL");
+}

@@ -25,6 +25,8 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
                           build every package that this system can, into dist/
        cargo xtask package --check [--upgrade-from OLDER.deb]
                           install, use and remove what is in dist/; needs root
+       cargo xtask soak [--actions N] [--tabs N] [--seed N]
+                          run eight agents through random kills, and count what the pages' server saw
        cargo xtask test   check formatting, lints and types, then run every test";
 
 fn main() -> ExitCode {
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         Some(("wine", [])) => wine::test(),
         Some(("run", [])) if has_display() => app(),
         Some(("run" | "demo", [])) => demo(),
+        Some(("soak", options)) => soak(options),
         Some(("test", [])) => test(),
         Some(("package", options)) => package::package(options),
         Some(("help" | "--help" | "-h", _)) => {
@@ -71,6 +74,12 @@ fn demo() -> Result<()> {
     prerequisites::to_run_demo()?;
     run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
     run(Command::new(built("tabrein")?).arg("demo"))
+}
+
+fn soak(options: &[String]) -> Result<()> {
+    prerequisites::to_run_demo()?;
+    run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
+    run(command("node").arg("tests/soak/main.mjs").args(options).env("TABREIN_BIN", built("tabrein")?))
 }
 
 /// The quick checks come first.

@@ -1,7 +1,7 @@
 // Notes what a tab does from the start of an action: navigations, requests and new tabs.
 import { PROBE, probe } from "../probe.ts";
 import type { WorkerCommands } from "../protocol.gen.ts";
-import { bounded, dialogIn, isAttached, send } from "./debugger.ts";
+import { bounded, dialogIn, isAttached, onAttach, send } from "./debugger.ts";
 import { noteFront, putBack } from "./front.ts";
 import { callScript } from "./script.ts";
 
@@ -71,6 +71,9 @@ export function activityOf(tab: number): Activity {
   activity.expiry = setTimeout(() => end(tab), EXPIRY_MS);
   return activity;
 }
+
+// The end of a request that an earlier session saw begin is never told.
+onAttach((tab) => activities.get(tab)?.pending.clear());
 
 export const hasBegunToLeave = (tab: number): boolean => activities.get(tab)?.phase === "started";
 

@@ -45,7 +45,9 @@ impl Pipe {
             }
         });
         match answer.recv_timeout(LOAD_LIMIT) {
-            Ok(answer) => answer["error"]["message"].as_str().map_or(Ok(()), |message| Err(message.to_owned())),
+            Ok(answer) => answer["error"]["message"]
+                .as_str()
+                .map_or(Ok(()), |message| Err(message.trim_end_matches('.').to_owned())),
             Err(RecvTimeoutError::Timeout) => Err("it did not answer".to_owned()),
             Err(RecvTimeoutError::Disconnected) => Ok(()),
         }
@@ -57,6 +59,10 @@ impl Pipe {
 fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Result<(Command, FarEnds)> {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#]).arg(program).stdin(input).stdout(output);
+    // MCP clients strip the locale, and without one the browser cannot find a folder whose name is not ASCII.
+    if cfg!(target_os = "linux") && ["LANG", "LC_CTYPE"].iter().all(|name| std::env::var_os(name).is_none()) {
+        command.env("LC_CTYPE", "C.UTF-8");
+    }
     Ok((command, None))
 }
 
