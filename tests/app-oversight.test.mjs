@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
+import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { startDesktop } from "./support/app/desktop.mjs";
 import { KEYS } from "./support/app/window.mjs";
 import { until } from "./support/index.mjs";
@@ -57,6 +58,45 @@ test("activity starts empty, and then shows each call live, the newest first", a
 
   const shown = await window.shows(/scribe\s+click\s+log\.test\S*\s+no such target.*scribe\s+open_tab.*\sok/s, "Calls");
   assert.doesNotMatch(shown, /Dear reader/);
+});
+
+test("a tool that is switched on in the window reaches a connected client, and works in the folder added there", async () => {
+  let changes = 0;
+  agent.client.setNotificationHandler(ToolListChangedNotificationSchema, () => void changes++);
+  const isListed = async () => (await agent.client.listTools()).tools.some(({ name }) => name === "upload_file");
+  const tab = await agent.open(`<input type=file aria-label=Attach onchange="files[0].text().then(hit)">`);
+  const upload = () => tab.call("upload_file", { target: "text=Attach", paths: ["~/outbox/note.txt"] });
+  desktop.write("outbox/note.txt", "Dear reader");
+  assert.equal(await isListed(), false);
+  assert.equal((await upload()).code, "tool_disabled");
+  await window.click("Tools");
+  await window.shows(/upload_file\s+Any file in your upload folders/, "Opt-in tools");
+
+  await window.click("upload_file");
+
+  await until(() => changes === 1);
+  assert.equal(await isListed(), true);
+  for (const [folder, refusal] of [
+    ["outbox", "not a whole path"],
+    ["~/none", "no such folder"],
+    [inHome("state"), "Tabrein's own"],
+  ]) {
+    await window.type("Folder to upload from", folder + KEYS.enter);
+    await window.shows(refusal, "Upload folders");
+  }
+  await window.type("Folder to upload from", `~/outbox${KEYS.enter}`);
+  await settles("files.upload_roots", ["~/outbox"]);
+  const uploading = upload();
+  await window.click("Requests");
+  await window.shows(/upload ".*note\.txt" to the file "Attach"/, "Approval");
+  await window.click("Allow once");
+  assert.equal((await uploading).failed, false);
+  await rig.site.saw("Dear reader");
+
+  await window.click("Tools");
+  await window.click("upload_file");
+  await until(() => changes === 2);
+  assert.equal(await isListed(), false);
 });
 
 test("a request shows on any page and in the tray; Allow once lets the click through, and Deny does not", async () => {

@@ -210,6 +210,7 @@ test("code runs in the page's world under the strictest CSP, in each way that a 
     "async () => document.title",
     "function () { return document.title }",
     "(() => document.title)()",
+    "const window = document.title; window",
   ])
     assert.equal(await result(code), '"Strict"', code);
   for (const [code, shown] of [
@@ -232,7 +233,7 @@ test("code runs in the page's world under the strictest CSP, in each way that a 
     /ReferenceError: nothing/,
   );
   await refuses(
-    tab.call("run_javascript", { code: "hit('parsed'); JSON.parse('{')" }),
+    tab.call("run_javascript", { code: "hit('parsed'); await new Response('{').json()" }),
     "script_error",
     /threw "SyntaxError/,
   );

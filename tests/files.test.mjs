@@ -5,7 +5,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text as bodyOf } from "node:stream/consumers";
-import { beforeEach, describe, test } from "node:test";
+import { before, beforeEach, describe, test } from "node:test";
 import { until, useRig } from "./support/index.mjs";
 import { grant, refuses, switchOn } from "./support/toolbox.mjs";
 import { answer } from "./support/user.mjs";
@@ -40,6 +40,20 @@ describe("upload_file", () => {
     zone.ondrop = (event) => send(event.dataTransfer.files, "Zone")</script>`;
   const arrives = (by, { name, hash }) =>
     until(() => received.find((got) => got.by === by && got.name === name && got.hash === hash));
+
+  // Loading an extension by a flag lets it read file URLs, which users' extensions may not.
+  before(async () => {
+    const { rig } = shared;
+    const page = await rig.browser.openAsUser("chrome://extensions/");
+    const change = { extensionId: rig.browser.extensionId, fileAccess: false };
+    await page.evaluate("chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })");
+    await page.evaluate(`chrome.developerPrivate.updateExtensionConfiguration(${JSON.stringify(change)})`);
+    await until(() =>
+      rig.browser.inWorker("chrome.extension.isAllowedFileSchemeAccess().then((is) => !is)").catch(() => false),
+    );
+    await until(async () => !(await shared.agent.call("list_tabs")).failed);
+    await page.close();
+  });
 
   beforeEach(() => {
     received.length = 0;
@@ -79,7 +93,14 @@ describe("upload_file", () => {
     symlinkSync(files[1].path, join(outbox, "link.gz"));
     files.push({ ...files[1], path: "~/outbox/../outbox/link.gz", name: "link.gz" });
 
-    await tab.must("upload_file", { target: "text=Plain", paths: files.map(({ path }) => path) });
+    // On a slow machine it takes more than one call.
+    const upload = () => tab.call("upload_file", { target: "text=Plain", paths: files.map(({ path }) => path) });
+    let [reply, left] = [await upload(), Number.POSITIVE_INFINITY];
+    for (; reply.failed; reply = await upload()) {
+      const now = Number(/^timeout: about (\d+) MiB/.exec(reply.text)?.[1]);
+      assert.ok(now < left, reply.text);
+      left = now;
+    }
 
     for (const one of files) await arrives("Plain", one);
   });
@@ -128,6 +149,7 @@ describe("upload_file", () => {
     truncateSync(file("huge").path, 300 << 20);
     await refuses(upload(join(outbox, "huge")), "too_large");
 
+    await tab.must("release_tab");
     const policy = join(rig.home, "policy.toml");
     writeFileSync(policy, `[files]\nupload_roots = ${JSON.stringify([join(outbox, "door")])}`);
     const narrowed = await rig.agent("narrowed", "--policy", policy);
@@ -268,7 +290,7 @@ describe("download_file", () => {
           .writeHead(200, attachment("big.bin", { "content-length": length }))
           .write(BYTES, () => then?.(response)),
       );
-    const tab = await agent.open(`<a href="${moved}">Moved</a><button onclick="after('Menu')">Nothing</button>`);
+    const tab = await agent.open(`<a href="${moved}">Moved</a><button onclick="this.after('Menu')">Nothing</button>`);
     const download = (args) => tab.call("download_file", args);
 
     await refuses(download({ url: serve("/risky", "add-on.crx") }), "file_refused", /the browser warns/);
@@ -307,7 +329,7 @@ describe("download_file", () => {
 
   test("a download that the user starts meanwhile is not taken, and the browser's own folder can be the download folder", async () => {
     const { rig, site, agent } = shared;
-    const tab = await agent.open(`<button onclick="hit('click'); after('Menu')">Export</button>`);
+    const tab = await agent.open(`<button onclick="hit('click'); this.after('Menu')">Export</button>`);
     const call = tab.call("download_file", { target: "text=Export" });
     await site.saw("click");
     await rig.browser.cdp("Target.createTarget", { url: serve("/users", "users.bin"), background: true });

@@ -4,8 +4,10 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { openPanel } from "./support/extension-page.mjs";
 import { until, useRig } from "./support/index.mjs";
-import { confirmInChrome, grant, refuses, switchOn } from "./support/toolbox.mjs";
+import { run } from "./support/process.mjs";
+import { allow, confirmInChrome, grant, refuses, switchOn } from "./support/toolbox.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "coupons-"));
 writeFileSync(
@@ -15,26 +17,57 @@ writeFileSync(
 const shared = useRig({ headed: true, extensions: [folder] });
 after(() => rmSync(folder, { recursive: true }));
 
-let panel;
 const inChrome = (expression) => shared.rig.browser.inWorker(expression);
 const bar = () =>
   inChrome("chrome.bookmarks.getChildren('1').then((all) => all.map(({ title, url }) => [title, url]))");
 
-test("each needs the permission that the user grants in the panel, and can take back", async () => {
+test("the browser shows its list of saved logins, and the agent never sees a password", async () => {
+  const { rig, site, agent } = shared;
+  await switchOn(rig, "password_manager");
+  const url = site.page(
+    `<form><input aria-label=User autocomplete=username><input type=password aria-label=Password
+    oninput="hit(value)"><button>Sign in</button></form>`,
+    { host: "localhost" },
+  );
+  const manager = await rig.browser.openAsUser("chrome://password-manager/");
+  const login = { url, username: "ada", password: "plum kettle", note: "", useAccountStore: false };
+  await manager.evaluate(`chrome.passwordsPrivate.addPassword(${JSON.stringify(login)})`);
+  await until(() => manager.evaluate("chrome.passwordsPrivate.getSavedPasswordList().then((all) => all.length)"));
+  const first = agent.replies.length;
+  const tab = await agent.open(url);
+  await refuses(tab.call("password_manager", { target: "text=Sign in" }), "not_actionable");
+  assert.notEqual(await rig.browser.activeUrl(), url);
+  // The list is a window of its own.
+  const windows = async () =>
+    (await run("xdotool", ["search", "--onlyvisible", "--name", ""], { env: rig.env })).stdout.split("\n");
+  const before = await windows();
+
+  assert.match(
+    await tab.must("password_manager", { target: "text=Password" }),
+    /^brought the tab to the front and clicked \[e\d+ password/,
+  );
+
+  assert.equal(await rig.browser.activeUrl(), url);
+  await until(async () => (await windows()).some((id) => !before.includes(id)));
+  await site.saw("plum kettle");
+  assert.match(await tab.read(), /password "Password" filled/);
+  assert.doesNotMatch(agent.replies.slice(first).join("\n"), /plum/);
+});
+
+test("bookmarks and extensions need the permission that the user grants in the panel, and can take back", async () => {
   const { rig, agent } = shared;
   await switchOn(rig, "bookmarks", "extensions");
   const find = () => agent.call("bookmarks", { action: "find", url: "https://a.test/" });
   await refuses(find(), "needs_permission", /Allow beside "Bookmarks"/);
   await refuses(agent.call("extensions", { action: "find", name: "Tabrein" }), "needs_permission");
 
-  panel = await grant(rig, "bookmarks", "management");
+  const panel = await grant(rig, "bookmarks", "management");
   assert.match((await find()).text, /^no bookmark/);
 
   await panel.click("Take back: Bookmarks");
   await panel.usable("Allow: Bookmarks");
   await refuses(find(), "needs_permission");
-  await panel.click("Allow: Bookmarks");
-  await confirmInChrome(rig, ["Tab", "space"], () => panel.control("Take back: Bookmarks"));
+  await allow(rig, panel, "bookmarks");
 });
 
 test("a bookmark is saved once on the bar, updated in place and read back", async () => {
@@ -82,42 +115,14 @@ test("an extension is removed only by its id and name, and only through the user
   await refuses(call("remove", { id: own, name: "Tabrein" }), "denied", /own extension/);
 
   assert.match((await call("remove", { id })).text, /^pending: /);
+  const panel = await openPanel(rig.browser);
   await panel.shows(`agent suggests removing this extension\n\n${name}`);
   await panel.click("Keep it");
   await until(async () => !(await panel.control("Keep it")));
   assert.equal(await isGone(), false);
 
   await call("remove", { id });
-  await panel.click("Remove…");
   assert.equal(await isGone(), false);
-  await confirmInChrome(rig, ["Return"], isGone);
+  await confirmInChrome(rig, panel, "Remove…", [], isGone);
   await until(async () => !(await panel.control("Keep it")));
-});
-
-test("the browser offers its saved login, the user picks it, and the agent never sees it", async () => {
-  const { rig, site, agent } = shared;
-  await switchOn(rig, "password_manager");
-  const url = site.page(
-    `<form><input aria-label=User autocomplete=username><input type=password aria-label=Password
-    oninput="hit(value)"><button>Sign in</button></form>`,
-    { host: "localhost" },
-  );
-  const manager = await rig.browser.openAsUser("chrome://password-manager/");
-  const login = { url, username: "ada", password: "plum kettle", note: "", useAccountStore: false };
-  await manager.evaluate(`chrome.passwordsPrivate.addPassword(${JSON.stringify(login)})`);
-  await until(() => manager.evaluate("chrome.passwordsPrivate.getSavedPasswordList().then((all) => all.length)"));
-  const first = agent.replies.length;
-  const tab = await agent.open(url);
-  await refuses(tab.call("password_manager", { target: "text=Sign in" }), "not_actionable");
-  assert.notEqual(await rig.browser.activeUrl(), url);
-
-  assert.match(
-    await tab.must("password_manager", { target: "text=Password" }),
-    /^brought the tab to the front and clicked \[e\d+ password/,
-  );
-
-  assert.equal(await rig.browser.activeUrl(), url);
-  await site.saw("plum kettle");
-  assert.match(await tab.read(), /password "Password" filled/);
-  assert.doesNotMatch(agent.replies.slice(first).join("\n"), /plum/);
 });

@@ -25,6 +25,8 @@ async function witness() {
   const optIn = await optInTools(rig);
   const { outbox } = await switchOn(rig, ...optIn);
   writeFileSync(join(outbox, "note.txt"), "");
+  // The display's own pointer would count as input.
+  await rig.xdotool("mousemove", "0", "999");
   const url = site.page(WITNESS);
   const page = await rig.browser.openAsUser(url);
   const tab = await agent.userTab(url);

@@ -167,7 +167,7 @@ test("the example adapter runs one approved plan on the revision that it saw, an
   const url = site.route("/settings", async (request, response) => {
     if (request.method === "POST" && keeps) stored = await bodyOf(request);
     response.writeHead(200, { "content-type": "text/html" }).end(`<label>Name <input id=field value="${stored}"></label>
-      <button onclick="fetch('', { method: 'POST', body: field.value }).then(() => after('Saved'))">Save</button>`);
+      <button onclick="fetch('', { method: 'POST', body: field.value }).then(() => this.after('Saved'))">Save</button>`);
   });
   const page = await rig.browser.openAsUser(url);
   await rig.set("approvals", "plan");

@@ -295,7 +295,7 @@ export type ScriptCommands = {
   WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
   Time: { params: Record<string, never>; result: Timings };
   FileTaker: { params: { node: number, }; result: Taker };
-  OfferFiles: { params: { files: Array<FileInfo>, }; result: null };
+  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
   FilePart: { params: { file: number, index: number, base64: string, }; result: null };
   CatchChooser: { params: { token: string, }; result: null };
   GiveFiles: { params: { node: number | null, }; result: Given };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tabrein_protocol::{Access, CATALOGUE};
-use tabrein_settings::{Approvals, InputMode, Settings, SiteGlob, SiteMode};
+use tabrein_settings::{Approvals, Folder, InputMode, Settings, SiteGlob, SiteMode};
 use tauri::{AppHandle, Manager};
 use ts_rs::TS;
 
@@ -27,6 +27,14 @@ pub struct Rules {
     limits: BTreeMap<Limit, usize>,
     /// What the window offers for `protected`, which may hold other names too.
     protectable: Vec<&'static str>,
+    opt_in: Vec<OptIn>,
+}
+
+/// A tool that is off until the user switches it on.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct OptIn {
+    name: &'static str,
+    risk: &'static str,
 }
 
 /// The settings that take one of a few words.
@@ -52,6 +60,12 @@ pub enum List {
     Passwords,
     #[serde(rename = "protected")]
     Protected,
+    #[serde(rename = "tools")]
+    Tools,
+    #[serde(rename = "files.upload_roots")]
+    Uploads,
+    #[serde(rename = "files.download_roots")]
+    Downloads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -64,9 +78,19 @@ pub enum Limit {
 
 impl Rules {
     pub fn of(settings: &Settings) -> Rules {
-        let lists = [List::Read, List::Write, List::Blocked, List::Passwords, List::Protected];
+        let lists = [
+            List::Read,
+            List::Write,
+            List::Blocked,
+            List::Passwords,
+            List::Protected,
+            List::Tools,
+            List::Uploads,
+            List::Downloads,
+        ];
         // A batch does nothing itself: its steps ask.
-        let writes = CATALOGUE.iter().filter(|tool| tool.access.writes() && tool.access != Access::Steps);
+        let weighty =
+            CATALOGUE.iter().filter(|tool| (tool.access.writes() || tool.is_opt_in()) && tool.access != Access::Steps);
         Rules {
             mode: settings.sites.mode,
             approvals: settings.approvals,
@@ -76,7 +100,8 @@ impl Rules {
                 (Limit::CallsPerSecond, settings.limits.calls_per_second as usize),
                 (Limit::ReplyTokens, settings.limits.reply_tokens),
             ]),
-            protectable: writes.map(|tool| tool.name).chain(["secret"]).collect(),
+            protectable: weighty.filter(|tool| settings.offers(tool)).map(|tool| tool.name).chain(["secret"]).collect(),
+            opt_in: CATALOGUE.iter().filter_map(|tool| Some(OptIn { name: tool.name, risk: tool.risk? })).collect(),
         }
     }
 }
@@ -89,6 +114,9 @@ impl List {
             List::Blocked => &settings.sites.blocked,
             List::Passwords => &settings.sites.passwords,
             List::Protected => return settings.protected.clone(),
+            List::Tools => return settings.tools.clone(),
+            List::Uploads => return settings.files.upload_roots.iter().map(ToString::to_string).collect(),
+            List::Downloads => return settings.files.download_roots.iter().map(ToString::to_string).collect(),
         };
         sites.iter().map(ToString::to_string).collect()
     }
@@ -114,7 +142,13 @@ pub async fn set_listed(app: AppHandle, list: List, entry: String, listed: bool)
     let _one_at_a_time = EDITING.lock().await;
     let entry = entry.trim();
     let mut entries = list.entries(&*app.state::<Shell>().settings.load()?);
-    if listed && list != List::Protected {
+    if listed && matches!(list, List::Uploads | List::Downloads) {
+        let folder = entry.parse::<Folder>().map_err(|problem| format!("Not added: {problem}."))?;
+        let folder = folder.resolved().ok_or("Not added: there is no such folder.")?;
+        if app.state::<Shell>().home.root().canonicalize().is_ok_and(|home| folder.starts_with(home)) {
+            return Err("Not added: that folder is Tabrein's own.".into());
+        }
+    } else if listed && !matches!(list, List::Protected | List::Tools) {
         entry.parse::<SiteGlob>().map_err(|problem| format!("Not added: {problem}."))?;
         if entries.iter().any(|known| known.eq_ignore_ascii_case(entry)) {
             return Err("Not added: that site is in the list already.".into());

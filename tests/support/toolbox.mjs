@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { openPanel } from "./extension-page.mjs";
-import { run } from "./process.mjs";
 import { until } from "./until.mjs";
 
 const TITLES = { downloads: "Downloads", bookmarks: "Bookmarks", management: "Other extensions" };
@@ -27,27 +26,35 @@ export async function switchOn(rig, ...tools) {
   return { outbox, inbox };
 }
 
-/** Presses a button of a dialog of Chrome's own until `isDone`. The dialog ignores input for its first moments. */
-export function confirmInChrome(rig, keys, isDone) {
-  return until(async () => {
-    if (await isDone()) return true;
-    const { stdout } = await run("xdotool", ["search", "--onlyvisible", "--name", '"Tabrein"|^Remove '], {
-      env: rig.env,
-    });
-    const [dialog] = stdout.split("\n");
-    if (dialog)
-      await run("xdotool", ["windowactivate", "--sync", dialog, "key", ...keys, "sleep", "0.7"], { env: rig.env });
-    return false;
+/**
+ * Presses a button of the panel, and then the one in Chrome's dialog that `keys` lead to. The dialog shows only in that
+ * it takes the focus, and it takes no yes until the user has had time to read it.
+ */
+export async function confirmInChrome(rig, panel, button, keys, isDone) {
+  const isAsking = () => panel.evaluate("!document.hasFocus()");
+  await until(async () => {
+    await panel.send("Page.bringToFront");
+    return !(await isAsking());
   });
+  await panel.click(button);
+  await until(async () => (await isAsking()) || isDone());
+  if (await isDone()) return;
+  await rig.xdotool("sleep", "0.7", ...keys.flatMap((key) => ["key", key]));
+  await until(async () => {
+    if (await isAsking()) await rig.xdotool("key", "space", "sleep", "0.6");
+    return isDone();
+  });
+}
+
+export function allow(rig, panel, permission) {
+  const title = TITLES[permission];
+  return confirmInChrome(rig, panel, `Allow: ${title}`, ["Tab"], () => panel.control(`Take back: ${title}`));
 }
 
 /** By the panel's buttons and Chrome's prompt, in a headed rig. Resolves to the panel. */
 export async function grant(rig, ...permissions) {
   const panel = await openPanel(rig.browser);
-  for (const name of permissions) {
-    await panel.click(`Allow: ${TITLES[name]}`);
-    await confirmInChrome(rig, ["Tab", "space"], () => panel.control(`Take back: ${TITLES[name]}`));
-  }
+  for (const permission of permissions) await allow(rig, panel, permission);
   return panel;
 }
 

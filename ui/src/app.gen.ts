@@ -40,7 +40,7 @@ warnings: Array<string>, };
 
 export type Limit = "limits.calls_per_second" | "limits.reply_tokens";
 
-export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passwords" | "protected";
+export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passwords" | "protected" | "tools" | "files.upload_roots" | "files.download_roots";
 
 export type Listing<T> = { items: Array<T>, problem: string | null, };
 
@@ -62,6 +62,8 @@ failure: string | null,
  */
 calls_for_requests: number, };
 
+export type OptIn = { name: string, risk: string, };
+
 export type Records = { grants: Listing<Granted>, secrets: Listing<Secret>,
 /**
  * The newest first.
@@ -72,7 +74,7 @@ export type Rules = { mode: "all" | "ask" | "listed" | "shared", approvals: "aut
 /**
  * What the window offers for `protected`, which may hold other names too.
  */
-protectable: Array<string>, };
+protectable: Array<string>, opt_in: Array<OptIn>, };
 
 export type Secret = { name: string, sites: Array<string>, };
 

@@ -10,6 +10,7 @@ import { Privacy } from "./pages/privacy.tsx";
 import { RequestBar, Requests } from "./pages/requests.tsx";
 import { Secrets } from "./pages/secrets.tsx";
 import { Sites } from "./pages/sites.tsx";
+import { Tools } from "./pages/tools.tsx";
 import { Wizard } from "./pages/wizard.tsx";
 import { SettingSwitch, takeFocus } from "./parts/controls.tsx";
 import { Icon } from "./parts/icon.tsx";
@@ -23,6 +24,7 @@ const PAGES = {
   agents: "Agents",
   sites: "Sites",
   actions: "Actions",
+  tools: "Tools",
   privacy: "Privacy",
   secrets: "Secrets",
   general: "General",
@@ -82,6 +84,7 @@ export function App({ view }: { view: View }) {
         {page === "activity" && <Activity view={view} />}
         {page === "sites" && <Sites view={view} />}
         {page === "actions" && <Actions view={view} />}
+        {page === "tools" && <Tools view={view} />}
         {page === "secrets" && <Secrets view={view} />}
         {page === "privacy" && <Privacy view={view} />}
         {page === "general" && <General view={view} />}

@@ -2,7 +2,16 @@
 import { cut } from "../cut.ts";
 import type { Console, Level, Message, WorkerCommands } from "../protocol.gen.ts";
 import { bounded } from "./debugger.ts";
-import { type Frames, framesOf, inEachSession, placesOf, type Session, sendTo, sessionsOf } from "./devtools.ts";
+import {
+  type Frames,
+  framesOf,
+  inEachSession,
+  placeOf,
+  placesOf,
+  type Session,
+  sendTo,
+  sessionsOf,
+} from "./devtools.ts";
 import {
   contextsIn,
   inTurn,
@@ -129,7 +138,7 @@ function placesInSession(frames: Frames, { session, at }: Entry): string[] {
     .filter((frame) => frame.session === session)
     .map(({ id }) => placesOf(frames, id));
   if (chains.length === 0 || chains.some((chain) => chain.length === 0)) return [];
-  return [...(at?.url ? [at.url.slice(0, 300).toWellFormed()] : []), ...chains.flat()];
+  return [...(at?.url ? [placeOf(at.url)] : []), ...chains.flat()];
 }
 
 /** Fills in `%s` and its kin, and drops the styles of `%c`. */

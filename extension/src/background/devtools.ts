@@ -54,6 +54,13 @@ export async function framesOf(tab: number): Promise<Frames> {
   return frames;
 }
 
+/** As much of an address as the site rules look at. */
+export function placeOf(url: string): string {
+  if (!URL.canParse(url)) return "";
+  const { origin, protocol } = new URL(url);
+  return origin === "null" ? protocol : origin;
+}
+
 /**
  * The address of a frame, or `own` in its place, and those of the frames around it, out to the top. The host judges
  * each. Empty if one of them has gone.
@@ -61,7 +68,7 @@ export async function framesOf(tab: number): Promise<Frames> {
 export function placesOf(frames: Frames, id: string | undefined, own?: string): string[] {
   const frame = frames.get(id ?? "");
   if (!frame) return [];
-  const place = (own ?? frame.url).slice(0, 300).toWellFormed();
+  const place = placeOf(own ?? frame.url);
   if (frame.parentId === undefined) return [place];
   const around = placesOf(frames, frame.parentId);
   return around.length > 0 ? [place, ...around] : [];

@@ -4,7 +4,7 @@ import { tryAccess } from "../access.ts";
 import { Refusal } from "../commands.ts";
 import { cut } from "../cut.ts";
 import type { Download, WorkerCommands } from "../protocol.gen.ts";
-import { framesOf, inEachSession, listen, placesOf, sendTo } from "./devtools.ts";
+import { framesOf, inEachSession, listen, placeOf, placesOf, sendTo } from "./devtools.ts";
 
 /** A download that no call comes back to is cancelled. */
 const EXPIRY_MS = 60_000;
@@ -88,7 +88,7 @@ export async function followDownload({ tab }: WorkerCommands["FollowDownload"]["
   const item = wait.id === undefined ? await claim(tab, wait) : (await chrome.downloads.search({ id: wait.id }))[0];
   if (!item) return null;
   return {
-    urls: [item.url, item.finalUrl].map((url) => cut(url, COMPARED_CHARS)),
+    urls: [item.url, item.finalUrl].map(placeOf),
     places: wait.places ?? [],
     path: item.filename.toWellFormed(),
     mime: cut(item.mime, 100),

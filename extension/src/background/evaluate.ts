@@ -38,14 +38,11 @@ async function contextOf({ tab, document }: Wish): Promise<string> {
   return context.uniqueId;
 }
 
-/** The code as a console takes it, and as the body of a function, where `return` is allowed. */
+/** The code as a console takes it; as a block, where its names cannot clash with the page's; and with `return` allowed. */
 function readingsOf(code: string): string[] {
   const isExpression = /^\s*\{[\s\S]*\}\s*$/.test(code) || WITHOUT_ARGUMENTS.test(code);
-  return [...(isExpression ? [`(${code}\n)`] : []), code, `(async () => {${code}\n})()`];
+  return [...(isExpression ? [`(${code}\n)`] : []), code, `{${code}\n}`, `(async () => {${code}\n})()`];
 }
-
-const isUnparsed = ({ exception, stackTrace }: Thrown): boolean =>
-  !stackTrace && /^SyntaxError: .*$/.test(exception?.description ?? "");
 
 async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string): Promise<Evaluated> {
   const call = (functionDeclaration: string, values: Remote[], returnByValue = false): Promise<Answer> =>
@@ -58,18 +55,20 @@ async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string): Prom
       awaitPromise: true,
       returnByValue,
     });
+  // Chrome's own timeout still ends a loop if the debugger lets go meanwhile.
+  const options = { uniqueContextId, replMode: true, awaitPromise: true, timeout: limit_ms + 3 * ANSWER_MS };
+  const enter = (expression: string): Promise<Answer> => send(tab, "Runtime.evaluate", { expression, ...options });
   let answer: Answer | undefined;
   let complaint = "";
-  for (const expression of readingsOf(code)) {
-    // Chrome's own timeout still ends a loop if the debugger lets go meanwhile.
-    const options = { replMode: true, awaitPromise: true, timeout: limit_ms + 3 * ANSWER_MS };
-    const attempt = await send<Answer>(tab, "Runtime.evaluate", { expression, uniqueContextId, ...options });
-    if (!attempt.exceptionDetails || !isUnparsed(attempt.exceptionDetails)) {
-      answer = attempt;
+  for (const reading of readingsOf(code)) {
+    // Code that has run can throw a SyntaxError too, and must not run again. Behind a throw it is only parsed.
+    const { exception, lineNumber = 0 } = (await enter(`throw 0;${reading}`)).exceptionDetails ?? {};
+    if (exception?.value === 0) {
+      answer = await enter(reading);
       break;
     }
-    if (expression === code || complaint.includes("Illegal return"))
-      complaint = `${attempt.result.description} (line ${(attempt.exceptionDetails.lineNumber ?? 0) + 1})`;
+    if (reading === code || /Illegal return|already been declared/.test(complaint))
+      complaint = `${exception?.description} (line ${lineNumber + 1})`;
   }
   if (!answer) return { unparsed: cut(complaint, MAX_ERROR_CHARS) };
   if (!answer.exceptionDetails && answer.result.type === "function" && WITHOUT_ARGUMENTS.test(code))

@@ -9,10 +9,12 @@ import { CONTROLS, isDisabled } from "./roles.ts";
 const FILE_INPUT = "input[type=file]";
 const BUTTON = "a[href],button,input,[role=button],[role=link],[role=menuitem]";
 /** If the host never comes back, the files are let go, and the user's own clicks are left alone. */
-const EXPIRY_MS = 50_000;
+const EXPIRY_MS = 60_000;
 
 type Params<Name extends keyof ScriptCommands> = ScriptCommands[Name]["params"];
 type Offer = {
+  key: string;
+  expiry?: ReturnType<typeof setTimeout>;
   files: (Params<"OfferFiles">["files"][number] & { parts: Blob[] })[];
   stop: AbortController;
   asking?: HTMLInputElement;
@@ -39,14 +41,20 @@ export function fileTaker({ node }: Params<"FileTaker">): Taker {
   return isArea ? "area" : "button";
 }
 
-export function offerFiles({ files }: Params<"OfferFiles">): void {
-  withdrawFiles();
-  const timer = setTimeout(withdrawFiles, EXPIRY_MS);
-  offer = { files: files.map((file) => ({ ...file, parts: [] })), stop: new AbortController() };
-  offer.stop.signal.addEventListener("abort", () => clearTimeout(timer));
+function keep(kept: Offer): Offer {
+  clearTimeout(kept.expiry);
+  kept.expiry = setTimeout(withdrawFiles, EXPIRY_MS);
+  return kept;
+}
+
+export function offerFiles({ key, files }: Params<"OfferFiles">): number[] {
+  if (offer?.key !== key) withdrawFiles();
+  offer ??= { key, files: files.map((file) => ({ ...file, parts: [] })), stop: new AbortController() };
+  return keep(offer).files.map(({ parts }) => [...parts, undefined].indexOf(undefined));
 }
 
 export function withdrawFiles(): void {
+  clearTimeout(offer?.expiry);
   offer?.stop.abort();
   offer = undefined;
 }
@@ -61,7 +69,7 @@ function decoded(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 export function filePart({ file, index, base64 }: Params<"FilePart">): void {
-  const parts = current().files[file]?.parts ?? [];
+  const parts = keep(current()).files[file]?.parts ?? [];
   parts[index] = new Blob([decoded(base64)]);
 }
 

@@ -105,6 +105,13 @@ async function photograph(desktop, theme) {
   await take("sites", "*.bank.example");
   await window.type("Site to read", `https://example.com/${KEYS.enter}`);
   await take("sites-error", "Not added");
+  await window.click("Tools");
+  await window.click("upload_file");
+  await window.click("read_performance");
+  desktop.write("Documents/outbox/report.txt", "");
+  await window.type("Folder to upload from", `~/Documents/outbox${KEYS.enter}`);
+  await window.shows("~/Documents/outbox", "Upload folders");
+  await take("tools", "run_javascript");
   await window.click("Secrets");
   await window.type("Name", "billing-login");
   await window.type("Its sites", "billing.test");

@@ -72,7 +72,7 @@ function Protected({ rules }: { rules: Rules }) {
           </label>
         ))}
       </div>
-      {others.length > 0 && <p class="hint">Also in the list: {others.join(", ")}.</p>}
+      {others.length > 0 && <p class="hint">Also, once switched on under Tools: {others.join(", ")}.</p>}
       <Alert text={error} />
     </section>
   );

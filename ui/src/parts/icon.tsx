@@ -8,6 +8,7 @@ const PATHS = {
   activity: `${CIRCLE}M12 7v5l3 2`,
   sites: `${CIRCLE}M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18`,
   actions: "M5 4l6 16 2.5-6.5L20 11z",
+  tools: "M4 9h16v10H4zM9 9V6h6v3M4 14h16M12 12.5v3",
   secrets: "M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3",
   general: "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
   sidecar: "M9 3v5M15 3v5M6 8h12v3a6 6 0 0 1-12 0zM12 17v4",

@@ -19,6 +19,7 @@ const MAX_NAMESAKES: usize = 10_000;
 /// A file that has been judged, and is held open so that nothing else can take its place.
 pub struct Upload {
     pub file: File,
+    pub path: PathBuf,
     pub bytes: u64,
     pub info: FileInfo,
 }
@@ -111,7 +112,7 @@ fn open(folders: &[PathBuf], home: &Home, text: &str) -> Result<Upload, String> 
         mime: mime_guess::from_path(&given).first_raw().unwrap_or_default().to_owned(),
         modified: modified.as_millis() as f64,
     };
-    Ok(Upload { file, bytes: metadata.len(), info })
+    Ok(Upload { file, path, bytes: metadata.len(), info })
 }
 
 /// The first of the download folders that exists.

@@ -73,7 +73,8 @@ commands! {
     Time {} -> Timings;
     FileTaker { node: NodeId } -> Taker;
     /// Makes room for files, which the page gets only by `GiveFiles`, `DropFiles` or the token of `CatchChooser`.
-    OfferFiles { files: Vec<FileInfo> } -> ();
+    /// Answers with how many parts of each an earlier offer with this key has left.
+    OfferFiles { key: String, files: Vec<FileInfo> } -> Vec<u32>;
     FilePart { file: u32, index: u32, base64: String } -> ();
     /// From now on a click on a file input opens no chooser, and is noted.
     CatchChooser { token: String } -> ();

@@ -40,7 +40,7 @@ pub async fn download_file(job: &Job<'_>, args: DownloadFile) -> Outcome<Reply> 
     let folder = download_folder(&job.settings().files, &job.caller.host.home)?;
     let tab = job.top_document().await?.0.info;
     let key = key_of((&job.caller.agent.name, &args.target, &args.url));
-    let mut transfer = Transfer { job, tab, folder, stays: false };
+    let mut transfer = Transfer { job, tab, folder, after: After::Discard };
     let outcome = async {
         let has_begun = job.send(ExpectDownload { tab: job.id(), key }).await?;
         match (&args.target, &args.url) {
@@ -52,9 +52,9 @@ pub async fn download_file(job: &Job<'_>, args: DownloadFile) -> Outcome<Reply> 
         }
     };
     let outcome = outcome.await;
-    // It must end even if the gate has closed since. A call that failed and left it running can be made again.
-    if outcome.is_ok() || !transfer.stays {
-        _ = job.caller.host.link.send(EndDownload { tab: job.id(), discard: !transfer.stays }).await;
+    // It must end even if the gate has closed since.
+    if transfer.after != After::Resume {
+        _ = job.caller.host.link.send(EndDownload { tab: job.id(), discard: transfer.after == After::Discard }).await;
     }
     outcome
 }
@@ -63,8 +63,16 @@ struct Transfer<'a> {
     job: &'a Job<'a>,
     tab: TabInfo,
     folder: PathBuf,
-    /// The browser's own file must not be removed.
-    stays: bool,
+    after: After,
+}
+
+/// What becomes of the browser's own download when the call ends.
+#[derive(PartialEq)]
+enum After {
+    Discard,
+    Keep,
+    /// The same call may come back to it.
+    Resume,
 }
 
 impl Transfer<'_> {
@@ -94,7 +102,7 @@ impl Transfer<'_> {
         };
         match clicked.await {
             Err(dialog @ Fault::Browser(Failure::Dialog(_))) if !action.done.is_empty() => {
-                self.stays = true;
+                self.after = After::Resume;
                 let error = dialog.explain(job.redactor());
                 return refuse(
                     error.code,
@@ -138,7 +146,7 @@ impl Transfer<'_> {
                     return self.keep(&download).await;
                 }
                 Some(download) if is_late => {
-                    self.stays = true;
+                    self.after = After::Resume;
                     let why = match download.path.is_empty() || download.received == download.bytes {
                         true => "the browser may be waiting for the user, or the server is slow",
                         false => "it is still running",
@@ -214,10 +222,12 @@ impl Transfer<'_> {
         };
         let saved = tokio::task::spawn_blocking(save).await.unwrap_or_else(|error| Err(error.into()));
         let folder = quote(&disk::shown(&self.folder));
+        // An export may not be there to fetch a second time.
+        self.after = After::Keep;
         let (is_in_place, saved) = saved.map_err(|error| {
-            Code::FileRefused.because(format!("the file could not be put into {folder} ({error}). Tell the user."))
+            Code::FileRefused.because(format!("the file could not be put into {folder} ({error}), and stays in the browser's download folder. Tell the user."))
         })?;
-        self.stays = is_in_place;
+        self.after = if is_in_place { After::Keep } else { After::Discard };
         let (path, mime) = (disk::shown(&saved.path), redactor.text(&download.mime));
         let line = format!("saved {} size={} sha256={} type={}", quote(&path), saved.bytes, saved.sha256, quote(&mime));
         Ok(self.job.reply([line]).with("path", path).with("size", saved.bytes).with("sha256", saved.sha256))

@@ -1,7 +1,9 @@
 //! `upload_file`: the bytes go to the page script of one document, which hands them to an input or a drop zone.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Read};
+use std::io::{Read, Seek, SeekFrom};
+use std::rc::Rc;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -14,8 +16,10 @@ use tabrein_protocol::toolbox::{Given, Taker};
 use tabrein_protocol::tools::UploadFile;
 use tabrein_protocol::worker::{AnswerChooser, ExpectChooser, Failure};
 use tabrein_protocol::{Code, Reply, Target, ToolError};
+use tokio::time::Instant;
 
 use crate::action::Action;
+use crate::consent::key_of;
 use crate::disk::{Upload, open_uploads};
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
@@ -26,6 +30,8 @@ use crate::resolve::{Found, Use};
 /// In base64 it just fits into one message to the extension.
 const PART_BYTES: u64 = 720 << 10;
 const PARTS_IN_FLIGHT: usize = 4;
+/// The rest of the call's time is for handing the files over.
+const LAST_MOMENT: Duration = Duration::from_secs(30);
 
 pub async fn upload_file(job: &Job<'_>, args: UploadFile) -> Outcome<Reply> {
     let uploads = open_uploads(&job.settings().files, &job.caller.host.home, &args.paths)?;
@@ -36,9 +42,13 @@ pub async fn upload_file(job: &Job<'_>, args: UploadFile) -> Outcome<Reply> {
     };
     let Element { frame, node } = found.element;
     job.admit_frame(&action.seen, frame)?;
-    // What lies at a point is not looked up when the user is asked, so they were asked about the tab's own site.
-    if found.point.is_some() && action.seen.site(frame).site() != action.seen.site(0).site() {
-        return refuse(Code::BadRequest, "that point is in another site's frame. Name the target by a ref or text=.");
+    // A point, or a target that came late, was not found when the user was asked. They were asked about the tab's site.
+    let is_unasked = found.point.is_some() || !Rc::ptr_eq(&action.before.page, &action.seen.page);
+    if is_unasked && action.seen.site(frame).site() != action.seen.site(0).site() {
+        return refuse(
+            Code::BadRequest,
+            "the target is in another site's frame. Read the page, and name it by its ref.",
+        );
     }
     let document = action.seen.document(frame).clone();
     let taker = job.script(&document, FileTaker { node }).await?;
@@ -49,8 +59,8 @@ pub async fn upload_file(job: &Job<'_>, args: UploadFile) -> Outcome<Reply> {
         Taker::Input { multiple: false, .. } if uploads.len() > 1 => return only_one(),
         _ => {}
     }
+    send(job, &document, &uploads).await?;
     let steps = async {
-        send(job, &document, &uploads).await?;
         let names: Vec<_> = uploads
             .iter()
             .map(|upload| {
@@ -88,23 +98,40 @@ fn only_one<T>() -> Outcome<T> {
     refuse(Code::BadRequest, "this input takes one file at a time, and was given none. Call again with one path.")
 }
 
-/// Only a few parts are in memory at once.
+/// Only a few parts are in memory at once. If time runs out, the document keeps what it has for the next call.
 async fn send(job: &Job<'_>, document: &str, uploads: &[Upload]) -> Outcome<()> {
-    job.script(document, OfferFiles { files: uploads.iter().map(|upload| upload.info.clone()).collect() }).await?;
-    for (file, upload) in uploads.iter().enumerate() {
-        let read = |index: u64| -> Outcome<_> {
-            let mut bytes = vec![0; PART_BYTES.min(upload.bytes - index * PART_BYTES) as usize];
-            let unreadable = |error: io::Error| {
-                Code::FileRefused.because(format!("a file changed or failed while it was read ({error}). Call again."))
-            };
-            (&upload.file).read_exact(&mut bytes).map_err(unreadable)?;
-            Ok(job
-                .script(document, FilePart { file: file as u32, index: index as u32, base64: STANDARD.encode(bytes) }))
-        };
-        let parts = stream::iter((0..upload.bytes.div_ceil(PART_BYTES)).map(read));
-        parts.try_buffered(PARTS_IN_FLIGHT).try_collect::<()>().await?;
+    let files: Vec<_> = uploads.iter().map(|upload| upload.info.clone()).collect();
+    let identities: Vec<_> = uploads.iter().map(|upload| (&upload.path, upload.bytes, upload.info.modified)).collect();
+    let key = key_of((&job.caller.agent.name, identities));
+    let held = job.script(document, OfferFiles { key, files }).await?;
+    let parts_of = |file: usize| {
+        (u64::from(held.get(file).copied().unwrap_or(0))..uploads[file].bytes.div_ceil(PART_BYTES))
+            .map(move |index| (file, index))
+    };
+    let mut parts = (0..uploads.len()).flat_map(parts_of).peekable();
+    let read = |(file, index): (usize, u64)| -> Outcome<_> {
+        let (mut source, start) = (&uploads[file].file, index * PART_BYTES);
+        let mut bytes = vec![0; PART_BYTES.min(uploads[file].bytes - start) as usize];
+        source.seek(SeekFrom::Start(start)).and_then(|_| source.read_exact(&mut bytes)).map_err(|error| {
+            Code::FileRefused.because(format!("a file changed or failed while it was read ({error}). Call again."))
+        })?;
+        Ok(job.script(document, FilePart { file: file as u32, index: index as u32, base64: STANDARD.encode(bytes) }))
+    };
+    // A call that waited long for the user still gets some time, or a small file would need a second approval.
+    let stop_at = (job.caller.start + LAST_MOMENT).max(Instant::now() + Duration::from_secs(2));
+    let in_time = std::iter::from_fn(|| parts.next_if(|_| Instant::now() < stop_at));
+    stream::iter(in_time.map(read)).try_buffered(PARTS_IN_FLIGHT).try_collect::<()>().await?;
+    match parts.count() as u64 {
+        0 => Ok(()),
+        left => refuse(
+            Code::Timeout,
+            format!(
+                "about {} MiB have yet to reach the browser, and the page has been given nothing. Make the same call \
+                 within a minute to go on from here.",
+                (left * PART_BYTES).div_ceil(1 << 20)
+            ),
+        ),
     }
-    Ok(())
 }
 
 struct Handover<'a, 'b> {
@@ -146,7 +173,8 @@ impl Handover<'_, '_> {
             return Ok(());
         }
         if taker == Taker::Button && !self.action.trusted {
-            return Err(Failure::Detached.into());
+            // Not as the failure itself, which after a click would leave the outcome open.
+            return Err(Fault::from(Failure::Detached).explain(job.redactor()).into());
         }
         let advice = "Read the page, and name the file input or the button that opens the chooser.";
         refuse(Code::NotActionable, format!("{} opens no file chooser and takes no drop. {advice}", job.show(&name)))
