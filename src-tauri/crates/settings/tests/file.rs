@@ -92,7 +92,7 @@ fn a_bad_file_is_named_with_its_line_and_never_overwritten() {
     let cases: &[(&[u8], usize, &str)] = &[
         (b"paused = true\nwrite = false\n", 2, "unknown key `write`"),
         (b"\xef\xbb\xbf# a\r\n[sites]\r\ndenied = ['bank.test']\r\n", 3, "unknown key `denied`"),
-        (b"\n[files]\nupload_roots = []\n", 2, "unknown key `files`"),
+        (b"\n[folders]\nupload_roots = []\n", 2, "unknown key `folders`"),
         (b"[limits]\nreply_tokens = 500\npaused = true\n", 3, "unknown key `paused`"),
         (b"\npaused = 'yes'\n", 2, "expected a boolean"),
         (b"writes = true\nwrites = false\n", 2, "duplicate key"),

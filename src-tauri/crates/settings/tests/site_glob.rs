@@ -18,6 +18,7 @@ fn a_site_matches_however_it_is_spelled() {
         ("bücher.test", "https://xn--bcher-kva.test"),
         ("*.xn--bcher-kva.test", "https://www.BÜCHER.test"),
         ("localhost:3000", "http://localhost:3000"),
+        ("localhost:+3000", "http://localhost:3000"),
         ("127.0.0.1", "http://2130706433:9/"),
         ("[::1]", "http://[0:0:0:0:0:0:0:1]:9/"),
         ("[::1]:80", "http://[::1]/"),

@@ -56,6 +56,7 @@ impl Setup {
         let link = Link::Registration;
         let record = match Record::read(&self.home) {
             Ok(record) => record,
+            Err(error @ crate::SetupError::NewerRecord(_)) => return link.broken(error.to_string(), "Update Tabrein."),
             Err(error) => return link.broken("The record of what was installed cannot be used.", error.to_string()),
         };
         let mut expected = record.wanted();

@@ -109,6 +109,8 @@ impl Document {
         assign(&mut expected, path, value);
         Document::parse(self.format, &format!("{}{edited}", self.bom))
             .ok()
+            // What is put under an anchor could never be taken out again.
+            .filter(|document| document.get(path).is_ok())
             .filter(|document| without_empties(document.root.to_value(), path) == without_empties(expected, path))
             .ok_or_else(|| self.flaw(path, "this layout cannot be edited without changing something else in it"))
     }

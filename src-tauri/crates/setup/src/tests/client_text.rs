@@ -231,6 +231,7 @@ fn what_cannot_be_edited_is_refused_with_its_line_and_cause() {
         (Goose, "a: 1\nextensions:\n- x\n", 2, "not a list"),
         (Goose, "extensions: {}\nextensions: {}\n", 2, "twice"),
         (Goose, "extensions: &all\n  a: 1\nb: *all\n", 1, "anchor"),
+        (Goose, "&all", 1, "cannot be edited"),
         (Goose, "a: 1\n---\nb: 2\n", 2, "second document"),
         (Goose, &"- ".repeat(1000), 1, "deep"),
     ] {
