@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, test } from "node:test";
 import { childrenOf, startDesktop } from "./support/app/desktop.mjs";
 import { until } from "./support/index.mjs";
+import { ledger } from "./support/ledger.mjs";
 import { run } from "./support/process.mjs";
 
 let desktop, rig;
@@ -55,6 +56,28 @@ test("what was copied can still be pasted once the window is closed", async () =
   await desktop.closeWindow(app);
 
   assert.equal(await desktop.clipboard(), copied);
+});
+
+test("agents do not notice when the app is stopped or killed in the middle of a click, and it starts again", async () => {
+  const app = await desktop.startApp(["--hidden"]);
+  await rig.startBrowser();
+  const book = ledger(rig.site);
+  const tab = await (await rig.agent()).open(book.url);
+  await app.tray.showsIcon("working");
+
+  for (const signal of ["SIGSTOP", "SIGKILL"]) {
+    const held = book.hold();
+    const paying = tab.must("click", { target: "text=Pay" });
+    await held.arrived;
+    process.kill(app.pid, signal);
+    held.release();
+    await paying;
+    await tab.must("click", { target: "text=Ship" });
+  }
+
+  assert.deepEqual(book.written, ["Pay", "Ship", "Pay", "Ship"]);
+  await app.exited;
+  await (await desktop.startApp(["--hidden"])).tray.showsIcon("ready");
 });
 
 test("a second start opens the first one's window and ends", async () => {

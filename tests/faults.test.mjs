@@ -119,6 +119,23 @@ describe("in one browser", () => {
     });
   }
 
+  test("an MCP server that is stopped in the middle of a click holds up nobody, and gets its answer later", async () => {
+    const [book, othersBook] = [ledger(on.site), ledger(on.site, { host: "other.test" })];
+    const sleeper = await on.rig.agent("sleeper");
+    const [tab, othersTab] = [await sleeper.open(book.url), await on.agent.open(othersBook.url)];
+    const held = book.hold();
+    const paying = tab.must("click", PAY);
+    await held.arrived;
+
+    process.kill(sleeper.pid, "SIGSTOP");
+    held.release();
+    await othersTab.must("click", SHIP).finally(() => process.kill(sleeper.pid, "SIGCONT"));
+
+    await paying;
+    await sleeper.close();
+    assert.deepEqual([book.written, othersBook.written], [["Pay"], ["Ship"]]);
+  });
+
   test("a client that sends garbage or a giant frame, or never reads, harms nobody else", async () => {
     const book = ledger(on.site);
     const tab = await on.agent.open(book.url);

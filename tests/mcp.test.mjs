@@ -133,6 +133,16 @@ describe("with a browser", () => {
 
     await shared.site.saw(true);
     assert.match(await call("list_tabs", { query: "Counter" }), /holder="raw"/);
+
+    const acknowledged = await server.request("subscriptions/listen", {
+      notifications: { toolsListChanged: true },
+      _meta,
+    });
+    assert.equal(acknowledged.params.notifications.toolsListChanged, true);
+    await shared.rig.set("tools", ["read_storage"]);
+    assert.equal((await server.exchange()).method, "notifications/tools/list_changed");
+    assert.ok((await ask("tools/list")).tools.some((tool) => tool.name === "read_storage"));
+    assert.equal(await server.end(), 0);
   });
 
   test("--structured adds ids, URLs and errors as fields", async () => {

@@ -35,7 +35,7 @@ export class Runner {
   async act() {
     if (this.random(20) === 0) this.tab = this.tabs[this.random(this.tabs.length)];
     const kind = this.random(100);
-    const { failed, code } = await (kind < 60 ? this.#write(kind < 30) : this.#read(kind));
+    const { failed, code } = await (kind < 40 ? this.#write(kind < 20) : this.#read(kind));
     if (!failed) return;
     this.errors[code] = (this.errors[code] ?? 0) + 1;
     if (code === "no_such_tab" || code === "not_connected") await this.#findTabs();
@@ -66,8 +66,8 @@ export class Runner {
 
   async #read(kind) {
     const { id: tab, page } = this.tab;
-    if (kind < 62) return this.#call("list_tabs", { query: page });
-    const reply = await (kind < 90 ? this.#call("read_page", { tab }) : this.#call("find", { tab, query: "Page" }));
+    if (kind < 42) return this.#call("list_tabs", { query: page });
+    const reply = await (kind < 80 ? this.#call("read_page", { tab }) : this.#call("find", { tab, query: "Page" }));
     if (!reply.failed && !reply.text.includes(`Page ${page}.`)) this.wrongReads.push(reply.text);
     return reply;
   }

@@ -9,11 +9,11 @@ export async function startRawMcp(rig) {
   const write = (line) => server.child.stdin.write(`${line}\n`);
   let lastId = 0;
 
-  /** Sends a line as it is, and gives the next message. */
+  /** Sends a line as it is, if there is one, and gives the next message. */
   async function exchange(line) {
     // Ending a silent server turns a hang into the error below.
     const deadline = setTimeout(() => server.stop(), 60_000);
-    write(line);
+    if (line !== undefined) write(line);
     const { value, done } = await lines.next();
     clearTimeout(deadline);
     if (done) throw new Error(`the server did not answer ${line}`);

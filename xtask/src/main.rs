@@ -27,6 +27,8 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
                           install, use and remove what is in dist/; needs root
        cargo xtask soak [--actions N] [--tabs N] [--seed N]
                           run eight agents through random kills, and count what the pages' server saw
+       cargo xtask soak --recovery [--idle-minutes N]
+                          time the next call after each fault
        cargo xtask test   check formatting, lints and types, then run every test";
 
 fn main() -> ExitCode {
@@ -79,7 +81,8 @@ fn demo() -> Result<()> {
 fn soak(options: &[String]) -> Result<()> {
     prerequisites::to_run_demo()?;
     run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
-    run(command("node").arg("tests/soak/main.mjs").args(options).env("TABREIN_BIN", built("tabrein")?))
+    let script = if options.iter().any(|option| option == "--recovery") { "recovery" } else { "main" };
+    run(command("node").arg(format!("tests/soak/{script}.mjs")).args(options).env("TABREIN_BIN", built("tabrein")?))
 }
 
 /// The quick checks come first.

@@ -9,6 +9,8 @@ const KEPT_MS = 7 * 24 * 3600_000;
 const hidden = new Map<number, { address: string; seen: number }>();
 /** Tabs that the host has been told of, and has yet to confirm. */
 const claimed = new Set<number>();
+/** Tabs that agents have opened, which stand for no earlier one. */
+export const opened = new Set<number>();
 let excluded: number[] = [];
 
 const loaded = chrome.storage.local
@@ -44,7 +46,7 @@ export async function withoutRestored(tabs: chrome.tabs.Tab[]): Promise<chrome.t
   for (const tab of lost.length > 0 ? tabs : []) {
     const address = await addressOf(tab);
     const match = lost.find(([id, entry]) => entry.address === address && hidden.has(id));
-    if (!match || tab.id === undefined || hidden.has(tab.id)) continue;
+    if (!match || tab.id === undefined || hidden.has(tab.id) || opened.has(tab.id)) continue;
     hidden.delete(match[0]);
     hidden.set(tab.id, { address, seen: Date.now() });
     claimed.add(tab.id);
@@ -71,6 +73,7 @@ export function keepExclusions(): void {
   chrome.tabs.onUpdated.addListener((id, { url }) => url !== undefined && excluded.includes(id) && void note(id));
   chrome.tabs.onRemoved.addListener((id, { isWindowClosing }) => {
     claimed.delete(id);
+    opened.delete(id);
     if (!isWindowClosing) void forget(id);
   });
 }

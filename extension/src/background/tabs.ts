@@ -2,7 +2,7 @@ import { Refusal } from "../commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../protocol.gen.ts";
 import { activityOf, end } from "./activity.ts";
 import { bounded, detach, dialogIn, isAttached, send } from "./debugger.ts";
-import { withoutRestored } from "./exclusions.ts";
+import { opened, withoutRestored } from "./exclusions.ts";
 import { groupIfPossible, leaveGroup } from "./groups.ts";
 import { whenLoaded } from "./settle.ts";
 import { isShared } from "./shares.ts";
@@ -67,6 +67,7 @@ export async function create({ group: title, focus }: WorkerCommands["Create"]["
       : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
   if (tab?.id === undefined) return gone();
   const { id, windowId } = tab;
+  opened.add(id);
   const grouping = groupIfPossible(windowId, id, title);
   await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
   return infoOf(tab);
