@@ -94,6 +94,8 @@ describe("the .deb", () => {
     t.after(() => rig.close());
     await install(await olderPackage(deb, rig.home));
     rig.binary = SIDECAR;
+    // As it is for whoever has loaded the extension unpacked. Without it, the extension could not reload itself.
+    desktop.write("profile/Default/Preferences", JSON.stringify({ extensions: { ui: { developer_mode: true } } }));
     await rig.startBrowser();
     const app = await desktop.startApp(["--hidden"], APP);
     const agent = await rig.agent();

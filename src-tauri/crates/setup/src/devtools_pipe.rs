@@ -57,6 +57,10 @@ impl Pipe {
 /// The browser expects the descriptors 3 and 4, which a shell can arrange without unsafe code.
 #[cfg(unix)]
 fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Result<(Command, FarEnds)> {
+    // The shell would start even so, and say only that it had stopped. A bare name is for it to find.
+    if program.components().count() > 1 {
+        program.metadata()?;
+    }
     let mut command = Command::new("/bin/sh");
     command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#]).arg(program).stdin(input).stdout(output);
     // MCP clients strip the locale, and without one the browser cannot find a folder whose name is not ASCII.
@@ -67,24 +71,10 @@ fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Re
 }
 
 #[cfg(windows)]
-#[expect(unsafe_code, reason = "std cannot make a handle inheritable")]
 fn command_with(program: &Path, input: PipeReader, output: PipeWriter) -> io::Result<(Command, FarEnds)> {
-    use std::os::windows::io::{AsRawHandle, RawHandle};
-
-    const HANDLE_FLAG_INHERIT: u32 = 1;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-    }
-    let handles = [input.as_raw_handle(), output.as_raw_handle()];
-    for handle in handles {
-        // SAFETY: the handle is open, since `input` and `output` own both.
-        if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0 {
-            return Err(io::Error::last_os_error());
-        }
-    }
+    let handles = [tabrein_win32::hand_down(&input)?, tabrein_win32::hand_down(&output)?];
     let mut command = Command::new(program);
-    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0].addr(), handles[1].addr()));
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0], handles[1]));
     command.stdin(Stdio::null()).stdout(Stdio::null());
     Ok((command, Some((input, output))))
 }

@@ -1,7 +1,7 @@
-//! What a program that other programs start must undo of the way that Windows starts it.
+//! What passes from a program to those that it starts: its console and its handles.
 
 use std::io::{self, IsTerminal};
-use std::os::windows::io::AsRawHandle;
+use std::os::windows::io::{AsHandle, AsRawHandle};
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
@@ -25,5 +25,15 @@ pub fn serve_without_console() {
     if attached == 1 {
         // SAFETY: no standard stream is the console's, so no handle in use is closed.
         unsafe { FreeConsole() };
+    }
+}
+
+/// Lets programs that are started from now on inherit this handle, and gives the number by which they will know it.
+pub fn hand_down(handle: &impl AsHandle) -> io::Result<usize> {
+    let handle = handle.as_handle().as_raw_handle();
+    // SAFETY: the handle is borrowed, and only a flag of it changes.
+    match unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(handle.addr()),
     }
 }

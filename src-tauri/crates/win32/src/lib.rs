@@ -8,5 +8,5 @@
 mod console;
 mod security;
 
-pub use console::serve_without_console;
+pub use console::{hand_down, serve_without_console};
 pub use security::User;
