@@ -209,7 +209,7 @@ test("code runs in the page's world under the strictest CSP, in each way that a 
     "new Promise((done) => setTimeout(done, 20, document.title))",
     "async () => document.title",
     "function () { return document.title }",
-    "(() => document.title)()",
+    "debugger; (() => document.title)()",
     "const window = document.title; window",
   ])
     assert.equal(await result(code), '"Strict"', code);
@@ -260,8 +260,8 @@ test("a huge result is cut, an endless loop is stopped, and a dialog or a new pa
     assert.match(text, /^result: .{1000,}\nnote: the result is cut/, code);
     assert.ok(text.length < 32_000, code);
   }
-  for (const code of ["for (;;);", "await 0; for (;;);", "for (;;) await 0", "({ get loop() { for (;;); } })"])
-    await refuses(run(code, 300), "timeout", /was stopped/);
+  for (const code of ["for (;;);", "await new Promise((done) => setTimeout(done)); for (;;);", "for (;;) await 0", "({ get loop() { for (;;); } })"])
+    await refuses(run(code, 1000), "timeout", /was stopped/);
   await refuses(run("new Promise(() => {})", 300), "timeout");
   await tab.must("click", { target: "text=Ping" });
   await site.saw("alive");

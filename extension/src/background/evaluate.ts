@@ -2,8 +2,8 @@
 import { messageOf, Refusal } from "../commands.ts";
 import { cut } from "../cut.ts";
 import type { Evaluated, WorkerCommands } from "../protocol.gen.ts";
-import { bounded, send } from "./debugger.ts";
-import { endsWithin } from "./devtools.ts";
+import { bounded, isAttached, send } from "./debugger.ts";
+import { endsWithin, listen } from "./devtools.ts";
 import { contextsIn, inTurn, type Remote, replay, switchOff, type Thrown } from "./runtime.ts";
 import { toJson } from "./to-json.ts";
 
@@ -11,21 +11,61 @@ const MAX_RESULT_CHARS = 200_000;
 const MAX_ERROR_CHARS = 4000;
 const START_LIMIT_MS = 8000;
 const ANSWER_MS = 1000;
+const STOP_LIMIT_MS = 4000;
+/** Long enough for the host to notice a loop that the code has put into a timer. */
+const PAUSABLE_MS = 20_000;
+const NO_SOURCES = { maxScriptsCacheSize: 0 };
+const AS_IN_A_CONSOLE = { replMode: true, awaitPromise: true };
 const WITHOUT_ARGUMENTS = /^\s*(async\s*)?(\(\s*\)\s*=>|function\s*\(\s*\))/;
 
 type Wish = WorkerCommands["Evaluate"]["params"];
 type Answer = { result: Remote; exceptionDetails?: Thrown };
 
+/** For each tab whose page can be paused now, the timer that ends that. */
+const pausable = new Map<number, ReturnType<typeof setTimeout>>();
+
+// A new page may have its `debugger` statements switched on again.
+listen((tab, session, method, params) => {
+  if (!pausable.has(tab) || session !== undefined || method !== "Page.frameNavigated") return;
+  if ((params as { frame: { parentId?: string } }).frame.parentId === undefined) switchOff(tab, undefined, "Debugger");
+});
+
 export function evaluate(wish: Wish): Promise<Evaluated> {
   const { tab, limit_ms } = wish;
   return inTurn(tab, async () => {
+    const over = new AbortController();
+    clearTimeout(pausable.get(tab));
     try {
-      const context = await bounded(tab, START_LIMIT_MS, () => contextOf(wish));
-      return await bounded(tab, limit_ms, () => run(wish, context)).catch((error: unknown) => explain(tab, error));
+      const { context, reading } = await bounded(tab, START_LIMIT_MS, async () => {
+        await makePausable(tab);
+        const context = await contextOf(wish);
+        return { context, reading: await parse(wish, context) };
+      });
+      if (typeof reading !== "string") return reading;
+      const running = () => run(wish, context, reading, over.signal);
+      return await bounded(tab, limit_ms, running)
+        .finally(() => over.abort())
+        .catch((error: unknown) => explain(tab, error));
     } finally {
       switchOff(tab, undefined, "Runtime");
+      const end = (): void => {
+        pausable.delete(tab);
+        switchOff(tab, undefined, "Debugger");
+      };
+      pausable.set(tab, setTimeout(end, PAUSABLE_MS));
     }
   });
+}
+
+/** It comes first, as a page that hangs no longer takes it. A `debugger` statement must not hold the page. */
+async function makePausable(tab: number): Promise<void> {
+  const unlisten = listen((from, _, method) => {
+    if (from === tab && method === "Debugger.paused") send(tab, "Debugger.resume").catch(() => {});
+  });
+  // One after the other: the second travels a faster way, and would be undone by the first.
+  await send(tab, "Debugger.enable", NO_SOURCES)
+    .then(() => send(tab, "Debugger.setBreakpointsActive", { active: false }))
+    .finally(unlisten);
 }
 
 /** A context lives and dies with its document, so code that is sent to it can run in no other. */
@@ -44,9 +84,23 @@ function readingsOf(code: string): string[] {
   return [...(isExpression ? [`(${code}\n)`] : []), code, `{${code}\n}`, `(async () => {${code}\n})()`];
 }
 
-async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string): Promise<Evaluated> {
-  const call = (functionDeclaration: string, values: Remote[], returnByValue = false): Promise<Answer> =>
-    send(tab, "Runtime.callFunctionOn", {
+/** Code that has run can throw a SyntaxError too, and must not run again. Behind a throw it is only parsed. */
+async function parse({ tab, code }: Wish, uniqueContextId: string): Promise<string | Evaluated> {
+  let complaint = "";
+  for (const reading of readingsOf(code)) {
+    const trial = { expression: `throw 0;${reading}`, uniqueContextId, ...AS_IN_A_CONSOLE };
+    const { exception, lineNumber = 0 } = (await send<Answer>(tab, "Runtime.evaluate", trial)).exceptionDetails ?? {};
+    if (exception?.value === 0) return reading;
+    if (reading === code || /Illegal return|already been declared/.test(complaint))
+      complaint = `${exception?.description} (line ${lineNumber + 1})`;
+  }
+  return { unparsed: cut(complaint, MAX_ERROR_CHARS) };
+}
+
+async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string, expression: string, over: AbortSignal): Promise<Evaluated> {
+  const call = (functionDeclaration: string, values: Remote[], returnByValue = false): Promise<Answer> => {
+    over.throwIfAborted();
+    return send(tab, "Runtime.callFunctionOn", {
       functionDeclaration,
       arguments: values.map(({ value, unserializableValue, objectId }) =>
         objectId ? { objectId } : unserializableValue ? { unserializableValue } : { value },
@@ -55,22 +109,10 @@ async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string): Prom
       awaitPromise: true,
       returnByValue,
     });
-  // Chrome's own timeout still ends a loop if the debugger lets go meanwhile.
-  const options = { uniqueContextId, replMode: true, awaitPromise: true, timeout: limit_ms + 3 * ANSWER_MS };
-  const enter = (expression: string): Promise<Answer> => send(tab, "Runtime.evaluate", { expression, ...options });
-  let answer: Answer | undefined;
-  let complaint = "";
-  for (const reading of readingsOf(code)) {
-    // Code that has run can throw a SyntaxError too, and must not run again. Behind a throw it is only parsed.
-    const { exception, lineNumber = 0 } = (await enter(`throw 0;${reading}`)).exceptionDetails ?? {};
-    if (exception?.value === 0) {
-      answer = await enter(reading);
-      break;
-    }
-    if (reading === code || /Illegal return|already been declared/.test(complaint))
-      complaint = `${exception?.description} (line ${lineNumber + 1})`;
-  }
-  if (!answer) return { unparsed: cut(complaint, MAX_ERROR_CHARS) };
+  };
+  // Chrome's own timeout still ends a plain loop if the debugger lets go meanwhile.
+  const timeout = limit_ms + 5 * ANSWER_MS;
+  let answer = await send<Answer>(tab, "Runtime.evaluate", { expression, uniqueContextId, timeout, ...AS_IN_A_CONSOLE });
   if (!answer.exceptionDetails && answer.result.type === "function" && WITHOUT_ARGUMENTS.test(code))
     answer = await call("(work) => work()", [answer.result]);
   if (!answer.exceptionDetails && answer.result.subtype === "promise")
@@ -91,6 +133,8 @@ async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string): Prom
 async function explain(tab: number, error: unknown): Promise<Evaluated> {
   if (error instanceof Refusal) {
     if (error.failure === "unresponsive") return (await interrupt({ tab })) ? "stopped" : "pending";
+    // Chrome has one message for a page that has gone and for a tab that has.
+    if (error.failure === "detached" && isAttached(tab)) return "left";
     throw error;
   }
   if (/terminated/i.test(messageOf(error))) return "stopped";
@@ -98,10 +142,24 @@ async function explain(tab: number, error: unknown): Promise<Evaluated> {
   throw error;
 }
 
+/** Chrome does not let an extension end a script outright, only one that it has paused. */
 export async function interrupt({ tab }: WorkerCommands["Interrupt"]["params"]): Promise<boolean> {
-  const answers = (): Promise<boolean> => endsWithin(ANSWER_MS, send(tab, "Runtime.evaluate", { expression: "0" }));
-  // In a page that is idle, it would hit the page's own next script.
-  if (await answers()) return false;
-  await endsWithin(ANSWER_MS, send(tab, "Runtime.terminateExecution"));
-  return true;
+  const probe = send(tab, "Runtime.evaluate", { expression: "0" });
+  if (await endsWithin(ANSWER_MS, probe)) return false;
+  const { promise: paused, resolve } = Promise.withResolvers<void>();
+  let isHung = true;
+  let isStopped = false;
+  const unlisten = listen((from, session, method) => {
+    if (from !== tab || session !== undefined || method !== "Debugger.paused") return;
+    isStopped = isHung;
+    send(tab, "Debugger.resume", { terminateOnResume: isHung }).then(() => resolve(), () => resolve());
+  });
+  send(tab, "Debugger.pause").catch(() => {});
+  await endsWithin(STOP_LIMIT_MS, Promise.race([paused, probe]));
+  isHung = false;
+  if (isStopped) await endsWithin(ANSWER_MS, paused);
+  // The page was only slow, and the pause would hit its own next script.
+  else await endsWithin(ANSWER_MS, send(tab, "Debugger.disable"));
+  unlisten();
+  return isStopped;
 }

@@ -55,7 +55,7 @@ export async function replay(tab: number, session: Session, domain: "Runtime" | 
   return events;
 }
 
-export function switchOff(tab: number, session: Session, domain: "Runtime" | "Log"): void {
+export function switchOff(tab: number, session: Session, domain: "Runtime" | "Log" | "Debugger"): void {
   sendTo(tab, session, `${domain}.disable`).catch(() => {});
 }
 

@@ -18,7 +18,7 @@ use crate::listing::{clipped, fit, json_line};
 const DEFAULT_MS: u32 = 10_000;
 const MAX_MS: u32 = 30_000;
 /// A call that waited for the user has less time left, and stopping a loop takes some too.
-const LAST_MOMENT: Duration = Duration::from_secs(42);
+const LAST_MOMENT: Duration = Duration::from_secs(40);
 const MAX_ERROR_CHARS: usize = 1000;
 
 pub async fn run_javascript(job: &Job<'_>, args: RunJavascript) -> Outcome<Reply> {
