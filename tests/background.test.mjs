@@ -161,7 +161,7 @@ for (const when of ["load", "focus"]) {
       const [user, next] = controlsOf(await tab.read());
       if (first === "click") await tab.must("click", { target: user.ref });
       await tab.must("type_text", { target: user.ref, text: "ann" });
-      assert.match(await tab.must("click", { target: next.ref }), /DOM events.*refused/);
+      assert.match(await tab.must("click", { target: next.ref }), /DOM events.*its debugger/);
       await on.site.saw("ann");
       assert.deepEqual(on.site.hits, first === "click" ? ["clicked", "ann"] : ["ann"]);
     });

@@ -260,7 +260,12 @@ test("a huge result is cut, an endless loop is stopped, and a dialog or a new pa
     assert.match(text, /^result: .{1000,}\nnote: the result is cut/, code);
     assert.ok(text.length < 32_000, code);
   }
-  for (const code of ["for (;;);", "await new Promise((done) => setTimeout(done)); for (;;);", "for (;;) await 0", "({ get loop() { for (;;); } })"])
+  for (const code of [
+    "for (;;);",
+    "await new Promise((done) => setTimeout(done)); for (;;);",
+    "for (;;) await 0",
+    "({ get loop() { for (;;); } })",
+  ])
     await refuses(run(code, 1000), "timeout", /was stopped/);
   await refuses(run("new Promise(() => {})", 300), "timeout");
   await tab.must("click", { target: "text=Ping" });

@@ -45,7 +45,7 @@ export async function djangoJob(bench, tool, way) {
       /Available groups/,
     );
     const choose = [
-      step("select", "listbox", "Available groups", "Editors"),
+      { ...step("select", "listbox", "Available groups", "Editors"), option: () => click("option", "Editors") },
       click("button", "Choose selected groups"),
     ];
     const save = click("button", "Save");

@@ -97,7 +97,12 @@ async function parse({ tab, code }: Wish, uniqueContextId: string): Promise<stri
   return { unparsed: cut(complaint, MAX_ERROR_CHARS) };
 }
 
-async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string, expression: string, over: AbortSignal): Promise<Evaluated> {
+async function run(
+  { tab, code, limit_ms }: Wish,
+  uniqueContextId: string,
+  expression: string,
+  over: AbortSignal,
+): Promise<Evaluated> {
   const call = (functionDeclaration: string, values: Remote[], returnByValue = false): Promise<Answer> => {
     over.throwIfAborted();
     return send(tab, "Runtime.callFunctionOn", {
@@ -112,7 +117,12 @@ async function run({ tab, code, limit_ms }: Wish, uniqueContextId: string, expre
   };
   // Chrome's own timeout still ends a plain loop if the debugger lets go meanwhile.
   const timeout = limit_ms + 5 * ANSWER_MS;
-  let answer = await send<Answer>(tab, "Runtime.evaluate", { expression, uniqueContextId, timeout, ...AS_IN_A_CONSOLE });
+  let answer = await send<Answer>(tab, "Runtime.evaluate", {
+    expression,
+    uniqueContextId,
+    timeout,
+    ...AS_IN_A_CONSOLE,
+  });
   if (!answer.exceptionDetails && answer.result.type === "function" && WITHOUT_ARGUMENTS.test(code))
     answer = await call("(work) => work()", [answer.result]);
   if (!answer.exceptionDetails && answer.result.subtype === "promise")
@@ -152,7 +162,10 @@ export async function interrupt({ tab }: WorkerCommands["Interrupt"]["params"]):
   const unlisten = listen((from, session, method) => {
     if (from !== tab || session !== undefined || method !== "Debugger.paused") return;
     isStopped = isHung;
-    send(tab, "Debugger.resume", { terminateOnResume: isHung }).then(() => resolve(), () => resolve());
+    send(tab, "Debugger.resume", { terminateOnResume: isHung }).then(
+      () => resolve(),
+      () => resolve(),
+    );
   });
   send(tab, "Debugger.pause").catch(() => {});
   await endsWithin(STOP_LIMIT_MS, Promise.race([paused, probe]));

@@ -1,5 +1,5 @@
 // Whether an element that declares no role is something to click. No script can see a page's listeners, only hints.
-import { attr, childrenOf, holds, inside, isRendered, matches, tagOf } from "./dom.ts";
+import { attr, childrenOf, hasAttributes, holds, inside, isRendered, matches, tagOf } from "./dom.ts";
 import { drawnText } from "./names.ts";
 import { firstControlIn } from "./roles.ts";
 
@@ -10,6 +10,19 @@ const FAINT_HINTS = `[tabindex]:not([tabindex^="-"],[role],pre,table,td,th,h1,h2
 const MAX_BUTTON_CHARS = 40;
 const MAX_BUTTON_PARTS = 6;
 const LISTS = "ul,ol,menu,table,tbody,[role=listbox],[role=menu],[role=tablist],[role=tree],[role=list],[role=grid]";
+
+const SILENT_ATTRIBUTES = new Set("class id style title lang dir colspan rowspan scope align width".split(" "));
+const HINTING_CLASS = /btn|button|clickable/i;
+
+/** Whether no attribute gives the element a role or hints at one. That holds for most, and is cheaper than the selectors. */
+export function saysNothing(element: Element): boolean {
+  if (!hasAttributes(element)) return true;
+  const isSilent = (name: string): boolean => SILENT_ATTRIBUTES.has(name);
+  return (
+    Element.prototype.getAttributeNames.call(element).every(isSilent) &&
+    !HINTING_CLASS.test(attr(element, "class") ?? "")
+  );
+}
 
 /** `hinted`: the pointer's shape, or the list around it, says so. */
 export function looksClickable(element: Element, hinted: boolean): boolean {

@@ -36,9 +36,9 @@ export function pageSight(): Sight {
   return { opacity: 1, clipped: false, bounds, outerBounds: bounds, background };
 }
 
-export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sight): Sight {
+export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sight, display = style.display): Sight {
   const sight = { ...outer };
-  const { position, opacity, overflow, backgroundColor } = style;
+  const { position, opacity, backgroundColor } = style;
   if (opacity !== "1" && !(Number(opacity) < FAINTEST && isAboutToShow(element, style)))
     sight.opacity *= Number(opacity);
   if (position === "fixed") sight.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
@@ -55,9 +55,9 @@ export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sig
     sight.clipped ||= /opacity\(0\)/.test(style.filter) || blur > parseFloat(style.fontSize) / 2;
   }
   if (
-    overflow !== "visible" &&
-    style.display !== "inline" &&
-    style.display !== "contents" &&
+    display !== "inline" &&
+    display !== "contents" &&
+    (style.overflowX !== "visible" || style.overflowY !== "visible") &&
     !matches(element, "html,body")
   ) {
     const box = boxOf(element);

@@ -4,20 +4,9 @@ import { areasOf } from "./areas.ts";
 import { veiledModal } from "./backdrop.ts";
 import { blockOf, markupOf } from "./blocks.ts";
 import { noteWalk } from "./calm.ts";
-import { holdsItems, isInnerButton, looksClickable } from "./clickable.ts";
+import { holdsItems, isInnerButton, looksClickable, saysNothing } from "./clickable.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
-import {
-  attr,
-  boxOf,
-  childrenOf,
-  entangle,
-  entanglements,
-  hasAttributes,
-  isRendered,
-  matches,
-  tagOf,
-  tidy,
-} from "./dom.ts";
+import { attr, boxOf, childrenOf, entangle, entanglements, isRendered, matches, tagOf, tidy } from "./dom.ts";
 import { indexOf, windowOf } from "./frames.ts";
 import { groupRole } from "./groups.ts";
 import { takePassed } from "./messages.ts";
@@ -188,12 +177,12 @@ class Walker {
     const { display } = style;
     if (display === "none") return;
     if (tag === "br" && !this.wish.markup) this.stream.breakLine();
-    const sight = sightIn(element, style, outer.sight);
+    const sight = sightIn(element, style, outer.sight, display);
     if (sight.bounds !== outer.sight.bounds || sight.outerBounds !== outer.sight.outerBounds) this.shaped.push(element);
     const { isLabel, isInCard, counter } = outer;
     const [cursor, depth] = [style.cursor, outer.depth + 1];
     const context: Context = { sight, cursor, depth, isLabel, isItem: false, isInCard, counter, isRestyled };
-    const isBare = !hasAttributes(element);
+    const isBare = saysNothing(element);
     const isVisible = style.visibility === "visible";
     // A widget's helper field, there only to carry a value into a form.
     if ((tag === "input" || tag === "select") && matches(element, HELPER_FIELDS) && !showsBox(element, sight)) return;
@@ -230,7 +219,7 @@ class Walker {
 
     const mayBeLeaf = isVisible && (LEAF_TAGS.has(tag) || facts.role === "img");
     if (role ? this.control(element, role, sight) : !mayBeLeaf || this.leaf(element, context)) {
-      this.children(element, tag, style, isVisible, context);
+      this.children(element, style, { tag, isVisible, isInline: display === "inline" }, context);
     }
     this.stream.addText(gap, outer.isLabel);
     while (opened-- > 0) this.stream.close();
@@ -315,13 +304,12 @@ class Walker {
 
   private children(
     element: Element,
-    tag: string,
     style: CSSStyleDeclaration,
-    isVisible: boolean,
+    { tag, isVisible, isInline }: { tag: string; isVisible: boolean; isInline: boolean },
     context: Context,
   ): void {
     let children = inVisualOrder(childrenOf(element, tag));
-    if (children.length === 0 || style.contentVisibility === "hidden") return;
+    if (children.length === 0 || (!isInline && style.contentVisibility === "hidden")) return;
     if (tag === "details" && element instanceof HTMLDetailsElement && !element.open) {
       children = children.filter((child) => child instanceof Element && tagOf(child) === "summary");
     }

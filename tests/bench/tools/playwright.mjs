@@ -19,7 +19,9 @@ export function playwright(rig, { width, height }) {
       const read = () => server.call("browser_snapshot");
       const open = async (url) => `${await go(url)}\n${await read()}`;
       const byTools = async (steps) => {
-        const fields = steps.slice(0, -1).map(({ kind, ...field }) => ({ ...field, type: TYPES[kind] }));
+        const fields = steps
+          .slice(0, -1)
+          .map(({ kind, target, name, value }) => ({ target, name, value, type: TYPES[kind] }));
         if (fields.length > 0) await server.call("browser_fill_form", { fields });
         await server.call("browser_click", { target: steps.at(-1).target });
         return read();

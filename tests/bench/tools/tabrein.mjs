@@ -35,7 +35,8 @@ export async function tabrein(rig) {
       return {
         go,
         ways: { tools: way },
-        controls: controlsOf,
+        // What comes before the `tab` line tells of the steps, on the page that has gone.
+        controls: (text) => controlsOf(text.slice(Math.max(text.search(/^tab /m), 0))),
         /** A reply to an action holds only the start of a long page. */
         byName: (name) => `text=${name}`,
         listTabs: () => server.call("list_tabs"),
