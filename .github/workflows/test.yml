@@ -59,7 +59,6 @@ jobs:
       - run: npm ci --no-audit --no-fund
       - run: cargo clippy --workspace --all-targets --locked -- -D warnings
       - run: cargo test --workspace --locked --no-fail-fast
-      # Branded Chrome ignores --load-extension.
       - name: Install Chrome for Testing
         run: |
           installed=$(npx --yes @puppeteer/browsers@2 install chrome@stable --path "$RUNNER_TEMP/browsers" | tail -n 1)

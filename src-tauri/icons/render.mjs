@@ -1,4 +1,4 @@
-// Draws the PNG, ICO and ICNS files in this folder from icon.svg. It needs `chromium`; run it after changing the icon.
+// Draws the PNG, ICO and ICNS files in this folder, and the extension's, from icon.svg. It needs `chromium`.
 import { readFileSync, writeFileSync } from "node:fs";
 import { startRig } from "../../tests/support/rig.mjs";
 
@@ -58,6 +58,8 @@ try {
     Buffer.from(await page.evaluate(`(${draw})(${JSON.stringify(svg)}, ${size})`), "base64");
   for (const [state, svg] of Object.entries(TRAY)) writeFileSync(here(`tray-${state}.png`), await png(svg, 64));
   writeFileSync(here("icon.png"), await png(icon, 256));
+  for (const size of [16, 32, 48, 128])
+    writeFileSync(here(`../../extension/icons/icon-${size}.png`), await png(icon, size));
   const sizes = await Promise.all([32, 16, 48, 256].map(async (size) => [size, await png(icon, size)]));
   writeFileSync(here("icon.ico"), ico(sizes));
   writeFileSync(here("icon.icns"), icnsChunk("icns", icnsChunk("ic09", await png(icon, 512))));

@@ -5,11 +5,15 @@
 
 use std::env::consts::{ARCH, OS};
 
+use tabrein_setup::Build;
+
 use crate::snapshot::{Check, Client, Snapshot};
 
 pub fn report(snapshot: &Snapshot) -> String {
+    let is_narrow = snapshot.details.as_ref().is_some_and(|details| details.narrow_build);
+    let build = if is_narrow { Build::Narrow } else { Build::Full };
     let mut lines = vec![
-        format!("Tabrein {} on {OS} {ARCH}, extension {}", snapshot.version, tabrein_setup::EXTENSION_VERSION),
+        format!("Tabrein {} on {OS} {ARCH}, extension {}", snapshot.version, build.version()),
         format!("state: {}", snapshot.headline),
         format!("tray: {}, shortcut: {}", !snapshot.notes.no_tray, snapshot.notes.shortcut.is_some()),
     ];
@@ -22,7 +26,7 @@ pub fn report(snapshot: &Snapshot) -> String {
         let round_trip = browser.round_trip_ms.map_or("none".to_owned(), |ms| format!("{ms:.1} ms"));
         format!(
             "connected: {}, host {}, extension {}, round trip {round_trip}, agents: {}",
-            browser.name,
+            brand(&browser.name),
             browser.host_version,
             browser.extension_version,
             browser.agents.len()
@@ -31,6 +35,11 @@ pub fn report(snapshot: &Snapshot) -> String {
     lines.extend(snapshot.switches.iter().map(|(switch, on)| format!("{} = {on}", switch.key())));
     lines.push(format!("patterns: {}\n", snapshot.patterns.len()));
     lines.join("\n")
+}
+
+/// Of `Ann, Work (Chrome 156)`, the part that names nobody.
+fn brand(name: &str) -> &str {
+    name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")).map_or(name, |parts| parts.1)
 }
 
 fn check(check: &Check) -> String {

@@ -1,4 +1,4 @@
-//! `cargo xtask run` and `cargo xtask test`: each works on a fresh Debian, and installs what it lacks.
+//! The `cargo xtask` commands. Each works on a fresh Debian, and installs what it lacks.
 
 mod bench;
 mod cross;

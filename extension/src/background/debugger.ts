@@ -3,6 +3,7 @@ import { IS_NARROW } from "../access.ts";
 import { messageOf, Refusal } from "../commands.ts";
 import type { Dialog, WorkerCommands } from "../protocol.gen.ts";
 import { isPaused } from "./state.ts";
+import { takingTurns } from "./turns.ts";
 
 const DETACH_AFTER_MS = 60_000;
 /** Drawing a hidden tab costs CPU, so it stops well before the debugger lets go. */
@@ -12,12 +13,10 @@ const FRAMES = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true,
 /** Only the events are wanted, so the browser need keep no bodies. */
 const NO_BODIES = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
-type Session = { ready: Promise<boolean>; drawing: boolean; timers: ReturnType<typeof setTimeout>[] };
+type Attachment = { ready: Promise<boolean>; drawing: boolean; timers: ReturnType<typeof setTimeout>[] };
 
-const sessions = new Map<number, Session>();
+const attachments = new Map<number, Attachment>();
 const dialogs = new Map<number, Dialog & { initial: string }>();
-/** For each tab, the last attach or detach that was asked for. */
-const turns = new Map<number, Promise<unknown>>();
 const dialogWaiters = new Set<(tab: number) => void>();
 
 /** Attachments and dialogs outlive a worker that Chrome has stopped. */
@@ -26,14 +25,14 @@ const restored = chrome.storage.session
   .then(({ attached }) => {
     for (const [tab, dialog] of attached ?? []) {
       if (dialog) dialogs.set(tab, dialog);
-      if (dialog) sessions.set(tab, { ready: Promise.resolve(true), drawing: false, timers: [] });
+      if (dialog) attachments.set(tab, { ready: Promise.resolve(true), drawing: false, timers: [] });
     }
     const idle = (attached ?? []).filter(([, dialog]) => !dialog);
     return Promise.allSettled(idle.map(([tabId]) => chrome.debugger.detach({ tabId })));
   });
 
 function save(): void {
-  void chrome.storage.session.set({ attached: [...sessions.keys()].map((tab) => [tab, dialogs.get(tab) ?? null]) });
+  void chrome.storage.session.set({ attached: [...attachments.keys()].map((tab) => [tab, dialogs.get(tab) ?? null]) });
 }
 
 const attachListeners: ((tab: number) => void)[] = [];
@@ -41,7 +40,7 @@ const attachListeners: ((tab: number) => void)[] = [];
 /** Before any event of the new session. */
 export const onAttach = (listener: (tab: number) => void): void => void attachListeners.push(listener);
 
-export const isAttached = (tab: number): boolean => sessions.has(tab);
+export const isAttached = (tab: number): boolean => attachments.has(tab);
 
 export async function dialogIn(tab: number): Promise<Dialog | null> {
   await restored;
@@ -50,7 +49,7 @@ export async function dialogIn(tab: number): Promise<Dialog | null> {
 }
 
 export async function send<Result = unknown>(tab: number, method: string, params: object = {}): Promise<Result> {
-  if (!sessions.has(tab)) throw new Refusal("detached");
+  if (!attachments.has(tab)) throw new Refusal("detached");
   try {
     return (await chrome.debugger.sendCommand({ tabId: tab }, method, { ...params })) as Result;
   } catch (error) {
@@ -83,16 +82,16 @@ export async function bounded<T>(tab: number, limitMs: number, work: () => Promi
 export async function attach(tab: number): Promise<boolean> {
   await restored;
   if (isPaused()) throw new Refusal("paused");
-  let session = sessions.get(tab);
-  if (!session) {
-    session = { ready: start(tab), drawing: false, timers: [] };
-    sessions.set(tab, session);
+  let attachment = attachments.get(tab);
+  if (!attachment) {
+    attachment = { ready: start(tab), drawing: false, timers: [] };
+    attachments.set(tab, attachment);
     save();
   }
-  const started = session;
+  const started = attachment;
   return bounded(tab, ATTACH_LIMIT_MS, async () => {
     if (!(await started.ready)) {
-      if (sessions.get(tab) === started) await letGo(tab);
+      if (attachments.get(tab) === started) await letGo(tab);
       return false;
     }
     if (started.drawing) return true;
@@ -103,18 +102,12 @@ export async function attach(tab: number): Promise<boolean> {
       send(tab, "Emulation.setFocusEmulationEnabled", { enabled: true }),
       send(tab, "Page.startScreencast", screencast),
     ]);
-    return sessions.has(tab);
+    return attachments.has(tab);
   });
 }
 
 /** An attach that overtook a detach would fail, and a detach that overtook an attach would leave Chrome's bar up. */
-function inTurn<T>(tab: number, step: () => Promise<T>): Promise<T> {
-  const done = (turns.get(tab) ?? Promise.resolve()).then(step, step);
-  turns.set(tab, done);
-  const tidy = (): unknown => turns.get(tab) === done && turns.delete(tab);
-  done.then(tidy, tidy);
-  return done;
-}
+const inTurn = takingTurns<number>();
 
 async function start(tab: number): Promise<boolean> {
   try {
@@ -146,19 +139,19 @@ async function giveSize(tab: number, windowId: number): Promise<void> {
 }
 
 function keepAwake(tab: number): void {
-  const session = sessions.get(tab);
-  if (!session) return;
-  for (const timer of session.timers) clearTimeout(timer);
+  const attachment = attachments.get(tab);
+  if (!attachment) return;
+  for (const timer of attachment.timers) clearTimeout(timer);
   const stopDrawing = (): void => {
-    session.drawing = false;
+    attachment.drawing = false;
     send(tab, "Page.stopScreencast").catch(() => {});
   };
-  session.timers = [setTimeout(stopDrawing, STOP_DRAWING_AFTER_MS), setTimeout(() => detach(tab), DETACH_AFTER_MS)];
+  attachment.timers = [setTimeout(stopDrawing, STOP_DRAWING_AFTER_MS), setTimeout(() => detach(tab), DETACH_AFTER_MS)];
 }
 
 function forget(tab: number): void {
-  for (const timer of sessions.get(tab)?.timers ?? []) clearTimeout(timer);
-  sessions.delete(tab);
+  for (const timer of attachments.get(tab)?.timers ?? []) clearTimeout(timer);
+  attachments.delete(tab);
   dialogs.delete(tab);
   save();
 }
@@ -166,7 +159,7 @@ function forget(tab: number): void {
 /** Not while a dialog is open: after a detach it could never be answered again. */
 export async function detach(tab: number): Promise<void> {
   await restored;
-  if (sessions.has(tab) && !dialogs.has(tab)) await letGo(tab);
+  if (attachments.has(tab) && !dialogs.has(tab)) await letGo(tab);
 }
 
 async function letGo(tab: number): Promise<void> {
@@ -175,7 +168,7 @@ async function letGo(tab: number): Promise<void> {
 }
 
 export async function detachAll(): Promise<void> {
-  await Promise.all([...sessions.keys()].map(detach));
+  await Promise.all([...attachments.keys()].map(detach));
 }
 
 export async function answerDialog({ tab, accept, text }: WorkerCommands["AnswerDialog"]["params"]): Promise<boolean> {

@@ -77,7 +77,7 @@ export function placesOf(frames: Frames, id: string | undefined, own?: string): 
 onAttach((tab) => frameSessions.delete(tab));
 chrome.tabs.onRemoved.addListener((tab) => frameSessions.delete(tab));
 
-chrome.debugger?.onEvent.addListener(({ tabId: tab, sessionId }, method, params) => {
+chrome.debugger.onEvent.addListener(({ tabId: tab, sessionId }, method, params) => {
   if (tab === undefined) return;
   const child = (params as { sessionId?: string } | undefined)?.sessionId ?? "";
   if (method === "Target.attachedToTarget") frameSessions.set(tab, (frameSessions.get(tab) ?? new Set()).add(child));

@@ -1,17 +1,13 @@
 // Tab groups and windows.
 import { Refusal } from "../commands.ts";
 import type { GroupColor, WorkerCommands } from "../protocol.gen.ts";
+import { takingTurns } from "./turns.ts";
 
 const NO_GROUP = -1;
 type Some = [number, ...number[]];
 
 /** One change at a time, or two tabs opened at once would each make a group. */
-let last: Promise<unknown> = Promise.resolve();
-
-function inTurn(change: () => Promise<unknown>): Promise<unknown> {
-  last = last.then(change, change);
-  return last;
-}
+const inTurn = takingTurns<"groups">();
 
 /** Into the window's group with this title, which is made if there is none. */
 async function join(windowId: number, tabIds: Some, title: string, color: GroupColor | null): Promise<void> {
@@ -24,16 +20,16 @@ async function join(windowId: number, tabIds: Some, title: string, color: GroupC
 
 /** Some browsers have no tab groups, and none allows grouping while the user drags a tab. */
 export function groupIfPossible(window: number, tab: number, title: string): Promise<unknown> {
-  return inTurn(() => join(window, [tab], title, null)).catch(() => {});
+  return inTurn("groups", () => join(window, [tab], title, null)).catch(() => {});
 }
 
 /** Chrome saves a group that is closed, and shows it in the bookmarks bar from then on. One that is emptied is gone. */
 export function leaveGroup(tab: number): Promise<unknown> {
-  return inTurn(() => chrome.tabs.ungroup(tab)).catch(() => {});
+  return inTurn("groups", () => chrome.tabs.ungroup(tab)).catch(() => {});
 }
 
 export async function arrange({ tabs: ids, how }: WorkerCommands["Arrange"]["params"]): Promise<void> {
-  await inTurn(async () => {
+  await inTurn("groups", async () => {
     const tabs = await Promise.all(ids.map((id) => chrome.tabs.get(id))).catch(() => []);
     const [first] = tabs;
     if (!first) throw new Refusal("no_tab");

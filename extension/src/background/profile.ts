@@ -2,6 +2,7 @@
 import { REMOVAL, type Removal } from "../panel/view.ts";
 import type { Bookmark, Installed, WorkerCommands } from "../protocol.gen.ts";
 import { announce } from "./notifications.ts";
+import { takingTurns } from "./turns.ts";
 
 /** A signed-in profile may have two: the account's and the device's. Older browsers know the bar by its id. */
 async function bars(): Promise<string[]> {
@@ -25,21 +26,19 @@ export async function findBookmarks({ url }: WorkerCommands["FindBookmarks"]["pa
 }
 
 /** One at a time, or two saves of a new address would each make a bookmark. */
-let saving: Promise<unknown> = Promise.resolve();
+const inTurn = takingTurns<string>();
 
 export function saveBookmark({
   url,
   title,
   default_title,
 }: WorkerCommands["SaveBookmark"]["params"]): Promise<boolean> {
-  const saved = saving.then(async () => {
+  return inTurn(url, async () => {
     const [first] = await findBookmarks({ url });
     if (!first) await chrome.bookmarks.create({ parentId: (await bars())[0], url, title: title ?? default_title });
     else if (title !== null) await chrome.bookmarks.update(first.id, { title });
     return !first;
   });
-  saving = saved.catch(() => {});
-  return saved;
 }
 
 export async function findExtensions({ name }: WorkerCommands["FindExtensions"]["params"]): Promise<Installed[]> {

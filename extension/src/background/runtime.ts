@@ -1,5 +1,6 @@
 // The debugger's Runtime domain. It slows a page and a page can notice it, so it is on only for the length of a call.
 import { listen, type Session, sendTo } from "./devtools.ts";
+import { takingTurns } from "./turns.ts";
 
 export type Preview = {
   subtype?: string;
@@ -35,15 +36,8 @@ export type Context = {
 
 export type Replayed = { session: Session; method: string; params: unknown };
 
-const turns = new Map<number, Promise<unknown>>();
-
 /** One call at a time: switching the domain off drops the objects that another is looking at. */
-export function inTurn<T>(tab: number, work: () => Promise<T>): Promise<T> {
-  const result = (turns.get(tab) ?? Promise.resolve()).then(work);
-  const turn: Promise<unknown> = Promise.allSettled([result]).then(() => turns.get(tab) === turn && turns.delete(tab));
-  turns.set(tab, turn);
-  return result;
-}
+export const inTurn = takingTurns<number>();
 
 /** Switches a domain on, and answers with the events in which Chrome tells what it has kept. */
 export async function replay(tab: number, session: Session, domain: "Runtime" | "Log"): Promise<Replayed[]> {

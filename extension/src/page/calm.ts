@@ -1,5 +1,5 @@
 // Whether the page is known to stand still. Then a target need not be watched for a frame before it is pressed.
-import { knownRoots } from "./dom.ts";
+import { knownRoots, observeAll } from "./dom.ts";
 
 /** Without a frame to prove it, this long with no change does. */
 const PROOF_MS = 100;
@@ -15,9 +15,7 @@ export function listenForStir(isProven: boolean): void {
       removeEventListener("scroll", stop, true);
       calm = undefined;
     };
-    const observer = new MutationObserver((records) => records.some(stirs) && stop());
-    for (const root of knownRoots())
-      observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    const observer = observeAll((records) => records.some(stirs) && stop());
     addEventListener("scroll", stop, true);
     calm = { since: performance.now(), stop, observer };
   }

@@ -64,6 +64,15 @@ export function knownRoots(): (Document | ShadowRoot)[] {
   return [document, ...shadowsMet];
 }
 
+/** Reports every change in the trees that are known, until `signal` ends it or the observer is disconnected. */
+export function observeAll(onChange: MutationCallback, signal?: AbortSignal): MutationObserver {
+  const observer = new MutationObserver(onChange);
+  for (const root of knownRoots())
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  signal?.addEventListener("abort", () => observer.disconnect());
+  return observer;
+}
+
 /** The children as they are rendered: a shadow tree's, or a slot's. */
 export function childrenOf(element: Element, tag = tagOf(element)): Node[] {
   if (tag === "slot" && element instanceof HTMLSlotElement) {

@@ -1,5 +1,5 @@
 // Keeps the short messages that an action makes a page show. One may be gone again before the page is read.
-import { holds, isConnected, isRendered, knownRoots, lineage, matches, parentOf, tidy } from "./dom.ts";
+import { holds, isConnected, isRendered, lineage, matches, observeAll, parentOf, tidy } from "./dom.ts";
 import { editorText } from "./editor.ts";
 import { pageSight, sightIn } from "./sight.ts";
 import { NOTICES } from "./signs.ts";
@@ -42,12 +42,8 @@ export function watchMessages(signal: AbortSignal): void {
       }
     }
   };
-  const observer = new MutationObserver((records) =>
-    look(records.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : record.target))),
-  );
-  for (const root of knownRoots())
-    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  signal.addEventListener("abort", () => observer.disconnect());
+  const changed = (record: MutationRecord) => (record.type === "childList" ? [...record.addedNodes] : record.target);
+  observeAll((records) => look(records.flatMap(changed)), signal);
   const options = { capture: true, signal };
   // A toast may slide in from where it could not be seen.
   for (const type of ["transitionend", "animationend"])

@@ -2,7 +2,7 @@
 import { PROBE } from "../probe.ts";
 import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
 import { listenForStir } from "./calm.ts";
-import { knownRoots } from "./dom.ts";
+import { knownRoots, observeAll } from "./dom.ts";
 import { watchMessages } from "./messages.ts";
 import { type Sign, watchSigns } from "./signs.ts";
 
@@ -15,7 +15,6 @@ const LATE_FRAME_MS = 1000;
 /** A page that changes in this many frames running never rests. */
 const MAX_BUSY_FRAMES = 15;
 const EXPIRY_MS = 60_000;
-const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 
 type Watch = {
   stop: AbortController;
@@ -55,12 +54,6 @@ export async function nextTask(): Promise<void> {
 }
 
 const allAnimations = (): Animation[] => knownRoots().flatMap((root) => root.getAnimations());
-
-function observeAll(onChange: MutationCallback): MutationObserver {
-  const observer = new MutationObserver(onChange);
-  for (const root of knownRoots()) observer.observe(root, EVERYTHING);
-  return observer;
-}
 
 /** The probe cancels the event to say that it is there. */
 const tellProbe = (detail: string): boolean =>

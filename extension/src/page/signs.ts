@@ -1,5 +1,5 @@
 // What a page shows of its own progress since an action began, which tells whether a timer is worth waiting for.
-import { isRendered, knownRoots, matches, parentOf } from "./dom.ts";
+import { isRendered, matches, observeAll, parentOf } from "./dom.ts";
 
 const AT_WORK = /(\.\.\.|…)\s*$|^\W*\p{L}+ing\b|please wait/iu;
 const WORK_MARKS =
@@ -19,10 +19,7 @@ export function watchSigns(signal: AbortSignal): () => Sign {
       if (element && touched.size < MAX_KEPT) touched.add(element);
     }
   };
-  const observer = new MutationObserver(note);
-  for (const root of knownRoots())
-    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  signal.addEventListener("abort", () => observer.disconnect());
+  const observer = observeAll(note, signal);
   return () => {
     note(observer.takeRecords());
     if (touched.size === 0) return "nothing";

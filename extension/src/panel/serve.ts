@@ -8,7 +8,7 @@ import { oversightOf, PANEL_PORT, type Report, type Wish } from "./view.ts";
 
 const report = (): Report => ({ scene: { view: currentView(), shared: sharedTabs() } });
 
-async function grant(wish: Wish): Promise<void> {
+async function fulfil(wish: Wish): Promise<void> {
   if ("share" in wish) return share(wish.share.tab, wish.share.origin);
   if ("unshare" in wish) return stopSharing(wish.unshare.tab);
   notify(wish);
@@ -39,7 +39,7 @@ export function servePanels(): void {
     panels.add(port);
     port.onDisconnect.addListener(() => panels.delete(port));
     port.onMessage.addListener((wish: Wish) => {
-      grant(wish).catch(
+      fulfil(wish).catch(
         (error) => panels.has(port) && port.postMessage({ refusal: messageOf(error) } satisfies Report),
       );
     });

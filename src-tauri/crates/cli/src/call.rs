@@ -58,7 +58,7 @@ pub async fn call(home: &Home, tool: &str, args: Option<&str>, as_json: bool) ->
     }
     Ok(match outcome {
         Ok(_) => Exit::Done,
-        Err(error) if error.code == Code::NotConnected => Exit::NoBrowser,
+        Err(error) if error.code == Code::NotConnected => Exit::BrokenLink,
         Err(_) => Exit::Failed,
     })
 }
@@ -73,7 +73,7 @@ fn save(image: &Image) -> Result<String, Box<dyn std::error::Error>> {
 
 pub async fn status(home: &Home, as_json: bool) -> Outcome {
     let reply = client(home).call("status", json!({})).await?;
-    let exit = if reply.fields["connected"] == true { Exit::Done } else { Exit::NoBrowser };
+    let exit = if reply.fields["connected"] == true { Exit::Done } else { Exit::BrokenLink };
     if as_json {
         say!("{}", Value::from(reply.fields));
         return Ok(exit);

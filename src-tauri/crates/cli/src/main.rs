@@ -35,7 +35,7 @@ pub(crate) use say;
 pub enum Exit {
     Done = 0,
     Failed = 1,
-    NoBrowser = 3,
+    BrokenLink = 3,
     Usage = 64,
 }
 
@@ -59,7 +59,7 @@ enum Command {
     Refresh,
     /// Remove what Tabrein wrote.
     Uninstall {
-        /// Remove the settings too.
+        /// Also remove the settings, secrets, grants, activity, backups, and the profile of `tabrein browser`.
         #[arg(long)]
         purge: bool,
     },

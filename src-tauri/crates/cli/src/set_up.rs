@@ -104,12 +104,12 @@ pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
     } else {
         print(&report);
     }
-    Ok(if report.ok { Exit::Done } else { Exit::NoBrowser })
+    Ok(if report.ok { Exit::Done } else { Exit::BrokenLink })
 }
 
 async fn examine(home: &Home) -> Report {
     let survey = tabrein_client::survey(home).await;
-    tabrein_setup::diagnose(home, &survey.browsers, &survey.unreachable)
+    Setup::new(home).diagnose(&survey.browsers, &survey.unreachable)
 }
 
 fn print(report: &Report) {

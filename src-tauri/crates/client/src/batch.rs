@@ -11,8 +11,8 @@ use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tokio::time::Instant;
 
 use crate::Client;
+use crate::route::recalling;
 
-const MAX_STEPS: usize = 50;
 /// No step starts with less of the call's time than this.
 const STEP_TIME: Duration = Duration::from_secs(5);
 const NOT_RUN: &str = "not run";
@@ -39,6 +39,15 @@ struct Ending {
     /// The word for it in the account.
     verdict: &'static str,
     answer: Answer,
+}
+
+/// How far an earlier call with the same `request_id` got.
+#[derive(Clone, Copy)]
+struct Past {
+    /// It made this step's write.
+    is_recorded: bool,
+    /// It made a later step's.
+    is_overtaken: bool,
 }
 
 impl From<Answer> for Ending {
@@ -68,9 +77,19 @@ impl Client {
         }
         self.send(request, args, false, deadline).await?;
         let (start, ended, total) = (Instant::now(), AtomicUsize::new(0), batch.calls.len());
+        let id_of = |index: usize| request.request_id.as_ref().map(|id| format!("{id}#{index}"));
+        // For each step, whether it is a write that an earlier call with this `request_id` has made.
+        let mut recorded = vec![false; total];
+        if request.request_id.is_some() {
+            let hosts = self.hosts.all().await;
+            for (index, is_recorded) in recorded.iter_mut().enumerate() {
+                *is_recorded = recalling(&hosts, id_of(index).as_deref()).await?.is_some();
+            }
+        }
+        let is_overtaken = |index: usize| !batch.parallel && recorded[index + 1..].contains(&true);
         let run = async |index: usize, earlier: &[Ending]| {
-            let id = request.request_id.as_ref().map(|id| format!("{id}#{index}"));
-            let ending = self.step(&batch.calls[index], earlier, id, deadline).await;
+            let past = Past { is_recorded: recorded[index], is_overtaken: is_overtaken(index) };
+            let ending = self.step(&batch.calls[index], earlier, id_of(index), past, deadline).await;
             let line = heading(batch, index, ending.verdict);
             report(Progress { ended: ended.fetch_add(1, Ordering::Relaxed) + 1, total, line });
             ending
@@ -85,27 +104,42 @@ impl Client {
                 Ok(_) => true,
             })
         };
-        while endings.len() < total && goes_on(&endings) {
+        while endings.len() < total && (goes_on(&endings) || recorded[endings.len()..].contains(&true)) {
             endings.push(run(endings.len(), &endings).await);
         }
         if start.elapsed() > LONG {
             self.announce_long_batch().await;
         }
-        account(batch, endings, self.settings().map_or(8000, |settings| settings.limits.reply_tokens))
+        account(batch, endings, self.settings().unwrap_or_default().limits.reply_tokens)
     }
 
-    async fn step(&self, step: &Step, earlier: &[Ending], id: Option<String>, deadline: Instant) -> Ending {
-        if Instant::now() + STEP_TIME > deadline {
+    async fn step(&self, step: &Step, earlier: &[Ending], id: Option<String>, past: Past, deadline: Instant) -> Ending {
+        if !past.is_recorded && !past.is_overtaken && Instant::now() + STEP_TIME > deadline {
             let error =
                 Code::Timeout.because("the batch ran out of time before this step. Send the rest as a new one.");
             return Ending { verdict: NOT_RUN, answer: Err(error) };
         }
         let (request, args) = match prepared(step, earlier, id) {
             Ok(prepared) => prepared,
+            Err(_) if past.is_recorded => {
+                return Err(ToolError::outcome_unknown("this step was begun before, in a tab that is gone")).into();
+            }
             Err(error) => return Err(error).into(),
         };
+        // The page has moved on since, so what the step read or expected there can no longer be looked for.
+        if past.is_overtaken && !past.is_recorded && step.args.get("request_id").is_none() {
+            return match request.tool.access.writes() {
+                true => Err(Code::PageChanged
+                    .because("this step did nothing the first time, and later ones have run. Read the page.")),
+                false => {
+                    let reply = Reply::text("note: not made again, since later steps have run");
+                    Ok(request.tab.into_iter().fold(reply, |reply, tab| reply.with("tab", tab)))
+                }
+            }
+            .into();
+        }
         let (reply, text) = match (self.send(&request, args, true, deadline).await, &step.expect) {
-            (Ok(reply), Some(text)) => (reply, text),
+            (Ok(reply), Some(text)) if !past.is_overtaken => (reply, text),
             (answer, _) => return answer.into(),
         };
         let tab = reply.fields.get("tab").cloned().or(request.tab.map(Value::from));
@@ -124,7 +158,7 @@ impl Client {
 /// The step's request and arguments, with `$N` filled in and its share of the batch's `request_id`.
 fn prepared(step: &Step, earlier: &[Ending], id: Option<String>) -> Result<(Request, Value), ToolError> {
     let mut args = Value::from(step.args.clone());
-    for place in tab_places(&mut args) {
+    for place in Step::tab_places(&mut args) {
         let Some(number) = step_named(place) else { continue };
         let opened =
             |reply: &Reply| reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab")).cloned();
@@ -139,17 +173,6 @@ fn prepared(step: &Step, earlier: &[Ending], id: Option<String>) -> Result<(Requ
     Ok((request, args))
 }
 
-/// The arguments that name a tab.
-fn tab_places(args: &mut Value) -> Vec<&mut Value> {
-    let named = args.as_object_mut().into_iter().flatten().filter(|(name, _)| ["tab", "tabs"].contains(&name.as_str()));
-    named
-        .flat_map(|(_, value)| match value {
-            Value::Array(tabs) => tabs.iter_mut().collect(),
-            tab => vec![tab],
-        })
-        .collect()
-}
-
 fn heading(batch: &Batch, index: usize, verdict: &str) -> String {
     format!("step {} {} {verdict}", index + 1, batch.calls[index].tool)
 }
@@ -161,8 +184,10 @@ fn step_named(tab: &Value) -> Option<usize> {
 
 /// A mistake in any step keeps all of them from running.
 fn check(batch: &Batch) -> Result<(), ToolError> {
-    if !(1..=MAX_STEPS).contains(&batch.calls.len()) {
-        return Err(Code::BadRequest.because(format!("a batch has 1 to {MAX_STEPS} calls. Split it, or add one.")));
+    if !(1..=Batch::MAX_STEPS).contains(&batch.calls.len()) {
+        return Err(
+            Code::BadRequest.because(format!("a batch has 1 to {} calls. Split it, or add one.", Batch::MAX_STEPS))
+        );
     }
     for (number, step) in (1..).zip(&batch.calls) {
         let refuse = |cause: &str| Code::BadRequest.because(format!("no step ran, because of call {number}: {cause}"));
@@ -171,7 +196,10 @@ fn check(batch: &Batch) -> Result<(), ToolError> {
             return Err(refuse("a batch cannot hold a batch. List its calls in this one."));
         }
         let mut args = Value::from(step.args.clone());
-        if tab_places(&mut args)
+        if args.to_string().contains(Step::BLANK) {
+            return Err(refuse("it has a blank of a recorded draft. Fill that in."));
+        }
+        if Step::tab_places(&mut args)
             .into_iter()
             .filter_map(|tab| step_named(tab))
             .any(|named| batch.parallel || named == 0 || named >= number)
@@ -198,7 +226,9 @@ fn account(batch: &Batch, endings: Vec<Ending>, tokens: usize) -> Answer {
         tokens.saturating_sub(25 * batch.calls.len()),
     );
     let entry = |index: usize| match verdicts.get(index) {
-        Some(verdict) => format!("{}\n{}", heading(batch, index, verdict), shortened(&texts[index], share)),
+        Some(verdict) => {
+            format!("{}\n{}", heading(batch, index, verdict), shortened(&batch.calls[index].tool, &texts[index], share))
+        }
         None => heading(batch, index, NOT_RUN),
     };
     let text = (0..batch.calls.len()).map(entry).collect::<Vec<_>>().join("\n");
@@ -227,14 +257,11 @@ fn fair_share(mut costs: Vec<usize>, mut left: usize) -> usize {
     usize::MAX
 }
 
-fn shortened(text: &str, tokens: usize) -> String {
+fn shortened(tool: &str, text: &str, tokens: usize) -> String {
     if budget::tokens(text) <= tokens {
         return text.to_owned();
     }
-    let mut spent = 0;
-    let kept = text.lines().take_while(|line| {
-        spent += budget::tokens(line) + 1;
-        spent <= tokens
-    });
-    kept.chain(["note: cut to fit; read_page gives the rest"]).collect::<Vec<_>>().join("\n")
+    let rest = if matches!(tool, "read_page" | "open_tab" | "navigate") { "; read_page gives the rest" } else { "" };
+    let lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    format!("{}\nnote: cut to fit the batch's reply{rest}", budget::fit(&lines, tokens).join("\n"))
 }

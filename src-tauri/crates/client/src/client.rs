@@ -14,7 +14,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::connection::{Broken, Connection, PATIENCE};
 use crate::hosts::Hosts;
-use crate::route::no_browser;
+use crate::route::{Routes, no_browser};
 use crate::{Agent, Progress, overview, survey, tab_list};
 
 /// Under the 60 s after which many MCP clients give up, and over the host's own limit.
@@ -27,8 +27,7 @@ pub struct Client {
     pub(crate) home: Home,
     pub(crate) agent: Agent,
     pub(crate) hosts: Hosts,
-    /// The id of the browser that it last chose, or was given.
-    pub(crate) last_browser: Mutex<Option<String>>,
+    pub(crate) routes: Mutex<Routes>,
     settings: SettingsFile,
     sidecar: Option<PathBuf>,
 }
@@ -39,7 +38,7 @@ impl Client {
     /// Nothing is connected until the first call.
     pub fn new(home: &Home, agent: Agent) -> Self {
         let (hosts, settings) = (Hosts::new(home, agent.clone()), SettingsFile::new(home));
-        Self { home: home.clone(), agent, hosts, last_browser: Mutex::default(), settings, sidecar: None }
+        Self { home: home.clone(), agent, hosts, routes: Mutex::default(), settings, sidecar: None }
     }
 
     /// Names the `tabrein` program that starts a browser for `browser.fallback`. By default it is the installed one.
@@ -84,7 +83,8 @@ impl Client {
         }
         let send = async |host: &Connection, patience: u32| {
             let sent = UNIX_EPOCH.elapsed().ok().map(|time| time.as_millis() as u64);
-            let call = ToHost::Call { tool: request.tool.name.to_owned(), args: args.clone(), planned, sent };
+            let spent_ms = CALL_LIMIT.saturating_sub(deadline.duration_since(Instant::now())).as_millis() as u64;
+            let call = ToHost::Call { tool: request.tool.name.to_owned(), args: args.clone(), planned, sent, spent_ms };
             match timeout_at(deadline, host.ask_while_alive(call, patience)).await.map_err(|_| Broken::Late)?? {
                 FromHost::Outcome(outcome) => Ok(outcome),
                 _ => Err(Broken::Lost),
@@ -120,9 +120,8 @@ impl Client {
 
     /// The user's settings, narrowed by this agent's policies. The error is a sentence on why they cannot be read.
     pub fn settings(&self) -> Result<Settings, String> {
-        let settings = Settings::clone(&*self.settings.load().map_err(|error| error.to_string())?);
-        let narrow = |settings: Settings, policy| settings.narrowed(policy);
-        self.agent.policies.iter().try_fold(settings, narrow).map_err(|error| error.to_string())
+        let settings = self.settings.load().map_err(|error| error.to_string())?;
+        settings.narrowed_by_all(&self.agent.policies).map_err(|error| error.to_string())
     }
 
     pub(crate) async fn announce_long_batch(&self) {

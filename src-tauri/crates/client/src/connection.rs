@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -30,6 +30,7 @@ pub struct Connection {
     last_id: AtomicU64,
     /// How many frames the host has sent.
     heard: Arc<AtomicU64>,
+    browser: OnceLock<String>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -84,7 +85,7 @@ impl Connection {
             tokio::select! { () = write => {}, () = read => {} }
             locked(&answers).take();
         });
-        Ok(Some(Self { outgoing, waiting, last_id: AtomicU64::new(0), heard }))
+        Ok(Some(Self { outgoing, waiting, last_id: AtomicU64::new(0), heard, browser: OnceLock::new() }))
     }
 
     pub fn is_open(&self) -> bool {
@@ -126,6 +127,15 @@ impl Connection {
             FromHost::Status(status) => Ok(status),
             _ => Err(Broken::Lost),
         }
+    }
+
+    /// The id of the host's browser, which is asked for only once.
+    pub async fn browser(&self) -> Result<String, Broken> {
+        if let Some(id) = self.browser.get() {
+            return Ok(id.clone());
+        }
+        let id = self.status().await?.id;
+        Ok(self.browser.get_or_init(|| id).clone())
     }
 }
 

@@ -217,7 +217,7 @@ fn tell_changes(
     }
     job.remember(after);
     reply.text = lines.join("\n");
-    job.fill(reply, after, changed, job.action_budget())
+    job.add_lines(reply, after, changed, job.action_budget())
 }
 
 pub fn load_notes(settled: &Settled) -> Vec<String> {

@@ -29,6 +29,7 @@ pub async fn run(
     tool: &str,
     args: Value,
     planned: bool,
+    spent: Duration,
     cancelled: CancellationToken,
 ) -> Result<Reply, ToolError> {
     if let Some(mismatch) = host.browser.mismatch.as_ref().filter(|mismatch| mismatch.fatal) {
@@ -46,8 +47,21 @@ pub async fn run(
         let secrets = host.unlock(&request.call.secrets()).await?;
         let (host, agent, rules) = (host.clone(), agent.clone(), host.rules(&agent)?);
         let (acted, noted_site) = Default::default();
-        let caller =
-            Caller { host, agent, rules, access, secrets, planned, cancelled, paused, start, acted, site: noted_site };
+        let began = start.checked_sub(spent).unwrap_or(start);
+        let caller = Caller {
+            host,
+            agent,
+            rules,
+            access,
+            secrets,
+            planned,
+            cancelled,
+            paused,
+            start,
+            began,
+            acted,
+            site: noted_site,
+        };
         let answer = caller.host.while_busy(once(&caller, request)).await;
         site = caller.site.take().unwrap_or_default();
         answer
@@ -80,7 +94,7 @@ async fn in_time(caller: &Caller, request: Request, record: Option<u64>) -> Resu
     let host = &caller.host;
     let step = tools::Step::of(caller, &request);
     let outcome =
-        timeout_at(caller.start + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request, record)).catch_unwind()).await;
+        timeout_at(caller.began + CALL_LIMIT, AssertUnwindSafe(dispatch(caller, request, record)).catch_unwind()).await;
     let answer = match (outcome, caller.acted.get()) {
         (Ok(Ok(outcome)), _) => outcome.map_err(|fault| fault.explain(&caller.rules.redactor)),
         (Ok(Err(_)), true) => Err(ToolError::outcome_unknown("Tabrein failed during the call")),
@@ -115,10 +129,16 @@ async fn dispatch(caller: &Caller, request: Request, record: Option<u64>) -> Out
     job.as_ref().map(Job::check).transpose()?;
     job.iter().for_each(|job| job.tab.visit(&caller.agent));
     tools::prepare(caller, &request.call).await?;
-    consent::obtain(caller, &request, job.as_ref()).await?;
+    let mut approved = None;
+    consent::obtain(caller, &request, job.as_ref(), &mut approved).await?;
     let queued = job.as_ref().filter(|job| job.access.writes());
     let _turn = match queued {
-        Some(job) => Some(take_turn(job, &request.call).await?),
+        Some(job) => {
+            let turn = take_turn(job, &request.call).await?;
+            // The writes before this one may have taken the tab to another page or site.
+            consent::obtain(caller, &request, Some(job), &mut approved).await?;
+            Some(turn)
+        }
         None => None,
     };
     // The admission of a batch does nothing: its steps have records of their own.

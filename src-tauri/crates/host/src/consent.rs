@@ -14,10 +14,9 @@ use tabrein_settings::Approvals;
 use tabrein_store::{Answer, Grant, Need};
 use tokio::time::sleep_until;
 
-use crate::fault::{Outcome, refuse};
+use crate::fault::{Outcome, refuse, store_error};
 use crate::job::{Caller, Job};
 use crate::resolve::Use;
-use crate::rules::store_error;
 use crate::summary::{Words, summary, targets};
 use crate::tools::{destination, hidden_input};
 
@@ -46,9 +45,14 @@ struct Intent {
     summary: String,
 }
 
-/// Returns once the call may go ahead: at once, if the settings want no question.
-pub async fn obtain(caller: &Caller, request: &Request, job: Option<&Job<'_>>) -> Outcome<()> {
-    let mut approved = None;
+/// Returns once the call may go ahead: at once, if the settings want no question. `approved` is the key of what the user
+/// has said yes to in this call.
+pub async fn obtain(
+    caller: &Caller,
+    request: &Request,
+    job: Option<&Job<'_>>,
+    approved: &mut Option<String>,
+) -> Outcome<()> {
     // The page may change while the user thinks, so what they approved is compared with what the call would do now.
     while let Some(question) = question(caller, request, job).await?.filter(|now| approved.as_ref() != Some(&now.key)) {
         let is_moot = || !question.grants.is_empty() && question.grants.iter().all(|grant| caller.holds(grant));
@@ -58,7 +62,7 @@ pub async fn obtain(caller: &Caller, request: &Request, job: Option<&Job<'_>>) -
             caller.agent.grants.borrow_mut().extend(sites.cloned());
             caller.host.changed();
         }
-        approved = Some(question.key);
+        *approved = Some(question.key);
     }
     Ok(())
 }
@@ -80,7 +84,7 @@ pub async fn ask(
             _ = (error.code == Code::Paused).then(|| consent.withdraw(&question.key));
             return Err(error.into());
         }
-        match (caller.start.elapsed() < late)
+        match (caller.began.elapsed() < late)
             .then(|| consent.take_answer(&question.key))
             .transpose()
             .map_err(store_error)?
@@ -93,7 +97,7 @@ pub async fn ask(
                 );
             }
             Some(answer) => return Ok(Some(answer)),
-            None if caller.start.elapsed() < late && is_moot() => {
+            None if caller.began.elapsed() < late && is_moot() => {
                 consent.withdraw(&question.key).map_err(store_error)?;
                 return Ok(None);
             }
@@ -102,7 +106,7 @@ pub async fn ask(
         tokio::select! {
             _ = changes.changed() => {}
             () = caller.interrupted() => {}
-            () = sleep_until(caller.start + PATIENCE) => {
+            () = sleep_until(caller.began + PATIENCE) => {
                 return refuse(Code::ApprovalPending, "the user has been asked, and nothing has been done. Make the same call again to go on waiting.");
             }
         }
@@ -188,7 +192,8 @@ async fn intent(caller: &Caller, request: &Request, job: Option<&Job<'_>>) -> Ou
     };
     let mut plan = Intent::default();
     for (number, step) in (1..).zip(&batch.calls) {
-        let args = Value::from(step.args.clone());
+        // As they will run: a number may stand for a string, or a string for a list.
+        let args = Request::parse(&step.tool, step.args.clone().into())?.args;
         let job = args["tab"].as_str().and_then(|tab| caller.job(tab, Access::Read).ok());
         // A later step may name what is not there yet. It is then put in the agent's own words.
         let intent = match intent_of(caller, &step.tool, &args, job.as_ref()).await {

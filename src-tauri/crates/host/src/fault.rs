@@ -4,6 +4,7 @@ use tabrein_guard::Redactor;
 use tabrein_page::quote;
 use tabrein_protocol::worker::{Dialog, Failure};
 use tabrein_protocol::{Code, ToolError};
+use tabrein_store::StoreError;
 
 pub type Outcome<T> = Result<T, Fault>;
 
@@ -28,6 +29,18 @@ impl From<Failure> for Fault {
 
 pub fn refuse<T>(code: Code, message: impl Into<String>) -> Outcome<T> {
     Err(code.because(message).into())
+}
+
+pub fn store_error(error: StoreError) -> ToolError {
+    let code = match error {
+        StoreError::NoSuchSecret(_) => {
+            return Code::BadRequest.because("there is no secret of that name. status lists those that there are.");
+        }
+        StoreError::TooManyRequests(_) => Code::RateLimited,
+        StoreError::Keyring(_) => Code::NeedsPermission,
+        _ => Code::Internal,
+    };
+    code.because(error.to_string())
 }
 
 pub fn dialog_line(dialog: &Dialog, redactor: &Redactor) -> String {

@@ -19,7 +19,7 @@ use crate::fault::Fault;
 use crate::link::{Link, ping};
 use crate::records::Records;
 use crate::refs::RefNumbers;
-use crate::rules::TypedSecrets;
+use crate::secrets::TypedSecrets;
 use crate::tabs::Tabs;
 use crate::upgrade::Mismatch;
 

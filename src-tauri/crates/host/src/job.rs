@@ -15,7 +15,8 @@ use tokio_util::sync::CancellationToken;
 use crate::agents::Agent;
 use crate::fault::{Fault, Outcome};
 use crate::host::Host;
-use crate::rules::{Rules, Secret};
+use crate::rules::Rules;
+use crate::secrets::Secret;
 use crate::tabs::Tab;
 
 /// A call, whether or not it names a tab.
@@ -32,6 +33,8 @@ pub struct Caller {
     pub cancelled: CancellationToken,
     pub paused: CancellationToken,
     pub start: Instant,
+    /// When the client's time for it began to run. For a step, that is when its batch began.
+    pub began: Instant,
     /// Something that a page may have noticed has been sent.
     pub acted: Cell<bool>,
     /// For the activity log.
@@ -180,6 +183,11 @@ impl<'a> Job<'a> {
     /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.
     pub async fn wake(&self) -> Outcome<bool> {
         Ok(self.settings().input == InputMode::Trusted && self.send(Attach { tab: self.id() }).await?)
+    }
+
+    /// For what only the debugger can do.
+    pub async fn need_debugger(&self) -> Outcome<()> {
+        if self.wake().await? { Ok(()) } else { Err(Failure::Detached.into()) }
     }
 }
 

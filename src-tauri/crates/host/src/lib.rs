@@ -26,6 +26,8 @@ mod report;
 mod resolve;
 mod retype;
 mod rules;
+mod secrecy;
+mod secrets;
 mod server;
 mod sites;
 mod storage;

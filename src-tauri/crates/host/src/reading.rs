@@ -140,6 +140,15 @@ impl Job<'_> {
         }
     }
 
+    /// The tab's state and its top document, which has been judged.
+    pub async fn top_document(&self) -> Outcome<(TabState, String)> {
+        let state = self.awake().await?;
+        let top = top_frame(&state).ok_or(Failure::Restricted)?;
+        self.admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
+        let document = top.document.clone();
+        Ok((state, document))
+    }
+
     /// The tab's state, once it shows a web page that can answer. One that the browser has put to sleep is woken.
     pub async fn awake(&self) -> Outcome<TabState> {
         let mut state = self.inspect().await?;

@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use tabrein_protocol::{Code, Reply, Request, ToolError};
+use tabrein_store::now;
 use tokio::sync::Notify;
 
 use crate::consent::key_of;
 use crate::fault::{Outcome, refuse};
 use crate::link::Link;
-use crate::storage::{load_all, now, store};
+use crate::storage::{load_all, store};
 
 const MAX_RECORDS: u64 = 2000;
 const MAX_ANSWERS: u64 = 200;

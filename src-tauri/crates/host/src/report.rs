@@ -53,13 +53,13 @@ impl Job<'_> {
     }
 
     /// Adds as many lines to a reply as fit, and a cursor for the rest.
-    pub fn fill(&self, mut reply: Reply, seen: &Seen, lines: impl Into<Vec<Output>>, tokens: usize) -> Reply {
+    pub fn add_lines(&self, mut reply: Reply, seen: &Seen, lines: impl Into<Vec<Output>>, tokens: usize) -> Reply {
         let header = tab_line(&self.tab.handle, &seen.state.info, self.redactor()).text;
-        self.fill_from(&mut reply, header, seen.document(0).clone(), Unsent::new(lines.into()), tokens);
+        self.add_unsent(&mut reply, header, seen.document(0).clone(), Unsent::new(lines.into()), tokens);
         reply
     }
 
-    fn fill_from(
+    fn add_unsent(
         &self,
         reply: &mut Reply,
         header: String,
@@ -102,7 +102,7 @@ impl Job<'_> {
         }
         let mut reply = Reply::text(cursor.header.clone());
         let tokens = self.settings().limits.reply_tokens;
-        self.fill_from(&mut reply, cursor.header.clone(), cursor.document.clone(), cursor.lines.clone(), tokens);
+        self.add_unsent(&mut reply, cursor.header.clone(), cursor.document.clone(), cursor.lines.clone(), tokens);
         Ok(reply)
     }
 
@@ -111,7 +111,7 @@ impl Job<'_> {
         self.remember(seen);
         let mut reply = self.headed(seen, self.redactor());
         notes.iter().for_each(|note| reply.text.extend(["\n", note]));
-        self.fill(reply, seen, seen.page.read(View::Outline), self.action_budget())
+        self.add_lines(reply, seen, seen.page.read(View::Outline), self.action_budget())
     }
 
     /// Makes this the page that `changes` compares with.

@@ -90,10 +90,10 @@ impl Session {
             }
             ToHost::Cancel => self.running.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
             ToHost::Ping => answer(FromHost::Pong).await,
-            ToHost::Owns { tab } => answer(FromHost::Owns(host.tabs.by_handle(&tab).is_some())).await,
+            ToHost::Owns { tab } => answer(FromHost::Knows(host.tabs.by_handle(&tab).is_some())).await,
             ToHost::Recalls { request_id } => {
                 let knows = self.agent.as_ref().is_some_and(|agent| host.records.knows(&agent.name, &request_id));
-                answer(FromHost::Owns(knows)).await;
+                answer(FromHost::Knows(knows)).await;
             }
             _ if self.running.borrow().len() >= MAX_IN_FLIGHT || self.running.borrow().contains_key(&id) => {
                 let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
@@ -102,12 +102,13 @@ impl Session {
             ToHost::Call { sent: Some(sent), .. } if is_late(sent) => {
                 answer(refusal(Code::Timeout.because("the call reached the browser too late, and did nothing. Call again."))).await;
             }
-            ToHost::Call { tool, args, planned, .. } => {
+            ToHost::Call { tool, args, planned, spent_ms, .. } => {
                 let Some(agent) = self.agent.clone() else {
                     return answer(refusal(Code::BadRequest.because("the client has no name. Introduce it first."))).await;
                 };
                 self.start(id, cancelled.clone(), async move {
-                    answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, cancelled).await)).await;
+                    let spent = Duration::from_millis(spent_ms);
+                    answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, spent, cancelled).await)).await;
                 });
             }
             ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(host.status().await)).await }),

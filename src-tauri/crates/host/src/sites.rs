@@ -78,6 +78,35 @@ impl Job<'_> {
         self.caller.admit(Visit { location: &location, shared: info.shared, writes: false })
     }
 
+    pub fn has_site_rules(&self) -> bool {
+        !are_open(&self.settings().sites)
+    }
+
+    /// Whether something may be shown that came from a frame within frames, the top one last. Under any site rule, what
+    /// comes from an unknown place may not.
+    pub fn may_show(&self, places: &[Raw], tab: &TabInfo) -> bool {
+        let rules = &self.settings().sites;
+        let Some((top, frames)) = places.split_last() else { return are_open(rules) };
+        let shared = tab.shared && Location::of(top).same_origin(&Location::of(&tab.url));
+        let is_allowed = |place: &Raw, is_frame: bool| match Location::of(place) {
+            location if location.site().is_none() => is_frame && location.is_inherited(),
+            location => {
+                let visit = Visit { location: &location, shared, writes: false };
+                match standing(rules, visit) {
+                    Standing::Ask => self.caller.holds(&self.caller.grant_for(visit)),
+                    other => other == Standing::Allowed,
+                }
+            }
+        };
+        are_open(rules) || is_allowed(top, false) && frames.iter().all(|frame| is_allowed(frame, true))
+    }
+
+    /// A page that may be read may load from sites that are not listed. Only a blocked one is never named.
+    pub fn is_blocked(&self, url: &Raw) -> bool {
+        let visit = Visit { location: &Location::of(url), shared: true, writes: false };
+        standing(&self.settings().sites, visit) == Standing::Blocked
+    }
+
     /// Whether this call may do its work in a frame. The frame's document is fixed, so its site cannot change after this.
     pub fn admit_frame(&self, seen: &Seen, frame: usize) -> Result<(), ToolError> {
         let visit = Visit {

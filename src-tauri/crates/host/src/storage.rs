@@ -21,8 +21,3 @@ pub async fn load_all<T: DeserializeOwned>(link: &Link, prefix: &str, durable: b
 pub async fn store(link: &Link, key: &str, durable: bool, value: impl Serialize) -> Outcome<()> {
     link.send(Store { key: key.to_owned(), durable, value: serde_json::json!(value).to_string() }).await
 }
-
-/// Seconds since 1970.
-pub fn now() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
-}

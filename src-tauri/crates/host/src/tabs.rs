@@ -11,6 +11,7 @@ use std::time::Duration;
 use tabrein_protocol::Code;
 use tabrein_protocol::worker::{Driven, ListIds, TabId};
 use tabrein_settings::{Home, create_private_dir, lock_file, write_atomic};
+use tabrein_store::now;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -18,7 +19,7 @@ use crate::agents::Agent;
 use crate::fault::Outcome;
 use crate::link::Link;
 use crate::refs::Refs;
-use crate::storage::{load, now, store};
+use crate::storage::{load, store};
 
 const LEASE: Duration = Duration::from_secs(60);
 /// Numbers are taken from the shared counter this many at a time, since each taking syncs a file.

@@ -6,12 +6,13 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value;
 use tabrein_protocol::worker::{PROTOCOL, Reload};
 use tabrein_settings::{Home, Watcher};
+use tabrein_store::now;
 use tokio::sync::mpsc;
 
 use crate::Installation;
 use crate::fault::Outcome;
 use crate::link::Link;
-use crate::storage::{load, now, store};
+use crate::storage::{load, store};
 
 /// A reload empties the browser's memory of Tabrein. These keys are taken across it, by way of the disk.
 const CARRIED: [&str; 2] = ["tabs", "secrets"];

@@ -66,6 +66,16 @@ pub fn take<M>(lines: &mut VecDeque<Output<M>>, budget: usize) -> Vec<Output<M>>
     taken
 }
 
+/// The first lines that fit, and at least the start of one. A line that is cut ends in `…`.
+pub fn fit(lines: &[String], tokens: usize) -> Vec<String> {
+    let mut rest: VecDeque<Output<()>> = lines.iter().cloned().map(Output::from).collect();
+    let mark = |(taken, whole): (&Output<()>, &String)| match taken.bare() {
+        part if part.len() < whole.len() => format!("{part}…"),
+        _ => whole.clone(),
+    };
+    take(&mut rest, tokens).iter().zip(lines).map(mark).collect()
+}
+
 /// Lines that are yet to be sent. Taking some costs in step with those, however many are left, and a copy is cheap.
 #[derive(Clone)]
 pub struct Unsent {

@@ -31,6 +31,9 @@ pub enum ToHost {
         /// When it was sent, in milliseconds since 1970. A host that was stopped meanwhile does not run it late.
         #[serde(default)]
         sent: Option<u64>,
+        /// How much of the call's time has gone already, as on a batch's earlier steps.
+        #[serde(default)]
+        spent_ms: u64,
     },
     /// A batch that ran long enough for the user to have looked away has ended. It has no answer.
     LongBatchEnded,
@@ -40,7 +43,7 @@ pub enum ToHost {
     Owns {
         tab: String,
     },
-    /// Asks whether this agent has made a request with this id here. It is answered like `Owns`.
+    /// Asks whether this agent has made a request with this id here.
     Recalls {
         request_id: String,
     },
@@ -57,7 +60,8 @@ pub enum ToHost {
 #[serde(rename_all = "snake_case")]
 pub enum FromHost {
     Outcome(Result<Reply, ToolError>),
-    Owns(bool),
+    /// The answer to `Owns` and to `Recalls`.
+    Knows(bool),
     Status(BrowserStatus),
     Pong,
     /// The host's last word before it makes way for a newer one: it has run nothing that it has not answered.

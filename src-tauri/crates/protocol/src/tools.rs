@@ -7,6 +7,7 @@ use std::fmt;
 pub use opt_in::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
 
 use crate::script::Rect;
@@ -368,11 +369,32 @@ pub struct Batch {
     pub if_revision: Option<String>,
 }
 
+impl Batch {
+    pub const MAX_STEPS: usize = 50;
+}
+
+impl Step {
+    /// What a recorded draft has in place of a value. It is a mask, which every tool refuses as input.
+    pub const BLANK: &str = "<redacted:blank>";
+
+    /// The arguments that name a tab, where `$N` may stand.
+    pub fn tab_places(args: &mut Value) -> Vec<&mut Value> {
+        let named =
+            args.as_object_mut().into_iter().flatten().filter(|(name, _)| ["tab", "tabs"].contains(&name.as_str()));
+        named
+            .flat_map(|(_, value)| match value {
+                Value::Array(tabs) => tabs.iter_mut().collect(),
+                tab => vec![tab],
+            })
+            .collect()
+    }
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Step {
     pub tool: String,
     #[serde(default)]
-    pub args: serde_json::Map<String, serde_json::Value>,
+    pub args: serde_json::Map<String, Value>,
     /// Text that must then appear, or the batch stops.
     pub expect: Option<String>,
 }

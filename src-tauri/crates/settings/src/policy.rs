@@ -16,6 +16,10 @@ pub fn read_policy(path: &Path) -> Result<Value, SettingsError> {
 }
 
 impl Settings {
+    pub fn narrowed_by_all(&self, policies: &[Value]) -> Result<Self, serde_json::Error> {
+        policies.iter().try_fold(self.clone(), |settings, policy| settings.narrowed(policy))
+    }
+
     pub fn narrowed(&self, policy: &Value) -> Result<Self, serde_json::Error> {
         let (mut narrow, mut wish) = (self.clone(), Self::deserialize(policy)?);
         let has = |pointer: &str| policy.pointer(pointer).is_some();

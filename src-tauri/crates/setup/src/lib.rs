@@ -29,7 +29,6 @@ mod tests;
 
 use std::path::PathBuf;
 
-use tabrein_protocol::BrowserStatus;
 use tabrein_settings::Home;
 
 pub use clients::{ClientStatus, McpClient, ServerCommand, UnknownClient};
@@ -65,9 +64,4 @@ impl Setup {
     fn sidecar(&self) -> Result<PathBuf, SetupError> {
         self.sidecar.clone().map_or_else(std::env::current_exe, Ok).map_err(SetupError::OwnPath)
     }
-}
-
-/// [`Setup::diagnose`] for the running binary.
-pub fn diagnose(home: &Home, hosts: &[BrowserStatus], unreachable: &[String]) -> Report {
-    Setup::new(home).diagnose(hosts, unreachable)
 }

@@ -106,10 +106,13 @@ impl Transfer<'_> {
                 let error = dialog.explain(job.redactor());
                 return refuse(
                     error.code,
-                    format!("{}\nThe click was made. After that, the same call collects the file.", error.message),
+                    format!(
+                        "{}\nThe click was made. After that, the same call without its request_id collects the file.",
+                        error.message
+                    ),
                 );
             }
-            Err(fault) if action.done.is_empty() => return Err(fault),
+            Err(fault) if action.done.is_empty() => return action.finish(Err(fault)).await,
             _ => {}
         }
         let saved = self.finish(Some(Instant::now() + START_LIMIT)).await;
@@ -140,7 +143,7 @@ impl Transfer<'_> {
         loop {
             let download = job.send(FollowDownload { tab: job.id() }).await?;
             download.as_ref().map(|download| self.judge(download)).transpose()?;
-            let is_late = job.caller.start.elapsed() > LAST_MOMENT;
+            let is_late = job.caller.began.elapsed() > LAST_MOMENT;
             match download {
                 Some(download) if download.complete && HARMLESS.contains(&download.danger.as_str()) => {
                     return self.keep(&download).await;
@@ -151,7 +154,7 @@ impl Transfer<'_> {
                         true => "the browser may be waiting for the user, or the server is slow",
                         false => "it is still running",
                     };
-                    let advice = "Make the same call within a minute, without its request_id, to go on waiting; else it is cancelled.";
+                    let advice = "Make the same call within a minute, without its request_id, to go on waiting; else it is discarded.";
                     return refuse(
                         Code::Timeout,
                         format!("the download has {} bytes so far: {why}. {advice}", download.received),

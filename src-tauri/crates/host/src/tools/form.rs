@@ -14,7 +14,7 @@ use crate::fill::Filling;
 use crate::job::Job;
 use crate::pointer::Press;
 use crate::resolve::{Miss, Use};
-use crate::rules::Secret;
+use crate::secrets::Secret;
 use crate::typing::{Typed, Typing, key_event};
 
 pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {

@@ -1,6 +1,7 @@
 //! What a developer looks at: the console, the requests and the timings.
 
 use tabrein_guard::Location;
+use tabrein_page::budget::fit;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::Reply;
 use tabrein_protocol::script::Time;
@@ -11,7 +12,7 @@ use tabrein_settings::InputMode;
 
 use crate::fault::Outcome;
 use crate::job::Job;
-use crate::listing::{address, clipped, counted, fit};
+use crate::listing::{address, clipped, counted};
 use crate::reading::top_frame;
 
 const MAX_MESSAGE_CHARS: usize = 1500;

@@ -64,7 +64,7 @@ pub async fn read_page(job: &Job<'_>, args: ReadPage) -> Outcome<Reply> {
     if whole.is_none() && !wish.markup && !args.full_urls {
         job.remember(&seen);
     }
-    Ok(job.fill(job.headed(&seen, &redactor), &seen, lines, job.settings().limits.reply_tokens))
+    Ok(job.add_lines(job.headed(&seen, &redactor), &seen, lines, job.settings().limits.reply_tokens))
 }
 
 /// What changed since this agent last looked; the whole outline if it has not seen this document.
@@ -104,7 +104,7 @@ pub async fn find(job: &Job<'_>, args: Find) -> Outcome<Reply> {
         all if all > MAX_MATCHES => format!("the best {MAX_MATCHES} of {all} matches"),
         all => format!("{all} matches"),
     };
-    Ok(job.fill(Reply::text(count), &seen, lines, job.settings().limits.reply_tokens))
+    Ok(job.add_lines(Reply::text(count), &seen, lines, job.settings().limits.reply_tokens))
 }
 
 pub async fn wait_for(job: &Job<'_>, args: WaitFor) -> Outcome<Reply> {
@@ -134,7 +134,7 @@ pub async fn wait_for(job: &Job<'_>, args: WaitFor) -> Outcome<Reply> {
                 return Ok(Reply { text: format!("{done}\n{}", arrival.text), ..arrival });
             };
             job.remember(&seen);
-            return Ok(job.fill(Reply::text(done), &seen, changes(&before, &seen.page), job.action_budget()));
+            return Ok(job.add_lines(Reply::text(done), &seen, changes(&before, &seen.page), job.action_budget()));
         }
         if Instant::now() >= give_up {
             return refuse(

@@ -2,18 +2,17 @@
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tabrein_protocol::tools::{Record, RecordAction};
+use tabrein_guard::MASK_PREFIX;
+use tabrein_protocol::tools::{self, Batch, Record, RecordAction};
 use tabrein_protocol::{Call, Code, Ref, Reply, Request, Target};
 
 use crate::fault::{Outcome, refuse};
 use crate::job::Caller;
 use crate::listing::{counted, json_line};
 
-/// As many as a batch takes.
-const MAX_STEPS: usize = 50;
+const MAX_STEPS: usize = Batch::MAX_STEPS;
 const MAX_STEP_BYTES: usize = 8000;
-/// A mask, which every tool refuses as input, so that a blank is never typed.
-const BLANK: &str = "<redacted:blank>";
+const BLANK: &str = tools::Step::BLANK;
 const TYPED: [&str; 7] = ["text", "replace", "value", "values", "code", "paths", "title"];
 
 #[derive(Default)]
@@ -29,6 +28,8 @@ pub struct Step {
     args: Value,
     /// A target's name fitted several controls.
     is_ambiguous: bool,
+    /// Its `url` was a link's ref, so only the reply tells the address.
+    follows_link: bool,
 }
 
 pub fn record(caller: &Caller, args: &Record) -> Outcome<Reply> {
@@ -76,7 +77,7 @@ impl Step {
         if !is_step {
             return None;
         }
-        let mut step = Self { tool: request.tool.name, args: Value::Null, is_ambiguous: false };
+        let mut step = Self { tool: request.tool.name, args: Value::Null, is_ambiguous: false, follows_link: false };
         step.args = step.drafted(caller, request, "", &request.args);
         Some(step)
     }
@@ -98,9 +99,15 @@ impl Step {
                 Ok(Target::Text(_) | Target::Css(_)) => value.clone(),
                 _ => BLANK.into(),
             },
-            ("url", Value::String(url)) if Ref::parse(url.trim()).is_some() => BLANK.into(),
+            ("url", Value::String(url)) if Ref::parse(url.trim()).is_some() => {
+                self.follows_link = true;
+                BLANK.into()
+            }
             ("url", Value::String(url)) if url.contains("://") && self.tool != "wait_for" => {
-                caller.rules.redactor.url(&url.as_str().into()).into()
+                // Without its query or its fragment, an address may lead to another page.
+                let shown = caller.rules.redactor.url(&url.as_str().into());
+                let is_whole = is_unmasked(&shown) && (shown.contains('#') || !url.contains('#'));
+                if is_whole { shown.into() } else { BLANK.into() }
             }
             _ => value.clone(),
         }
@@ -125,19 +132,24 @@ impl Step {
             return;
         }
         let opens = self.tool == "open_tab";
-        if let Some(url) =
-            reply.fields.get("url").filter(|_| self.args["url"] == BLANK && (opens || self.tool == "navigate"))
-        {
-            self.args["url"] = url.clone();
+        let arrival = reply.fields.get("url").and_then(Value::as_str).filter(|url| is_unmasked(url));
+        if let Some(url) = arrival.filter(|_| self.follows_link && (opens || self.tool == "navigate")) {
+            self.args["url"] = url.into();
         }
         if let Some(args) = self.args.as_object_mut().filter(|_| opens) {
             args.shift_remove("tab");
         }
-        if let Some((_, number)) = recording.opened.iter().find(|(tab, _)| self.args["tab"] == **tab) {
-            self.args["tab"] = format!("${number}").into();
+        for place in tools::Step::tab_places(&mut self.args) {
+            if let Some((_, number)) = recording.opened.iter().find(|(tab, _)| *place == **tab) {
+                *place = format!("${number}").into();
+            }
         }
         let opened = reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab").filter(|_| opens));
         recording.steps.push(self);
         recording.opened.extend(opened.and_then(Value::as_str).map(|tab| (tab.to_owned(), recording.steps.len())));
     }
+}
+
+fn is_unmasked(url: &str) -> bool {
+    !url.contains('…') && !url.contains(MASK_PREFIX)
 }

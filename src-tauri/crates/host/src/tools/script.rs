@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tabrein_guard::{Redactor, gate};
+use tabrein_page::budget::fit;
 use tabrein_page::quote;
 use tabrein_protocol::script::Private;
 use tabrein_protocol::toolbox::Evaluated;
@@ -13,7 +14,7 @@ use tabrein_protocol::{Code, Raw, Reply, ToolError};
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
-use crate::listing::{clipped, fit, json_line};
+use crate::listing::{clipped, json_line};
 
 const DEFAULT_MS: u32 = 10_000;
 const MAX_MS: u32 = 30_000;
@@ -46,7 +47,7 @@ pub async fn run_javascript(job: &Job<'_>, args: RunJavascript) -> Outcome<Reply
     let document = action.seen.document(0).to_string();
     job.script(&document, Private { scripting: true }).await?;
     action.watch(0).await?;
-    let left = LAST_MOMENT.saturating_sub(job.caller.start.elapsed()).as_millis() as u32;
+    let left = LAST_MOMENT.saturating_sub(job.caller.began.elapsed()).as_millis() as u32;
     let limit_ms = args.timeout_ms.unwrap_or(DEFAULT_MS).min(MAX_MS).min(left).max(100);
     let evaluated = match job.act(Evaluate { tab: job.id(), document, code: args.code, limit_ms }).await {
         Ok(evaluated) => evaluated,

@@ -108,7 +108,7 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         let added = collector.add(&seen.page);
         lines += added;
         let enough = args.pages.is_some_and(|pages| steps * COLLECT_STEP >= pages);
-        if (!moved && added == 0) || enough || lines >= MAX_COLLECTED_LINES || job.caller.start.elapsed() > COLLECT_TIME
+        if (!moved && added == 0) || enough || lines >= MAX_COLLECTED_LINES || job.caller.began.elapsed() > COLLECT_TIME
         {
             break (seen, !moved && added == 0);
         }
@@ -120,5 +120,5 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         false => format!("collected {lines} lines, not yet to the end; collect with direction down goes on from here"),
     };
     let lines = if lines == 0 { seen.page.read(View::Outline) } else { collector.into_lines() };
-    Ok(job.fill(Reply::text(summary), &seen, lines, job.settings().limits.reply_tokens))
+    Ok(job.add_lines(Reply::text(summary), &seen, lines, job.settings().limits.reply_tokens))
 }

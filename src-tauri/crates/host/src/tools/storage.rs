@@ -1,3 +1,4 @@
+use tabrein_page::budget::fit;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::WebStorage;
 use tabrein_protocol::toolbox::Stored;
@@ -7,7 +8,7 @@ use tabrein_protocol::{Code, Reply};
 
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
-use crate::listing::{clipped, counted, fit};
+use crate::listing::{clipped, counted};
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_VALUE_CHARS: usize = 2000;

@@ -118,7 +118,7 @@ async fn send(job: &Job<'_>, document: &str, uploads: &[Upload]) -> Outcome<()> 
         Ok(job.script(document, FilePart { file: file as u32, index: index as u32, base64: STANDARD.encode(bytes) }))
     };
     // A call that waited long for the user still gets some time, or a small file would need a second approval.
-    let stop_at = (job.caller.start + LAST_MOMENT).max(Instant::now() + Duration::from_secs(2));
+    let stop_at = (job.caller.began + LAST_MOMENT).max(Instant::now() + Duration::from_secs(2));
     let in_time = std::iter::from_fn(|| parts.next_if(|_| Instant::now() < stop_at));
     stream::iter(in_time.map(read)).try_buffered(PARTS_IN_FLIGHT).try_collect::<()>().await?;
     match parts.count() as u64 {
@@ -195,7 +195,10 @@ impl Handover<'_, '_> {
             job.send(ExpectChooser { tab: job.id(), on: true }).await?;
         }
         // A dialog here is no result, since the files have not been given.
-        let cut_short = |fault: Fault| Fault::from(fault.explain(job.redactor()));
+        let cut_short = |fault: Fault| match fault {
+            Fault::Browser(Failure::Dialog(_)) => fault.explain(job.redactor()).into(),
+            fault => fault,
+        };
         self.action.click(self.target, Use::Act, Press::PLAIN, "clicked ").await.map_err(cut_short)?;
         self.action.settle().await.map_err(cut_short)?;
         self.begin(frame).await.map_err(cut_short)?;
@@ -214,7 +217,7 @@ impl Handover<'_, '_> {
                 self.action.done.push(step);
                 given.map(|_| true)
             }
-            Err(Fault::Browser(Failure::Unresponsive | Failure::Gone)) => {
+            Err(Fault::Browser(Failure::Unresponsive | Failure::Gone | Failure::Crashed | Failure::Other(_))) => {
                 Err(ToolError::outcome_unknown("the page left or stopped answering while it took the files").into())
             }
             Err(fault) => Err(fault),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tabrein_guard::gate;
+use tabrein_page::budget::fit;
 use tabrein_page::{Output, View, budget, changes};
 use tabrein_protocol::tools::{Trigger, WatchAction, WatchPage};
 use tabrein_protocol::worker::Failure;
@@ -18,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use crate::agents::Privacy;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::{Caller, Job};
-use crate::listing::{counted, fit};
+use crate::listing::counted;
 use crate::reading::Seen;
 use crate::report::tab_line;
 use crate::tabs::Tab;
@@ -152,6 +153,7 @@ fn in_background(caller: &Caller) -> Caller {
         cancelled: if caller.agent.one_shot { CancellationToken::new() } else { caller.cancelled.child_token() },
         paused: caller.paused.clone(),
         start: caller.start,
+        began: caller.began,
         acted: Cell::default(),
         site: RefCell::default(),
     }
@@ -201,6 +203,11 @@ impl Watcher {
             return Ok(());
         }
         let job = Job::new(&self.caller, tab.clone(), self.caller.access);
+        // A page that the browser has put to sleep does not change, and a read would wake or reload it.
+        let info = job.inspect().await?.info;
+        if info.frozen || info.discarded {
+            return Ok(job.admit_tab(&info)?);
+        }
         let seen = job.read().await?;
         let heading = |seen: &Seen| tab_line(&tab.handle, &seen.state.info, job.redactor()).text;
         let is_new = seen.document(0) != self.last.document(0);
