@@ -209,7 +209,7 @@ test("the diagnostics name a broken link and nothing private", async () => {
   await window.click("Copy diagnostics");
 
   const report = await until(() => desktop.clipboard());
-  assert.match(report, /check settings: broken\n[\s\S]*connected: Chromium.*round trip \d/);
+  assert.match(report, /check settings: broken\n[\s\S]*connected: Chromium \d+, .*round trip \d/);
   for (const secret of [basename(rig.home), "/", "Divorce", "127.0.0.1", "Nightjar", "scribe"]) {
     assert.ok(!report.includes(secret), `${secret} is in:\n${report}`);
   }

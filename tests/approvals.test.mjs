@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterEach, test } from "node:test";
+import { deferred } from "./support/deferred.mjs";
 import { until, useRig } from "./support/index.mjs";
 import { start } from "./support/process.mjs";
 import { answer, everythingStored, waiting } from "./support/user.mjs";
@@ -193,4 +194,37 @@ test("after always, the user is not asked again, even when the browser and the a
   const tab = await (await on.rig.agent()).open(url);
   await tab.must("click", { target: "text=Pay" });
   await on.site.saw("Pay");
+});
+
+test("a write that waited behind a navigation is judged on the site where it would run", async () => {
+  const { rig, site } = on;
+  const tab = await usersTab("trusted.test");
+  await rig.set("protected", ["click"]);
+  await answer(rig, pay(tab), "approve", "--always");
+  await site.saw("Pay");
+  const [asked, released] = [deferred(), deferred()];
+  site.route("/held", async (_, response) => {
+    asked.resolve();
+    await released.promise;
+    response.writeHead(302, { location: site.page(SHOP, { host: "other.test" }) }).end();
+  });
+  const leaving = tab.call("navigate", { url: site.url("/held", "trusted.test") });
+  await asked.promise;
+
+  const paying = tab.call("click", { target: "at=1,1" });
+  await on.agent.must("list_tabs");
+  released.resolve();
+
+  const { request, reply } = await answer(rig, paying, "deny");
+  assert.deepEqual([request.site, reply.code, (await leaving).failed], [siteOf("other.test"), "denied", false]);
+});
+
+test("a plan is shown as it will run, whatever form its arguments came in", async () => {
+  const tab = await usersTab("shop.test");
+  await on.rig.set("approvals", "plan");
+  const calls = [{ tool: "type_text", args: { tab: tab.id, target: "text=Note", text: 5000, submit: "true" } }];
+
+  const { request } = await answer(on.rig, on.agent.call("batch", { calls }), "deny");
+
+  assert.equal(request.summary, '1. type "5000" into the textbox "Note", and press Enter');
 });

@@ -268,6 +268,7 @@ test("a huge result is cut, an endless loop is stopped, and a dialog or a new pa
   ])
     await refuses(run(code, 1000), "timeout", /was stopped/);
   await refuses(run("new Promise(() => {})", 300), "timeout");
+  assert.match((await run("void setTimeout(() => { for (;;); }, 200)")).text, /hung afterwards.*was stopped/);
   await tab.must("click", { target: "text=Ping" });
   await site.saw("alive");
 

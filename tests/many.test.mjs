@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { deferred } from "./support/deferred.mjs";
-import { startRig, until, useRig } from "./support/index.mjs";
+import { startRig, tokens, until, useRig } from "./support/index.mjs";
 import { ledger } from "./support/ledger.mjs";
 import { cursorIn, tabIn } from "./support/outline.mjs";
 import { debuggedTabs } from "./support/running.mjs";
@@ -183,6 +183,47 @@ describe("in one browser", () => {
     assert.deepEqual(book.written, ["Pay", "Sign", "Ship"]);
   });
 
+  test("a batch that is sent again tells the writes that ran, though the page no longer shows what it expected", async () => {
+    const tab =
+      await on.agent.open(`<p id=step></p><button onclick="hit('next'); step.textContent = 'Review'">Next</button>
+      <button onclick="hit('pay'); step.textContent = 'Paid'">Pay</button>`);
+    const call = (tool, args, expect) => ({ tool, args: { tab: tab.id, ...args }, expect });
+    const calls = [
+      call("click", { target: "text=Next" }, "Review"),
+      call("wait_for", { text: "Review", timeout_ms: 100 }),
+      call("click", { target: "text=Pay" }, "Paid"),
+    ];
+    const send = async () => (await on.agent.must("batch", { calls, request_id: "twice" })).match(/^step .*/gm);
+
+    const accounts = [await send(), await send()];
+
+    for (const account of accounts)
+      assert.deepEqual(account, ["step 1 click done", "step 2 wait_for done", "step 3 click done"]);
+    await on.site.saw("pay");
+    assert.deepEqual(on.site.hits, ["next", "pay"]);
+  });
+
+  test("with keep_going a batch goes on after a failure, and long replies share its budget", async () => {
+    const book = ledger(on.site);
+    const [tab, long] = [await on.agent.open(book.url), await on.agent.open("word ".repeat(5000))];
+    await on.rig.set("limits.reply_tokens", 600);
+    const read = { tool: "read_page", args: { tab: long.id } };
+    const click = (target) => ({ tool: "click", args: { tab: tab.id, target } });
+
+    const { code, text } = await on.agent.call("batch", {
+      calls: [click("css=#none"), read, read, click("text=Ship")],
+      keep_going: true,
+    });
+
+    assert.equal(code, "no_such_target");
+    assert.match(
+      text,
+      /^step 1 click failed.*(^step . read_page done.*word word.*^note: cut to fit.*){2}^step 4 click done/ms,
+    );
+    assert.ok(tokens(text) <= 600, text);
+    assert.deepEqual(book.written, ["Ship"]);
+  });
+
   test("the ten steps of a parallel batch are all under way at once", async () => {
     const all = deferred();
     let waiting = 0;
@@ -250,4 +291,17 @@ test("profiles are listed by the user's names for them, and a call says which it
   const brand = /\((Chromium \d+)\)/.exec(status)[1];
   assert.match((await agent.call("open_tab", { url: next, browser: brand })).text, /^bad_request: several .*Work.*/);
   assert.match((await agent.call("open_tab", { url: next, browser: "School" })).text, /^bad_request: no such .*Privé/);
+
+  const close = { tab: (await agent.userTab(guess.url)).id, request_id: "close" };
+  assert.deepEqual(
+    [await agent.must("close_tab", close), await agent.must("close_tab", close)],
+    Array(2).fill(`closed ${close.tab}`),
+  );
+  const last = { url: rig.site.page("Last"), request_id: "last" };
+  assert.match(await agent.must("open_tab", last), RegExp(`"${chosen} `));
+  await browsers[chosen].stop();
+  delete browsers[chosen];
+  assert.match((await agent.call("open_tab", last)).text, /^not_connected: .*may have run there/);
+  assert.deepEqual(await holders(last.url), []);
+  assert.match(await agent.must("open_tab", { url: last.url }), RegExp(`^note: this is browser \\S+ "${other} `, "m"));
 });

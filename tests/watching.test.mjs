@@ -34,8 +34,11 @@ test("an opt-in tool is unlisted and refused until it is switched on, and a poli
   assert.deepEqual(await names(agent), [...before, ...all]);
   assert.deepEqual((await names(narrowed)).slice(before.length), ["watch_page", "record"]);
   await refuses(narrowed.call("bookmarks", { action: "find", url: "https://a.test/" }), "tool_disabled");
-  for (const { name, annotations } of await listed(agent))
-    assert.ok(annotations.readOnlyHint || typeof annotations.destructiveHint === "boolean", name);
+  const hints = Object.fromEntries((await listed(agent)).map(({ name, annotations }) => [name, annotations]));
+  for (const name of ["read_storage", "read_performance", "watch_page"])
+    assert.equal(hints[name].readOnlyHint, true, name);
+  for (const name of ["run_javascript", "upload_file", "download_file", "bookmarks", "extensions"])
+    assert.deepEqual([hints[name].readOnlyHint, hints[name].destructiveHint], [false, true], name);
 });
 
 async function watched(html = "<h1>Build</h1><p id=state>queued</p><button>Cancel</button>") {
@@ -101,16 +104,21 @@ test("a watch ends with the agent's access, and with the agent", async () => {
   assert.doesNotMatch(await refuses(next, "site_blocked"), /Balance/);
 
   // Each reading is a message to the page, which the worker can count. The other watch is the clock.
+  await rig.browser.inWorker(`self.reads = []; const connect = chrome.tabs.connect;
+    chrome.tabs.connect = (tab, ...rest) => {
+      const port = connect(tab, ...rest), post = port.postMessage.bind(port);
+      port.postMessage = (message) => (chrome.tabs.get(tab).then(({ title }) => reads.push(title)), post(message));
+      return port;
+    }`);
   const [leaver, kept, left] = [
     await rig.agent("leaver"),
     await shared.agent.open("Kept"),
     await shared.agent.open("<title>Left</title>"),
   ];
-  await rig.browser.inWorker(`self.reads = []; const send = chrome.tabs.sendMessage;
-    chrome.tabs.sendMessage = (tab, ...rest) => (chrome.tabs.get(tab).then(({ title }) => reads.push(title)), send(tab, ...rest))`);
   const reads = () => rig.browser.inWorker("reads.filter((title) => title === 'Left').length");
   await leaver.must("watch_page", { tab: left.id, ...START });
-  await until(async () => (await reads()) > 1);
+  const first = await reads();
+  await until(async () => (await reads()) > first);
   await leaver.close();
   await until(async () => !(await rig.must("status")).includes("leaver"));
   await kept.must("watch_page", { ...START, on: "schedule" });
@@ -152,13 +160,29 @@ test("a recording is a hashed draft with names and blanks, which runs only as a 
     { tool: "click", args: { tab: "$1", target: "text=Send" } },
   ]);
   await refuses(agent.call("record", { action: "stop" }), "bad_request");
-  await refuses(agent.call("batch", JSON.parse(draft)), "bad_request");
+  await refuses(agent.call("batch", JSON.parse(draft)), "bad_request", /no step ran, because of call 3/);
   await agent.must("batch", JSON.parse(draft.replace("<redacted:blank>", "Grace")));
   await site.saw(["Grace", true]);
   assert.deepEqual(site.hits, [
     ["Ada", true],
     ["Grace", true],
   ]);
+});
+
+test("a draft leaves blank an address that redaction would change, and names its own tabs by their steps", async () => {
+  const { rig, site, agent } = shared;
+  await switchOn(rig, "record");
+  const url = site.page("Settings");
+  await agent.must("record", { action: "start" });
+  const tabs = [(await agent.open(`${url}?user=7`)).id, (await agent.open(`${url}#/settings`)).id];
+  await agent.must("arrange_tabs", { action: "ungroup", tabs });
+
+  const { calls } = JSON.parse((await agent.must("record", { action: "stop" })).split("\n")[1]);
+
+  assert.deepEqual(
+    calls.map(({ args }) => args.url ?? args.tabs),
+    ["<redacted:blank>", "<redacted:blank>", ["$1", "$2"]],
+  );
 });
 
 test("the example adapter runs one approved plan on the revision that it saw, and checks the outcome", async () => {
