@@ -43,7 +43,7 @@ test("one button leads to a connected Chromium", async () => {
 
   await browser.loadUnpacked(folder);
 
-  await window.shows("The extension is connected in Chromium");
+  await window.shows(/The extension is connected in Default \(Chromium \d+\)/);
   await tray.showsIcon("ready");
   assert.equal((await rig.connected()).length, 1);
 });

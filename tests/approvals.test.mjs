@@ -190,7 +190,7 @@ test("after always, the user is not asked again, even when the browser and the a
   const url = on.site.page(SHOP, { host: "always.test" });
   await answer(on.rig, on.agent.call("open_tab", { url }), "approve", "--always");
   await on.rig.browser.stop();
-  await on.rig.startBrowser();
+  on.rig.browser = await on.rig.startBrowser();
   const tab = await (await on.rig.agent()).open(url);
   await tab.must("click", { target: "text=Pay" });
   await on.site.saw("Pay");

@@ -43,7 +43,13 @@ async function userAtWork() {
   const url = on.site.page(
     `<input id=i autofocus oninput="hit('typed ' + value)"><script>onblur = () => hit("user lost focus")</script>`,
   );
-  await on.rig.browser.openAsUser(url);
+  const page = await on.rig.browser.openAsUser(url);
+  // The browser drops keys until a page has painted.
+  await until(() =>
+    page.evaluate(
+      `document.hasFocus() && document.activeElement === i && performance.getEntriesByType("paint").length > 0`,
+    ),
+  );
   return url;
 }
 
@@ -149,6 +155,7 @@ test("a tab that the browser has discarded or frozen is woken in the background"
   on.site.forget();
   await tab.must("click", { target: "text=Wake" });
   await on.site.saw("awake");
+  assert.match((await tab.call("screenshot")).text, /^not_actionable: .*once it has been in front/);
   assert.equal(await on.rig.browser.activeUrl(), url);
 });
 

@@ -153,3 +153,15 @@ test("a cover that is fading out is waited for", async () => {
   await tab.must("click", { target: "text=Go" });
   await on.site.saw(1);
 });
+
+test("a button that its own press moves away is still clicked, and nothing else is", async () => {
+  const tab =
+    await on.agent.open(`<body onclick="hit(event.target.id)"><input aria-label=Mail onblur="complaint.hidden = false">
+    <p id=complaint hidden style="height: 200px; margin: 0">That is no address</p><div><button id=send>Send</button></div>`);
+  await tab.must("type_text", { target: "text=Mail", text: "ann" });
+
+  assert.match(await tab.must("click", { target: "text=Send" }), /^clicked .*That is no address/s);
+
+  await on.site.saw("send");
+  assert.deepEqual(on.site.hits, ["send"]);
+});

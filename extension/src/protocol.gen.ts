@@ -130,7 +130,7 @@ error: string | null,
  */
 ms: number | null, places: Array<Raw>, };
 
-export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "detached" | "paused" | { "other": Raw };
+export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "undrawn" | "detached" | "paused" | { "other": Raw };
 
 export type Field = {
 /**

@@ -1,9 +1,12 @@
 // Screenshots, sized and labelled.
 import { Refusal } from "../commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../protocol.gen.ts";
-import { attach, bounded, isAttached, send } from "./debugger.ts";
+import { attach, bounded, isAttached, isSizeless, send } from "./debugger.ts";
+import { endsWithin } from "./waiting.ts";
 
 const LIMIT_MS = 15_000;
+/** A discarded tab is drawn in a browser without a window, and never in one with. */
+const SIZELESS_LIMIT_MS = 4000;
 /** Some clients refuse a reply of over a megabyte. */
 const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
@@ -39,7 +42,9 @@ async function throughDebugger({ tab, area, view, scale, format }: Wish, isOnScr
     ...(format === "jpeg" && { quality: 80 }),
     ...(!isOnScreen && { clip, captureBeyondViewport: true }),
   };
-  return (await send<{ data: string }>(tab, "Page.captureScreenshot", params)).data;
+  const picture = send<{ data: string }>(tab, "Page.captureScreenshot", params);
+  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new Refusal("undrawn");
+  return (await picture).data;
 }
 
 /** Without the debugger Chrome pictures only whatever tab is in front, so that is checked on both sides. */

@@ -3,17 +3,23 @@ import { IS_NARROW } from "../access.ts";
 import { messageOf, Refusal } from "../commands.ts";
 import type { Dialog, WorkerCommands } from "../protocol.gen.ts";
 import { isPaused } from "./state.ts";
-import { takingTurns } from "./turns.ts";
+import { endsWithin, takingTurns } from "./waiting.ts";
 
 const DETACH_AFTER_MS = 60_000;
 /** Drawing a hidden tab costs CPU, so it stops well before the debugger lets go. */
 const STOP_DRAWING_AFTER_MS = 10_000;
 const ATTACH_LIMIT_MS = 5000;
+const PAINT_MS = 300;
 const FRAMES = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
 /** Only the events are wanted, so the browser need keep no bodies. */
 const NO_BODIES = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
-type Attachment = { ready: Promise<boolean>; drawing: boolean; timers: ReturnType<typeof setTimeout>[] };
+type Attachment = {
+  ready: Promise<boolean>;
+  drawing: boolean;
+  isSizeless?: boolean;
+  timers: ReturnType<typeof setTimeout>[];
+};
 
 const attachments = new Map<number, Attachment>();
 const dialogs = new Map<number, Dialog & { initial: string }>();
@@ -41,6 +47,8 @@ const attachListeners: ((tab: number) => void)[] = [];
 export const onAttach = (listener: (tab: number) => void): void => void attachListeners.push(listener);
 
 export const isAttached = (tab: number): boolean => attachments.has(tab);
+
+export const isSizeless = (tab: number): boolean => attachments.get(tab)?.isSizeless ?? false;
 
 export async function dialogIn(tab: number): Promise<Dialog | null> {
   await restored;
@@ -94,6 +102,7 @@ export async function attach(tab: number): Promise<boolean> {
       if (attachments.get(tab) === started) await letGo(tab);
       return false;
     }
+    if (started.isSizeless) await forcePaint(tab);
     if (started.drawing) return true;
     started.drawing = true;
     // Without focus emulation a hidden tab acknowledges input and drops it. Without a screencast it draws once a second.
@@ -133,9 +142,19 @@ async function start(tab: number): Promise<boolean> {
 
 /** A tab that was discarded has no size until the user looks at it, and nothing in it could be hit or pictured. */
 async function giveSize(tab: number, windowId: number): Promise<void> {
+  const attachment = attachments.get(tab);
+  if (attachment) attachment.isSizeless = true;
   const [front] = await chrome.tabs.query({ windowId, active: true });
   const size = { width: front?.width || 1280, height: front?.height || 720 };
   await send(tab, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false });
+}
+
+/**
+ * Such a tab is in no window either, so it never paints, and a page takes no press or key before its first paint. Asking
+ * for a picture makes it paint, though the picture may never come.
+ */
+function forcePaint(tab: number): Promise<unknown> {
+  return endsWithin(PAINT_MS, send(tab, "Page.captureScreenshot", { format: "jpeg", quality: 1 }));
 }
 
 function keepAwake(tab: number): void {

@@ -1,5 +1,6 @@
 // The debugger's sessions of one tab: its own, and one for each cross-site frame.
 import { onAttach, send } from "./debugger.ts";
+import { endsWithin } from "./waiting.ts";
 
 /** A frame that hangs must not hold up the others. */
 const FRAME_LIMIT_MS = 2000;
@@ -22,14 +23,6 @@ export const sessionsOf = (tab: number): Session[] => [undefined, ...(frameSessi
 export function sendTo<Result>(tab: number, session: Session, method: string, params: object = {}): Promise<Result> {
   if (session === undefined) return send(tab, method, params);
   return chrome.debugger.sendCommand({ tabId: tab, sessionId: session }, method, { ...params }) as Promise<Result>;
-}
-
-/** Whether `work` ended within the time, either way. */
-export async function endsWithin(limitMs: number, work: Promise<unknown>): Promise<boolean> {
-  const { promise, resolve } = Promise.withResolvers<boolean>();
-  const timer = setTimeout(resolve, limitMs, false);
-  void Promise.allSettled([work]).then(() => resolve(true));
-  return promise.finally(() => clearTimeout(timer));
 }
 
 /** Only a failure of the tab's own session counts. */

@@ -3,9 +3,10 @@ import { messageOf, Refusal } from "../commands.ts";
 import { cut } from "../cut.ts";
 import type { Evaluated, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, isAttached, send } from "./debugger.ts";
-import { endsWithin, listen } from "./devtools.ts";
+import { listen } from "./devtools.ts";
 import { contextsIn, inTurn, type Remote, replay, switchOff, type Thrown } from "./runtime.ts";
 import { toJson } from "./to-json.ts";
+import { endsWithin } from "./waiting.ts";
 
 const MAX_RESULT_CHARS = 200_000;
 const MAX_ERROR_CHARS = 4000;

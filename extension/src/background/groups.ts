@@ -1,7 +1,7 @@
 // Tab groups and windows.
 import { Refusal } from "../commands.ts";
 import type { GroupColor, WorkerCommands } from "../protocol.gen.ts";
-import { takingTurns } from "./turns.ts";
+import { takingTurns } from "./waiting.ts";
 
 const NO_GROUP = -1;
 type Some = [number, ...number[]];

@@ -2,7 +2,7 @@
 import { REMOVAL, type Removal } from "../panel/view.ts";
 import type { Bookmark, Installed, WorkerCommands } from "../protocol.gen.ts";
 import { announce } from "./notifications.ts";
-import { takingTurns } from "./turns.ts";
+import { takingTurns } from "./waiting.ts";
 
 /** A signed-in profile may have two: the account's and the device's. Older browsers know the bar by its id. */
 async function bars(): Promise<string[]> {

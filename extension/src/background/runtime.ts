@@ -1,6 +1,6 @@
 // The debugger's Runtime domain. It slows a page and a page can notice it, so it is on only for the length of a call.
 import { listen, type Session, sendTo } from "./devtools.ts";
-import { takingTurns } from "./turns.ts";
+import { takingTurns } from "./waiting.ts";
 
 export type Preview = {
   subtype?: string;

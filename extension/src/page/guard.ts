@@ -1,9 +1,10 @@
 // Watches a press arrive. A page can change between aiming and pressing; a press that would miss is stopped.
 import type { Landing, ScriptCommands } from "../protocol.gen.ts";
 import { reaches } from "./aim.ts";
-import { elementAt } from "./dom.ts";
+import { boxOf, elementAt, isConnected, isRendered, lineage } from "./dom.ts";
 import { element } from "./nodes.ts";
 import { holdRecord } from "./record.ts";
+import { finishClick } from "./synthesize.ts";
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -29,10 +30,22 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   const isOnTarget = (event: Event): boolean =>
     !exact || (event instanceof MouseEvent && reaches(target, elementAt(event.clientX, event.clientY)));
   const isSameRecord = exact ? holdRecord(target) : () => true;
+  let pressed: Element | null = null;
+  let hasSlipped = false;
   const onPress = (event: Event): void => {
-    if (state.landing === "unseen") state.landing = isOnTarget(event) && isSameRecord() ? "pressed" : "stopped";
-    if (state.landing === "pressed" && event.type.endsWith("up")) state.landing = "clicked";
-    if (state.landing !== "stopped") return;
+    if (state.landing === "unseen") {
+      state.landing = isOnTarget(event) && isSameRecord() ? "pressed" : "stopped";
+      if (exact && event instanceof MouseEvent) pressed = elementAt(event.clientX, event.clientY);
+    }
+    if (state.landing === "pressed" && event.type.endsWith("up")) {
+      state.landing = "clicked";
+      // The press moved the element, as when a field that it blurs shows a complaint. The release would click another.
+      if (pressed && hasLeft(pressed, event) && !isOnTarget(event) && isSameRecord()) {
+        hasSlipped = true;
+        finishClick(pressed, event);
+      }
+    }
+    if (state.landing !== "stopped" && !(hasSlipped && event.isTrusted)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -43,6 +56,16 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   addEventListener("pointermove", onMove, options);
   // Last in line, after the page's own handlers: the browser's menu would open over the user's work.
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
+}
+
+/** Whether the element still shows, but no longer where the left button is released. */
+function hasLeft(pressed: Element, release: Event): release is PointerEvent {
+  if (!(release instanceof PointerEvent && release.isTrusted && release.button === 0)) return false;
+  if (!isConnected(pressed) || !isRendered(pressed)) return false;
+  if (lineage(pressed).some((outer) => Element.prototype.hasPointerCapture.call(outer, release.pointerId)))
+    return false;
+  const { left, right, top, bottom } = boxOf(pressed);
+  return release.clientX < left || release.clientX > right || release.clientY < top || release.clientY > bottom;
 }
 
 export function hovered(): boolean {

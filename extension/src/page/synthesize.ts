@@ -1,8 +1,9 @@
 // Input as DOM events, for where the debugger is not to be had. What the browser would do by default is done by hand.
 import { PROBE } from "../probe.ts";
 import type { InputEvent as Input, Key, Point, ScriptCommands } from "../protocol.gen.ts";
-import { elementAt, focusedElement, isRendered, lineage, matches, roots } from "./dom.ts";
+import { boxOf, elementAt, focusedElement, isRendered, lineage, matches, roots } from "./dom.ts";
 import { moveFocus } from "./fields.ts";
+import { centreOf } from "./geometry.ts";
 import { nextFrame, nextTask } from "./quiet.ts";
 import { CONTROLS } from "./roles.ts";
 
@@ -75,6 +76,13 @@ function click(event: Extract<Input, { type: "click" }>): void {
     else target.dispatchEvent(new MouseEvent("auxclick", init));
     if (detail === 2) target.dispatchEvent(new MouseEvent("dblclick", init));
   }
+}
+
+/** The second half of a click whose real release missed. */
+export function finishClick(target: Element, { altKey, ctrlKey, metaKey, shiftKey }: MouseEvent): void {
+  const init = { ...at(centreOf(boxOf(target))), altKey, ctrlKey, metaKey, shiftKey, detail: 1 };
+  both(target, "up", init);
+  activate(target, init);
 }
 
 function activate(target: Element, init: MouseEventInit): void {

@@ -29,7 +29,7 @@ struct Server {
     structured: bool,
     instructions: String,
     policies: Vec<Value>,
-    client: Arc<OnceLock<Client>>,
+    client: Arc<OnceLock<Arc<Client>>>,
     stdio: Stdio,
     /// The tools that were on offer when the client last asked, or was last told.
     listed: Arc<Mutex<Option<Vec<&'static str>>>>,
@@ -122,10 +122,17 @@ impl Server {
     fn client(&self, context: &RequestContext<RoleServer>) -> &Client {
         self.client.get_or_init(|| {
             let name = self.name.clone().or_else(|| context.client_info().map(|client| client.name));
-            call::client_for(
+            let client = Arc::new(call::client_for(
                 &self.home,
                 Agent { policies: self.policies.clone(), ..Agent::named(name.unwrap_or_default()) },
-            )
+            ));
+            let joining = client.clone();
+            tokio::spawn(async move {
+                if let Err(error) = joining.stay_connected().await {
+                    tracing::warn!(%error, "a browser that starts later will list this agent only after its next call");
+                }
+            });
+            client
         })
     }
 }

@@ -8,8 +8,9 @@ use futures_util::future::join_all;
 use serde_json::Value;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, ToHost};
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
-use tabrein_settings::{Home, Settings, SettingsFile};
+use tabrein_settings::{Home, Settings, SettingsFile, Watcher, create_private_dir};
 use tabrein_store::Secrets;
+use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
 use crate::connection::{Broken, Connection, PATIENCE};
@@ -131,6 +132,19 @@ impl Client {
     /// Joins the hosts that have started since the last call, so that they know of this agent.
     pub async fn connect(&self) {
         self.hosts.now().await;
+    }
+
+    /// Joins each host as it starts, so that the user sees this agent there before its next call. It ends only if the
+    /// hosts' folder cannot be watched.
+    pub async fn stay_connected(&self) -> std::io::Result<()> {
+        let (folder, (changed, mut changes)) = (self.home.sockets_dir(), mpsc::channel(1));
+        create_private_dir(&folder)?;
+        let _watcher = Watcher::on_folder(&folder, move || _ = changed.try_send(())).map_err(std::io::Error::other)?;
+        self.connect().await;
+        while changes.recv().await.is_some() {
+            self.connect().await;
+        }
+        Ok(())
     }
 }
 

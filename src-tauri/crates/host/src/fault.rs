@@ -77,6 +77,10 @@ impl Fault {
             ),
             Failure::Crashed => Code::PageUnresponsive
                 .because("the page has crashed. Navigate to \"reload\" or elsewhere, or close the tab."),
+            Failure::Undrawn => Code::NotActionable.because(
+                "the browser had unloaded this tab, and draws it again only once it has been in front. Use read_page, \
+                 or open_tab with its address, or bring it forward with arrange_tabs.",
+            ),
             Failure::Detached => Code::DebuggerUnavailable.because(
                 "this needs Chrome's debugger, which is switched off (input = \"dom\"), refused for this tab, or \
                  not in this build of the extension. Ask the user to do this step.",

@@ -188,6 +188,8 @@ pub enum Failure {
     Unresponsive,
     /// The page's process has ended.
     Crashed,
+    /// The tab was discarded, and has not been in front since.
+    Undrawn,
     /// The debugger is not attached, or no longer.
     Detached,
     Paused,

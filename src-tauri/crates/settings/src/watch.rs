@@ -1,4 +1,4 @@
-//! Tells of changes to the settings file, from the system's events.
+//! Tells of changes to the settings file, or to a folder, from the system's events.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
@@ -24,13 +24,7 @@ impl Watcher {
     /// Calls `on_change`, on another thread, when `file` may have changed. Its folder must exist.
     pub fn start(file: PathBuf, on_change: impl Fn() + Send + 'static) -> notify::Result<Watcher> {
         let (messages, inbox) = mpsc::channel();
-        let events = messages.clone();
-        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            // Reads are events too, and a listener that loads the file would wake itself for ever.
-            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
-                let _ = events.send(Message::Event(event));
-            }
-        })?;
+        let mut system = system_watcher(messages.clone())?;
         watch_folder_of(&mut system, &file)?;
         let mut target = file.clone();
         follow(&mut system, &file, &mut target);
@@ -49,6 +43,29 @@ impl Watcher {
         })?;
         Ok(Watcher { messages })
     }
+
+    /// Calls `on_change`, on another thread, when anything in `folder` may have changed. It must exist.
+    pub fn on_folder(folder: &Path, on_change: impl Fn() + Send + 'static) -> notify::Result<Watcher> {
+        let (messages, inbox) = mpsc::channel();
+        let mut system = system_watcher(messages.clone())?;
+        system.watch(folder, RecursiveMode::NonRecursive)?;
+        thread::Builder::new().name("folder watcher".into()).spawn(move || {
+            let _system = system;
+            while let Ok(Message::Event(_)) = inbox.recv() {
+                on_change();
+            }
+        })?;
+        Ok(Watcher { messages })
+    }
+}
+
+fn system_watcher(events: Sender<Message>) -> notify::Result<RecommendedWatcher> {
+    notify::recommended_watcher(move |event: notify::Result<Event>| {
+        // Reads are events too, and a listener that loads the file would wake itself for ever.
+        if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+            let _ = events.send(Message::Event(event));
+        }
+    })
 }
 
 impl Drop for Watcher {

@@ -9,3 +9,11 @@ export function takingTurns<Key>(): <T>(key: Key, work: () => Promise<T>) => Pro
     return done;
   };
 }
+
+/** Whether `work` ended within the time, either way. */
+export async function endsWithin(limitMs: number, work: Promise<unknown>): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const timer = setTimeout(resolve, limitMs, false);
+  void Promise.allSettled([work]).then(() => resolve(true));
+  return promise.finally(() => clearTimeout(timer));
+}
