@@ -235,3 +235,51 @@ test("text does not go into a field that takes the focus away", async () => {
   assert.equal((await tab.call("type_text", { target: "text=Name", text: "abc" })).code, "not_actionable");
   assert.doesNotMatch(await tab.read(), /value=/);
 });
+
+describe("a form in which no script listens to typing", () => {
+  const NAMES = { First: "Ada", Last: "Zoë Okafor", Note: "one\ntwo" };
+  const FIELDS =
+    "<input name=a aria-label=First> <input name=b aria-label=Last> <textarea name=c aria-label=Note></textarea>";
+  const fill = async (html, values) => {
+    await on.rig.set("input", "trusted");
+    return (await on.agent.open(html)).call("fill_form", { fields: fieldsOf(values), submit: "text=Send" });
+  };
+
+  test("is filled, also past a select, a filled field and the edge of the screen", async () => {
+    const more = `<select name=d aria-label=Size><option>S<option>L</select><input name=e aria-label=Town value=old>
+      <div style="height: 3000px"></div><input name=f aria-label=Street><input name=g aria-label=Flat><input name=h aria-label=Bell>`;
+    const values = { ...NAMES, Size: "L", Town: "Oslo", Street: "Quay", Flat: "3", Bell: "Left" };
+    const { text } = await fill(form(FIELDS + more), values);
+    await on.site.saw(Object.values(values));
+    assert.equal(text.match(/^(typed into|set) /gm).length, 8);
+  });
+
+  test("is not sent if a field cuts its text, and the browser's own checks still hold", async () => {
+    const cut = await fill(form(FIELDS.replace("name=b", "name=b maxlength=3")), NAMES);
+    assert.equal(cut.code, "not_actionable");
+    assert.match(cut.text, /"Last"\] holds "Zoë"/);
+    const short = await fill(form(FIELDS.replace("name=a", "name=a minlength=5")), NAMES);
+    assert.match(short.text, /"First" value="Ada" invalid=length/);
+  });
+
+  test("takes no password", async () => {
+    const reply = await fill(form(`${FIELDS}<input type=password aria-label=Phrase>`), { ...NAMES, Phrase: "plum" });
+    assert.equal(reply.code, "protected_field");
+  });
+
+  const count = "(event) => event.isTrusted && document.querySelector('[name=keys]').value++";
+  for (const [where, script] of Object.entries({
+    "the window": `addEventListener("keyup", ${count})`,
+    "the form": `document.forms[0].onkeyup = ${count}`,
+    "a closed shadow tree around the fields": `const slot = document.createElement("slot"); slot.onkeyup = ${count};
+      box.attachShadow({ mode: "closed" }).append(slot)`,
+  })) {
+    test(`is not one with a listener on ${where}, which gets a real key for each field`, async () => {
+      await fill(
+        `${form(`<div id=box>${FIELDS}</div><input type=hidden name=keys value=0>`)}<script>${script}</script>`,
+        NAMES,
+      );
+      await on.site.saw([...Object.values(NAMES), "3"]);
+    });
+  }
+});

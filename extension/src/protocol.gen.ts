@@ -272,6 +272,8 @@ export type ScriptCommands = {
   Under: { params: { point: Point, }; result: Spot | null };
   Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
   Resume: { params: { node: number, version: number, }; result: Field | null };
+  Advance: { params: { from: number, holding: string, node: number, version: number, }; result: Field | null };
+  InsertAll: { params: { texts: Array<[number, string]>, version: number, }; result: number };
   Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
   Hovered: { params: Record<string, never>; result: boolean };
@@ -281,6 +283,7 @@ export type ScriptCommands = {
   Quiet: { params: Record<string, never>; result: Stillness };
   NextChange: { params: { limit_ms: number, }; result: null };
   Describe: { params: { node: number | null, }; result: Field };
+  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
   Focus: { params: { node: number, select: Selection, }; result: Focused };
   Href: { params: { node: number, }; result: Raw };
   Protect: { params: { node: number, }; result: null };
@@ -474,6 +477,7 @@ export type WorkerCommands = {
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
+  HearsTyping: { params: { tab: number, }; result: boolean };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
   Capture: { params: { tab: number, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };

@@ -24,7 +24,7 @@ export async function djangoJob(bench, tool, way) {
   const act = async (steps, result, { onlyControls = true, loads = true } = {}) => {
     view = await seeing(way, await way.act(steps, { onlyControls, loads }), result, { onlyControls });
   };
-  const password = (name) => step("fill", tool.byName ? "password" : "textbox", name, PASSWORD);
+  const password = (name) => step("fill", tool.passwordRole ?? "textbox", name, PASSWORD);
   if (/Log in/.test(view)) {
     await act(
       [step("fill", "textbox", "Username", "admin"), password("Password"), click("button", "Log in")],
@@ -50,7 +50,7 @@ export async function djangoJob(bench, tool, way) {
     ];
     const save = click("button", "Save");
     await act(choose, /Editors/, { loads: false });
-    await act([tool.byName ? save : click("button", "Save")], /carla/);
+    await act([tool.tellsChanges ? save : click("button", "Save")], /carla/);
     await act([click("link", "Editors")], /^(?![\s\S]*carla)[\s\S]*bruno/);
     const tick = step("check", "checkbox", user, "true");
     await act([tick, step("select", "combobox", "Action", "Delete selected users"), click("button", "Go")], /Yes, I/);

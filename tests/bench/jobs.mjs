@@ -28,6 +28,7 @@ export function publish(site) {
     blank: site.page("<title>Blank</title><p>Nothing here</p>"),
     small: site.page(SMALL),
     form: site.page(FORM),
+    heard: site.page(`${FORM}<script>addEventListener("input", () => {})</script>`),
     table: site.page(table(2000)),
     stdtypes: site.url("/docs/library/stdtypes.html"),
     counted: site.route("/docs/library/counted.html", (_, response) =>
@@ -65,6 +66,19 @@ export const clicking = (page) => async (bench, tool, way) => {
   };
 };
 
+const filling =
+  (page) =>
+  async ({ urls, orders }, tool, way) => {
+    const form = await way.open(urls[page]);
+    const fills = FIELDS.map(([name, value]) => ({ kind: "fill", value, ...pick(tool, form, "textbox", name) }));
+    const steps = [...fills, { kind: "click", ...pick(tool, form, "button", "Send") }];
+    return async () => {
+      const number = orders.length + 1;
+      await seeing(way, await way.act(steps), new RegExp(`Order ${number} taken`));
+      assert.deepEqual(orders.slice(number - 1), [FIELDS]);
+    };
+  };
+
 /** `turns` is how often each way is prepared, and `repeats` how often its work is then metered. */
 export const JOBS = {
   tabs: {
@@ -93,33 +107,24 @@ export const JOBS = {
     },
   },
   click: { title: "Click, and see the result", acts: true, turns: 5, repeats: 6, prepare: clicking("small") },
-  form: {
-    title: "Fill and submit 10 fields, and see the result",
-    acts: true,
-    turns: 7,
-    async prepare({ urls, orders }, tool, way) {
-      const form = await way.open(urls.form);
-      const fills = FIELDS.map(([name, value]) => ({ kind: "fill", value, ...pick(tool, form, "textbox", name) }));
-      const steps = [...fills, { kind: "click", ...pick(tool, form, "button", "Send") }];
-      return async () => {
-        const number = orders.length + 1;
-        await seeing(way, await way.act(steps), new RegExp(`Order ${number} taken`));
-        assert.deepEqual(orders.slice(number - 1), [FIELDS]);
-      };
-    },
-  },
+  form: { title: "Fill and submit 10 fields, and see the result", acts: true, turns: 9, prepare: filling("form") },
+  "form-heard": { title: "The same, where a script listens to input", acts: true, turns: 9, prepare: filling("heard") },
   screenshot: {
     title: "Screenshot",
     turns: 4,
-    repeats: 5,
+    repeats: 10,
     async prepare({ urls, rig, viewport }, tool) {
       await tool.go(urls.small);
+      let checked;
       return async () => {
         tool.server.image = undefined;
         await tool.screenshot();
         assert.ok(tool.server.image, "the reply has no picture");
+        // Decoding it leaves the browser work to do during the next call, so the same bytes are not looked at twice.
+        if (tool.server.image.data === checked) return;
         const { width, green } = await inspectPicture(rig.browser, tool.server.image, { green: [0, 170, 0] });
         assert.ok(width === viewport.width && green.count > 80_000, "the picture does not show the page");
+        checked = tool.server.image.data;
       };
     },
   },

@@ -9,9 +9,8 @@ export function pick(tool, view, role, name, after) {
   const named = (test) => rest.find((control) => test(control.name.trim().toLowerCase(), name.toLowerCase()));
   const exact = named((own, wanted) => own === wanted);
   const found = exact ?? (role === "button" ? undefined : named((own, wanted) => own.includes(wanted)));
-  const target = found?.ref ?? tool.byName?.(name);
-  if (!target) throw new Error(`no ${role} "${name}" in: ${view.slice(0, 600)}`);
-  return { target, name };
+  if (!found) throw new Error(`no ${role} "${name}" in: ${view.slice(0, 600)}`);
+  return { target: found.ref, name };
 }
 
 /** A tool that answers before the page has is asked again, at its own cost. */

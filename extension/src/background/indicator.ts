@@ -67,16 +67,16 @@ function forget(documents: string[]): void {
 /** Makes the tab's document show what it should. Nothing queues here: a page behind a dialog answers nothing. */
 async function refresh(tab: number): Promise<void> {
   await loaded;
-  if (!driven.has(tab) && documentsOf(tab).length === 0 && changes.size === 0) return;
+  const isCaptured = (): boolean => [...captures].some((capture) => capture.tab === tab);
+  if ((!driven.has(tab) || isCaptured()) && documentsOf(tab).length === 0 && changes.size === 0) return;
   const [frame, info] = await Promise.all([
     chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
     chrome.tabs.get(tab).catch(() => null),
   ]);
   if (!frame) return forget(documentsOf(tab));
   const document = frame.documentId;
-  const isCaptured = [...captures].some((capture) => capture.tab === tab);
   // A sheet makes the page restyle itself and draw two more layers, so a tab gets it only once it is in front.
-  const wanted = isCaptured || !info?.active ? undefined : driven.get(tab);
+  const wanted = isCaptured() || !info?.active ? undefined : driven.get(tab);
   if (marks.get(document)?.agent !== wanted) change(tab, document, wanted);
   await changes.get(document);
 }

@@ -10,6 +10,7 @@ import { keepExclusions } from "./exclusions.ts";
 import { arrange } from "./groups.ts";
 import { serveIndicators, withoutIndicator } from "./indicator.ts";
 import { input } from "./input.ts";
+import { hearsTyping } from "./listeners.ts";
 import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
 import { keepRevivable } from "./revival.ts";
@@ -50,6 +51,7 @@ const handlers: Handlers<WorkerCommands> = {
   EndIfHung: endIfHung,
   Go: go,
   Input: input,
+  HearsTyping: hearsTyping,
   AnswerDialog: answerDialog,
   Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),
 };

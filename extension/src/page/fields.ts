@@ -1,7 +1,5 @@
 // What kind of field an element is, and the focus and selection that typing into it needs.
 import type { Field, FieldKind, Focused, ScriptCommands, Selection as Wanted } from "../protocol.gen.ts";
-import { isInReach } from "./aim.ts";
-import { isAsWalked } from "./calm.ts";
 import { FORMATS, fieldValue } from "./controls.ts";
 import {
   attr,
@@ -17,17 +15,16 @@ import {
   textsIn,
 } from "./dom.ts";
 import { boxesFrom, choicesIn, partsAfter } from "./groups.ts";
-import { element, nodeOf } from "./nodes.ts";
+import { element, isThere, nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
 import { pause } from "./quiet.ts";
-import { recordKey } from "./record.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "./roles.ts";
 
 const LISTENS_TO_KEYS =
   "[onkeydown],[onkeyup],[onkeypress],[data-mask],[data-inputmask],[type=tel],[inputmode=numeric],[inputmode=tel],[aria-autocomplete],[role=combobox]";
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
-const isTextField = (target: Element): target is TextField =>
+export const isTextField = (target: Element): target is TextField =>
   target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
 
 function kindOf(target: Element): FieldKind {
@@ -115,11 +112,8 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
   };
 }
 
-export function resume({ node, version }: ScriptCommands["Resume"]["params"]): Field | null {
-  const target = element(node);
-  // A row that is known by a field's value may be given to another record with no change to the tree.
-  return isAsWalked(version) && recordKey(target) === undefined && isInReach(target) ? describe({ node }) : null;
-}
+export const describeAll = ({ nodes }: ScriptCommands["DescribeAll"]["params"]): (Field | null)[] =>
+  nodes.map((node) => (isThere(node) ? describe({ node }) : null));
 
 /** A page that is not in front gets no focus events from the browser, so they are sent by hand. */
 export function moveFocus(target: Element): void {

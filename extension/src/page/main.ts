@@ -4,13 +4,14 @@ import type { ScriptCommands } from "../protocol.gen.ts";
 import { aim, lift } from "./aim.ts";
 import { choose } from "./choose.ts";
 import { cover, uncover } from "./cover.ts";
-import { blur, describe, focus, resume } from "./fields.ts";
+import { blur, describe, describeAll, focus } from "./fields.ts";
 import { holder, introduceFrames } from "./frames.ts";
 import { measure, under } from "./geometry.ts";
 import { endGuard, guard, hovered } from "./guard.ts";
 import { secrecy, timings, webStorage } from "./inspect.ts";
 import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
+import { advance, insertAll, resume } from "./onward.ts";
 import { protect } from "./protect.ts";
 import { nextChange, quiet, unwatch, watch } from "./quiet.ts";
 import { hrefOf } from "./roles.ts";
@@ -18,7 +19,7 @@ import { reveal, scrollBy } from "./scroll.ts";
 import { select } from "./select.ts";
 import { synthesize } from "./synthesize.ts";
 import { catchChooser, dropFiles, filePart, fileTaker, giveFiles, offerFiles, withdrawFiles } from "./upload.ts";
-import { walk } from "./walk.ts";
+import { afterWalk, walk } from "./walk.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,
@@ -30,6 +31,8 @@ const handlers: Handlers<ScriptCommands> = {
   Under: under,
   Aim: aim,
   Resume: resume,
+  Advance: advance,
+  InsertAll: insertAll,
   Lift: lift,
   Guard: guard,
   Hovered: hovered,
@@ -39,6 +42,7 @@ const handlers: Handlers<ScriptCommands> = {
   Quiet: quiet,
   NextChange: nextChange,
   Describe: describe,
+  DescribeAll: describeAll,
   Focus: focus,
   Href: ({ node }) => hrefOf(element(node)) ?? "",
   Protect: ({ node }) => protect(element(node)),
@@ -86,6 +90,7 @@ function serve(port: chrome.runtime.Port): void {
       } catch {
         port.postMessage({ id, failure: { other: "an answer of over 64 MiB" } });
       }
+      if (name === "Walk") afterWalk();
     },
   );
 }

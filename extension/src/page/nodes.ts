@@ -22,6 +22,11 @@ export function element(node: number): Element {
   return found;
 }
 
+export function isThere(node: number): boolean {
+  const found = elements.get(node);
+  return found !== undefined && isConnected(found);
+}
+
 /** Lets go of elements and shadow trees that have left the page, so that they can be collected. */
 export function prune(): void {
   for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);

@@ -66,14 +66,16 @@ export class Parts<Trace> {
   keep(parts: Part<Trace>[]): void {
     this.forget();
     if (parts.length === 0) return;
-    for (const part of parts) {
-      part.look ??= lookOf(part, part.bounds);
-      this.known.set(part.element, part);
-    }
+    for (const part of parts) this.known.set(part.element, part);
     for (const root of knownRoots())
       this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     this.noteRestless();
     this.expiry = setTimeout(() => this.forget(), EXPIRY_MS);
+  }
+
+  /** After `keep`. A part whose look is not noted never looks the same. */
+  noteLooks(): void {
+    for (const part of this.known.values()) part.look ??= lookOf(part, part.bounds);
   }
 
   forget(): void {

@@ -94,6 +94,9 @@ export function walk(wish: Wish): Walked {
   return { version: last.version, ...told, ...facts, passed };
 }
 
+/** What the answer need not wait for. It must follow in the same task, before the page can change. */
+export const afterWalk = (): void => parts.noteLooks();
+
 const isOneRun = (kept: Walked["kept"], items: Packed[]): boolean =>
   kept.length === 1 && kept[0]?.count === items.length;
 

@@ -37,8 +37,9 @@ export async function tabrein(rig) {
         ways: { tools: way },
         // What comes before the `tab` line tells of the steps, on the page that has gone.
         controls: (text) => controlsOf(text.slice(Math.max(text.search(/^tab /m), 0))),
-        /** A reply to an action holds only the start of a long page. */
-        byName: (name) => `text=${name}`,
+        passwordRole: "password",
+        /** After an action in place, the controls that did not change are not shown again. */
+        tellsChanges: true,
         listTabs: () => server.call("list_tabs"),
         screenshot: () => call("screenshot"),
         processes: () => [server.pid, ...hostOf(rig)],

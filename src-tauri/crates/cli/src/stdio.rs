@@ -8,7 +8,8 @@ use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Stdout};
+use tabrein_client::stdio::{self, Output};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc, watch};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
@@ -18,7 +19,7 @@ const INVALID_REQUEST: i32 = -32600;
 #[derive(Clone)]
 pub struct Stdio {
     incoming: Arc<Mutex<mpsc::Receiver<ClientJsonRpcMessage>>>,
-    output: Arc<Mutex<Stdout>>,
+    output: Arc<Mutex<Output>>,
     /// Its sender is dropped at the end of the input.
     reading: watch::Receiver<()>,
 }
@@ -27,15 +28,12 @@ impl Stdio {
     pub fn open() -> Self {
         let (messages, incoming) = mpsc::channel(16);
         let (reader, reading) = watch::channel(());
-        let stdio = Self {
-            incoming: Arc::new(Mutex::new(incoming)),
-            output: Arc::new(Mutex::new(tokio::io::stdout())),
-            reading,
-        };
+        let (input, output) = stdio::open();
+        let stdio = Self { incoming: Arc::new(Mutex::new(incoming)), output: Arc::new(Mutex::new(output)), reading };
         let output = stdio.output.clone();
         tokio::spawn(async move {
             let _reader = reader;
-            let mut input = BufReader::new(tokio::io::stdin());
+            let mut input = BufReader::new(input);
             while let Ok(Some(line)) = next_line(&mut input).await {
                 match parse(&line) {
                     Ok(Some(message)) => _ = messages.send(message).await,
@@ -96,7 +94,7 @@ fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, serde_json::Value>
     Err(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": format!("bad_request: {message}") } }))
 }
 
-async fn write(output: &Mutex<Stdout>, message: impl Serialize) -> io::Result<()> {
+async fn write(output: &Mutex<Output>, message: impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(&message)?;
     line.push(b'\n');
     let mut output = output.lock().await;

@@ -18,6 +18,8 @@ mod hosts;
 mod overview;
 mod route;
 mod silence;
+#[doc(hidden)]
+pub mod stdio;
 mod survey;
 mod tab_list;
 pub mod transport;

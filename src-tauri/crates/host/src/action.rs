@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use tabrein_guard::Location;
-use tabrein_page::{Output, Page, changes, passed_between};
-use tabrein_protocol::script::{Care, Synthesize};
+use tabrein_page::{Element, Output, Page, changes, passed_between};
+use tabrein_protocol::script::{Care, Field, Synthesize};
 use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState};
 use tabrein_protocol::{Code, Reply, ToolError};
 use tabrein_settings::InputMode;
@@ -25,6 +25,12 @@ pub struct Action<'a> {
     pub trusted: bool,
     /// What has been done so far, a line for each step.
     pub done: Vec<Output>,
+    /// The next field, as [`Action::advance`] found it.
+    pub advanced: Option<Field>,
+    /// The empty field that [`Action::advance`] has just given the focus.
+    pub focused: Option<Element>,
+    /// A script of the page has been found to listen to typing.
+    pub hears_typing: bool,
     /// The frames whose activity is being noted.
     watched: Vec<String>,
     settled: Settled,
@@ -47,6 +53,9 @@ impl<'a> Action<'a> {
             seen,
             trusted,
             done: Vec::new(),
+            advanced: None,
+            focused: None,
+            hears_typing: false,
             watched: Vec::new(),
             settled: Settled::default(),
         }

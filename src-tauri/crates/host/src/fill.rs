@@ -1,13 +1,10 @@
 //! Gives any kind of control a value.
 
-use std::rc::Rc;
-
 use tabrein_guard::gate;
 use tabrein_page::{Element, Subject, changes, normalise, quote};
-use tabrein_protocol::script::{Choose, Chosen, Field, FieldKind, Purpose, Resume, Selection};
+use tabrein_protocol::script::{Choose, Chosen, Field, FieldKind, Purpose, Selection};
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Chord, Code, Target};
-use tabrein_settings::SiteMode;
 
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
@@ -32,20 +29,6 @@ impl Action<'_> {
         let (found, _) = self.approach(target, why, Purpose::Type).await?;
         let field = self.describe(found.element).await?;
         self.fill_at(found.element, field, filling).await
-    }
-
-    /// The element that a ref names and its description, if the steps so far have left the page as it was read. Then it
-    /// need not be read again.
-    pub async fn undisturbed(&self, target: &Target, why: Use) -> Option<(Element, Field)> {
-        let known = self.job.caller.agent.look(&self.job.tab.handle).known?;
-        // Whether the user still shares the tab is only learnt by a read.
-        let is_plain = matches!(target, Target::Ref(_)) && self.job.settings().sites.mode != SiteMode::Shared;
-        if !is_plain || !Rc::ptr_eq(&known.page, &self.seen.page) {
-            return None;
-        }
-        let element = self.job.locate(&self.seen, target, why).await.ok()?.element;
-        let resume = (element.frame == 0).then_some(Resume { node: element.node, version: known.tree.version })?;
-        Some((element, self.job.script(self.seen.document(0), resume).await.ok()??))
     }
 
     /// As [`Action::fill`], for an element that is in reach.
@@ -250,7 +233,7 @@ impl Action<'_> {
         let mut unpicked = None;
         for value in &filling.values {
             let closed = self.seen.clone();
-            let typing = Typing { text: value.clone(), ..filling.typing.clone() };
+            let typing = Typing { text: value.clone(), next: None, ..filling.typing.clone() };
             let typed = self.type_into(element, field, &typing).await?;
             self.settle_and_read().await?;
             match self.offered(&closed, value).as_slice() {

@@ -18,12 +18,15 @@ mod link;
 mod link_tests;
 mod listing;
 mod measure;
+mod memory;
 mod pointer;
+mod read_back;
 mod reading;
 mod records;
 mod refs;
 mod report;
 mod resolve;
+mod resume;
 mod retype;
 mod rules;
 mod secrecy;
@@ -35,6 +38,7 @@ mod summary;
 mod tabs;
 mod tools;
 mod typing;
+mod unheard;
 mod upgrade;
 
 use std::io;
@@ -74,7 +78,8 @@ pub async fn run(home: Home, find: impl FnOnce(&str) -> Box<dyn Installation>) -
     let (tasks, closed) = (LocalSet::new(), CancellationToken::new());
     tasks
         .run_until(async {
-            let (link, notices) = Link::start(tokio::io::stdin(), tokio::io::stdout(), closed.clone());
+            let (input, output) = tabrein_client::stdio::open();
+            let (link, notices) = Link::start(input, output, closed.clone());
             tokio::select! {
                 outcome = serve(home, link, notices, find) => return outcome,
                 () = closed.cancelled() => tracing::info!("the browser closed the port"),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
@@ -13,15 +13,18 @@ use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tabrein_protocol::worker::{Announce, Detach};
 use tabrein_protocol::{Code, ToolError};
 use tokio::sync::mpsc;
-use tokio::task::spawn_local;
+use tokio::task::{spawn_local, yield_now};
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
 use crate::call::{self, QUEUE_LIMIT};
 use crate::host::Host;
+use crate::memory;
 
 /// A client that has this many requests running, or as many answers unread, gets no more until some are done.
 const MAX_IN_FLIGHT: usize = 64;
+/// In this time a call cannot have used much memory.
+const SHORT_CALL: Duration = Duration::from_millis(30);
 
 struct Session {
     host: Rc<Host>,
@@ -108,7 +111,13 @@ impl Session {
                 };
                 self.start(id, cancelled.clone(), async move {
                     let spent = Duration::from_millis(spent_ms);
+                    let start = Instant::now();
                     answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, spent, cancelled).await)).await;
+                    if start.elapsed() > SHORT_CALL {
+                        // The answer goes first.
+                        yield_now().await;
+                        memory::give_back();
+                    }
                 });
             }
             ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(host.status().await)).await }),

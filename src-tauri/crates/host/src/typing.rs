@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use tabrein_guard::{Expected, MASK_PREFIX, gate, reads_back};
-use tabrein_page::{Element, MAX_VALUE_CHARS, Output, quote};
+use tabrein_guard::{MASK_PREFIX, gate};
+use tabrein_page::{Element, MAX_VALUE_CHARS, Output};
 use tabrein_protocol::model::NodeId;
 use tabrein_protocol::script::{Describe, Field, FieldKind, Focus, Focused, Protect, Selection};
 use tabrein_protocol::worker::{Failure, InputEvent};
@@ -13,6 +13,7 @@ use tabrein_settings::SiteGlob;
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::resolve::Found;
+use crate::resume::Spotted;
 
 /// Longer text is always inserted: no mask or autocomplete wants it, and each key costs time.
 const MAX_KEYED_CHARS: usize = 200;
@@ -27,6 +28,8 @@ pub struct Typing {
     pub secret: Option<Vec<SiteGlob>>,
     /// Use keys for short text even where nothing shows that the field listens to them.
     pub prefer_keys: bool,
+    /// The field that is to be filled after this one.
+    pub next: Option<Spotted>,
 }
 
 /// Text that has been typed, to be read back once the page has had its say.
@@ -36,13 +39,6 @@ pub struct Typed {
     pub parts: Vec<(NodeId, String)>,
     pub selection: Selection,
     pub name: Output,
-}
-
-/// How a field differs from what was typed.
-pub struct Difference {
-    pub line: Output,
-    /// Letters or digits are missing, and not only laid out another way.
-    pub loses_text: bool,
 }
 
 pub fn key_event(chord: &Chord) -> InputEvent {
@@ -72,14 +68,6 @@ fn insertion(text: &str) -> Vec<InputEvent> {
             body.into_iter().chain([key_event(&Chord::typing(character))]).collect()
         }
         _ => vec![InputEvent::Insert { text: text.to_owned() }],
-    }
-}
-
-fn expected<'a>(selection: &Selection, text: &'a str) -> Expected<'a> {
-    match selection {
-        Selection::All => Expected::Exactly(text),
-        Selection::End => Expected::EndingWith(text),
-        Selection::Keep | Selection::Passage(_) => Expected::Containing(text),
     }
 }
 
@@ -160,13 +148,19 @@ impl Action<'_> {
             && !text.is_empty()
             && matches!(selection, Selection::All)
         {
-            parts = self.retype_if_lost(element, field, text, keyed).await?;
+            let is_kept = match typing.next.filter(|_| field.kind != FieldKind::Autocomplete) {
+                Some(next) => self.advance(element, text, next).await,
+                None => false,
+            };
+            if !is_kept {
+                parts = self.retype_if_lost(element, field, text, keyed).await?;
+            }
         }
         Ok(Typed { document, parts, selection: selection.clone(), name })
     }
 
     /// The value as an outline gives it, for the field that `name` names.
-    fn shown_value(&self, name: &Output, field: &Field) -> String {
+    pub fn shown_value(&self, name: &Output, field: &Field) -> String {
         let name = name.mentions().next().map_or("", |mention| mention.identity.name());
         self.job.redactor().value_under(name, &field.value)
     }
@@ -209,7 +203,9 @@ impl Action<'_> {
         selection: Selection,
         events: Vec<InputEvent>,
     ) -> Outcome<()> {
-        self.focus(element, selection.clone()).await?;
+        if self.focused.take() != Some(element) {
+            self.focus(element, selection.clone()).await?;
+        }
         // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
         // Where the text can be typed a second time, that is found out by trying.
         let can_repeat = matches!(selection, Selection::All);
@@ -242,30 +238,5 @@ impl Action<'_> {
             }
             outcome => outcome,
         }
-    }
-
-    /// `None` if the field holds what was typed, or is no longer there to ask.
-    pub async fn read_back(&self, typed: &Typed) -> Option<Difference> {
-        let (mut differs, mut loses_text, mut value) = (false, false, String::new());
-        for (node, text) in &typed.parts {
-            let field = self.job.script(&typed.document, Describe { node: Some(*node) }).await.ok()?;
-            if field.protected {
-                let line = typed.name.clone().after("note: ").before(" is still empty");
-                return (!field.filled && !text.is_empty()).then_some(Difference { line, loses_text: true });
-            }
-            // A chosen option's label is known only in its redacted form.
-            if self.job.redactor().text(&field.value) != *text {
-                differs |= !reads_back(&field.value, expected(&typed.selection, text), field.kind == FieldKind::Editor);
-                loses_text |= !reads_back(&field.value, Expected::Formatted(text), false);
-            }
-            value += &self.shown_value(&typed.name, &field);
-        }
-        let value: String = value.chars().take(300).collect();
-        let line = typed
-            .name
-            .clone()
-            .after("note: ")
-            .before(&format!(" holds {}, which differs from what was typed", quote(&value)));
-        differs.then_some(Difference { line, loses_text })
     }
 }

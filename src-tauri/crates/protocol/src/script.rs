@@ -32,6 +32,11 @@ commands! {
     /// `Aim` to type and `Describe` at once, if the element is in reach as it is, and the tree has not changed since the
     /// walk of this version.
     Resume { node: NodeId, version: u32 } -> Option<Field>;
+    /// `Resume` and `Focus` at once, if `from` holds this text and `node` is an empty text field of the plainest kind.
+    Advance { from: NodeId, holding: String, node: NodeId, version: u32 } -> Option<Field>;
+    /// Puts each text into its field, for as long as `Advance` would take that field and it keeps the text. Answers with
+    /// how many. No key is sent.
+    InsertAll { texts: Vec<(NodeId, String)>, version: u32 } -> u32;
     /// Carries a point of the frame that `node` holds into this frame.
     Lift { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
     /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
@@ -48,6 +53,8 @@ commands! {
     NextChange { limit_ms: u32 } -> ();
     /// Describes an element as something to fill in; without `node`, the one that has the keyboard's focus.
     Describe { node: Option<NodeId> } -> Field;
+    /// Nothing for one that has left the page.
+    DescribeAll { nodes: Vec<NodeId> } -> Vec<Option<Field>>;
     Focus { node: NodeId, select: Selection } -> Focused;
     /// Where a link leads; empty for any other element.
     Href { node: NodeId } -> Raw;

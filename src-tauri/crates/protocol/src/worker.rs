@@ -53,6 +53,8 @@ commands! {
     Go { tab: TabId, to: Destination } -> bool;
     /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
     Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
+    /// Whether a script listens to keys, input or the focus anywhere in the top document. True if in doubt.
+    HearsTyping { tab: TabId } -> bool;
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
     /// `area` and the labels are in CSS pixels from the viewport's corner.

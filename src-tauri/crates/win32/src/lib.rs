@@ -1,4 +1,4 @@
-//! The calls into Windows that no safe library offers. This is all of Tabrein's `unsafe` code, and it is empty on
+//! The calls into Windows that no safe library offers. These are all of Tabrein's `unsafe` blocks. It is empty on
 //! other systems.
 
 #![cfg(windows)]

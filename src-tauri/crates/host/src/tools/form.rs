@@ -1,6 +1,5 @@
 //! The keyboard's tools.
 
-use futures_util::future::join_all;
 use tabrein_guard::gate;
 use tabrein_page::Element;
 use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Purpose, Selection};
@@ -13,6 +12,7 @@ use crate::fault::{Fault, Outcome, refuse};
 use crate::fill::Filling;
 use crate::job::Job;
 use crate::pointer::Press;
+use crate::read_back::Difference;
 use crate::resolve::{Miss, Use};
 use crate::secrets::Secret;
 use crate::typing::{Typed, Typing, key_event};
@@ -29,14 +29,16 @@ pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
         (false, Some(passage)) => gate::admit_input(&passage).map(|()| Selection::Passage(passage))?,
         (false, None) => Selection::All,
     };
-    let typing = Typing { text: text.clone(), selection, overwrite: args.overwrite, secret, prefer_keys: true };
+    let typing =
+        Typing { text: text.clone(), selection, overwrite: args.overwrite, secret, prefer_keys: true, next: None };
     let filling = Filling { typing, values: vec![text], pick: false };
     let mut action = Action::start(job).await?;
     let steps = async {
         let midway = |fault| cut_short(job, fault, args.submit);
         let (element, typed) = action.fill(&args.target, Use::Fill, &filling).await.map_err(midway)?;
         action.settle().await.map_err(midway)?;
-        check(&mut action, typed.as_slice(), args.submit).await?;
+        let differences = action.read_back(typed.as_slice()).await;
+        check(&mut action, differences, args.submit)?;
         if args.submit {
             press(&mut action, element.frame, &Chord::named("Enter")).await?;
         }
@@ -51,10 +53,10 @@ fn cut_short(job: &Job<'_>, fault: Fault, steps_remain: bool) -> Fault {
     if steps_remain { fault.explain(job.redactor()).into() } else { fault }
 }
 
-/// Reads the fields back. A form whose field has lost part of its text is not submitted.
-async fn check(action: &mut Action<'_>, typed: &[Typed], submits: bool) -> Outcome<()> {
+/// A form whose field has lost part of its text is not submitted.
+fn check(action: &mut Action<'_>, differences: Vec<Difference>, submits: bool) -> Outcome<()> {
     let mut loses_text = false;
-    for difference in join_all(typed.iter().map(|typed| action.read_back(typed))).await.into_iter().flatten() {
+    for difference in differences {
         loses_text |= difference.loses_text;
         action.done.push(difference.line);
     }
@@ -86,7 +88,8 @@ fn filling(job: &Job<'_>, field: &FormField) -> Outcome<Filling> {
     };
     values.iter().try_for_each(|value| gate::admit_input(value))?;
     let (text, secret) = (values.first().cloned().unwrap_or_default(), secret.map(|secret| secret.sites.clone()));
-    let typing = Typing { text, selection: Selection::All, overwrite: field.overwrite, secret, prefer_keys: false };
+    let typing =
+        Typing { text, selection: Selection::All, overwrite: field.overwrite, secret, prefer_keys: false, next: None };
     Ok(Filling { typing, values, pick: true })
 }
 
@@ -104,35 +107,72 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
         }
     }
     let steps = async {
-        let (mut typed, mut last) = (Vec::new(), None);
-        for (index, (field, filling)) in args.fields.iter().zip(&fillings).enumerate() {
-            // A tick can change what shows by styles alone, so the page is read again after one.
-            let may_go_on = index == 0 || last.is_some();
-            let ready = if may_go_on { action.undisturbed(&field.target, Use::FillOn).await } else { None };
-            if index > 0 && ready.is_none() {
-                action.seen = job.glance().await.map_err(|fault| cut_short(job, fault, true))?;
+        let submits = args.submit.is_some();
+        let mut typed = action.fill_unheard(&args.fields).await?;
+        // Otherwise no script has run, and there is nothing to wait for.
+        if typed.len() < args.fields.len() {
+            fill_rest(&mut action, &args, fillings, &mut typed).await?;
+            action.settle().await.map_err(|fault| cut_short(job, fault, submits))?;
+            let read = async { if submits { Some(job.read().await) } else { None } };
+            let (differences, seen) = tokio::join!(action.read_back(&typed), read);
+            check(&mut action, differences, submits)?;
+            if let Some(seen) = seen {
+                action.seen = seen?;
             }
-            let midway = |fault| cut_short(job, fault, index + 1 < fillings.len() || args.submit.is_some());
-            let filled = match ready {
-                Some((element, described)) => action.fill_at(element, described, filling).await,
-                None => action.fill(&field.target, Use::FillOn, filling).await,
-            };
-            let (element, text) = filled.map_err(midway)?;
-            last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
-            typed.extend(text);
         }
-        // Leaving the last field, as a person would, fires its change event.
-        if let Some((document, node)) = last {
-            _ = job.script(&document, Blur { node }).await;
-        }
-        action.settle().await.map_err(|fault| cut_short(job, fault, args.submit.is_some()))?;
-        check(&mut action, &typed, args.submit.is_some()).await?;
         let Some(submit) = &args.submit else { return Ok(()) };
-        action.seen = job.read().await?;
         action.click(submit, Use::ActOn, Press::PLAIN, "clicked ").await
     };
     let steps = steps.await;
     action.finish(steps).await
+}
+
+/// Fills the fields after those that are in `typed` already.
+async fn fill_rest(
+    action: &mut Action<'_>,
+    args: &FillForm,
+    mut fillings: Vec<Filling>,
+    typed: &mut Vec<Typed>,
+) -> Outcome<()> {
+    let job = action.job;
+    let glance = async || job.glance().await.map_err(|fault| cut_short(job, fault, true));
+    let (mut index, mut last, mut is_fresh) = (typed.len(), None, typed.is_empty());
+    while let Some((field, filling)) = args.fields.get(index).zip(fillings.get_mut(index)) {
+        let ready = match action.spot(&field.target).await {
+            Some(spotted) => action.resume(spotted).await,
+            None => None,
+        };
+        if ready.is_none() && !is_fresh {
+            action.focused = None;
+            action.seen = glance().await?;
+        }
+        index += 1;
+        // Advancing focuses the next field, which must not come before a refusal of what is to go into it.
+        if let Some(next) = args.fields.get(index).filter(|next| next.value.is_some()) {
+            filling.typing.next = action.spot(&next.target).await;
+        }
+        let filled = match ready {
+            Some((element, described)) => action.fill_at(element, described, filling).await,
+            None => action.fill(&field.target, Use::FillOn, filling).await,
+        };
+        let fields_remain = index < args.fields.len();
+        let (element, text) = filled.map_err(|fault| cut_short(job, fault, fields_remain || args.submit.is_some()))?;
+        last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
+        typed.extend(text);
+        // A tick can change what shows by styles alone, so the page is read again after one.
+        is_fresh = last.is_none() && fields_remain;
+        if is_fresh {
+            action.seen = glance().await?;
+        }
+        let unheard = action.fill_unheard(&args.fields[index..]).await.map_err(|fault| cut_short(job, fault, true))?;
+        index += unheard.len();
+        typed.extend(unheard);
+    }
+    // Leaving the last field, as a person would, fires its change event.
+    if let Some((document, node)) = last {
+        _ = job.script(&document, Blur { node }).await;
+    }
+    Ok(())
 }
 
 pub async fn press_key(job: &Job<'_>, args: PressKey) -> Outcome<Reply> {

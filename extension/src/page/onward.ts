@@ -1,0 +1,47 @@
+// The short ways through a form, for as long as the page stays as it was walked.
+import type { Field, ScriptCommands } from "../protocol.gen.ts";
+import { isInReach } from "./aim.ts";
+import { isAsWalked } from "./calm.ts";
+import { focusedElement, lineage, rootOf } from "./dom.ts";
+import { describe, focus, isTextField, moveFocus } from "./fields.ts";
+import { element } from "./nodes.ts";
+import { recordKey } from "./record.ts";
+
+export function resume({ node, version }: ScriptCommands["Resume"]["params"]): Field | null {
+  const target = element(node);
+  // A row that is known by a field's value may be given to another record with no change to the tree.
+  return isAsWalked(version) && recordKey(target) === undefined && isInReach(target) ? describe({ node }) : null;
+}
+
+/** As `resume`, for an empty text field about which the host has nothing to decide. */
+function plainField(node: number, version: number): Field | null {
+  const field = resume({ node, version });
+  if (field?.node !== node || !(field.kind === "line" || field.kind === "lines")) return null;
+  return field.protected || field.filled || field.locked || field.boxes.length > 1 ? null : field;
+}
+
+export async function advance(wish: ScriptCommands["Advance"]["params"]): Promise<Field | null> {
+  const typed = element(wish.from);
+  const field = isTextField(typed) && typed.value === wish.holding ? plainField(wish.node, wish.version) : null;
+  return field && (await focus({ node: wish.node, select: "all" })) === "done" ? field : null;
+}
+
+export function insertAll({ texts, version }: ScriptCommands["InsertAll"]["params"]): number {
+  let count = 0;
+  for (const [node, text] of texts) {
+    const target = element(node);
+    // The listeners of shadow trees have not been looked at.
+    const isPlain = lineage(target).every((outer) => rootOf(outer) === document) && plainField(node, version);
+    if (!isPlain || !isTextField(target)) break;
+    moveFocus(target);
+    if (focusedElement() !== target) break;
+    document.execCommand("insertText", false, text);
+    // The browser finds fault only with what a key has typed.
+    const isKept = target.value === text && target.validity.valid && text.length >= target.minLength;
+    if (!isKept) target.value = "";
+    target.blur();
+    if (!isKept) break;
+    count++;
+  }
+  return count;
+}
