@@ -95,6 +95,12 @@ test("collect follows an endless list that loads in a hidden tab, and keeps the 
   assert.deepEqual(lines, [...Array.from({ length: 120 }, (_, n) => `* Post ${n}`), "Footer"]);
 });
 
+test("collect does not take a list for ended whose rows a timer from the page's load will bring", async () => {
+  const tab = await on.agent.open(`<ul id=list><li>First</ul>
+    <script>setTimeout(() => list.insertAdjacentHTML("beforeend", "<li>Second"), 900)</script>`);
+  assert.equal(await tab.must("scroll", { collect: true }), "collected 2 lines, to the end\n* First\n* Second");
+});
+
 test("scroll moves the pane that a wheel would, and says where it stands", async () => {
   const tab =
     await on.agent.open(`<body style="margin:0"><div style="height:100vh;overflow:auto" onscroll="hit([scrollLeft > 0, scrollTop > 0])">

@@ -1,7 +1,7 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tabrein_page::{Collector, Element, View};
-use tabrein_protocol::script::{Purpose, ScrollBy, Scrolled};
+use tabrein_protocol::script::{NextChange, Purpose, ScrollBy, Scrolled};
 use tabrein_protocol::tools::{Direction, Scroll};
 use tabrein_protocol::{Code, Reply};
 
@@ -16,6 +16,8 @@ const COLLECT_TIME: Duration = Duration::from_secs(30);
 const MAX_COLLECTED_LINES: usize = 50_000;
 /// Under one page, so that each view overlaps the one before.
 const COLLECT_STEP: f64 = 0.85;
+/// A timer that the page set before the call cannot be seen, and may yet bring rows. No list ends sooner than this.
+const EARLIER_TIMERS: Duration = Duration::from_secs(1);
 
 pub async fn scroll(job: &Job<'_>, args: Scroll) -> Outcome<Reply> {
     let pages = args.pages.unwrap_or(1.0);
@@ -99,7 +101,14 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
     };
     let (scroller, _) = scroll_by(&mut action, element, start, first).await?;
     let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
+    let began = Instant::now();
     let (seen, ended) = loop {
+        let grace = EARLIER_TIMERS.saturating_sub(began.elapsed());
+        if !moved && !grace.is_zero() {
+            let limit_ms = grace.as_millis() as u32 + 1;
+            _ = job.script(action.seen.document(scroller.frame), NextChange { limit_ms }).await;
+        }
+        let may_end = !moved && began.elapsed() >= EARLIER_TIMERS;
         action.settle().await?;
         let seen = job.read_as(Wish { mark: Some((&action.seen, scroller)), ..Wish::default() }).await?;
         if seen.document(0) != action.seen.document(0) {
@@ -108,9 +117,9 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         let added = collector.add(&seen.page);
         lines += added;
         let enough = args.pages.is_some_and(|pages| steps * COLLECT_STEP >= pages);
-        if (!moved && added == 0) || enough || lines >= MAX_COLLECTED_LINES || job.caller.began.elapsed() > COLLECT_TIME
-        {
-            break (seen, !moved && added == 0);
+        let ended = may_end && added == 0;
+        if ended || enough || lines >= MAX_COLLECTED_LINES || job.caller.began.elapsed() > COLLECT_TIME {
+            break (seen, ended);
         }
         moved = scroll_by(&mut action, Some(scroller), Direction::Down, COLLECT_STEP).await?.1.moved;
         steps += 1.0;
