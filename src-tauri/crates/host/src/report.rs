@@ -11,7 +11,7 @@ use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 use crate::reading::{Seen, top_frame};
 
-/// The most that an action's reply spends on the page.
+/// About the most that an action's reply spends on the page.
 const ACTION_TOKENS: usize = 1500;
 const MORE_LINE_TOKENS: usize = 25;
 const MAX_TITLE_CHARS: usize = 100;
@@ -67,7 +67,13 @@ impl Job<'_> {
         mut lines: Unsent,
         tokens: usize,
     ) {
-        let room = tokens.saturating_sub(budget::tokens(&reply.text) + MORE_LINE_TOKENS).max(tokens / 4);
+        let spent = budget::tokens(&reply.text);
+        // A last few lines cost less than the call that would fetch them. The user's own limit is never passed.
+        let stretched = (tokens + tokens / 10).min(self.settings().limits.reply_tokens);
+        let room = match spent + lines.tokens() <= stretched {
+            true => lines.tokens(),
+            false => tokens.saturating_sub(spent + MORE_LINE_TOKENS).max(tokens / 4),
+        };
         for line in lines.take(room) {
             reply.text.extend(["\n", &self.show(&line)]);
         }
