@@ -40,7 +40,8 @@ try {
       timed(async () => {
         const [old] = hostsOf(rig);
         await kill(old);
-        await until(() => !hostsOf(rig).includes(old));
+        // A dying host still takes a call, whose outcome is then unknown.
+        await until(() => hostsOf(rig).some((pid) => pid !== old));
         await click();
       }),
     );
