@@ -44,7 +44,7 @@ async function photograph(desktop, theme) {
     await window.shows(text);
     await rig.xdotool("mousemove", "0", "900");
     const file = join(folder, `${name}-${theme}.png`);
-    const [id] = await desktop.windows();
+    const id = await until(async () => (await desktop.windows())[0]);
     // The browser's notifications take the lower right corner.
     await rig.xdotool("windowmove", id, "0", "0", "windowactivate", "--sync", id);
     await pause(PAINT_MS);
