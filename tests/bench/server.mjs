@@ -1,8 +1,12 @@
 // An MCP server as its client sees it, with a meter on every call.
+import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
 const CALL_LIMIT_MS = 120_000;
+const FRAME_MS = 1000 / 60;
+/** Its multiples spread evenly between whole numbers. */
+const GOLDEN = 0.618;
 
 export async function connect(launch) {
   const client = new Client({ name: "bench", version: "1" });
@@ -13,6 +17,7 @@ export async function connect(launch) {
 
 class Server {
   #calls = [];
+  #runs = 0;
   /** The picture in the last reply that had one. */
   image;
 
@@ -37,6 +42,8 @@ class Server {
 
   /** What the calls of `work` cost. The time between them is the bench's own, and is left out. */
   async metered(work) {
+    // Work that follows at once on the last would always begin at the same point between two of Chrome's frames.
+    await setTimeout(FRAME_MS * ((++this.#runs * GOLDEN) % 1));
     this.#calls = [];
     await work();
     const calls = this.#calls;
