@@ -36,6 +36,17 @@ test("a blocked tab is not listed, and no tool reads it, pictures it or acts on 
   assert.ok((await on.rig.browser.pages()).some((open) => open.url === url));
 });
 
+test("a page that was read before its site was blocked does not get the debugger afterwards", async () => {
+  const url = page("bank.test");
+  await on.rig.set("sites.blocked", []);
+  const tab = await usersTab(url);
+  assert.match(await tab.read(), /Balance 1200/);
+  await on.rig.set("sites.blocked", ["*.bank.test"]);
+  assert.equal((await tab.call("click", { target: "text=Pay" })).code, "site_blocked");
+  const targets = await on.rig.browser.inWorker("chrome.debugger.getTargets()");
+  assert.equal(targets.find((target) => target.url === url).attached, false);
+});
+
 test("a blocked site is not reached by another spelling, a redirect, a link or a popup", async () => {
   await on.rig.set("sites.blocked", ["bank.test", "bücher.test"]);
   const bank = page("bank.test", `${PRIVATE}<script>alert("Balance 1200")</script>`);

@@ -3,7 +3,12 @@
 // It wraps the timers only while an action runs, and reports counts alone. A page that lies to it only delays a reply.
 
 /** The events by which the probe and the page script talk. */
-export const PROBE = { command: "tabrein-probe", report: "tabrein-pending", click: "tabrein-click" };
+export const PROBE = {
+  command: "tabrein-probe",
+  report: "tabrein-pending",
+  idle: "tabrein-idle",
+  click: "tabrein-click",
+};
 
 /** Chrome injects this function's source, so it can use nothing from outside itself. */
 export function probe(names: typeof PROBE): void {
@@ -35,8 +40,15 @@ export function probe(names: typeof PROBE): void {
     const runs = new Map<string, number>();
     let requests = 0;
     let isOn = true;
+    let hasScheduled = false;
+    const tellIfIdle = (event: Event): void => {
+      if (!hasScheduled) event.preventDefault();
+      hasScheduled = false;
+    };
+    addEventListener(names.idle, tellIfIdle);
     restore.push(() => {
       isOn = false;
+      removeEventListener(names.idle, tellIfIdle);
     });
     const report = (): void => {
       if (isOn) dispatchEvent(new CustomEvent(names.report, { detail: `${pending.size} ${requests} ${slow.size}` }));
@@ -47,6 +59,7 @@ export function probe(names: typeof PROBE): void {
 
     const trackTimers = (set: string, clear: string, kind: string): void => {
       wrap(window, set, (call, parameters) => {
+        hasScheduled = true;
         const callback = parameters[0];
         const delay = kind === "frame" ? 0 : Number(parameters[1]) || 0;
         if (!isOn || typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);

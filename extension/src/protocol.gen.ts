@@ -1,6 +1,10 @@
 // Generated from the protocol crate. To refresh: UPDATE=1 cargo test -p tabrein-protocol
 
-export type Aimed = { "ready": { point: Point, disturbed: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
+export type Aimed = { "ready": { point: Point, disturbed: boolean,
+/**
+ * The tree changed during a scroll or a wait, so the element may stand for something else by now.
+ */
+altered: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
 
 export type Arrangement = "focus" | { "group": { title: string, color: GroupColor | null, } } | "ungroup" | { "move": { window: number | null, } };
 
@@ -262,6 +266,12 @@ export type Resource = { url: Raw, kind: Raw,
  */
 bytes: number, ms: number, };
 
+export type Revisited = { state: TabState, walked: Walked | null,
+/**
+ * The tab runs as if it were in front.
+ */
+awake: boolean, };
+
 export type ScriptCommands = {
   Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, care: Care, }; result: Walked };
   Ping: { params: Record<string, never>; result: null };
@@ -467,6 +477,7 @@ export type WorkerCommands = {
   ListIds: { params: Record<string, never>; result: Array<number> };
   Arrange: { params: { tabs: Array<number>, how: Arrangement, }; result: null };
   Inspect: { params: { tab: number, }; result: TabState };
+  Revisit: { params: { tab: number, document: string, walk: unknown, wake: boolean, }; result: Revisited };
   Create: { params: { group: string, focus: boolean, }; result: TabInfo };
   Remove: { params: { tab: number, ungroup: boolean, }; result: Dialog | null };
   Attach: { params: { tab: number, }; result: boolean };
@@ -479,7 +490,7 @@ export type WorkerCommands = {
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   HearsTyping: { params: { tab: number, }; result: boolean };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Capture: { params: { tab: number, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };

@@ -19,6 +19,8 @@ export type Phase = "idle" | "asked" | "started" | "committed" | "parsed";
 
 export class Activity {
   documents = new Set<string>();
+  /** A top document that has just come, and has no page script yet. */
+  arrival: string | undefined;
   phase: Phase = "idle";
   phaseSince = 0;
   error: string | null = null;
@@ -129,7 +131,8 @@ onNavigation(
   (activity) => activity.enter("started"),
   (activity, key) => activity.expect(key, key, FRAME_MS),
 );
-onNavigation(events.onCommitted, (activity) => {
+onNavigation(events.onCommitted, (activity, { documentId }) => {
+  activity.arrival = documentId;
   activity.error = null;
   activity.documents.clear();
   for (const [key, request] of activity.pending)

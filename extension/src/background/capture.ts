@@ -2,6 +2,7 @@
 import { Refusal } from "../commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../protocol.gen.ts";
 import { attach, bounded, isAttached, isSizeless, send } from "./debugger.ts";
+import { inspect } from "./tabs.ts";
 import { endsWithin } from "./waiting.ts";
 
 const LIMIT_MS = 15_000;
@@ -20,6 +21,9 @@ export function capture(wish: Wish): Promise<Picture> {
     const isOnScreen =
       area.x >= 0 && area.y >= 0 && area.x + area.width <= screen.width && area.y + area.height <= screen.height;
     const base64 = await (isAttached(wish.tab) ? throughDebugger(wish, isOnScreen) : asShown(wish, isOnScreen));
+    const { frames } = await inspect(wish);
+    if (!wish.documents.every((document) => frames.some((frame) => frame.document === document)))
+      throw new Refusal("gone");
     const size = {
       width: Math.max(Math.round(area.width * scale), 1),
       height: Math.max(Math.round(area.height * scale), 1),

@@ -48,6 +48,8 @@ export const onAttach = (listener: (tab: number) => void): void => void attachLi
 
 export const isAttached = (tab: number): boolean => attachments.has(tab);
 
+export const isDrawing = (tab: number): boolean => (attachments.get(tab)?.drawing ?? false) && !isSizeless(tab);
+
 export const isSizeless = (tab: number): boolean => attachments.get(tab)?.isSizeless ?? false;
 
 export async function dialogIn(tab: number): Promise<Dialog | null> {

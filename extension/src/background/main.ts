@@ -13,6 +13,7 @@ import { input } from "./input.ts";
 import { hearsTyping } from "./listeners.ts";
 import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
+import { revisit } from "./revisit.ts";
 import { keepRevivable } from "./revival.ts";
 import { script } from "./script.ts";
 import { settle } from "./settle.ts";
@@ -41,6 +42,7 @@ const handlers: Handlers<WorkerCommands> = {
   ListIds: async () => (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []),
   Arrange: arrange,
   Inspect: inspect,
+  Revisit: revisit,
   Create: create,
   Remove: remove,
   Attach: ({ tab }) => attach(tab),

@@ -24,8 +24,7 @@ export function script(tab: number, document: string, name: string, params: unkn
   const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
     // Any other error may have come after the command ran, and it must not run twice.
     if (!/receiving end does not exist/i.test(messageOf(error))) throw new Refusal("gone");
-    const target = { tabId: tab, documentIds: [document] };
-    await chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
+    await inject(tab, document);
     return ask();
   };
   return bounded(tab, name === "Quiet" ? QUIET_LIMIT_MS : LIMIT_MS, async () => {
@@ -37,6 +36,19 @@ export function script(tab: number, document: string, name: string, params: unkn
     if (!answer || answer.failure) throw new Refusal(answer?.failure ?? "gone");
     return answer.result;
   });
+}
+
+function inject(tab: number, document: string): Promise<unknown> {
+  const target = { tabId: tab, documentIds: [document] };
+  return chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
+}
+
+/** Gets a document ready while it still loads, as it is about to be asked. */
+export function prepare(tab: number, document: string): void {
+  if (IS_NARROW) return;
+  inject(tab, document)
+    .then(() => askDocument(tab, document, "Ping", {}))
+    .catch(() => {});
 }
 
 /** A document that goes into the back-forward cache neither answers nor closes its channel. */

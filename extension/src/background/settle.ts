@@ -3,7 +3,7 @@ import { Refusal } from "../commands.ts";
 import type { Settled, WorkerCommands } from "../protocol.gen.ts";
 import { type Activity, activityOf, end, type Phase } from "./activity.ts";
 import { bounded, send } from "./debugger.ts";
-import { callScript } from "./script.ts";
+import { callScript, prepare } from "./script.ts";
 
 /** How long each phase of a navigation may take. Pictures may load on after the reply. */
 const PHASE_MS: Record<Phase, number> = { idle: 0, asked: 3000, started: 20_000, committed: 10_000, parsed: 1500 };
@@ -44,6 +44,8 @@ async function waitForRest(
   let giveUp = performance.now() + REQUESTS_MS;
   while (performance.now() < limit) {
     if (activity.phase !== "idle") {
+      if (activity.arrival) prepare(tab, activity.arrival);
+      activity.arrival = undefined;
       const phaseEnd = activity.phaseSince + PHASE_MS[activity.phase];
       if (performance.now() < phaseEnd) await nextEvent(activity, Math.min(phaseEnd, limit));
       else await abandonPhase(tab, activity, outcome);

@@ -3,11 +3,12 @@ import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../protocol.ge
 import { areaBox, imageOf } from "./areas.ts";
 import { isCalm } from "./calm.ts";
 import { HANDLERS } from "./clickable.ts";
-import { boxesOf, boxOf, elementAt, holds, isRendered, lineage, matches, rootOf, textsIn } from "./dom.ts";
+import { boxesOf, boxOf, elementAt, holds, isRendered, lineage, matches, observeAll, rootOf, textsIn } from "./dom.ts";
 import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "./geometry.ts";
 import { standInsOf } from "./labels.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { nextFrame, pause } from "./quiet.ts";
+import { recordKey } from "./record.ts";
 import { CONTROLS, isDisabled } from "./roles.ts";
 import { scrollPointTo } from "./scroll.ts";
 
@@ -34,6 +35,7 @@ const SAMPLES: [number, number][] = [
 ];
 
 type Shape = { element: Element; boxes: () => Rect[]; isLifted?: boolean };
+type Look = "hidden" | "disabled" | { target: Element; shapes: Shape[] };
 
 /** Whether a press on `hit` is a press on `target`. */
 export function reaches(target: Element, hit: Element | null): boolean {
@@ -138,10 +140,18 @@ function wordsIn(target: Element, text: string): Range | undefined {
   return range;
 }
 
-async function settleOn(
-  purpose: Purpose,
-  look: () => "hidden" | "disabled" | { target: Element; shapes: Shape[] },
-): Promise<Aimed> {
+async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
+  const [stop, first] = [new AbortController(), look()];
+  const keyOf = (state: Look): number | undefined => (typeof state === "string" ? undefined : recordKey(state.target));
+  const key = keyOf(first);
+  let hasChanged = typeof first === "string";
+  observeAll(() => (hasChanged = true), stop.signal);
+  const found = await steadyPoint(purpose, look).finally(() => stop.abort());
+  if (typeof found !== "object" || !("point" in found)) return found;
+  return { ready: { ...found, altered: found.disturbed && (hasChanged || keyOf(look()) !== key) } };
+}
+
+async function steadyPoint(purpose: Purpose, look: () => Look): Promise<Aimed | { point: Point; disturbed: boolean }> {
   const start = performance.now();
   let giveUp = start + PATIENCE_MS;
   const places = [...PLACES];
@@ -155,7 +165,7 @@ async function settleOn(
       const isStill = previous
         ? Math.hypot(found.x - previous.x, found.y - previous.y) <= DRIFT_PX
         : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
-      if (isStill || isLate) return { ready: { point: found, disturbed } };
+      if (isStill || isLate) return { point: found, disturbed };
       disturbed ||= previous !== undefined;
       previous = found;
       await nextFrame();

@@ -40,7 +40,10 @@ export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["
   }
   const ranges = texts.length > 0 ? rangesOf(texts) : [];
   if (ranges.length > 0) highlight(ranges, trees);
-  if (undo.length === 0) return 0;
+  if (fields.length + ranges.length === 0) {
+    uncover();
+    return 0;
+  }
   const made = undo;
   setTimeout(() => made === undo && clear(), EXPIRY_MS);
   await nextFrame();

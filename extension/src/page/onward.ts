@@ -5,6 +5,7 @@ import { isAsWalked } from "./calm.ts";
 import { focusedElement, lineage, rootOf } from "./dom.ts";
 import { describe, focus, isTextField, moveFocus } from "./fields.ts";
 import { element } from "./nodes.ts";
+import { hasScheduledNothing } from "./quiet.ts";
 import { recordKey } from "./record.ts";
 
 export function resume({ node, version }: ScriptCommands["Resume"]["params"]): Field | null {
@@ -23,7 +24,13 @@ function plainField(node: number, version: number): Field | null {
 export async function advance(wish: ScriptCommands["Advance"]["params"]): Promise<Field | null> {
   const typed = element(wish.from);
   const field = isTextField(typed) && typed.value === wish.holding ? plainField(wish.node, wish.version) : null;
-  return field && (await focus({ node: wish.node, select: "all" })) === "done" ? field : null;
+  if (!field) return null;
+  const next = element(wish.node);
+  moveFocus(next);
+  // After a key, Chrome holds every timer back until it has drawn. So one is waited for only if the page has set one.
+  await Promise.resolve();
+  const isSure = hasScheduledNothing() && focusedElement() === next && isTextField(next) && next.value === "";
+  return isSure || (await focus({ node: wish.node, select: "all" })) === "done" ? field : null;
 }
 
 export function insertAll({ texts, version }: ScriptCommands["InsertAll"]["params"]): number {

@@ -59,6 +59,9 @@ const allAnimations = (): Animation[] => knownRoots().flatMap((root) => root.get
 const tellProbe = (detail: string): boolean =>
   !dispatchEvent(new CustomEvent(PROBE.command, { detail, cancelable: true }));
 
+/** Whether the probe has seen the page ask for no timer and no frame since the last time that this was asked. */
+export const hasScheduledNothing = (): boolean => !dispatchEvent(new Event(PROBE.idle, { cancelable: true }));
+
 export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean {
   unwatch();
   const stop = new AbortController();

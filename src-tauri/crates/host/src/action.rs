@@ -39,9 +39,11 @@ pub struct Action<'a> {
 impl<'a> Action<'a> {
     pub async fn start(job: &'a Job<'a>) -> Outcome<Self> {
         // Looking first keeps the debugger off pages that cannot be acted on.
-        let state = job.awake().await?;
-        let (trusted, seen) =
-            tokio::join!(job.wake(), job.read_from(state, Wish { care: Care::Tree, ..Wish::default() }));
+        let wish = Wish { care: Care::Tree, ..Wish::default() };
+        let survey = job.survey(wish, true).await?;
+        let is_awake = survey.is_awake;
+        let wake = async { if is_awake { Ok(true) } else { job.wake().await } };
+        let (trusted, seen) = tokio::join!(wake, job.read_from(survey, wish));
         let trusted = trusted?;
         Ok(Self::on(job, seen?, trusted))
     }

@@ -7,7 +7,7 @@ use tabrein_guard::gate::{self, TabFacts};
 use tabrein_guard::{Location, Redactor};
 use tabrein_protocol::script::ScriptCommand;
 use tabrein_protocol::worker::{Attach, Failure, Inspect, Script, TabId, TabState, WorkerCommand};
-use tabrein_protocol::{Access, Code, ToolError};
+use tabrein_protocol::{Access, Code, Raw, ToolError};
 use tabrein_settings::{InputMode, Settings};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -175,9 +175,13 @@ impl<'a> Job<'a> {
 
     pub async fn inspect(&self) -> Outcome<TabState> {
         let state = self.send(Inspect { tab: self.id() }).await?;
-        let mut site = self.caller.site.borrow_mut();
-        *site = site.take().or_else(|| Location::of(&state.info.url).site());
+        self.note_site(&state.info.url);
         Ok(state)
+    }
+
+    pub fn note_site(&self, url: &Raw) {
+        let mut site = self.caller.site.borrow_mut();
+        *site = site.take().or_else(|| Location::of(url).site());
     }
 
     /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.

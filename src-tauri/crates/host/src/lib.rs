@@ -35,6 +35,7 @@ mod server;
 mod sites;
 mod storage;
 mod summary;
+mod survey;
 mod tabs;
 mod tools;
 mod typing;

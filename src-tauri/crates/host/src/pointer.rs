@@ -29,17 +29,18 @@ pub struct Aiming {
     /// In the coordinates that [`Action::input`] takes.
     pub point: Point,
     pub disturbed: bool,
+    altered: bool,
 }
 
 impl Action<'_> {
-    /// Finds a target and brings it within reach. If that scrolled or waited, the target is checked again: a list may
-    /// have given the element to another record meanwhile.
+    /// Finds a target and brings it within reach. If the page changed meanwhile, the target is checked again: a list
+    /// may have given the element to another record.
     pub async fn approach(&mut self, target: &Target, why: Use, purpose: Purpose) -> Outcome<(Found, Point)> {
         let mut attempt = 1;
         loop {
             let found = self.job.resolve(&mut self.seen, target, why).await?;
             match self.aim(&found, purpose).await {
-                Ok(Aiming { point, disturbed }) if !disturbed || attempt == PRESS_ATTEMPTS => {
+                Ok(Aiming { point, altered, .. }) if !altered || attempt == PRESS_ATTEMPTS => {
                     return Ok((found, point));
                 }
                 Ok(_) => {}
@@ -54,17 +55,25 @@ impl Action<'_> {
     pub async fn aim(&mut self, found: &Found, purpose: Purpose) -> Outcome<Aiming> {
         let Element { mut frame, node } = found.element;
         if let Some((top, own)) = found.point {
-            return Ok(Aiming { point: if self.trusted { top } else { own }, disturbed: false });
+            return Ok(Aiming { point: if self.trusted { top } else { own }, disturbed: false, altered: false });
         }
         let mut aimed =
             self.job.script(self.seen.document(frame), Aim { node, text: found.text.clone(), purpose }).await?;
-        let (mut own, mut any_disturbed) = (None, false);
+        let (mut own, mut any_disturbed, mut any_altered) = (None, false, false);
         loop {
-            let Aimed::Ready { point, disturbed } = aimed else { return Err(self.obstacle(found, frame, aimed).await) };
+            let Aimed::Ready { point, disturbed, altered } = aimed else {
+                return Err(self.obstacle(found, frame, aimed).await);
+            };
             let own = *own.get_or_insert(point);
             any_disturbed |= disturbed;
+            // The scroll of a frame around it is not watched from within.
+            any_altered |= altered || disturbed && frame != found.element.frame;
             let Some(holder) = self.seen.page.frames[frame].holder else {
-                return Ok(Aiming { point: if self.trusted { point } else { own }, disturbed: any_disturbed });
+                return Ok(Aiming {
+                    point: if self.trusted { point } else { own },
+                    disturbed: any_disturbed,
+                    altered: any_altered,
+                });
             };
             frame = holder.frame;
             aimed = self.job.script(self.seen.document(frame), Lift { node: holder.node, point, purpose }).await?;

@@ -14,13 +14,15 @@ use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Element, FrameTree, Page};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
+use tabrein_protocol::packed::Walked;
 use tabrein_protocol::script::{Care, Holder, IntroduceFrames, Ping, Walk};
-use tabrein_protocol::worker::{Begin, Destination, Failure, FrameInfo, Go, Settle, TabInfo, TabState};
+use tabrein_protocol::worker::{Failure, FrameInfo, TabInfo, TabState};
 use tokio::time::timeout;
 
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
 use crate::known::{Known, RawTree};
+use crate::survey::Survey;
 
 const MAX_FRAMES: usize = 100;
 /// A read that a navigation overtakes starts again, this many times.
@@ -82,13 +84,13 @@ impl Job<'_> {
     }
 
     pub async fn read_as(&self, wish: Wish<'_>) -> Outcome<Seen> {
-        self.read_from(self.awake().await?, wish).await
+        self.read_from(self.survey(wish, false).await?, wish).await
     }
 
-    /// `state` is what [`Job::awake`] has just answered.
-    pub async fn read_from(&self, state: TabState, wish: Wish<'_>) -> Outcome<Seen> {
-        let known = self.caller.agent.look(&self.tab.handle).known;
-        let (state, tree, silent) = self.walk(state, wish, known.as_deref()).await?;
+    /// `survey` has just been made, with the same `wish`.
+    pub async fn read_from(&self, survey: Survey, wish: Wish<'_>) -> Outcome<Seen> {
+        let Survey { state, known, walked, .. } = survey;
+        let (state, tree, silent) = self.walk(state, walked, wish, known.as_deref()).await?;
         let lay_out = || Rc::new(Page::new(tree.redacted(wish.redactor.unwrap_or(self.redactor()))));
         if wish.redactor.is_some() || wish.markup || wish.mark.is_some() {
             return Ok(Seen { state, page: lay_out() });
@@ -103,14 +105,28 @@ impl Job<'_> {
     }
 
     pub async fn read_tree(&self, wish: Wish<'_>) -> Outcome<(Rc<TabState>, FrameTree)> {
-        let (state, tree, _) = self.walk(self.awake().await?, wish, None).await?;
+        let (state, tree, _) = self.walk(self.awake().await?, None, wish, None).await?;
         Ok((state, tree.redacted(wish.redactor.unwrap_or(self.redactor()))))
+    }
+
+    /// `earlier` is this document as it was last read.
+    pub fn walk_for(&self, wish: Wish<'_>, document: &str, earlier: Option<&RawTree>) -> Walk {
+        let mark = wish.mark.filter(|(seen, element)| **seen.document(element.frame) == *document);
+        Walk {
+            markup: wish.markup,
+            hidden_text: !self.settings().redaction.hidden_text,
+            mark: mark.map(|mark| mark.1.node),
+            passed: wish.passed.is_some(),
+            since: earlier.map(|earlier| earlier.version),
+            care: wish.care,
+        }
     }
 
     /// Also answers with the documents that were silent.
     async fn walk(
         &self,
         mut state: TabState,
+        mut walked: Option<Walked>,
         wish: Wish<'_>,
         known: Option<&Known>,
     ) -> Outcome<(Rc<TabState>, RawTree, Vec<String>)> {
@@ -127,7 +143,7 @@ impl Job<'_> {
             self.admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
             let (frames_left, silent) = (Cell::new(MAX_FRAMES), RefCell::default());
             let reader = Reader { job: self, state: &state, wish, known, frames_left, silent };
-            match reader.frame(top).await {
+            match reader.frame(top, walked.take()).await {
                 Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => attempt += 1,
                 Err(fault) => return Err(fault),
                 Ok(tree) => {
@@ -138,47 +154,6 @@ impl Job<'_> {
             }
             state = self.awake().await?;
         }
-    }
-
-    /// The tab's state and its top document, which has been judged.
-    pub async fn top_document(&self) -> Outcome<(TabState, String)> {
-        let state = self.awake().await?;
-        let top = top_frame(&state).ok_or(Failure::Restricted)?;
-        self.admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
-        let document = top.document.clone();
-        Ok((state, document))
-    }
-
-    /// The tab's state, once it shows a web page that can answer. One that the browser has put to sleep is woken.
-    pub async fn awake(&self) -> Outcome<TabState> {
-        let mut state = self.inspect().await?;
-        self.admit_tab(&state.info)?;
-        if let Some(dialog) = state.dialog {
-            return Err(Failure::Dialog(self.caller.readable_part(dialog)).into());
-        }
-        let location = Location::of(&state.info.url);
-        if !location.is_web() && !location.is_inherited() {
-            return Err(Failure::Restricted.into());
-        }
-        let had_a_page = top_frame(&state).is_some_and(|top| Location::of(&top.url).is_web());
-        if state.info.unloaded && !state.info.discarded && had_a_page {
-            return Err(Failure::Crashed.into());
-        }
-        if state.info.discarded || state.info.unloaded {
-            self.send(Begin { tab: self.id(), documents: Vec::new() }).await?;
-            self.send(Go { tab: self.id(), to: Destination::Reload }).await?;
-            self.send(Settle { tab: self.id() }).await?;
-            self.wake().await?;
-            state = self.inspect().await?;
-            self.admit_tab(&state.info)?;
-        } else if state.info.frozen && !self.wake().await? {
-            return refuse(
-                Code::PageUnresponsive,
-                "the browser has frozen this tab, and only its debugger can wake it. Navigate to \"reload\", or ask \
-                 the user to look at the tab.",
-            );
-        }
-        Ok(state)
     }
 }
 
@@ -194,22 +169,18 @@ struct Reader<'a> {
 type Child = Result<RawTree, &'static str>;
 
 impl Reader<'_> {
-    fn frame<'a>(&'a self, frame: &'a FrameInfo) -> LocalBoxFuture<'a, Outcome<RawTree>> {
+    fn frame<'a>(&'a self, frame: &'a FrameInfo, walked: Option<Walked>) -> LocalBoxFuture<'a, Outcome<RawTree>> {
         async move {
-            let Wish { redactor, care, markup, mark, masked, passed } = self.wish;
+            let Wish { redactor, masked, passed, .. } = self.wish;
             let redactor = redactor.unwrap_or(self.job.redactor());
-            let mark = mark.filter(|(seen, element)| **seen.document(element.frame) == *frame.document);
             let earlier = self.known.iter().flat_map(|known| known.tree.frames());
             let earlier = { earlier }.find(|earlier| *earlier.document == *frame.document);
-            let walk = Walk {
-                markup,
-                hidden_text: !self.job.settings().redaction.hidden_text,
-                mark: mark.map(|mark| mark.1.node),
-                passed: passed.is_some(),
-                since: earlier.map(|earlier| earlier.version),
-                care,
+            let walked = match walked {
+                Some(walked) => walked,
+                None => {
+                    self.job.script(&frame.document, self.job.walk_for(self.wish, &frame.document, earlier)).await?
+                }
             };
-            let walked = self.job.script(&frame.document, walk).await?;
             if let Some(passed) = passed {
                 let lines = walked.passed.iter().flat_map(|lines| redactor.lines(lines).into_iter().skip(1));
                 passed.borrow_mut().extend(lines);
@@ -284,7 +255,7 @@ impl Reader<'_> {
             why_unread = "does not answer";
         }
         let mut trees = Vec::new();
-        for outcome in join_all(answering.iter().map(|frame| self.frame(frame))).await {
+        for outcome in join_all(answering.iter().map(|frame| self.frame(frame, None))).await {
             match outcome {
                 Ok(tree) => trees.push(tree),
                 Err(Fault::Browser(Failure::Unresponsive)) => why_unread = "does not answer",

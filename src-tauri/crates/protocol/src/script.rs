@@ -69,8 +69,8 @@ commands! {
     ScrollBy { node: Option<NodeId>, direction: Direction, pages: f64 } -> Scrolled;
     /// The boxes of `nodes`, then those of the content of `frames`.
     Measure { nodes: Vec<NodeId>, frames: Vec<NodeId>, clipped: bool } -> Measures;
-    /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many.
-    /// Of the frames, only those that `frames` hold stay uncovered.
+    /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many;
+    /// if none, no `Uncover` follows. Of the frames, only those that `frames` hold stay uncovered.
     Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
     Uncover {} -> ();
     /// With `scripting`, the document counts from now on as one that an agent's code has run in.
@@ -170,6 +170,8 @@ pub enum Aimed {
     Ready {
         point: Point,
         disturbed: bool,
+        /// The tree changed during a scroll or a wait, so the element may stand for something else by now.
+        altered: bool,
     },
     Covered {
         node: NodeId,

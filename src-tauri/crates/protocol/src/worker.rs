@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::packed::Walked;
 use crate::script::{Rect, Viewport};
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
 use crate::tools::{Button, GroupColor, ImageFormat};
@@ -34,6 +35,8 @@ commands! {
     ListIds {} -> Vec<TabId>;
     Arrange { tabs: Vec<TabId>, how: Arrangement } -> ();
     Inspect { tab: TabId } -> TabState;
+    /// `Inspect` and, if the top frame still shows `document` and runs, its `Walk`. With `wake`, also `Attach` then.
+    Revisit { tab: TabId, document: String, #[ts(type = "unknown")] walk: Value, wake: bool } -> Revisited;
     /// Opens a blank tab in the group with this title.
     Create { group: String, focus: bool } -> TabInfo;
     /// Answers with the dialog, if the page asks to stay. With `ungroup`, Chrome keeps no saved group for it.
@@ -57,8 +60,9 @@ commands! {
     HearsTyping { tab: TabId } -> bool;
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
-    /// `area` and the labels are in CSS pixels from the viewport's corner.
-    Capture { tab: TabId, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+    /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
+    /// afterwards.
+    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
     ReadConsole { tab: TabId } -> Console;
     /// Finding each request's `places` needs a page that answers.
     ReadNetwork { tab: TabId, with_places: bool } -> Traffic;
@@ -221,6 +225,14 @@ pub struct TabState {
     pub info: TabInfo,
     pub frames: Vec<FrameInfo>,
     pub dialog: Option<Dialog>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Revisited {
+    pub state: TabState,
+    pub walked: Option<Walked>,
+    /// The tab runs as if it were in front.
+    pub awake: bool,
 }
 
 /// A frame as the browser reports it; a page cannot forge any of this.

@@ -1,8 +1,9 @@
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use futures_util::future::join_all;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Cover, Point, Purpose, Rect, Uncover, Viewport};
+use tabrein_protocol::script::{Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
 use tabrein_protocol::tools::{ImageFormat, Screenshot};
 use tabrein_protocol::worker::{Caption, Capture, Failure, Picture};
 use tabrein_protocol::{Code, Image, Reply};
@@ -29,50 +30,50 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     if [args.target.is_some(), args.region.is_some(), args.full_page].iter().filter(|&&given| given).count() > 1 {
         return refuse(Code::BadRequest, "`target`, `region` and `full_page` exclude each other. Pass one at most.");
     }
-    let state = job.awake().await?;
-    let woken = !state.info.active && job.wake().await?;
     let masked = RefCell::default();
     let wish = Wish { masked: Some(&masked), ..Wish::default() };
+    let mut survey = job.survey(wish, false).await?;
+    let mut woken = !survey.state.info.active;
+    if woken && !survey.is_awake {
+        // A page may show more once it is woken.
+        survey.walked = None;
+        woken = job.wake().await?;
+    }
+    let seen = job.read_from(survey, wish).await?;
     let (seen, target) = match &args.target {
         Some(target) => {
-            let mut action = Action::on(job, job.read().await?, woken);
+            let mut action = Action::on(job, seen, woken);
             let element = action.approach(target, Use::Look, Purpose::See).await?.0.element;
             (job.read_as(wish).await?, Some((action.seen.document(element.frame).clone(), element.node)))
         }
-        None => (job.read_from(state, wish).await?, None),
+        None => (seen, None),
     };
     let target = target.map(|(document, node)| {
         seen.page.frame_of(&document).map(|frame| Element { frame, node }).ok_or(Failure::Gone)
     });
-    let layout = job.measure(&seen, target.transpose()?.as_slice(), true).await?;
-    let (area, what) = area_of(&args, layout.view, layout.boxes.first())?;
-    let labels = if args.labels { labels(job, &seen, area).await? } else { Vec::new() };
+    let target = target.transpose()?;
+    let (layout, covers) =
+        tokio::join!(job.measure(&seen, target.as_slice(), true), cover(job, &seen, masked.into_inner()));
+    let to_uncover = seen.page.frames.iter().zip(&covers).filter(|(_, count)| !matches!(count, Ok(0)));
+    let to_uncover: Vec<_> = to_uncover.map(|(frame, _)| &frame.document).collect();
+    let pictured = async {
+        let Measures { view, boxes } = layout?;
+        let (area, what) = area_of(&args, view, boxes.first())?;
+        let covered = covers.into_iter().sum::<Outcome<u32>>()?;
+        let labels = if args.labels { labels(job, &seen, area).await? } else { Vec::new() };
+        // A small part is worth the screen's full resolution.
+        let scale = if args.target.is_some() || args.region.is_some() { view.pixel_ratio.max(1.0) } else { 1.0 };
+        let scale = scale.min(MAX_SIDE / area.width.max(area.height));
+        // What is pictured must be what was judged and covered.
+        let documents = seen.page.frames.iter().map(|frame| frame.document.to_string()).collect();
+        let command = Capture { tab: job.id(), documents, area, view, scale, format: args.format, labels };
+        Ok::<_, Fault>((capture(job, command).await?, view, area, what, covered))
+    };
+    let pictured = pictured.await;
+    join_all(to_uncover.into_iter().map(|document| job.tidy(document, Uncover {}))).await;
+    let (Picture { base64, format, width, height }, view, area, what, covered) = pictured?;
 
-    let (redaction, mut masked) = (&job.settings().redaction, masked.into_inner());
-    let covers = seen.page.frames.iter().enumerate().map(|(index, frame)| {
-        // A frame that was not read may be blocked, or hold anything.
-        let held = seen.page.frames.iter().filter_map(|child| child.holder).filter(|holder| holder.frame == index);
-        let frames = held.map(|holder| holder.node).collect();
-        let texts = masked.remove(&*frame.document).filter(|_| redaction.screenshots).unwrap_or_default();
-        job.script(&frame.document, Cover { texts, values: redaction.screenshots && redaction.field_values, frames })
-    });
-    let covered: Outcome<u32> = join_all(covers.collect::<Vec<_>>()).await.into_iter().sum();
-    // A small part is worth the screen's full resolution.
-    let scale = if args.target.is_some() || args.region.is_some() { layout.view.pixel_ratio.max(1.0) } else { 1.0 };
-    let scale = scale.min(MAX_SIDE / area.width.max(area.height));
-    let picture =
-        async { Ok::<_, Fault>((covered?, capture(job, area, layout.view, scale, args.format, labels).await?)) }.await;
-    let uncovered = join_all(seen.page.frames.iter().map(|frame| job.tidy(&frame.document, Uncover {})));
-    let (_, now) = tokio::join!(uncovered, job.inspect());
-    let (covered, Picture { base64, format, width, height }) = picture?;
-
-    // What was pictured must be what was judged and covered.
-    let now = now?.frames;
-    if !seen.page.frames.iter().all(|frame| now.iter().any(|info| *info.document == *frame.document)) {
-        return Err(Failure::Gone.into());
-    }
-
-    let origin = Point { x: layout.view.visible.x + area.x, y: layout.view.visible.y + area.y };
+    let origin = Point { x: view.visible.x + area.x, y: view.visible.y + area.y };
     let size = Point { x: width.into(), y: height.into() };
     let shot = Shot { document: seen.document(0).clone(), origin, scale: size.x / area.width, size };
     job.caller.agent.note_look(&job.tab.handle, |look| look.shot = Some(shot));
@@ -88,16 +89,21 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     Ok(Reply { image: Some(Image { mime_type: mime_type.to_owned(), base64 }), ..reply })
 }
 
+/// How many things have been covered in each frame. `masked` has each document's private passages.
+async fn cover(job: &Job<'_>, seen: &Seen, mut masked: HashMap<String, Vec<String>>) -> Vec<Outcome<u32>> {
+    let redaction = &job.settings().redaction;
+    let covers = seen.page.frames.iter().enumerate().map(|(index, frame)| {
+        // A frame that was not read may be blocked, or hold anything.
+        let held = seen.page.frames.iter().filter_map(|child| child.holder).filter(|holder| holder.frame == index);
+        let frames = held.map(|holder| holder.node).collect();
+        let texts = masked.remove(&*frame.document).filter(|_| redaction.screenshots).unwrap_or_default();
+        job.script(&frame.document, Cover { texts, values: redaction.screenshots && redaction.field_values, frames })
+    });
+    join_all(covers.collect::<Vec<_>>()).await
+}
+
 /// The tab in front is pictured without the debugger where Chrome allows it.
-async fn capture(
-    job: &Job<'_>,
-    area: Rect,
-    view: Viewport,
-    scale: f64,
-    format: ImageFormat,
-    labels: Vec<Caption>,
-) -> Outcome<Picture> {
-    let command = Capture { tab: job.id(), area, view, scale, format, labels };
+async fn capture(job: &Job<'_>, command: Capture) -> Outcome<Picture> {
     match job.send(command.clone()).await {
         Err(Fault::Browser(Failure::Detached)) if job.wake().await? => job.send(command).await,
         outcome => outcome,
