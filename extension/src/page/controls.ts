@@ -3,7 +3,7 @@ import type { Control } from "../protocol.gen.ts";
 import { holdsInnerButton } from "./clickable.ts";
 import { attr, entangle, matches, tidy } from "./dom.ts";
 import { editorText } from "./editor.ts";
-import { accessibleName, drawnText, guessName } from "./names.ts";
+import { accessibleName, drawnText, guessName, omitting } from "./names.ts";
 import { nodeOf } from "./nodes.ts";
 import { isProtected } from "./protect.ts";
 import { recordKey } from "./record.ts";
@@ -31,11 +31,18 @@ const MAY_HAVE_STATE = `:not(a,button),:disabled,:user-invalid,[draggable],[iner
 /** Tells the host that the control's content follows it in the stream. */
 export const WITH_CONTENT = "with-content";
 
-export function controlOf(element: Element, role: string, allOptions: boolean, sight?: Sight): Control {
+/** With `sight`, a value holds only what a person can see. `slipped` is left out of the name. */
+export function controlOf(
+  element: Element,
+  role: string,
+  allOptions: boolean,
+  sight?: Sight,
+  slipped?: Set<Text>,
+): Control {
   const control: Control = {
     node: nodeOf(element),
     role,
-    name: accessibleName(element, role) || guessName(element, role),
+    name: omitting(slipped, () => accessibleName(element, role) || guessName(element, role)),
   };
   const states = statesOf(element);
   // What a field holds changes with no trace in the tree.
@@ -48,7 +55,7 @@ export function controlOf(element: Element, role: string, allOptions: boolean, s
   if (role.endsWith("group") || (role === "listbox" && !(element instanceof HTMLSelectElement))) {
     states.push(WITH_CONTENT);
   } else if (NAMED_BY_CONTENT.has(role)) {
-    const drawn = drawnText(element);
+    const drawn = omitting(slipped, () => drawnText(element));
     const holdsControl = firstControlIn(element) || (role === "clickable" && holdsInnerButton(element));
     if (drawn.length > MAX_NAME_CHARS || holdsControl || matches(element, "tr,[role=row]")) {
       states.push(WITH_CONTENT);

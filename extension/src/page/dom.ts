@@ -73,8 +73,26 @@ export function observeAll(onChange: MutationCallback, signal?: AbortSignal): Mu
   return observer;
 }
 
+let families: Map<Element, Node[]> | undefined;
+
+/** For `work` that goes through the same elements several times, and changes none. Asking for a shadow tree is slow. */
+export function rememberingChildren<T>(work: () => T): T {
+  families = new Map();
+  try {
+    return work();
+  } finally {
+    families = undefined;
+  }
+}
+
 /** The children as they are rendered: a shadow tree's, or a slot's. */
-export function childrenOf(element: Element, tag = tagOf(element)): Node[] {
+export function childrenOf(element: Element, tag?: string): Node[] {
+  const children = families?.get(element) ?? findChildren(element, tag);
+  families?.set(element, children);
+  return children;
+}
+
+function findChildren(element: Element, tag = tagOf(element)): Node[] {
   if (tag === "slot" && element instanceof HTMLSlotElement) {
     entangle();
     const assigned = element.assignedNodes();

@@ -1,7 +1,7 @@
 // Keeps the short messages that an action makes a page show. One may be gone again before the page is read.
 import { holds, isConnected, isRendered, lineage, matches, observeAll, parentOf, tidy } from "./dom.ts";
 import { editorText } from "./editor.ts";
-import { pageSight, sightIn } from "./sight.ts";
+import { sightOf } from "./sight.ts";
 import { NOTICES } from "./signs.ts";
 
 const MAX_CHARS = 300;
@@ -74,8 +74,7 @@ const isShort = (element: Element): boolean =>
 /** Only what a person can see. */
 function textOf(element: Element): string {
   if (!isConnected(element) || !isShort(element) || !isRendered(element)) return "";
-  const sight = lineage(element).reduceRight((outer, own) => sightIn(own, getComputedStyle(own), outer), pageSight());
-  return editorText(element, sight);
+  return editorText(element, sightOf(element));
 }
 
 /** The text before an element, which may be the label that marks its content as a secret. */

@@ -21,6 +21,18 @@ type Search = {
 
 const finish = (text: string): string => tidy(text.slice(0, MAX_CHARS).replace(ICON_FONT_GLYPHS, ""));
 
+let omitted: ReadonlySet<Text> | undefined;
+
+/** The names and texts that `work` asks for do not hold these. */
+export function omitting<T>(texts: ReadonlySet<Text> | undefined, work: () => T): T {
+  omitted = texts;
+  try {
+    return work();
+  } finally {
+    omitted = undefined;
+  }
+}
+
 export function accessibleName(element: Element, role: string): string {
   const search = { owner: element, referenced: false, withHidden: false, drawn: false };
   const sources = [
@@ -109,7 +121,7 @@ function content(element: Element, search: Search, depth: number, style = getCom
   let text = "";
   for (const child of childrenOf(element)) {
     if (child instanceof Text)
-      text += shows ? transformed(child.data, search.drawn ? "none" : style.textTransform) : "";
+      text += shows && !omitted?.has(child) ? transformed(child.data, search.drawn ? "none" : style.textTransform) : "";
     else if (child instanceof Element) text += part(child, search, depth);
     if (text.length > 4 * MAX_CHARS) break;
   }

@@ -72,12 +72,16 @@ export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sig
   return sight;
 }
 
+export const sightOf = (element: Element): Sight =>
+  lineage(element).reduceRight((outer, own) => sightIn(own, getComputedStyle(own), outer), pageSight());
+
 /** The colour of a gradient that has only one. */
 function plainColourOf(image: string): Colour | undefined {
   const [first, ...others] = new Set(image.match(/rgba?\([^)]*\)|url|lab|lch|color\(/g));
   return first?.startsWith("rgb") && others.length === 0 ? colourOf(first) : undefined;
 }
 
+export const EVERYWHERE: Bounds = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const NOWHERE: Bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
 /** A board or a timeline may really be that wide. */

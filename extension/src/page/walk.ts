@@ -6,7 +6,18 @@ import { blockOf, markupOf } from "./blocks.ts";
 import { noteWalk } from "./calm.ts";
 import { holdsItems, isInnerButton, looksClickable, saysNothing } from "./clickable.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
-import { attr, boxOf, childrenOf, entangle, entanglements, isRendered, matches, tagOf, tidy } from "./dom.ts";
+import {
+  attr,
+  boxOf,
+  childrenOf,
+  entangle,
+  entanglements,
+  isRendered,
+  matches,
+  rememberingChildren,
+  tagOf,
+  tidy,
+} from "./dom.ts";
 import { indexOf, windowOf } from "./frames.ts";
 import { groupRole } from "./groups.ts";
 import { takePassed } from "./messages.ts";
@@ -16,6 +27,7 @@ import { LARGE_PAGE_NODES, looksTheSame, MAX_PART_NODES, type Part, Parts } from
 import { patch } from "./patch.ts";
 import { ariaRole, declaredRole, FRAMES, firstControlIn, hasEditContext } from "./roles.ts";
 import { isPutAway, pageSight, type Sight, showsBox, showsText, sightIn } from "./sight.ts";
+import { slippedTexts } from "./slipped.ts";
 import { nodeOpenedBy, Stream } from "./stream.ts";
 
 // The host's note on a partial read states these.
@@ -244,7 +256,10 @@ class Walker {
 
   /** True if the element's content is still to be walked. */
   private control(element: Element, role: string, sight?: Sight): boolean {
-    const control = controlOf(element, role, element === this.mark, this.wish.hidden_text ? undefined : sight);
+    const [control, slipped] = rememberingChildren(() => {
+      const slipped = this.wish.hidden_text ? undefined : slippedTexts(element, role, sight);
+      return [controlOf(element, role, element === this.mark, slipped && sight, slipped), slipped] as const;
+    });
     if (role === "link" && !control.name && boxOf(element).width === 0) return true;
     if (sight && !matches(element, "[type=checkbox],[type=radio],[type=file]") && isPutAway(element, sight)) {
       control.states = [...(control.states ?? []), "offscreen"];
@@ -253,7 +268,9 @@ class Walker {
     if (this.wish.markup) control.markup = markupOf(element);
     this.stream.add({ control });
     this.stream.characters += control.value?.length ?? 0;
-    return control.states?.includes(WITH_CONTENT) ?? false;
+    const hasContent = control.states?.includes(WITH_CONTENT) ?? false;
+    if (slipped?.size && !hasContent) this.hidden++;
+    return hasContent;
   }
 
   /** Reports what is neither text nor a control. True if the element's content is still to be walked. */
