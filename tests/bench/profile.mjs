@@ -1,6 +1,7 @@
 // Where the time of Tabrein's calls goes, as the extension's worker sees it: in which of Chrome's APIs it waits.
 import { startBench, startTool } from "./compare.mjs";
 import { JOBS } from "./jobs.mjs";
+import { cpuMs } from "./processes.mjs";
 
 /** Runs in the worker, and notes a span for each wait. */
 function trace() {
@@ -49,7 +50,7 @@ function shares(spans) {
   return spent;
 }
 
-/** For each job, the mean time, and the parts of it from the largest down. */
+/** For each job, the mean time, the CPU time of server and host, and the parts of the time from the largest down. */
 export async function profile(rows) {
   const bench = await startBench();
   try {
@@ -58,18 +59,22 @@ export async function profile(rows) {
     const tool = await startTool(bench, "tabrein");
     const results = [];
     for (const job of rows.map((row) => JOBS[row])) {
-      let [total, runs, spans] = [0, 0, []];
+      let [total, own, runs, spans] = [0, 0, 0, []];
       for (let turn = 0; turn < Math.min(job.turns, 3); turn++) {
         const work = await job.prepare(bench, tool, tool.ways.tools);
         await browser.inWorker("spans.length = 0");
+        const processes = tool.processes();
+        own -= cpuMs(processes);
         for (let repeat = 0; repeat < (job.repeats ?? 1); repeat++, runs++)
           total += (await tool.server.metered(work)).ms;
+        own += cpuMs(processes);
         spans = spans.concat(await browser.inWorker("spans"));
       }
       const parts = Object.entries(shares(spans)).map(([name, ms]) => [name, ms / runs]);
       const rest = total / runs - parts.reduce((sum, [, ms]) => sum + ms, 0);
       parts.push(["client, server, host and pipes", rest]);
-      results.push({ title: job.title, ms: total / runs, parts: parts.sort((one, other) => other[1] - one[1]) });
+      parts.sort((one, other) => other[1] - one[1]);
+      results.push({ title: job.title, ms: total / runs, own: own / runs, parts });
     }
     return results;
   } finally {

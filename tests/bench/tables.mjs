@@ -51,11 +51,14 @@ function idle(rows) {
 }
 
 function profile(rows) {
-  const line = ({ title, ms, parts }) => {
+  const line = ({ title, ms, own, parts }) => {
     const large = parts.filter(([, share]) => share >= ms / 25);
-    return [title, number(ms), large.map(([name, share]) => `${name} ${number(share)}`).join("; ")];
+    return [title, number(ms), number(own), large.map(([name, share]) => `${name} ${number(share)}`).join("; ")];
   };
-  return markdown(["Work", "Mean, ms", "Of which, each 4% or more"], rows.map(line));
+  return markdown(
+    ["Work", "Mean, ms", "CPU of server and host, ms", "Parts of the mean, each 4% or more"],
+    rows.map(line),
+  );
 }
 
 export function tables(results) {
