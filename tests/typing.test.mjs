@@ -236,12 +236,12 @@ test("text does not go into a field that takes the focus away", async () => {
   assert.doesNotMatch(await tab.read(), /value=/);
 });
 
-test("nor does it when that field follows others in a form, each of which sets a timer as it gets the focus", async () => {
+test("nor does it when that field follows others in a form, and takes it by a timer that no wrapper sees", async () => {
   await on.rig.set("input", "trusted");
   const names = ["One", "Two", "Three", "Four", "Five", "Name"];
   const tab = await on.agent.open(`${names.map((name) => `<input aria-label=${name}>`).join("")}
-    <input id=other aria-label=Other><script>addEventListener("focusin", () =>
-      setTimeout(() => document.activeElement.ariaLabel === "Name" && other.focus()))</script>`);
+    <input id=other aria-label=Other><script>const later = setTimeout.bind(window);
+      addEventListener("focusin", () => later(() => document.activeElement.ariaLabel === "Name" && other.focus()))</script>`);
   const reply = await tab.call("fill_form", { fields: names.map((name) => ({ target: `text=${name}`, value: name })) });
   assert.equal(reply.code, "not_actionable");
   assert.deepEqual((await tab.read()).match(/(?<=value=")\w+/g), names.slice(0, -1));

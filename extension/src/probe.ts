@@ -1,6 +1,6 @@
 // The one piece of Tabrein that runs in the page's own world. Only there can the timers be seen that an action sets,
 // which is how a click can wait for a debounced search and still return at once when it starts nothing.
-// It wraps the timers only while an action runs, and reports counts alone. A page that lies to it only delays a reply.
+// It wraps the timers only while an action runs, and reports counts alone. A page that lies to it only changes a wait.
 
 /** The events by which the probe and the page script talk. */
 export const PROBE = {

@@ -2,7 +2,7 @@
 
 export type Aimed = { "ready": { point: Point, disturbed: boolean,
 /**
- * The tree changed during a scroll or a wait, so the element may stand for something else by now.
+ * After a scroll or a wait, the element may stand for something else by now.
  */
 altered: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
 
@@ -196,6 +196,12 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Hearing = {
+/**
+ * Keys, input or the focus.
+ */
+typing: boolean, focus: boolean, };
+
 export type ImageFormat = "jpeg" | "png";
 
 export type InputEvent = { "type": "move", x: number, y: number, } | { "type": "click", x: number, y: number, button: Button, count: number, modifiers: number, } | { "type": "grab", x: number, y: number, } | { "type": "carry", x: number, y: number, } | { "type": "release", x: number, y: number, } | { "type": "key", key: Key, modifiers: number, command: string | null, } | { "type": "insert", text: string, };
@@ -282,7 +288,7 @@ export type ScriptCommands = {
   Under: { params: { point: Point, }; result: Spot | null };
   Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
   Resume: { params: { node: number, version: number, }; result: Field | null };
-  Advance: { params: { from: number, holding: string, node: number, version: number, }; result: Field | null };
+  Advance: { params: { from: number, holding: string, node: number, version: number, heard: boolean, }; result: Field | null };
   InsertAll: { params: { texts: Array<[number, string]>, version: number, }; result: number };
   Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
@@ -488,7 +494,7 @@ export type WorkerCommands = {
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
-  HearsTyping: { params: { tab: number, }; result: boolean };
+  HearsTyping: { params: { tab: number, }; result: Hearing };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };

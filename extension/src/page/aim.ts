@@ -148,7 +148,9 @@ async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
   observeAll(() => (hasChanged = true), stop.signal);
   const found = await steadyPoint(purpose, look).finally(() => stop.abort());
   if (typeof found !== "object" || !("point" in found)) return found;
-  return { ready: { ...found, altered: found.disturbed && (hasChanged || keyOf(look()) !== key) } };
+  // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
+  const isUnsure = purpose !== "press" || hasChanged;
+  return { ready: { ...found, altered: found.disturbed && (isUnsure || keyOf(look()) !== key) } };
 }
 
 async function steadyPoint(purpose: Purpose, look: () => Look): Promise<Aimed | { point: Point; disturbed: boolean }> {

@@ -1,4 +1,4 @@
-// The page script. It is injected only into documents that an agent looks at, and runs in an isolated world.
+// The page script. It is injected only into documents that an agent looks at or loads, and runs in an isolated world.
 import { type Handlers, run } from "../commands.ts";
 import type { ScriptCommands } from "../protocol.gen.ts";
 import { aim, lift } from "./aim.ts";

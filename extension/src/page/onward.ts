@@ -21,15 +21,18 @@ function plainField(node: number, version: number): Field | null {
   return field.protected || field.filled || field.locked || field.boxes.length > 1 ? null : field;
 }
 
+/** The listeners of shadow trees have not been looked at. */
+const isOutsideShadows = (field: Element): boolean => lineage(field).every((outer) => rootOf(outer) === document);
+
 export async function advance(wish: ScriptCommands["Advance"]["params"]): Promise<Field | null> {
   const typed = element(wish.from);
   const field = isTextField(typed) && typed.value === wish.holding ? plainField(wish.node, wish.version) : null;
   if (!field) return null;
   const next = element(wish.node);
-  moveFocus(next);
-  // After a key, Chrome holds every timer back until it has drawn. So one is waited for only if the page has set one.
-  await Promise.resolve();
-  const isSure = hasScheduledNothing() && focusedElement() === next && isTextField(next) && next.value === "";
+  // After a key, Chrome holds timers back until it has drawn. So `focus` waits for one only if a script could answer.
+  const isUnheard = !wish.heard && [typed, next].every(isOutsideShadows) && hasScheduledNothing();
+  if (isUnheard) moveFocus(next);
+  const isSure = isUnheard && focusedElement() === next;
   return isSure || (await focus({ node: wish.node, select: "all" })) === "done" ? field : null;
 }
 
@@ -37,8 +40,7 @@ export function insertAll({ texts, version }: ScriptCommands["InsertAll"]["param
   let count = 0;
   for (const [node, text] of texts) {
     const target = element(node);
-    // The listeners of shadow trees have not been looked at.
-    const isPlain = lineage(target).every((outer) => rootOf(outer) === document) && plainField(node, version);
+    const isPlain = isOutsideShadows(target) && plainField(node, version);
     if (!isPlain || !isTextField(target)) break;
     moveFocus(target);
     if (focusedElement() !== target) break;

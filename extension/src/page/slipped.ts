@@ -17,22 +17,29 @@ type Showing = "shown" | "away" | "faded" | "blank";
 
 /** The texts to leave out of a control's name. `sight` is the control's own, if that is known. */
 export function slippedTexts(control: Element, role: string, sight?: Sight): Set<Text> {
-  const own = NAMED_BY_CONTENT.has(role) ? slippedIn(control, sight) : [];
+  const isField = !NAMED_BY_CONTENT.has(role);
+  const own = isField ? [] : slippedIn(control, false, sight);
   const captions = [...labelsOf(control), ...referencedElements(control)].filter(isRendered);
-  return new Set([...own, ...captions.flatMap((caption) => slippedIn(caption))]);
+  return new Set([...own, ...captions.flatMap((caption) => slippedIn(caption, isField))]);
 }
 
-function slippedIn(source: Element, sight?: Sight): Text[] {
+/** A field's caption may fade once it is filled, and must still mark the value as a secret. */
+function slippedIn(source: Element, namesField: boolean, sight?: Sight): Text[] {
   if (isOneHint(source, 0)) return [];
   const found: Record<Showing, Text[]> = { shown: [], away: [], faded: [], blank: [] };
   sort(source, getComputedStyle(source), sight ?? sightOf(source), found, 0);
   const { shown, away, faded, blank } = found;
   const ifLong = (hidden: Text[]): Text[] => (lengthOf(hidden) > MAX_HINT_CHARS ? hidden : []);
-  // With no text to see it may be an icon, or show only under the pointer, and it needs its name.
-  const slipped = shown.length > 0 ? [...ifLong(away), ...faded, ...blank] : ifLong(blank);
+  const unseen = [...faded, ...blank];
+  // With no words to see it may be an icon, or show only under the pointer, and it needs its name.
+  const slipped = shown.some(isWords) ? [...ifLong(away), ...(namesField ? ifLong(unseen) : unseen)] : ifLong(blank);
   if (slipped.length > 0) entangle();
   return slipped;
 }
+
+/** An icon font draws a word as a sign. */
+const isWords = ({ data, parentElement }: Text): boolean =>
+  /\p{L}/u.test(data) && !(parentElement && matches(parentElement, "[aria-hidden=true],[aria-hidden=true] *"));
 
 const lengthOf = (texts: Text[]): number => texts.reduce((sum, { data }) => sum + data.trim().length, 0);
 

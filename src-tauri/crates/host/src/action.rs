@@ -6,7 +6,7 @@ use std::rc::Rc;
 use tabrein_guard::Location;
 use tabrein_page::{Element, Output, Page, changes, passed_between};
 use tabrein_protocol::script::{Care, Field, Synthesize};
-use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState};
+use tabrein_protocol::worker::{Begin, Failure, Hearing, Input, InputEvent, Settle, Settled, TabState};
 use tabrein_protocol::{Code, Reply, ToolError};
 use tabrein_settings::InputMode;
 
@@ -29,8 +29,8 @@ pub struct Action<'a> {
     pub advanced: Option<Field>,
     /// The empty field that [`Action::advance`] has just given the focus.
     pub focused: Option<Element>,
-    /// A script of the page has been found to listen to typing.
-    pub hears_typing: bool,
+    /// What the page's scripts were last found to listen to.
+    pub hearing: Option<Hearing>,
     /// The frames whose activity is being noted.
     watched: Vec<String>,
     settled: Settled,
@@ -57,7 +57,7 @@ impl<'a> Action<'a> {
             done: Vec::new(),
             advanced: None,
             focused: None,
-            hears_typing: false,
+            hearing: None,
             watched: Vec::new(),
             settled: Settled::default(),
         }

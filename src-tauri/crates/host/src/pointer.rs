@@ -66,8 +66,8 @@ impl Action<'_> {
             };
             let own = *own.get_or_insert(point);
             any_disturbed |= disturbed;
-            // The scroll of a frame around it is not watched from within.
-            any_altered |= altered || disturbed && frame != found.element.frame;
+            // No frame sees what a scroll does in another, and the browser's map of frames needs time to follow.
+            any_altered |= altered || disturbed && self.seen.state.frames.len() > 1;
             let Some(holder) = self.seen.page.frames[frame].holder else {
                 return Ok(Aiming {
                     point: if self.trusted { point } else { own },

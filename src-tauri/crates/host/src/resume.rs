@@ -47,7 +47,8 @@ impl Action<'_> {
         if typed.frame != 0 {
             return false;
         }
-        let advance = Advance { from: typed.node, holding: text.to_owned(), node: element.node, version };
+        let heard = self.hearing.is_none_or(|hearing| hearing.focus);
+        let advance = Advance { from: typed.node, holding: text.to_owned(), node: element.node, version, heard };
         self.advanced = self.job.script(self.seen.document(0), advance).await.ok().flatten();
         self.focused = self.advanced.is_some().then_some(element);
         self.advanced.is_some()

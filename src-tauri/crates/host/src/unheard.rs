@@ -17,7 +17,7 @@ impl Action<'_> {
     /// Fills as many of `fields`, from the first on, as are empty text fields in reach.
     pub async fn fill_unheard(&mut self, fields: &[FormField]) -> Outcome<Vec<Typed>> {
         let mut run = Vec::new();
-        for field in fields.iter().take_while(|_| self.trusted && !self.hears_typing) {
+        for field in fields.iter().take_while(|_| self.trusted && self.hearing.is_none_or(|hearing| !hearing.typing)) {
             let Some(text) = field.value.as_ref().filter(|text| !text.is_empty()) else { break };
             let Some(spotted) = self.spot(&field.target).await else { break };
             let control = self.seen.page.subject(spotted.element).and_then(|subject| self.seen.page.control(subject));
@@ -30,8 +30,7 @@ impl Action<'_> {
             return Ok(Vec::new());
         }
         self.job.admit_frame(&self.seen, 0)?;
-        self.hears_typing = self.job.send(HearsTyping { tab: self.job.id() }).await?;
-        if self.hears_typing {
+        if self.hearing.insert(self.job.send(HearsTyping { tab: self.job.id() }).await?).typing {
             return Ok(Vec::new());
         }
         let document = self.seen.document(0).clone();

@@ -33,7 +33,8 @@ commands! {
     /// walk of this version.
     Resume { node: NodeId, version: u32 } -> Option<Field>;
     /// `Resume` and `Focus` at once, if `from` holds this text and `node` is an empty text field of the plainest kind.
-    Advance { from: NodeId, holding: String, node: NodeId, version: u32 } -> Option<Field>;
+    /// `heard`: a script may listen to the focus.
+    Advance { from: NodeId, holding: String, node: NodeId, version: u32, heard: bool } -> Option<Field>;
     /// Puts each text into its field, for as long as `Advance` would take that field and it keeps the text. Answers with
     /// how many. No key is sent.
     InsertAll { texts: Vec<(NodeId, String)>, version: u32 } -> u32;
@@ -170,7 +171,7 @@ pub enum Aimed {
     Ready {
         point: Point,
         disturbed: bool,
-        /// The tree changed during a scroll or a wait, so the element may stand for something else by now.
+        /// After a scroll or a wait, the element may stand for something else by now.
         altered: bool,
     },
     Covered {

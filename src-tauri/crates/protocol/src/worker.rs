@@ -56,8 +56,8 @@ commands! {
     Go { tab: TabId, to: Destination } -> bool;
     /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
     Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
-    /// Whether a script listens to keys, input or the focus anywhere in the top document. True if in doubt.
-    HearsTyping { tab: TabId } -> bool;
+    /// What scripts listen to, anywhere in the top document. Everything, if in doubt.
+    HearsTyping { tab: TabId } -> Hearing;
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
     /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
@@ -225,6 +225,13 @@ pub struct TabState {
     pub info: TabInfo,
     pub frames: Vec<FrameInfo>,
     pub dialog: Option<Dialog>,
+}
+
+#[derive(Clone, Copy, Deserialize, TS)]
+pub struct Hearing {
+    /// Keys, input or the focus.
+    pub typing: bool,
+    pub focus: bool,
 }
 
 #[derive(Deserialize, TS)]

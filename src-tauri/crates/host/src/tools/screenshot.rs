@@ -52,6 +52,8 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
         seen.page.frame_of(&document).map(|frame| Element { frame, node }).ok_or(Failure::Gone)
     });
     let target = target.transpose()?;
+    // A `Cover` that the gate refuses must not be taken back, as that would lift another call's.
+    job.check()?;
     let (layout, covers) =
         tokio::join!(job.measure(&seen, target.as_slice(), true), cover(job, &seen, masked.into_inner()));
     let to_uncover = seen.page.frames.iter().zip(&covers).filter(|(_, count)| !matches!(count, Ok(0)));
