@@ -458,6 +458,8 @@ export type Viewport = {
  */
 visible: Rect, page_width: number, page_height: number, pixel_ratio: number, };
 
+export type Wake = "never" | "meanwhile" | "first";
+
 export type Walked = {
 /**
  * Names this walk's items, for a later walk's `since`. It stays the same for as long as they do.
@@ -483,7 +485,7 @@ export type WorkerCommands = {
   ListIds: { params: Record<string, never>; result: Array<number> };
   Arrange: { params: { tabs: Array<number>, how: Arrangement, }; result: null };
   Inspect: { params: { tab: number, }; result: TabState };
-  Revisit: { params: { tab: number, document: string, walk: unknown, wake: boolean, }; result: Revisited };
+  Revisit: { params: { tab: number, document: string, walk: unknown, wake: Wake, }; result: Revisited };
   Create: { params: { group: string, focus: boolean, }; result: TabInfo };
   Remove: { params: { tab: number, ungroup: boolean, }; result: Dialog | null };
   Attach: { params: { tab: number, }; result: boolean };

@@ -3,7 +3,7 @@ import type { Hearing, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, send } from "./debugger.ts";
 
 const LIMIT_MS = 8000;
-const OF_TYPING = /^(key|beforeinput|input|textinput|change|select|focus|blur|dom)/i;
+const OF_KEYS = /^(key|beforeinput|input|textinput)/i;
 const OF_FOCUS = /^(change|select|focus|blur|dom)/i;
 
 export function hearsTyping({ tab }: WorkerCommands["HearsTyping"]["params"]): Promise<Hearing> {
@@ -21,6 +21,7 @@ export function hearsTyping({ tab }: WorkerCommands["HearsTyping"]["params"]): P
   const asked = () => Promise.all(["window", "document"].map((owner) => heardBy(owner).catch(() => "focus")));
   return bounded(tab, LIMIT_MS, async () => {
     const types = (await asked()).flat();
-    return { typing: types.some((type) => OF_TYPING.test(type)), focus: types.some((type) => OF_FOCUS.test(type)) };
+    const focus = types.some((type) => OF_FOCUS.test(type));
+    return { typing: focus || types.some((type) => OF_KEYS.test(type)), focus };
   });
 }

@@ -9,12 +9,16 @@ export async function revisit({ tab, document, walk, wake }: WorkerCommands["Rev
   const state = await inspect({ tab });
   const { info, frames, dialog } = state;
   const isThere = frames.some((frame) => frame.id === 0 && frame.document === document && !frame.failed);
-  if (!isThere || dialog || info.frozen || info.unloaded || info.discarded)
+  const isEarly = wake === "first" && !info.active && !isDrawing(tab);
+  if (!isThere || isEarly || dialog || info.frozen || info.unloaded || info.discarded)
     return { state, walked: null, awake: false };
   const walking = script(tab, document, "Walk", walk).catch((error: unknown) => {
     if (error instanceof Refusal && error.failure === "gone") return null;
     throw error;
   });
-  const [walked, awake] = await Promise.all([walking as Promise<Walked | null>, wake ? attach(tab) : isDrawing(tab)]);
+  const [walked, awake] = await Promise.all([
+    walking as Promise<Walked | null>,
+    wake === "meanwhile" ? attach(tab) : isDrawing(tab),
+  ]);
   return { state, walked, awake };
 }

@@ -64,14 +64,27 @@ export function reaches(target: Element, hit: Element | null): boolean {
   );
 }
 
-export function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
-  return settleOn(purpose, () => {
+export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
+  const look = (): Look => {
     const target = element(node);
     const shapes = shapesOf(target, text);
     if (shapes.length === 0) return "hidden";
     if ((purpose === "press" || purpose === "type") && isDisabled(target)) return "disabled";
     return { target, shapes };
-  });
+  };
+  // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
+  if (purpose !== "press") return settleOn(purpose, look);
+  const key = recordKey(element(node));
+  let hasChanged = false;
+  const observer = observeAll(() => (hasChanged = true));
+  const aimed = await settleOn(purpose, () => {
+    const state = look();
+    hasChanged ||= typeof state === "string";
+    return state;
+  }).finally(() => observer.disconnect());
+  if (typeof aimed === "object" && "ready" in aimed)
+    aimed.ready.altered &&= hasChanged || recordKey(element(node)) !== key;
+  return aimed;
 }
 
 /** Whether the element can be typed into with no scroll and no wait. */
@@ -141,19 +154,6 @@ function wordsIn(target: Element, text: string): Range | undefined {
 }
 
 async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
-  const [stop, first] = [new AbortController(), look()];
-  const keyOf = (state: Look): number | undefined => (typeof state === "string" ? undefined : recordKey(state.target));
-  const key = keyOf(first);
-  let hasChanged = typeof first === "string";
-  observeAll(() => (hasChanged = true), stop.signal);
-  const found = await steadyPoint(purpose, look).finally(() => stop.abort());
-  if (typeof found !== "object" || !("point" in found)) return found;
-  // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
-  const isUnsure = purpose !== "press" || hasChanged;
-  return { ready: { ...found, altered: found.disturbed && (isUnsure || keyOf(look()) !== key) } };
-}
-
-async function steadyPoint(purpose: Purpose, look: () => Look): Promise<Aimed | { point: Point; disturbed: boolean }> {
   const start = performance.now();
   let giveUp = start + PATIENCE_MS;
   const places = [...PLACES];
@@ -167,7 +167,7 @@ async function steadyPoint(purpose: Purpose, look: () => Look): Promise<Aimed | 
       const isStill = previous
         ? Math.hypot(found.x - previous.x, found.y - previous.y) <= DRIFT_PX
         : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
-      if (isStill || isLate) return { point: found, disturbed };
+      if (isStill || isLate) return { ready: { point: found, disturbed, altered: disturbed } };
       disturbed ||= previous !== undefined;
       previous = found;
       await nextFrame();

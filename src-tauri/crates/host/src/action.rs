@@ -6,7 +6,7 @@ use std::rc::Rc;
 use tabrein_guard::Location;
 use tabrein_page::{Element, Output, Page, changes, passed_between};
 use tabrein_protocol::script::{Care, Field, Synthesize};
-use tabrein_protocol::worker::{Begin, Failure, Hearing, Input, InputEvent, Settle, Settled, TabState};
+use tabrein_protocol::worker::{Begin, Failure, Hearing, Input, InputEvent, Settle, Settled, TabState, Wake};
 use tabrein_protocol::{Code, Reply, ToolError};
 use tabrein_settings::InputMode;
 
@@ -40,7 +40,7 @@ impl<'a> Action<'a> {
     pub async fn start(job: &'a Job<'a>) -> Outcome<Self> {
         // Looking first keeps the debugger off pages that cannot be acted on.
         let wish = Wish { care: Care::Tree, ..Wish::default() };
-        let survey = job.survey(wish, true).await?;
+        let survey = job.survey(wish, Wake::Meanwhile).await?;
         let is_awake = survey.is_awake;
         let wake = async { if is_awake { Ok(true) } else { job.wake().await } };
         let (trusted, seen) = tokio::join!(wake, job.read_from(survey, wish));

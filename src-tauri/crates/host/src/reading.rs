@@ -16,7 +16,7 @@ use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
 use tabrein_protocol::packed::Walked;
 use tabrein_protocol::script::{Care, Holder, IntroduceFrames, Ping, Walk};
-use tabrein_protocol::worker::{Failure, FrameInfo, TabInfo, TabState};
+use tabrein_protocol::worker::{Failure, FrameInfo, TabInfo, TabState, Wake};
 use tokio::time::timeout;
 
 use crate::fault::{Fault, Outcome, refuse};
@@ -84,7 +84,7 @@ impl Job<'_> {
     }
 
     pub async fn read_as(&self, wish: Wish<'_>) -> Outcome<Seen> {
-        self.read_from(self.survey(wish, false).await?, wish).await
+        self.read_from(self.survey(wish, Wake::Never).await?, wish).await
     }
 
     /// `survey` has just been made, with the same `wish`.

@@ -7,7 +7,7 @@ use tabrein_guard::Location;
 use tabrein_guard::sites::Visit;
 use tabrein_protocol::Code;
 use tabrein_protocol::packed::Walked;
-use tabrein_protocol::worker::{Begin, Destination, Failure, Go, Revisit, Revisited, Settle, TabInfo, TabState};
+use tabrein_protocol::worker::{Begin, Destination, Failure, Go, Revisit, Revisited, Settle, TabInfo, TabState, Wake};
 use tabrein_settings::InputMode;
 
 use crate::fault::{Outcome, refuse};
@@ -41,9 +41,8 @@ impl Job<'_> {
         self.rouse(self.inspect().await?).await
     }
 
-    /// As [`Job::awake`]. A document that this agent has read before, and still may, is walked in the same exchange
-    /// and, with `wake`, woken.
-    pub async fn survey(&self, wish: Wish<'_>, wake: bool) -> Outcome<Survey> {
+    /// As [`Job::awake`]. A document that this agent has read before, and still may, is walked in the same exchange.
+    pub async fn survey(&self, wish: Wish<'_>, wake: Wake) -> Outcome<Survey> {
         let known = self.caller.agent.look(&self.tab.handle).known;
         // A document keeps its site. Whether its tab is still shared is not known yet, so that does not count.
         let is_allowed = |tree: &&RawTree| {
@@ -55,7 +54,8 @@ impl Job<'_> {
         };
         let may_wake = self.settings().input == InputMode::Trusted;
         let (document, walk) = (tree.document.to_string(), json!(self.walk_for(wish, &tree.document, Some(tree))));
-        let answer = self.send(Revisit { tab: self.id(), document, walk, wake: wake && may_wake }).await;
+        let wake = if may_wake { wake } else { Wake::Never };
+        let answer = self.send(Revisit { tab: self.id(), document, walk, wake }).await;
         self.note_site(answer.as_ref().map_or(&tree.url, |answer| &answer.state.info.url));
         let Revisited { state, walked, awake } = answer?;
         Ok(Survey { state: self.rouse(state).await?, is_awake: awake && may_wake, known, walked })

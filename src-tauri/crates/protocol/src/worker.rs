@@ -35,8 +35,8 @@ commands! {
     ListIds {} -> Vec<TabId>;
     Arrange { tabs: Vec<TabId>, how: Arrangement } -> ();
     Inspect { tab: TabId } -> TabState;
-    /// `Inspect` and, if the top frame still shows `document` and runs, its `Walk`. With `wake`, also `Attach` then.
-    Revisit { tab: TabId, document: String, #[ts(type = "unknown")] walk: Value, wake: bool } -> Revisited;
+    /// `Inspect` and, if the top frame still shows `document` and runs, its `Walk`.
+    Revisit { tab: TabId, document: String, #[ts(type = "unknown")] walk: Value, wake: Wake } -> Revisited;
     /// Opens a blank tab in the group with this title.
     Create { group: String, focus: bool } -> TabInfo;
     /// Answers with the dialog, if the page asks to stay. With `ungroup`, Chrome keeps no saved group for it.
@@ -232,6 +232,17 @@ pub struct Hearing {
     /// Keys, input or the focus.
     pub typing: bool,
     pub focus: bool,
+}
+
+/// What `Revisit` does about a tab that does not run as if it were in front.
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Wake {
+    Never,
+    /// `Attach` goes along with the walk.
+    Meanwhile,
+    /// It is not walked, as the host will wake it first.
+    First,
 }
 
 #[derive(Deserialize, TS)]

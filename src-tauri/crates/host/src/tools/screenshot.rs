@@ -3,9 +3,9 @@ use std::collections::HashMap;
 
 use futures_util::future::join_all;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
+use tabrein_protocol::script::{Care, Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
 use tabrein_protocol::tools::{ImageFormat, Screenshot};
-use tabrein_protocol::worker::{Caption, Capture, Failure, Picture};
+use tabrein_protocol::worker::{Caption, Capture, Failure, Picture, Wake};
 use tabrein_protocol::{Code, Image, Reply};
 
 use crate::action::Action;
@@ -32,14 +32,12 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     }
     let masked = RefCell::default();
     let wish = Wish { masked: Some(&masked), ..Wish::default() };
-    let mut survey = job.survey(wish, false).await?;
-    let mut woken = !survey.state.info.active;
-    if woken && !survey.is_awake {
-        // A page may show more once it is woken.
-        survey.walked = None;
-        woken = job.wake().await?;
-    }
-    let seen = job.read_from(survey, wish).await?;
+    // With a target, the first read only has to find it.
+    let first = if args.target.is_some() { Wish { care: Care::Looks, ..Wish::default() } } else { wish };
+    // A page may show more once it is woken.
+    let survey = job.survey(first, Wake::First).await?;
+    let woken = !survey.state.info.active && (survey.is_awake || job.wake().await?);
+    let seen = job.read_from(survey, first).await?;
     let (seen, target) = match &args.target {
         Some(target) => {
             let mut action = Action::on(job, seen, woken);
