@@ -58,7 +58,7 @@ async function signedIn(t, options) {
   t.after(() => rig.close());
   const django = await startDjango(rig, SEED);
   const admin = await rig.browser.openAsUser(`${django.origin}/admin/`);
-  await admin.evaluate(`id_username.value = "admin"; id_password.value = "the-users-own"; id_password.form.submit()`);
+  await admin.leaveBy(`id_username.value = "admin"; id_password.value = "the-users-own"; id_password.form.submit()`);
   const arrived = `location.pathname === "/admin/" && document.readyState === "complete"`;
   await until(() => admin.evaluate(arrived).catch(() => false));
   await rig.set("sites.passwords", [new URL(django.origin).host]);

@@ -106,7 +106,7 @@ test("a tab's grant lasts through its site, and does not come back with the Back
 
   assert.match(await tab.must("click", { target: "text=Next" }), /Second/);
   assert.match(await tab.must("click", { target: "text=Leave" }), /needs_permission/);
-  await page.evaluate("history.back()");
+  await page.leaveBy("history.back()");
   await until(() => page.evaluate(`location.href === "${next}"`).catch(() => false));
 
   await isKeptOut(tab);

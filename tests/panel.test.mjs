@@ -468,7 +468,7 @@ describe("driven tabs", () => {
     await unmarked(page);
     await rowsIn("driven", 0);
 
-    await page.evaluate("history.back()").catch(() => {});
+    await page.leaveBy("history.back()");
     await arrives(page, url);
     await unmarked(page);
     assert.equal((await asTheUserSees(page)).blue.count, 0);

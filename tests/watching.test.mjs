@@ -62,7 +62,7 @@ test("a watch gives each change once, redacted, to its own agent, and follows th
   );
   assert.equal(await tab.must("watch_page", { action: "fetch" }), "0 snapshots");
   await refuses((await rig.agent("other")).call("watch_page", { tab: tab.id, action: "fetch" }), "bad_request");
-  await page.evaluate(`location = "${site.page("<title>Done</title>All green")}"`);
+  await page.leaveBy(`location = "${site.page("<title>Done</title>All green")}"`);
   await until(async () => /^tab \S+ "Done".*\nAll green/m.test(await tab.must("watch_page", NEXT)));
   assert.match(await tab.must("watch_page", { action: "stop" }), /ended: you stopped it$/);
   await refuses(tab.call("watch_page", { action: "fetch" }), "bad_request");
@@ -100,7 +100,7 @@ test("a watch ends with the agent's access, and with the agent", async () => {
   await rig.set("sites.blocked", ["blocked.test"]);
   await tab.must("watch_page", START);
   const next = tab.call("watch_page", NEXT);
-  await page.evaluate(`location = "${site.page("Balance", { host: "blocked.test" })}"`);
+  await page.leaveBy(`location = "${site.page("Balance", { host: "blocked.test" })}"`);
   assert.doesNotMatch(await refuses(next, "site_blocked"), /Balance/);
 
   // Each reading is a message to the page, which the worker can count. The other watch is the clock.

@@ -72,14 +72,19 @@ class Browser {
     return (await this.cdp("Target.getTargets")).targetInfos.filter((target) => target.type === "page");
   }
 
-  /** Opens a tab in front and waits for its load. Resolves to `{ targetId, evaluate(expression), close() }`. */
+  /**
+   * Opens a tab in front and waits for its load. Resolves to `{ targetId, evaluate(expression), leaveBy(expression),
+   * close() }`. `leaveBy` is for code that navigates, whose answer may go with the page.
+   */
   async openAsUser(url) {
     const { targetId } = await this.cdp("Target.createTarget", { url });
     const evaluate = (expression) => this.#evaluate(targetId, expression);
     // A new tab starts on a blank document, and an evaluation fails if the real one replaces it meanwhile.
     const loaded = `document.readyState === "complete" && (location.href !== "about:blank" || ${url === "about:blank"})`;
     await until(() => evaluate(loaded).catch((error) => (this.isRunning ? false : Promise.reject(error))));
-    return { targetId, evaluate, close: () => this.closePage(targetId) };
+    const leaveBy = (expression) =>
+      evaluate(expression).catch((error) => /target navigated/.test(error.message) || Promise.reject(error));
+    return { targetId, evaluate, leaveBy, close: () => this.closePage(targetId) };
   }
 
   async closePage(targetId) {
