@@ -129,6 +129,14 @@ test("a press that something slips under at the last moment is stopped", async (
   assert.deepEqual(on.site.hits, []);
 });
 
+test("a request that the scroll to a target starts is not waited for as the click's own", async () => {
+  on.site.route("/never", () => {});
+  const tab = await on.agent.open(`<div style="height: 3000px"></div><button onclick="hit('pressed')">Go</button>
+    <script>addEventListener("scroll", () => fetch("/never"), { once: true })</script>`);
+  assert.match(await tab.must("click", { target: "text=Go" }), /^clicked .*\nno change$/);
+  await on.site.saw("pressed");
+});
+
 test("a click on a file input opens no dialog over the user's work, and says what the page wants", async () => {
   const tab = await on.agent.open("<input type=file aria-label=Photo>");
   assert.match(await tab.must("click", { target: "text=Photo" }), /asks for a file/);

@@ -134,7 +134,7 @@ error: string | null,
  */
 ms: number | null, places: Array<Raw>, };
 
-export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "undrawn" | "detached" | "paused" | { "other": Raw };
+export type Failure = "no_tab" | "gone" | "replaced" | "unready" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "undrawn" | "detached" | "paused" | { "other": Raw };
 
 export type Field = {
 /**
@@ -292,6 +292,7 @@ export type ScriptCommands = {
   InsertAll: { params: { texts: Array<[number, string]>, version: number, }; result: number };
   Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
+  Arm: { params: { node: number, text: string | null, }; result: Point | null };
   Hovered: { params: Record<string, never>; result: boolean };
   EndGuard: { params: Record<string, never>; result: Landing };
   Watch: { params: { requests: boolean, }; result: boolean };
@@ -485,7 +486,7 @@ export type WorkerCommands = {
   ListIds: { params: Record<string, never>; result: Array<number> };
   Arrange: { params: { tabs: Array<number>, how: Arrangement, }; result: null };
   Inspect: { params: { tab: number, }; result: TabState };
-  Revisit: { params: { tab: number, document: string, walk: unknown, wake: Wake, }; result: Revisited };
+  Revisit: { params: { tab: number, document: string | null, walk: unknown, wake: Wake, }; result: Revisited };
   Create: { params: { group: string, focus: boolean, }; result: TabInfo };
   Remove: { params: { tab: number, ungroup: boolean, }; result: Dialog | null };
   Attach: { params: { tab: number, }; result: boolean };
@@ -496,6 +497,7 @@ export type WorkerCommands = {
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
+  Press: { params: { tab: number, documents: Array<string>, document: string, node: number, text: string | null, button: Button, count: number, modifiers: number, }; result: null };
   HearsTyping: { params: { tab: number, }; result: Hearing };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };

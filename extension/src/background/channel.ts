@@ -16,6 +16,8 @@ export function askDocument(tab: number, document: string, name: string, params:
   });
 }
 
+export const hasChannel = (document: string): boolean => channels.has(document);
+
 function open(tab: number, document: string): Channel {
   const channel: Channel = { port: chrome.tabs.connect(tab, { documentId: document }), waiting: new Map() };
   channels.set(document, channel);

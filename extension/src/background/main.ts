@@ -13,6 +13,7 @@ import { input } from "./input.ts";
 import { hearsTyping } from "./listeners.ts";
 import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
+import { press } from "./press.ts";
 import { revisit } from "./revisit.ts";
 import { keepRevivable } from "./revival.ts";
 import { script } from "./script.ts";
@@ -53,6 +54,7 @@ const handlers: Handlers<WorkerCommands> = {
   EndIfHung: endIfHung,
   Go: go,
   Input: input,
+  Press: press,
   HearsTyping: hearsTyping,
   AnswerDialog: answerDialog,
   Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),

@@ -6,7 +6,7 @@ import { showHostGone } from "./state.ts";
 
 const HOST = "app.tabrein.host";
 /** As `PROTOCOL` in the protocol crate. */
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
 /** Looking for a host that is not registered starts no process, and set-up is waiting for it. */
@@ -16,7 +16,8 @@ const EAGER_MS = 5 * 60_000;
 /** Chrome refuses a longer message to the host. */
 const TOO_LONG: Answer = { failure: { other: "an answer of over 64 MiB" } };
 
-type Command = { id: number; name: keyof WorkerCommands; params: unknown };
+/** `then` are run as soon as this one has succeeded, without a way back to the host in between. */
+type Command = { id: number; name: keyof WorkerCommands; params: unknown; then?: Command[] };
 /** Chrome takes 1 MiB at most from the host, so a longer command comes in parts. */
 type Part = { part: string; last: boolean };
 type Serve = (name: keyof WorkerCommands, params: unknown) => Promise<Answer>;
@@ -93,26 +94,32 @@ function open(hello: Notice): void {
   port = opened;
   let parts = "";
   let hasAnswered = false;
-  opened.onMessage.addListener(async (message: Command | Part) => {
+  opened.onMessage.addListener((message: Command | Part) => {
     hasAnswered = true;
     retryMs = FIRST_RETRY_MS;
     if ("part" in message) parts += message.part;
     if ("part" in message && !message.last) return;
-    const { id, name, params }: Command = "part" in message ? JSON.parse(parts) : message;
+    const command: Command = "part" in message ? JSON.parse(parts) : message;
     parts = "";
-    const answer = await serve(name, params);
-    if (port !== opened) return;
-    try {
-      opened.postMessage({ id, ...answer });
-    } catch {
-      opened.postMessage({ id, ...TOO_LONG });
-    }
+    void carryOut(opened, command);
   });
   opened.onDisconnect.addListener(() => {
     if (hasAnswered) beEager();
     closed(chrome.runtime.lastError?.message ?? "The connection was closed.");
   });
   notify(hello);
+}
+
+async function carryOut(from: chrome.runtime.Port, { id, name, params, then = [] }: Command): Promise<void> {
+  const answer = await serve(name, params);
+  if (port !== from) return;
+  try {
+    from.postMessage({ id, ...answer });
+  } catch {
+    from.postMessage({ id, ...TOO_LONG });
+    return;
+  }
+  for (const next of answer.failure ? [] : then) void carryOut(from, next);
 }
 
 async function introduction(): Promise<Notice> {

@@ -1,23 +1,31 @@
 // Starts a read of a document that the host has judged already, without a way back to the host in between.
 import { Refusal } from "../commands.ts";
 import type { Revisited, Walked, WorkerCommands } from "../protocol.gen.ts";
+import { hasChannel } from "./channel.ts";
 import { attach, isDrawing } from "./debugger.ts";
 import { script } from "./script.ts";
+import { isPaused } from "./state.ts";
 import { inspect } from "./tabs.ts";
 
 export async function revisit({ tab, document, walk, wake }: WorkerCommands["Revisit"]["params"]): Promise<Revisited> {
+  // It may have been ordered before a long wait.
+  if (isPaused()) throw new Refusal("paused");
+  const startWalk = (walked: string): Promise<Walked | null> =>
+    script(tab, walked, "Walk", walk).catch((error: unknown) => {
+      if (error instanceof Refusal && error.failure === "gone") return null;
+      throw error;
+    }) as Promise<Walked | null>;
+  // A tab that draws is not asleep, so its walk need not wait for its state.
+  const early = document !== null && isDrawing(tab) && hasChannel(document) ? startWalk(document) : undefined;
+  early?.catch(() => {});
   const state = await inspect({ tab });
   const { info, frames, dialog } = state;
   const isThere = frames.some((frame) => frame.id === 0 && frame.document === document && !frame.failed);
-  const isEarly = wake === "first" && !info.active && !isDrawing(tab);
-  if (!isThere || isEarly || dialog || info.frozen || info.unloaded || info.discarded)
+  const isTooSoon = wake === "first" && !info.active && !isDrawing(tab);
+  if (document === null || !isThere || isTooSoon || dialog || info.frozen || info.unloaded || info.discarded)
     return { state, walked: null, awake: false };
-  const walking = script(tab, document, "Walk", walk).catch((error: unknown) => {
-    if (error instanceof Refusal && error.failure === "gone") return null;
-    throw error;
-  });
   const [walked, awake] = await Promise.all([
-    walking as Promise<Walked | null>,
+    early ?? startWalk(document),
     wake === "meanwhile" ? attach(tab) : isDrawing(tab),
   ]);
   return { state, walked, awake };

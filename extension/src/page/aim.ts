@@ -87,6 +87,21 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
   return aimed;
 }
 
+/** Where to press an element that needs no scroll and stands still. */
+export async function pointAtRest(target: Element, text: string | null): Promise<Point | null> {
+  const look = (): Point | null => {
+    const found = isDisabled(target) ? "disabled" : pointOn(target, shapesOf(target, text), "press");
+    return typeof found === "object" && "x" in found ? found : null;
+  };
+  const first = look();
+  if (!first || isCalm()) return first;
+  await nextFrame();
+  const second = look();
+  return second && isNear(first, second) ? second : null;
+}
+
+const isNear = (one: Point, other: Point): boolean => Math.hypot(one.x - other.x, one.y - other.y) <= DRIFT_PX;
+
 /** Whether the element can be typed into with no scroll and no wait. */
 export function isInReach(target: Element): boolean {
   const found = isDisabled(target) ? "disabled" : pointOn(target, shapesOf(target, null), "type");
@@ -165,7 +180,7 @@ async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
     const isLate = performance.now() > giveUp;
     if (typeof found === "object" && "x" in found) {
       const isStill = previous
-        ? Math.hypot(found.x - previous.x, found.y - previous.y) <= DRIFT_PX
+        ? isNear(found, previous)
         : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
       if (isStill || isLate) return { ready: { point: found, disturbed, altered: disturbed } };
       disturbed ||= previous !== undefined;

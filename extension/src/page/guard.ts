@@ -1,6 +1,6 @@
 // Watches a press arrive. A page can change between aiming and pressing; a press that would miss is stopped.
-import type { Landing, ScriptCommands } from "../protocol.gen.ts";
-import { reaches } from "./aim.ts";
+import type { Landing, Point, ScriptCommands } from "../protocol.gen.ts";
+import { pointAtRest, reaches } from "./aim.ts";
 import { boxOf, elementAt, isConnected, isRendered, lineage } from "./dom.ts";
 import { element } from "./nodes.ts";
 import { holdRecord } from "./record.ts";
@@ -56,6 +56,12 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   addEventListener("pointermove", onMove, options);
   // Last in line, after the page's own handlers: the browser's menu would open over the user's work.
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
+}
+
+export async function arm({ node, text }: ScriptCommands["Arm"]["params"]): Promise<Point | null> {
+  const point = await pointAtRest(element(node), text);
+  if (point) guard({ node, exact: true });
+  return point;
 }
 
 /** Whether the element still shows, but no longer where the left button is released. */

@@ -7,7 +7,7 @@ import { cover, uncover } from "./cover.ts";
 import { blur, describe, describeAll, focus } from "./fields.ts";
 import { holder, introduceFrames } from "./frames.ts";
 import { measure, under } from "./geometry.ts";
-import { endGuard, guard, hovered } from "./guard.ts";
+import { arm, endGuard, guard, hovered } from "./guard.ts";
 import { secrecy, timings, webStorage } from "./inspect.ts";
 import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
@@ -35,6 +35,7 @@ const handlers: Handlers<ScriptCommands> = {
   InsertAll: insertAll,
   Lift: lift,
   Guard: guard,
+  Arm: arm,
   Hovered: hovered,
   EndGuard: endGuard,
   Watch: watch,

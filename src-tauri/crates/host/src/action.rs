@@ -1,6 +1,5 @@
 //! The frame around every action: look, act, wait for what it started, and tell what changed.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use tabrein_guard::Location;
@@ -14,6 +13,7 @@ use crate::fault::{Fault, Outcome, dialog_line};
 use crate::job::Job;
 use crate::reading::{Seen, Wish};
 use crate::report::tab_line;
+use crate::rest::{Rested, Resting};
 
 pub struct Action<'a> {
     pub job: &'a Job<'a>,
@@ -32,7 +32,9 @@ pub struct Action<'a> {
     /// What the page's scripts were last found to listen to.
     pub hearing: Option<Hearing>,
     /// The frames whose activity is being noted.
-    watched: Vec<String>,
+    pub watched: Vec<String>,
+    /// The wait that follows the last step, if it was ordered along with that.
+    pub resting: Option<Resting<'a>>,
     settled: Settled,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Action<'a> {
             focused: None,
             hearing: None,
             watched: Vec::new(),
+            resting: None,
             settled: Settled::default(),
         }
     }
@@ -66,6 +69,15 @@ impl<'a> Action<'a> {
     /// From here on, what happens in this frame is taken for the action's doing.
     /// It comes before all that is done in a frame, so the frame's site is judged here.
     pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
+        let documents = self.add_watched(frame)?;
+        if documents.is_empty() {
+            return Ok(());
+        }
+        self.job.send(Begin { tab: self.job.id(), documents }).await
+    }
+
+    /// The host's half of [`Action::watch`]. Answers with the documents that the worker is yet to be told of.
+    pub fn add_watched(&mut self, frame: usize) -> Outcome<Vec<String>> {
         self.job.admit_frame(&self.seen, frame)?;
         if !self.job.caller.acted.get() && self.watched.is_empty() {
             self.before = self.seen.clone();
@@ -73,11 +85,8 @@ impl<'a> Action<'a> {
         let mut documents = vec![self.seen.document(0).to_string(), self.seen.document(frame).to_string()];
         documents.dedup();
         documents.retain(|document| !self.watched.contains(document));
-        if documents.is_empty() {
-            return Ok(());
-        }
         self.watched.extend(documents.iter().cloned());
-        self.job.send(Begin { tab: self.job.id(), documents }).await
+        Ok(documents)
     }
 
     /// `events` are in the top frame's coordinates if input is trusted, and in those of `frame` if not.
@@ -90,23 +99,35 @@ impl<'a> Action<'a> {
             self.job.caller.acted.set(true);
             self.job.script(self.seen.document(frame), Synthesize { events }).await
         };
-        match outcome {
-            // The input itself made the page leave, or the tab close.
-            Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
-            Err(Fault::Browser(Failure::Unresponsive | Failure::Crashed | Failure::Other(_))) => {
-                Err(ToolError::outcome_unknown("the page stopped answering while it took the input").into())
-            }
-            outcome => outcome,
-        }
+        judge_input(outcome)
     }
 
     /// Waits for what the steps so far have started.
     pub async fn settle(&mut self) -> Outcome<()> {
         self.watched.clear();
-        let opened = std::mem::take(&mut self.settled.opened);
-        self.settled = self.job.send(Settle { tab: self.job.id() }).await?;
-        self.settled.opened.splice(0..0, opened);
+        let settled = match self.resting.take() {
+            Some(resting) => self.job.finish_rest(resting).await?.settled,
+            None => self.job.send(Settle { tab: self.job.id() }).await?,
+        };
+        self.settled = self.with_earlier_tabs(settled);
         Ok(())
+    }
+
+    fn with_earlier_tabs(&mut self, mut settled: Settled) -> Settled {
+        settled.opened.splice(0..0, std::mem::take(&mut self.settled.opened));
+        settled
+    }
+
+    /// The last wait of the action.
+    async fn rest(&mut self) -> Outcome<Rested<'a>> {
+        let Rested { settled, surveying } = match self.resting.take() {
+            Some(resting) => self.job.finish_rest(resting).await?,
+            None if self.watched.is_empty() => {
+                return Ok(Rested { settled: std::mem::take(&mut self.settled), surveying: None });
+            }
+            None => self.job.rest().await?,
+        };
+        Ok(Rested { settled: self.with_earlier_tabs(settled), surveying })
     }
 
     pub async fn settle_and_read(&mut self) -> Outcome<()> {
@@ -119,9 +140,8 @@ impl<'a> Action<'a> {
     /// that were done.
     pub async fn finish(mut self, steps: Outcome<()>) -> Outcome<Reply> {
         let job = self.job;
-        let settled = match steps {
-            Ok(()) if self.watched.is_empty() => Ok(()),
-            Ok(()) => self.settle().await,
+        let rested = match steps {
+            Ok(()) => self.rest().await,
             Err(dialog @ Fault::Browser(Failure::Dialog(_))) if !self.done.is_empty() => Err(dialog),
             Err(Fault::Browser(Failure::Detached)) if job.caller.acted.get() => {
                 return Err(
@@ -141,7 +161,7 @@ impl<'a> Action<'a> {
         }
         job.remember(&self.before);
         let before = (self.before.page.clone(), Some(self.before.state.clone()));
-        conclude(job, lines, Some(before), settled.map(|()| self.settled)).await
+        conclude(job, lines, Some(before), rested).await
     }
 
     fn with_steps(&self, error: ToolError) -> Fault {
@@ -156,18 +176,29 @@ impl<'a> Action<'a> {
     }
 }
 
+/// What the worker's answer to input means for the action.
+pub fn judge_input(outcome: Outcome<()>) -> Outcome<()> {
+    match outcome {
+        // The input itself made the page leave, or the tab close.
+        Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
+        Err(Fault::Browser(Failure::Unresponsive | Failure::Crashed | Failure::Other(_))) => {
+            Err(ToolError::outcome_unknown("the page stopped answering while it took the input").into())
+        }
+        outcome => outcome,
+    }
+}
+
 /// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
 pub async fn conclude(
     job: &Job<'_>,
     mut lines: Vec<String>,
     before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
-    settled: Outcome<Settled>,
+    rested: Outcome<Rested<'_>>,
 ) -> Outcome<Reply> {
     let mut opened = Vec::new();
     let mut notes = Vec::new();
-    let passed = RefCell::default();
     let after = async {
-        let settled = settled?;
+        let Rested { settled, surveying } = rested?;
         for tab in job.caller.adopt(&settled.opened).await? {
             let popup = Job::new(job.caller, tab, job.access);
             let Ok(state) = popup.inspect().await else { continue };
@@ -180,11 +211,11 @@ pub async fn conclude(
             opened.push(popup.tab.handle.clone());
         }
         notes = load_notes(&settled);
-        job.read_as(Wish { care: Care::Looks, passed: Some(&passed), ..Wish::default() }).await
+        job.read_rested(surveying).await
     };
     let after = after.await;
     let reply = match after {
-        Ok(after) => tell_changes(job, lines, before, &after, notes, &passed.take()),
+        Ok((after, passed)) => tell_changes(job, lines, before, &after, notes, &passed),
         Err(fault) => {
             lines.extend(notes);
             lines.push(match fault {

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use serde::de::DeserializeOwned;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_guard::{Location, Redactor};
 use tabrein_protocol::script::ScriptCommand;
@@ -15,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use crate::agents::Agent;
 use crate::fault::{Fault, Outcome};
 use crate::host::Host;
+use crate::link::{Order, Pending};
 use crate::rules::Rules;
 use crate::secrets::Secret;
 use crate::tabs::Tab;
@@ -133,21 +135,50 @@ impl<'a> Job<'a> {
         Acting(self)
     }
 
-    pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
+    pub fn order<C: WorkerCommand>(&self, command: C) -> (Order, Pending<'a, C::Output>) {
+        self.caller.host.link.order(command)
+    }
+
+    pub fn script_order<C: ScriptCommand>(&self, document: &str, command: C) -> (Order, Pending<'a, C::Output>) {
+        let (document, params) = (document.to_owned(), serde_json::json!(command));
+        self.caller.host.link.order(Script { tab: self.id(), document, name: C::NAME.to_owned(), params })
+    }
+
+    pub async fn post(&self, order: Order) -> Outcome<()> {
         self.check()?;
+        self.unless_stopped(self.caller.host.link.post(order)).await
+    }
+
+    pub async fn receive<T: DeserializeOwned>(&self, pending: Pending<'_, T>) -> Outcome<T> {
+        self.unless_stopped(pending.answer()).await
+    }
+
+    async fn unless_stopped<T>(&self, work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
         tokio::select! {
             biased;
-            outcome = self.caller.host.link.send(command) => self.screen(outcome),
+            outcome = work => self.screen(outcome),
             () = self.caller.paused.cancelled() => Err(ToolError::paused().into()),
             () = self.stopped.cancelled() => Err(stopped().into()),
         }
     }
 
+    pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
+        let (order, pending) = self.order(command);
+        self.post(order).await?;
+        self.receive(pending).await
+    }
+
     /// For a command that changes something: from here on, a lost answer is `outcome_unknown`.
     pub async fn act<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
+        let (order, pending) = self.order(command);
+        self.act_by(order, pending).await
+    }
+
+    pub async fn act_by<T: DeserializeOwned>(&self, order: Order, pending: Pending<'_, T>) -> Outcome<T> {
         self.check()?;
         self.caller.acted.set(true);
-        self.screen(self.caller.host.link.send(command).await)
+        self.caller.host.link.post(order).await?;
+        self.screen(pending.answer().await)
     }
 
     pub async fn script<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
@@ -157,10 +188,9 @@ impl<'a> Job<'a> {
 
     /// Takes back something that this call put into a page. That must happen even when the gate has closed since.
     pub async fn tidy<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
-        let (document, params) = (document.to_owned(), serde_json::json!(command));
-        self.screen(
-            self.caller.host.link.send_for(Script { tab: self.id(), document, name: C::NAME.to_owned(), params }).await,
-        )
+        let (order, pending) = self.script_order(document, command);
+        self.caller.host.link.post(order).await?;
+        self.screen(pending.answer().await)
     }
 
     /// A dialog can come from any frame, or from where a redirect led.
@@ -184,9 +214,13 @@ impl<'a> Job<'a> {
         *site = site.take().or_else(|| Location::of(url).site());
     }
 
+    pub fn may_wake(&self) -> bool {
+        self.settings().input == InputMode::Trusted
+    }
+
     /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.
     pub async fn wake(&self) -> Outcome<bool> {
-        Ok(self.settings().input == InputMode::Trusted && self.send(Attach { tab: self.id() }).await?)
+        Ok(self.may_wake() && self.send(Attach { tab: self.id() }).await?)
     }
 
     /// For what only the debugger can do.

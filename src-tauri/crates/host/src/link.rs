@@ -2,14 +2,15 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tabrein_client::silence;
 use tabrein_protocol::worker::{Failure, Load, Notice, WorkerCommand};
 use tabrein_protocol::{Code, ToolError};
@@ -98,34 +99,81 @@ impl Link {
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        self.send_for(command).await
+        let (order, pending) = self.order(command);
+        self.post(order).await?;
+        pending.answer().await
     }
 
-    /// For a command whose answer's type depends on what it carries.
-    pub async fn send_for<C: WorkerCommand, T: DeserializeOwned>(&self, command: C) -> Outcome<T> {
+    /// A command that is yet to be posted, and its answer.
+    pub fn order<C: WorkerCommand, T>(&self, command: C) -> (Order, Pending<'_, T>) {
         let id = self.last_id.get() + 1;
         self.last_id.set(id);
-        let (sender, answer) = oneshot::channel();
+        let (sender, receiver) = oneshot::channel();
         self.waiting.borrow_mut().insert(id, sender);
-        let exchange = async {
-            _ = self.outgoing.send(frames(message(id, &command))).await;
-            answer.await.ok()
-        };
+        (Order::new(id, &command), Pending { link: self, id, name: C::NAME, receiver, output: PhantomData })
+    }
+
+    pub async fn post(&self, order: Order) -> Outcome<()> {
+        self.unless_silent(async { self.outgoing.send(order.frames()).await.ok() }).await
+    }
+
+    async fn unless_silent<T>(&self, work: impl Future<Output = Option<T>>) -> Outcome<T> {
         let stopped =
-            silence(PATIENCE, || self.heard.get(), || _ = self.outgoing.try_send(frames(message(0, &ping()))));
-        let answer = tokio::select! { biased; answer = exchange => answer, () = stopped => None };
-        self.waiting.borrow_mut().remove(&id);
-        let answer = answer.ok_or_else(browser_stopped)?;
+            silence(PATIENCE, || self.heard.get(), || _ = self.outgoing.try_send(Order::new(0, &ping()).frames()));
+        let outcome = tokio::select! { biased; outcome = work => outcome, () = stopped => None };
+        Ok(outcome.ok_or_else(browser_stopped)?)
+    }
+}
+
+/// A command, with those that the worker runs as soon as it has succeeded. Each has an answer of its own.
+#[derive(Serialize)]
+pub struct Order {
+    id: u64,
+    name: &'static str,
+    params: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    then: Vec<Order>,
+}
+
+impl Order {
+    fn new<C: WorkerCommand>(id: u64, command: &C) -> Self {
+        Self { id, name: C::NAME, params: json!(command), then: Vec::new() }
+    }
+
+    /// `next` is neither run nor answered if this one fails.
+    pub fn then(mut self, next: Self) -> Self {
+        self.then.push(next);
+        self
+    }
+
+    fn frames(&self) -> Vec<Bytes> {
+        frames(serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
+pub struct Pending<'a, T> {
+    link: &'a Link,
+    id: u64,
+    name: &'static str,
+    receiver: oneshot::Receiver<Answer>,
+    output: PhantomData<T>,
+}
+
+impl<T: DeserializeOwned> Pending<'_, T> {
+    pub async fn answer(mut self) -> Outcome<T> {
+        let answer = self.link.unless_silent(async { (&mut self.receiver).await.ok() }).await?;
         // The parser's own message could quote the page, so it goes nowhere.
         serde_json::from_str(answer?.as_deref().map_or("null", RawValue::get)).map_err(|_| {
-            let cause = format!("the extension's answer to {} was not understood. Run `tabrein doctor`.", C::NAME);
+            let cause = format!("the extension's answer to {} was not understood. Run `tabrein doctor`.", self.name);
             Code::Internal.because(cause).into()
         })
     }
 }
 
-fn message<C: WorkerCommand>(id: u64, command: &C) -> String {
-    json!({ "id": id, "name": C::NAME, "params": command }).to_string()
+impl<T> Drop for Pending<'_, T> {
+    fn drop(&mut self) {
+        self.link.waiting.borrow_mut().remove(&self.id);
+    }
 }
 
 /// One frame if the message fits, else parts for the worker to join.

@@ -1,29 +1,17 @@
-//! Gets the pointer onto an element, through any frames, and makes sure that a press reached it.
+//! Gets the pointer onto an element, through any frames.
 
-use tabrein_page::{Element, Output};
-use tabrein_protocol::script::{Aim, Aimed, EndGuard, Guard, Hovered, Landing, Lift, Point, Purpose};
-use tabrein_protocol::tools::Button;
+use tabrein_page::Element;
+use tabrein_protocol::script::{Aim, Aimed, Hovered, Lift, Point, Purpose};
 use tabrein_protocol::worker::{Failure, Input, InputEvent};
-use tabrein_protocol::{Code, Target, ToolError};
+use tabrein_protocol::{Code, Target};
 
 use crate::action::Action;
-use crate::fault::{Fault, Outcome, refuse};
+use crate::fault::{Fault, Outcome};
 use crate::resolve::{Found, Use};
 
-const PRESS_ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 3;
 /// The browser routes input by a map of frames that lags a scroll by a few pictures.
 const MOVE_ATTEMPTS: usize = 12;
-
-#[derive(Clone, Copy)]
-pub struct Press {
-    pub button: Button,
-    pub count: u8,
-    pub modifiers: u8,
-}
-
-impl Press {
-    pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0 };
-}
 
 pub struct Aiming {
     /// In the coordinates that [`Action::input`] takes.
@@ -40,11 +28,11 @@ impl Action<'_> {
         loop {
             let found = self.job.resolve(&mut self.seen, target, why).await?;
             match self.aim(&found, purpose).await {
-                Ok(Aiming { point, altered, .. }) if !altered || attempt == PRESS_ATTEMPTS => {
+                Ok(Aiming { point, altered, .. }) if !altered || attempt == ATTEMPTS => {
                     return Ok((found, point));
                 }
                 Ok(_) => {}
-                Err(Fault::Browser(Failure::Gone)) if attempt < PRESS_ATTEMPTS => {}
+                Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => {}
                 Err(fault) => return Err(fault),
             }
             attempt += 1;
@@ -99,87 +87,6 @@ impl Action<'_> {
         Code::NotActionable.because(format!("{} {why}", self.job.show(&found.name(&self.seen)))).into()
     }
 
-    /// Clicks a target, and adds `verb` and its name to the steps done.
-    pub async fn click(&mut self, target: &Target, why: Use, press: Press, verb: &str) -> Outcome<()> {
-        for _ in 0..PRESS_ATTEMPTS {
-            let (found, point) = self.approach(target, why, Purpose::Press).await?;
-            let step = found.name(&self.seen).after(verb);
-            if self.press(&found, point, press, Some(step)).await? {
-                return Ok(());
-            }
-            self.seen = self.job.read().await?;
-        }
-        keeps_slipping()
-    }
-
-    /// Clicks an element as a part of a larger step.
-    pub async fn click_element(&mut self, found: &Found) -> Outcome<()> {
-        for _ in 0..PRESS_ATTEMPTS {
-            let point = self.aim(found, Purpose::Press).await?.point;
-            if self.press(found, point, Press::PLAIN, None).await? {
-                return Ok(());
-            }
-        }
-        keeps_slipping()
-    }
-
-    /// False if the press did not reach the page at all, so that it is safe to try again.
-    async fn press(
-        &mut self,
-        found: &Found,
-        Point { x, y }: Point,
-        press: Press,
-        step: Option<Output>,
-    ) -> Outcome<bool> {
-        let Element { frame, node } = found.element;
-        let document = self.seen.document(frame).clone();
-        let job = self.job;
-        job.admit_frame(&self.seen, frame)?;
-        let (watched, guarded) =
-            tokio::join!(self.watch(frame), job.script(&document, Guard { node, exact: found.point.is_none() }));
-        guarded?;
-        let pressed = async {
-            watched?;
-            if self.trusted && frame != 0 && !self.move_into_frame(&document, x, y).await? {
-                return Ok(false);
-            }
-            let Press { button, count, modifiers } = press;
-            self.input(frame, vec![InputEvent::Move { x, y }, InputEvent::Click { x, y, button, count, modifiers }])
-                .await?;
-            Ok(true)
-        };
-        let pressed: Outcome<bool> = pressed.await;
-        let landing = self.job.tidy(&document, EndGuard {}).await;
-        let landed = match (pressed, landing) {
-            (Ok(false), _) | (Ok(true), Ok(Landing::Stopped)) => false,
-            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Unseen | Landing::Stopped)) => {
-                self.trusted = false;
-                false
-            }
-            // Chrome let go between the press and the release, as when a password manager adds its frame on focus.
-            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Pressed)) => {
-                self.trusted = false;
-                let Point { x, y } = self.aim(found, Purpose::See).await?.point;
-                self.input(frame, vec![InputEvent::Release { x, y }]).await?;
-                true
-            }
-            (Err(Fault::Browser(Failure::Detached)), Ok(Landing::Clicked))
-            | (Ok(true), Ok(Landing::Pressed | Landing::Clicked)) => true,
-            (Ok(true), Ok(Landing::Unseen)) => {
-                return Err(ToolError::outcome_unknown("the element's own document did not see the press").into());
-            }
-            // The document cannot say: it has left, or shows a dialog, and only the click can have done that.
-            (Ok(true), Err(_)) => true,
-            (Err(dialog @ Fault::Browser(Failure::Dialog(_))), _) => {
-                self.done.extend(step);
-                return Err(dialog);
-            }
-            (Err(fault), _) => return Err(fault),
-        };
-        self.done.extend(step.filter(|_| landed));
-        Ok(landed)
-    }
-
     /// Moves the pointer until the frame's own document sees it over the guarded element.
     pub async fn move_into_frame(&self, document: &str, x: f64, y: f64) -> Outcome<bool> {
         for attempt in 0..MOVE_ATTEMPTS {
@@ -198,12 +105,4 @@ impl Action<'_> {
         }
         Ok(false)
     }
-}
-
-fn keeps_slipping() -> Outcome<()> {
-    refuse(
-        Code::NotActionable,
-        "something else gets under the pointer each time it comes near, so nothing was clicked. Take a screenshot to \
-         see what, or use press_key on the element.",
-    )
 }

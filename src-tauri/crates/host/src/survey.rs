@@ -5,14 +5,14 @@ use std::rc::Rc;
 use serde_json::json;
 use tabrein_guard::Location;
 use tabrein_guard::sites::Visit;
-use tabrein_protocol::Code;
 use tabrein_protocol::packed::Walked;
 use tabrein_protocol::worker::{Begin, Destination, Failure, Go, Revisit, Revisited, Settle, TabInfo, TabState, Wake};
-use tabrein_settings::InputMode;
+use tabrein_protocol::{Code, Raw};
 
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 use crate::known::{Known, RawTree};
+use crate::link::{Order, Pending};
 use crate::reading::{Wish, top_frame};
 
 /// What a read starts from.
@@ -26,7 +26,15 @@ pub struct Survey {
     pub walked: Option<Walked>,
 }
 
-impl Job<'_> {
+/// A survey that has been ordered.
+pub struct Surveying<'a> {
+    known: Option<Rc<Known>>,
+    /// Of the document that is walked along with it.
+    url: Option<Raw>,
+    answer: Pending<'a, Revisited>,
+}
+
+impl<'a> Job<'a> {
     /// The tab's state and its top document, which has been judged.
     pub async fn top_document(&self) -> Outcome<(TabState, String)> {
         let state = self.awake().await?;
@@ -43,22 +51,34 @@ impl Job<'_> {
 
     /// As [`Job::awake`]. A document that this agent has read before, and still may, is walked in the same exchange.
     pub async fn survey(&self, wish: Wish<'_>, wake: Wake) -> Outcome<Survey> {
+        let (order, surveying) = self.order_survey(wish, wake);
+        self.post(order).await?;
+        self.finish_survey(surveying).await
+    }
+
+    pub fn order_survey(&self, wish: Wish<'_>, wake: Wake) -> (Order, Surveying<'a>) {
         let known = self.caller.agent.look(&self.tab.handle).known;
         // A document keeps its site. Whether its tab is still shared is not known yet, so that does not count.
         let is_allowed = |tree: &&RawTree| {
             let location = Location::of(&tree.url);
             location.is_web() && self.caller.admit(Visit { location: &location, shared: false, writes: false }).is_ok()
         };
-        let Some(tree) = known.as_ref().map(|known| &known.tree).filter(is_allowed) else {
-            return Ok(Survey { state: self.awake().await?, is_awake: false, known, walked: None });
-        };
-        let may_wake = self.settings().input == InputMode::Trusted;
-        let (document, walk) = (tree.document.to_string(), json!(self.walk_for(wish, &tree.document, Some(tree))));
-        let wake = if may_wake { wake } else { Wake::Never };
-        let answer = self.send(Revisit { tab: self.id(), document, walk, wake }).await;
-        self.note_site(answer.as_ref().map_or(&tree.url, |answer| &answer.state.info.url));
+        let tree = known.as_ref().map(|known| &known.tree).filter(is_allowed);
+        let document = tree.map(|tree| tree.document.to_string());
+        let walk = json!(tree.map(|tree| self.walk_for(wish, &tree.document, Some(tree))));
+        let wake = if self.may_wake() { wake } else { Wake::Never };
+        let url = tree.map(|tree| tree.url.clone());
+        let (order, answer) = self.order(Revisit { tab: self.id(), document, walk, wake });
+        (order, Surveying { known, url, answer })
+    }
+
+    /// The gate may have closed since the survey was ordered.
+    pub async fn finish_survey(&self, Surveying { known, url, answer }: Surveying<'_>) -> Outcome<Survey> {
+        self.check()?;
+        let answer = self.receive(answer).await;
+        answer.as_ref().ok().map(|answer| &answer.state.info.url).or(url.as_ref()).inspect(|url| self.note_site(url));
         let Revisited { state, walked, awake } = answer?;
-        Ok(Survey { state: self.rouse(state).await?, is_awake: awake && may_wake, known, walked })
+        Ok(Survey { state: self.rouse(state).await?, is_awake: awake && self.may_wake(), known, walked })
     }
 
     async fn rouse(&self, mut state: TabState) -> Outcome<TabState> {

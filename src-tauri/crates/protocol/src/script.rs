@@ -42,6 +42,8 @@ commands! {
     Lift { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
     /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
     Guard { node: NodeId, exact: bool } -> ();
+    /// `Aim` to press and `Guard` at once, if the element is in reach and stands still.
+    Arm { node: NodeId, text: Option<String> } -> Option<Point>;
     /// Whether the pointer has come over the guarded element.
     Hovered {} -> bool;
     EndGuard {} -> Landing;

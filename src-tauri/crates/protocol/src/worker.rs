@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::model::NodeId;
 use crate::packed::Walked;
 use crate::script::{Rect, Viewport};
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
@@ -16,7 +17,7 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/port.ts`, whenever a host and an extension from before the change cannot work with
 /// one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 commands! {
     WorkerCommand;
@@ -36,7 +37,7 @@ commands! {
     Arrange { tabs: Vec<TabId>, how: Arrangement } -> ();
     Inspect { tab: TabId } -> TabState;
     /// `Inspect` and, if the top frame still shows `document` and runs, its `Walk`.
-    Revisit { tab: TabId, document: String, #[ts(type = "unknown")] walk: Value, wake: Wake } -> Revisited;
+    Revisit { tab: TabId, document: Option<String>, #[ts(type = "unknown")] walk: Value, wake: Wake } -> Revisited;
     /// Opens a blank tab in the group with this title.
     Create { group: String, focus: bool } -> TabInfo;
     /// Answers with the dialog, if the page asks to stay. With `ungroup`, Chrome keeps no saved group for it.
@@ -56,6 +57,9 @@ commands! {
     Go { tab: TabId, to: Destination } -> bool;
     /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
     Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
+    /// `Begin` for `documents`, the page script's `Arm` in the top frame's `document`, and a trusted click. Fails as
+    /// `Unready` if the element cannot be pressed where it is.
+    Press { tab: TabId, documents: Vec<String>, document: String, node: NodeId, text: Option<String>, button: Button, count: u8, modifiers: u8 } -> ();
     /// What scripts listen to, anywhere in the top document. Everything, if in doubt.
     HearsTyping { tab: TabId } -> Hearing;
     /// False if no dialog is open.
@@ -186,6 +190,8 @@ pub enum Failure {
     Gone,
     /// The document was replaced before any of the input was sent.
     Replaced,
+    /// The element needs a scroll or a wait, and no input was sent.
+    Unready,
     /// Chrome lets no extension into this page.
     Restricted,
     /// The user has limited the extension's site access.

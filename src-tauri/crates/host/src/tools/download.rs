@@ -21,7 +21,7 @@ use crate::consent::key_of;
 use crate::disk::{self, download_folder};
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
-use crate::pointer::Press;
+use crate::press::Press;
 use crate::resolve::Use;
 
 const MAX_BYTES: u64 = 1 << 30;

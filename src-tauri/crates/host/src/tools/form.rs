@@ -11,7 +11,7 @@ use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::fill::Filling;
 use crate::job::Job;
-use crate::pointer::Press;
+use crate::press::Press;
 use crate::read_back::Difference;
 use crate::resolve::{Miss, Use};
 use crate::secrets::Secret;
@@ -121,7 +121,7 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
             }
         }
         let Some(submit) = &args.submit else { return Ok(()) };
-        action.click(submit, Use::ActOn, Press::PLAIN, "clicked ").await
+        action.click(submit, Use::ActOn, Press::LAST, "clicked ").await
     };
     let steps = steps.await;
     action.finish(steps).await

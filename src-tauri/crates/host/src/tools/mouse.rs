@@ -6,7 +6,7 @@ use tabrein_protocol::{Code, Reply};
 use crate::action::Action;
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
-use crate::pointer::Press;
+use crate::press::Press;
 use crate::resolve::{Found, Use};
 
 pub async fn click(job: &Job<'_>, args: Click) -> Outcome<Reply> {
@@ -21,7 +21,9 @@ pub async fn click(job: &Job<'_>, args: Click) -> Outcome<Reply> {
     };
     let modifiers = args.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
     let mut action = Action::start(job).await?;
-    let steps = action.click(&args.target, Use::Act, Press { button: args.button, count, modifiers }, verb).await;
+    let steps = action
+        .click(&args.target, Use::Act, Press { button: args.button, count, modifiers, is_last: true }, verb)
+        .await;
     action.finish(steps).await
 }
 

@@ -9,8 +9,7 @@ use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
 use tabrein_protocol::worker::{
-    AnswerDialog, Begin, Create, Destination, Detach, EndIfHung, Failure, ForgetLogs, Go, ListAll, Remove, Settle,
-    TabInfo,
+    AnswerDialog, Begin, Create, Destination, Detach, EndIfHung, Failure, ForgetLogs, Go, ListAll, Remove, TabInfo,
 };
 use tabrein_protocol::{Code, Ref, Reply, Target};
 use tokio::time::timeout;
@@ -21,6 +20,7 @@ use crate::job::{Caller, Job};
 use crate::link::browser_stopped;
 use crate::report::{TabLine, tab_line};
 use crate::resolve::Use;
+use crate::rest::Rested;
 
 /// A browser that has stopped does not hold up the list of the others' tabs for longer.
 const LIST_LIMIT: Duration = Duration::from_secs(8);
@@ -131,7 +131,7 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
                 "the tab's history has no web page in that direction. Navigate to a URL instead.",
             );
         }
-        let settled = job.send(Settle { tab: job.id() }).await?;
+        let Rested { settled, surveying } = job.rest().await?;
         if !is_awake && settled.load_error.is_none() {
             _ = job.wake().await;
         }
@@ -146,7 +146,8 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
             Some(error) => {
                 refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
             }
-            None => Ok(job.arrival(&job.read().await?, &load_notes(&settled))),
+            // A page may show more once it is woken.
+            None => Ok(job.arrival(&job.read_rested(surveying.filter(|_| is_awake)).await?.0, &load_notes(&settled))),
         }
     };
     let line = match arrived.await {
@@ -234,6 +235,5 @@ pub async fn handle_dialog(job: &Job<'_>, args: HandleDialog) -> Outcome<Reply> 
         );
     }
     let done = if args.accept { "accepted the dialog" } else { "dismissed the dialog" };
-    let settled = job.send(Settle { tab: job.id() }).await;
-    conclude(job, vec![done.to_owned()], job.remembered().map(|page| (page, None)), settled).await
+    conclude(job, vec![done.to_owned()], job.remembered().map(|page| (page, None)), job.rest().await).await
 }

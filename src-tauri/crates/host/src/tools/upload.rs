@@ -23,7 +23,7 @@ use crate::consent::key_of;
 use crate::disk::{Upload, open_uploads};
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
-use crate::pointer::Press;
+use crate::press::Press;
 use crate::reading::Seen;
 use crate::resolve::{Found, Use};
 
