@@ -27,6 +27,7 @@ struct Server {
     home: Home,
     name: Option<String>,
     structured: bool,
+    compact: bool,
     instructions: String,
     policies: Vec<Value>,
     client: Arc<OnceLock<Arc<Client>>>,
@@ -43,6 +44,9 @@ pub struct Options {
     /// Also send ids, URLs and errors as structured content.
     #[arg(long)]
     structured: bool,
+    /// Spend fewer tokens: rows have no outer bars, and a site's navigation is not repeated on each page.
+    #[arg(long)]
+    compact: bool,
     /// A file with the settings' keys, which narrows them for this agent.
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
@@ -58,7 +62,7 @@ pub struct Options {
 }
 
 pub async fn serve(home: Home, options: Options) -> Outcome {
-    let Options { agent: name, structured, policy, read_only, allow_site, install } = options;
+    let Options { agent: name, structured, compact, policy, read_only, allow_site, install } = options;
     let policies = [
         policy.as_deref().map(read_policy).transpose()?,
         read_only.then(|| json!({ "writes": false })),
@@ -76,6 +80,7 @@ pub async fn serve(home: Home, options: Options) -> Outcome {
         home,
         name,
         structured,
+        compact,
         policies,
         client: Arc::default(),
         listed: Arc::default(),
@@ -124,7 +129,11 @@ impl Server {
             let name = self.name.clone().or_else(|| context.client_info().map(|client| client.name));
             let client = Arc::new(call::client_for(
                 &self.home,
-                Agent { policies: self.policies.clone(), ..Agent::named(name.unwrap_or_default()) },
+                Agent {
+                    policies: self.policies.clone(),
+                    compact: self.compact,
+                    ..Agent::named(name.unwrap_or_default())
+                },
             ));
             let joining = client.clone();
             tokio::spawn(async move {

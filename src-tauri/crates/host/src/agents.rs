@@ -27,6 +27,7 @@ pub struct Agent {
     pub name: String,
     pub one_shot: bool,
     pub policies: Vec<Value>,
+    pub compact: bool,
     pub rules: RefCell<Option<Rc<Rules>>>,
     /// Sites that the user has allowed it for as long as it stays connected.
     pub grants: RefCell<Vec<Grant>>,
@@ -146,6 +147,7 @@ impl Agents {
             name,
             one_shot: agent.one_shot,
             policies,
+            compact: agent.compact,
             rules,
             grants,
             watches,

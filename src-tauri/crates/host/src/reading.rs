@@ -91,7 +91,8 @@ impl Job<'_> {
     pub async fn read_from(&self, survey: Survey, wish: Wish<'_>) -> Outcome<Seen> {
         let Survey { state, known, walked, .. } = survey;
         let (state, tree, silent) = self.walk(state, walked, wish, known.as_deref()).await?;
-        let lay_out = || Rc::new(Page::new(tree.redacted(wish.redactor.unwrap_or(self.redactor()))));
+        let redactor = wish.redactor.unwrap_or(self.redactor());
+        let lay_out = || Rc::new(Page::new(tree.redacted(redactor)).with_bare_rows(self.caller.agent.compact));
         if wish.redactor.is_some() || wish.markup || wish.mark.is_some() {
             return Ok(Seen { state, page: lay_out() });
         }

@@ -1,8 +1,8 @@
 //! Puts replies together: the `tab` line, refs, the budget and cursors.
 
-use tabrein_guard::Redactor;
+use tabrein_guard::{Location, Redactor};
 use tabrein_page::budget::Unsent;
-use tabrein_page::{Output, View, budget, quote};
+use tabrein_page::{Output, Page, View, budget, quote};
 use tabrein_protocol::worker::TabInfo;
 use tabrein_protocol::{Code, Ref, Reply};
 
@@ -114,10 +114,15 @@ impl Job<'_> {
 
     /// The `tab` line and the start of the outline, for a page that the agent has just come to.
     pub fn arrival(&self, seen: &Seen, notes: &[String]) -> Reply {
+        let site = |page: &Page| Location::of(&page.frames[0].url.as_str().into()).site();
+        let lines = match self.remembered().filter(|last| self.caller.agent.compact && site(last) == site(&seen.page)) {
+            Some(last) => seen.page.outline_after(&last),
+            None => seen.page.read(View::Outline),
+        };
         self.remember(seen);
         let mut reply = self.headed(seen, self.redactor());
         notes.iter().for_each(|note| reply.text.extend(["\n", note]));
-        self.add_lines(reply, seen, seen.page.read(View::Outline), self.action_budget())
+        self.add_lines(reply, seen, lines, self.action_budget())
     }
 
     /// Makes this the page that `changes` compares with.
@@ -127,7 +132,7 @@ impl Job<'_> {
     }
 
     /// The page as this agent last saw it, if that was under the privacy settings of now.
-    pub fn remembered(&self) -> Option<std::rc::Rc<tabrein_page::Page>> {
+    pub fn remembered(&self) -> Option<std::rc::Rc<Page>> {
         let (page, privacy) = self.caller.agent.look(&self.tab.handle).page?;
         (privacy == Privacy::of(self.settings())).then_some(page)
     }

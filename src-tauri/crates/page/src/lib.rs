@@ -2,6 +2,7 @@
 
 pub mod budget;
 mod collect;
+mod compact;
 mod diff;
 mod find;
 mod html;

@@ -50,6 +50,8 @@ pub struct Page {
     pub(crate) modal: Option<usize>,
     /// What the reader should know about the read itself.
     pub(crate) notes: Vec<String>,
+    /// Rows are written without their outer bars.
+    pub(crate) bare_rows: bool,
     pub(crate) subjects: HashMap<Element, Subject>,
     /// The controls of each role and name, in reading order.
     pub(crate) namesakes: HashMap<u64, Vec<usize>>,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use tabrein_protocol::model::{BlockKind, Control};
 
 use crate::Identity;
+use crate::compact::bare_row;
 use crate::output::{Mention, Output, clip, escape, quote};
 use crate::page::{Block, Element, Line, LineKind, Page, Span, Subject};
 
@@ -30,6 +31,10 @@ impl Page {
             View::Controls | View::Links => self.control_list(view),
             _ => self.drafts(view),
         };
+        self.with_notes(drafts)
+    }
+
+    pub(crate) fn with_notes(&self, drafts: Vec<Draft>) -> Vec<Output> {
         let notes = self.notes.iter().map(|note| Output::from(format!("note: {note}")));
         notes.chain(drafts.into_iter().map(|draft| self.bind(draft, false))).collect()
     }
@@ -71,7 +76,7 @@ impl Page {
     }
 
     /// The lines in `<main>`; without one, all but navigation, banners and footers.
-    fn main_lines(&self) -> Vec<usize> {
+    pub(crate) fn main_lines(&self) -> Vec<usize> {
         let main = self.blocks.iter().filter(|block| block.kind == BlockKind::Main).max_by_key(|main| main.lines.len());
         let range =
             main.map(|main| main.lines.clone()).filter(|lines| !lines.is_empty()).unwrap_or(0..self.lines.len());
@@ -309,6 +314,7 @@ impl Page {
             LineKind::Fence if view == View::Text => None,
             LineKind::Note => Some(draft.after("note: ")),
             LineKind::Code => Some(draft.defused()),
+            LineKind::Row if self.bare_rows && view != View::Markdown => Some(bare_row(line, draft).defused()),
             _ => (draft.text.len() > start).then(|| draft.defused()),
         }
     }

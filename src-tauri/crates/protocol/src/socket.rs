@@ -76,11 +76,14 @@ pub struct Agent {
     /// Each has the settings' keys, and narrows them for this agent.
     #[serde(default)]
     pub policies: Vec<Value>,
+    /// Its replies leave out what repeats: a row's outer bars, and a site's navigation.
+    #[serde(default)]
+    pub compact: bool,
 }
 
 impl Agent {
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), one_shot: false, policies: Vec::new() }
+        Self { name: name.into(), one_shot: false, policies: Vec::new(), compact: false }
     }
 }
 
