@@ -383,7 +383,11 @@ export type Stillness = {
 /**
  * The document has begun to navigate away.
  */
-leaving: boolean, busy: boolean, };
+leaving: boolean, busy: boolean,
+/**
+ * How long after the question the last frame began, in which nothing changed.
+ */
+still_from_ms: number, };
 
 export type Stored = { name: Raw, value: Raw | null, length: number,
 /**

@@ -34,6 +34,7 @@ export class Activity {
   fetched = new Map<string, number>();
   /** Goes up at each event, so that a wait can tell whether anything happened meanwhile. */
   events = 0;
+  lastEvent = 0;
   onEvent: (() => void) | undefined;
   expiry: ReturnType<typeof setTimeout> | undefined;
 
@@ -45,6 +46,7 @@ export class Activity {
 
   signal(): void {
     this.events++;
+    this.lastEvent = performance.now();
     this.onEvent?.();
   }
 
@@ -136,7 +138,7 @@ onNavigation(
 onNavigation(events.onCommitted, (activity, { documentId }) => {
   activity.arrival = documentId;
   activity.error = null;
-  activity.documents.clear();
+  activity.documents = new Set([documentId]);
   for (const [key, request] of activity.pending)
     if (request.until - REQUEST_MS < activity.phaseSince) activity.pending.delete(key);
   activity.fetched.clear();

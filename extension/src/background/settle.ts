@@ -1,6 +1,6 @@
 // Waits for what an action started, and no longer.
 import { Refusal } from "../commands.ts";
-import type { Settled, WorkerCommands } from "../protocol.gen.ts";
+import type { Settled, Stillness, WorkerCommands } from "../protocol.gen.ts";
 import { type Activity, activityOf, end, type Phase } from "./activity.ts";
 import { bounded, send } from "./debugger.ts";
 import { callScript, prepare } from "./script.ts";
@@ -63,9 +63,12 @@ async function waitForRest(
       await nextEvent(activity, Math.min(giveUp, ...[...activity.pending.values()].map((request) => request.until)));
       continue;
     }
-    const events = activity.events;
-    const { leaving, busy } = await quiet(tab, activity);
+    const { events, phaseSince } = activity;
+    const { leaving, busy, still_from_ms } = await quiet(tab, activity);
     outcome.busy ||= busy;
+    // A request that ended before the page's last still frame has had its effect.
+    const isOver = activity.pending.size === 0 && activity.lastEvent < now + still_from_ms;
+    if (isOver && !leaving && activity.phaseSince === phaseSince) return;
     if (leaving && activity.events === events) await nextEvent(activity, performance.now() + LEAVING_MS);
     if (activity.events === events || busy) return;
   }
@@ -93,19 +96,28 @@ function nextEvent(activity: Activity, until: number): Promise<void> {
   return promise.finally(() => clearTimeout(timer));
 }
 
-async function quiet(tab: number, activity: Activity): Promise<{ leaving: boolean; busy: boolean }> {
-  const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
-  const documents = new Set([...activity.documents, ...(top && !top.errorOccurred ? [top.documentId] : [])]);
-  const ask = (document: string) =>
-    callScript(tab, document, "Quiet").catch((error: unknown) => {
+async function quiet(tab: number, activity: Activity): Promise<Stillness> {
+  const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
+  const ask = (document: string): Promise<Stillness> =>
+    callScript(tab, document, "Quiet").catch(async (error: unknown) => {
       if (!(error instanceof Refusal) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
         throw error;
       activity.documents.delete(document);
-      return { leaving: error.failure === "gone" && document === top?.documentId, busy: false };
+      const leaving = error.failure === "gone" && document === (await topFrame)?.documentId;
+      return { leaving, busy: false, still_from_ms: 0 };
     });
-  const answers = await Promise.all([...documents].map(ask));
-  if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new Refusal("no_tab")));
-  return { leaving: answers.some((answer) => answer.leaving), busy: answers.some((answer) => answer.busy) };
+  const watched = [...activity.documents];
+  const askTop = async (): Promise<Stillness | Stillness[]> => {
+    const top = await topFrame;
+    if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new Refusal("no_tab")));
+    return top && !top.errorOccurred && !watched.includes(top.documentId) ? ask(top.documentId) : [];
+  };
+  const answers = (await Promise.all([...watched.map(ask), askTop()])).flat();
+  return {
+    leaving: answers.some((answer) => answer.leaving),
+    busy: answers.some((answer) => answer.busy),
+    still_from_ms: answers.length > 0 ? Math.min(...answers.map((answer) => answer.still_from_ms)) : 0,
+  };
 }
 
 /** Once the tab has loaded or closed, or the time is up. */

@@ -105,6 +105,7 @@ export async function quiet(): Promise<Stillness> {
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
   let changed = false;
+  let stillFrom = start;
   const note = (): void => {
     changed = true;
   };
@@ -112,6 +113,7 @@ export async function quiet(): Promise<Stillness> {
   addEventListener("scroll", note, true);
   for (let busyFrames = 0; busyFrames < MAX_BUSY_FRAMES; ) {
     changed = false;
+    const frameFrom = performance.now();
     await nextFrame();
     const patience = state ? left(patienceFor(state)) : 0;
     const animations = left(MAX_ANIMATION_MS) > 0 ? startedAnimations(state) : [];
@@ -126,6 +128,7 @@ export async function quiet(): Promise<Stillness> {
     } else if (changed) busyFrames++;
     else {
       listenForStir(!document.hidden);
+      stillFrom = frameFrom;
       break;
     }
   }
@@ -133,7 +136,7 @@ export async function quiet(): Promise<Stillness> {
   removeEventListener("scroll", note, true);
   const leaving = state?.leaving ?? false;
   if (state) state.leaving = false;
-  return { leaving, busy: Boolean(state?.requests) };
+  return { leaving, busy: Boolean(state?.requests), still_from_ms: stillFrom - start };
 }
 
 /** A slow timer mostly tidies up. It is the action's result only if the page has shown none yet. */

@@ -202,6 +202,8 @@ pub struct Stillness {
     /// The document has begun to navigate away.
     pub leaving: bool,
     pub busy: bool,
+    /// How long after the question the last frame began, in which nothing changed.
+    pub still_from_ms: f64,
 }
 
 #[derive(Debug, Deserialize, TS)]
