@@ -36,20 +36,20 @@ export async function advance(wish: ScriptCommands["Advance"]["params"]): Promis
   return isSure || (await focus({ node: wish.node, select: "all" })) === "done" ? field : null;
 }
 
+/** Nothing listens, so a field needs neither the focus nor an event. */
 export function insertAll({ texts, version }: ScriptCommands["InsertAll"]["params"]): number {
   let count = 0;
   for (const [node, text] of texts) {
     const target = element(node);
     const isPlain = isOutsideShadows(target) && plainField(node, version);
     if (!isPlain || !isTextField(target)) break;
-    moveFocus(target);
-    if (focusedElement() !== target) break;
-    document.execCommand("insertText", false, text);
-    // The browser finds fault only with what a key has typed.
-    const isKept = target.value === text && target.validity.valid && text.length >= target.minLength;
-    if (!isKept) target.value = "";
-    target.blur();
-    if (!isKept) break;
+    // The browser holds only what a key has typed to these two limits.
+    if (text.length < target.minLength || (target.maxLength >= 0 && text.length > target.maxLength)) break;
+    target.value = text;
+    if (target.value !== text || !target.validity.valid) {
+      target.value = "";
+      break;
+    }
     count++;
   }
   return count;
