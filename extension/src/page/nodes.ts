@@ -2,9 +2,14 @@
 import { Refusal } from "../commands.ts";
 import { isConnected, knownRoots } from "./dom.ts";
 
+const FEW = 500;
+const GROWTH = 1.1;
+
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
 let last = 0;
+/** How many elements the last pruning left. */
+let kept = 0;
 
 export function nodeOf(element: Element): number {
   let node = numbers.get(element);
@@ -29,6 +34,9 @@ export function isThere(node: number): boolean {
 
 /** Lets go of elements and shadow trees that have left the page, so that they can be collected. */
 export function prune(): void {
-  for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
   knownRoots();
+  // Asking each of many is worth it only once enough have come since to have taken the place of others.
+  if (elements.size > FEW && elements.size < kept * GROWTH) return;
+  for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
+  kept = elements.size;
 }

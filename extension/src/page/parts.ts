@@ -38,6 +38,8 @@ export class Parts<Trace> {
   /** Anything in these may have. */
   private restyled = new Set<Node>();
   private ticked = new Set<Element>();
+  /** What this walk has found to have the pointer or the focus, or to move. */
+  private restless: Restless | undefined;
   private changes = 0;
   private setting: unknown[] = [];
   private expiry: ReturnType<typeof setTimeout> | undefined;
@@ -49,6 +51,7 @@ export class Parts<Trace> {
     if (setting.some((value, at) => value !== this.setting[at])) this.forget();
     this.setting = setting;
     this.noteTicks();
+    this.restless = undefined;
     if (this.known.size > 0) this.noteRestless();
   }
 
@@ -105,15 +108,9 @@ export class Parts<Trace> {
   }
 
   private noteRestless(): void {
-    for (const root of knownRoots()) {
-      if (root.activeElement) this.touch(root.activeElement);
-      // In quirks mode, `:hover` alone matches only links.
-      for (const hovered of root.querySelectorAll(":hover:not(:root)")) this.touch(hovered);
-      for (const { effect, playState } of root.getAnimations()) {
-        const target = playState === "running" && effect instanceof KeyframeEffect ? effect.target : null;
-        if (target) this.restyle(target);
-      }
-    }
+    this.restless ??= findRestless();
+    for (const element of this.restless.attended) this.touch(element);
+    for (const element of this.restless.moving) this.restyle(element);
   }
 
   /** A tick box switches what follows it on many a page that has no script for that. */
@@ -135,6 +132,23 @@ export class Parts<Trace> {
     let outer: Node | null = node instanceof ShadowRoot ? node.host : node;
     for (; outer && !this.changed.has(outer); outer = parentOf(outer)) this.changed.add(outer);
   }
+}
+
+type Restless = { attended: Element[]; moving: Element[] };
+
+function findRestless(): Restless {
+  const roots = knownRoots();
+  const movedBy = ({ effect, playState }: Animation): Element | Element[] =>
+    (playState === "running" && effect instanceof KeyframeEffect && effect.target) || [];
+  // In quirks mode, `:hover` alone matches only links.
+  const attendedIn = (root: Document | ShadowRoot): Element[] => [
+    ...(root.activeElement ? [root.activeElement] : []),
+    ...root.querySelectorAll(":hover:not(:root)"),
+  ];
+  return {
+    attended: roots.flatMap(attendedIn),
+    moving: roots.flatMap((root) => root.getAnimations()).flatMap(movedBy),
+  };
 }
 
 // Not `nextElementSibling`, in place of which a form may give a field of that name.
@@ -167,22 +181,19 @@ function lookOf<Trace>(part: Part<Trace>, bounds: Sight["bounds"]): number {
   const { left, top, right, bottom } = boxOf(part.element);
   if (left < bounds.left - 1 || top < bounds.top - 1 || right > bounds.right + 1 || bottom > bounds.bottom + 1)
     return Number.NaN;
-  let hash = 0;
-  const add = (value: number | boolean): void => {
-    hash = Math.imul(hash ^ Math.round(Number(value)), 0x01000193) + 1;
-  };
-  add(bottom - top);
-  add(right - left < 2);
+  let hash = mix(mix(0, bottom - top), right - left < 2 ? 1 : 0);
   part.members ??= [part.element, ...inside(part.element, "*")];
   part.ticks ??= part.members.filter((member) => member instanceof HTMLInputElement);
-  for (const member of part.members) add(checkVisibility.call(member, VISIBLE));
+  for (const member of part.members) hash = mix(hash, checkVisibility.call(member, VISIBLE) ? 1 : 0);
   for (const tick of part.ticks) {
-    for (const state of [tick.checked, tick.indeterminate, matches(tick, ":user-invalid")]) add(state);
-    add(labelsOf(tick).length);
+    const states = [tick.checked, tick.indeterminate, matches(tick, ":user-invalid"), labelsOf(tick).length];
+    hash = states.map(Number).reduce(mix, hash);
   }
   for (const shaped of part.shaped) {
     const box = boxOf(shaped);
-    for (const side of [box.left - left, box.top - top, box.width, box.height, shaped.scrollHeight]) add(side);
+    hash = [box.left - left, box.top - top, box.width, box.height, shaped.scrollHeight].reduce(mix, hash);
   }
   return hash;
 }
+
+const mix = (hash: number, value: number): number => Math.imul(hash ^ Math.round(value), 0x01000193) + 1;

@@ -1,6 +1,6 @@
 // Tells the host only those items that it does not have from the last walk.
 import type { Packed, Walked } from "../protocol.gen.ts";
-import { nodeOpenedBy } from "./stream.ts";
+import { nodeOpenedBy, type Repeat } from "./stream.ts";
 
 type Patch = Pick<Walked, "items" | "kept">;
 
@@ -8,23 +8,36 @@ const isSame = (one: Packed | undefined, other: Packed | undefined): boolean =>
   one === other ||
   (typeof one === "object" && typeof other === "object" && JSON.stringify(one) === JSON.stringify(other));
 
-export function patch(old: Packed[], now: Packed[]): Patch {
+/** `repeats` are known to be in both. */
+export function patch(old: Packed[], now: Packed[], repeats: Repeat[]): Patch {
   const { items, kept }: Patch = { items: [], kept: [] };
   let places: Map<number | undefined, number> | undefined;
-  let from = 0;
-  for (const item of now) {
-    if (!isSame(item, old[from])) {
-      // The two have come out of step, and a block that is in both brings them together again.
-      const node = nodeOpenedBy(item);
-      if (node !== undefined) places ??= placesOfBlocks(old);
-      from = places?.get(node) ?? from;
-    }
+  let [at, from] = [0, 0];
+  const keep = (count: number): void => {
     const run = kept.at(-1);
-    if (!isSame(item, old[from])) items.push(item);
-    else if (run && run.before === items.length && run.from + run.count === from) run.count++;
-    else kept.push({ before: items.length, from, count: 1 });
-    from++;
+    if (run && run.before === items.length && run.from + run.count === from) run.count += count;
+    else kept.push({ before: items.length, from, count });
+  };
+  const compareUpTo = (end: number): void => {
+    for (; at < end; at++, from++) {
+      const item = now[at] as Packed;
+      // Where the two have come out of step, a block that is in both brings them together again.
+      const node = isSame(item, old[from]) ? undefined : nodeOpenedBy(item);
+      if (node !== undefined) {
+        places ??= placesOfBlocks(old);
+        from = places.get(node) ?? from;
+      }
+      if (isSame(item, old[from])) keep(1);
+      else items.push(item);
+    }
+  };
+  for (const repeat of repeats) {
+    compareUpTo(repeat.at);
+    from = repeat.from;
+    keep(repeat.count);
+    [at, from] = [at + repeat.count, from + repeat.count];
   }
+  compareUpTo(now.length);
   return { items, kept };
 }
 

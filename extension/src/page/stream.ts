@@ -16,9 +16,14 @@ export function nodeOpenedBy(item: Packed | undefined): number | undefined {
   return typeof item === "object" && "open" in item ? item.open.node : undefined;
 }
 
+/** `count` items that begin `at` here, and began at `from` in the earlier walk. */
+export type Repeat = { at: number; from: number; count: number };
+
 /** Builds the page model's items. Neighbouring text is joined, and a block that holds nothing is never sent. */
 export class Stream {
   readonly items: Packed[] = [];
+  /** In order, the runs of `items` that were taken from the earlier walk's. */
+  readonly repeats: Repeat[] = [];
   characters = 0;
   private unsent: Block[] = [];
   private text = "";
@@ -41,8 +46,11 @@ export class Stream {
   repeat(earlier: Packed[], from: number, count: number): number {
     this.flush();
     this.sendBlocks();
-    for (let at = from; at < from + count; at++) this.items.push(earlier[at] as Packed);
-    return this.items.length - count;
+    const [at, run] = [this.items.length, this.repeats.at(-1)];
+    if (run && run.at + run.count === at && run.from + run.count === from) run.count += count;
+    else this.repeats.push({ at, from, count });
+    for (let next = from; next < from + count; next++) this.items.push(earlier[next] as Packed);
+    return at;
   }
 
   breakLine(): void {

@@ -99,7 +99,7 @@ export function walk(wish: Wish): Walked {
   if (!isPlain) return { version: ~(wish.since ?? 0) >>> 0, items, kept: [], ...facts, passed };
 
   parts.keep(walker.nodes >= LARGE_PAGE_NODES && !walker.cut ? walker.parts : []);
-  const told = wish.since === last.version ? patch(last.items, items) : { items, kept: [] };
+  const told = wish.since === last.version ? patch(last.items, items, walker.stream.repeats) : { items, kept: [] };
   const isSame = JSON.stringify(facts) === last.facts && told.items.length === 0 && isOneRun(told.kept, last.items);
   last = { version: isSame ? last.version : (last.version + 1) >>> 0, items, facts: JSON.stringify(facts) };
   noteWalk(last.version);
@@ -334,6 +334,7 @@ class Walker {
       children = children.filter((child) => child instanceof Element && tagOf(child) === "summary");
     }
     let shows: boolean | undefined;
+    let keepsLines: boolean | undefined;
     for (const child of children) {
       if (this.isSpent()) return;
       if (child instanceof Element) {
@@ -342,7 +343,9 @@ class Walker {
         const { data } = child;
         const isBlank = !/\S/.test(data);
         if (!isBlank) shows ??= this.wish.hidden_text || showsText(child, element, style, context.sight);
-        if (isBlank || shows) this.text(data, element, style, context);
+        if (data.includes("\n"))
+          keepsLines ??= style.whiteSpaceCollapse !== "collapse" && !matches(element, "pre,pre *");
+        if (isBlank || shows) this.text(data, keepsLines, context);
         if (isBlank) continue;
         if (!shows) entangle();
         if (!shows && !this.inHiddenPassage && !context.isLabel) this.hidden++;
@@ -351,10 +354,9 @@ class Walker {
     }
   }
 
-  private text(text: string, parent: Element, style: CSSStyleDeclaration, context: Context): void {
+  private text(text: string, keepsLines: boolean | undefined, context: Context): void {
     const room = MAX_CHARACTERS - this.stream.characters;
     if (text.length > room) this.cut = "text";
-    const keepsLines = text.includes("\n") && style.whiteSpaceCollapse !== "collapse" && !matches(parent, "pre,pre *");
     if (!keepsLines) {
       this.stream.addText(text.slice(0, room), context.isLabel);
       return;

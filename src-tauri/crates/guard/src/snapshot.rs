@@ -117,7 +117,9 @@ impl Redactor {
             };
             run.found = whole.map_or_else(|| self.find_in(&run), |kind| vec![(0..run.text.len(), kind)]);
             visit(&run);
-            previous = std::mem::take(&mut run).text;
+            std::mem::swap(&mut previous, &mut run.text);
+            run.text.clear();
+            run.pieces.clear();
         }
     }
 

@@ -1,7 +1,34 @@
-//! Gives freed memory back to the system. By itself glibc keeps most of what a large page once needed.
+//! Frees a large page's memory once the agent has its answer.
 
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::known::Known;
+
+/// In this time a call cannot have used much memory.
+const SHORT_CALL: Duration = Duration::from_millis(30);
+
+thread_local! {
+    static OUTDATED: Cell<Option<Rc<Known>>> = const { Cell::new(None) };
+}
+
+/// Keeps a read that a later one has replaced until [`tidy`], or until the next such read.
+pub fn drop_later(outdated: Option<Rc<Known>>) {
+    OUTDATED.set(outdated);
+}
+
+/// After a call that took this long.
+pub fn tidy(took: Duration) {
+    OUTDATED.set(None);
+    if took > SHORT_CALL {
+        give_back();
+    }
+}
+
+/// By itself glibc keeps most of what a large page once needed.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn give_back() {
+fn give_back() {
     #[expect(unsafe_code, reason = "glibc's own interface is C")]
     unsafe extern "C" {
         /// It takes no pointer, and any size is allowed.
@@ -11,4 +38,4 @@ pub fn give_back() {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn give_back() {}
+fn give_back() {}

@@ -22,6 +22,7 @@ use tokio::time::timeout;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
 use crate::known::{Known, RawTree};
+use crate::memory;
 use crate::survey::Survey;
 
 const MAX_FRAMES: usize = 100;
@@ -97,9 +98,9 @@ impl Job<'_> {
             return Ok(Seen { state, page: lay_out() });
         }
         let rules = self.caller.rules.clone();
-        let unchanged = known.filter(|known| known.tree == tree && Rc::ptr_eq(&known.rules, &rules));
-        self.caller.agent.note_look(&self.tab.handle, |look| look.known = None);
+        let unchanged = known.as_ref().filter(|known| known.tree == tree && Rc::ptr_eq(&known.rules, &rules));
         let page = unchanged.map_or_else(lay_out, |known| known.page.clone());
+        memory::drop_later(known);
         let known = Rc::new(Known { tree, page: page.clone(), rules, silent });
         self.caller.agent.note_look(&self.tab.handle, |look| look.known = Some(known));
         Ok(Seen { state, page })

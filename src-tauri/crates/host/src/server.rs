@@ -23,8 +23,6 @@ use crate::memory;
 
 /// A client that has this many requests running, or as many answers unread, gets no more until some are done.
 const MAX_IN_FLIGHT: usize = 64;
-/// In this time a call cannot have used much memory.
-const SHORT_CALL: Duration = Duration::from_millis(30);
 
 struct Session {
     host: Rc<Host>,
@@ -113,11 +111,9 @@ impl Session {
                     let spent = Duration::from_millis(spent_ms);
                     let start = Instant::now();
                     answer(FromHost::Outcome(call::run(host, agent, &tool, args, planned, spent, cancelled).await)).await;
-                    if start.elapsed() > SHORT_CALL {
-                        // The answer goes first.
-                        yield_now().await;
-                        memory::give_back();
-                    }
+                    // The answer goes first.
+                    yield_now().await;
+                    memory::tidy(start.elapsed());
                 });
             }
             ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(host.status().await)).await }),

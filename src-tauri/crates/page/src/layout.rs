@@ -3,7 +3,7 @@
 use tabrein_protocol::model::{self, BlockKind, Content, Item, Limit};
 
 use crate::output::{clip, quote};
-use crate::page::{Block, Element, FrameEntry, FrameTree, Line, LineKind, Page, Placed, Span, Subject, name_key};
+use crate::page::{Block, Element, FrameEntry, FrameTree, Line, LineKind, Page, Placed, Span, name_key};
 use crate::render::MAX_NAME_CHARS;
 
 const MAX_INDENT: usize = 6;
@@ -30,6 +30,8 @@ struct Layout {
     open: Vec<usize>,
     /// The outermost open row or heading. All inside it goes on one line.
     flat: Option<usize>,
+    /// A block has begun or ended in that line, so a space comes before its next content.
+    has_gap: bool,
     code: Option<usize>,
     lists: usize,
     quotes: usize,
@@ -45,6 +47,7 @@ impl Layout {
         self.page.frames.push(FrameEntry { document: tree.document, url: tree.url, title, holder });
         self.hidden += tree.snapshot.hidden;
         self.page.notes.extend(tree.snapshot.cut.map(partial_read));
+        self.page.blocks.reserve(1 + tree.snapshot.items.iter().filter(|item| matches!(item, Item::Open(_))).count());
         let depth = self.open.len();
         self.open(holder.unwrap_or(Element { frame, node: 0 }), BlockKind::Plain, None, None);
         if let Some(note) = unreadable(tree.snapshot.content) {
@@ -80,10 +83,11 @@ impl Layout {
 
     fn control(&mut self, mut control: model::Control<String>, frame: usize) {
         // Cut here, after redaction: a secret cut in half would not be known for one.
-        control.name = clip(&control.name, MAX_NAME_CHARS);
+        if control.name.len() > MAX_NAME_CHARS {
+            control.name = clip(&control.name, MAX_NAME_CHARS);
+        }
         control.text = control.text.map(|text| clip(&text, MAX_NAME_CHARS));
         let index = self.page.controls.len();
-        self.page.subjects.insert(Element { frame, node: control.node }, Subject::Control(index));
         self.page.namesakes.entry(name_key(&control)).or_default().push(index);
         self.page.controls.push(Placed { control, frame, line: self.page.lines.len(), block: self.block() });
         self.push(Span::Control(index));
@@ -96,9 +100,6 @@ impl Layout {
         let (index, line, control) = (self.page.blocks.len(), self.page.lines.len(), self.page.controls.len());
         let (parent, name) = (self.open.last().copied(), name.unwrap_or_default());
         self.page.blocks.push(Block { kind, element, parent, name, lines: line..line, controls: control..control });
-        if kind != BlockKind::Mark {
-            self.page.subjects.entry(element).or_insert(Subject::Block(index));
-        }
         self.open.push(index);
         match kind {
             BlockKind::Cell if self.line.kind == LineKind::Row => self.line.spans.push(Span::Cell(index)),
@@ -154,6 +155,11 @@ impl Layout {
         if self.line.spans.is_empty() && self.flat.is_none() {
             self.line.block = self.block();
         }
+        if std::mem::take(&mut self.has_gap)
+            && self.line.spans.last().is_some_and(|last| !matches!(last, Span::Cell(_)))
+        {
+            self.line.spans.push(Span::Text(" ".to_owned()));
+        }
         self.line.spans.push(span);
     }
 
@@ -177,7 +183,8 @@ impl Layout {
 
     fn end_line(&mut self) {
         if self.flat.is_some() {
-            return self.line.spans.push(Span::Text(" ".to_owned()));
+            self.has_gap = true;
+            return;
         }
         let mut line = std::mem::take(&mut self.line);
         let in_code = self.code.is_some() && line.kind == LineKind::Text;

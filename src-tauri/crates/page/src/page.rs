@@ -1,6 +1,6 @@
 //! A whole page, its frames in place, as lines of text and controls.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -52,7 +52,8 @@ pub struct Page {
     pub(crate) notes: Vec<String>,
     /// Rows are written without their outer bars.
     pub(crate) bare_rows: bool,
-    pub(crate) subjects: HashMap<Element, Subject>,
+    /// The controls, once one has been asked for.
+    pub(crate) by_element: OnceCell<HashMap<Element, Subject>>,
     /// The controls of each role and name, in reading order.
     pub(crate) namesakes: HashMap<u64, Vec<usize>>,
     /// For each block that has been asked about, its children by their wording.
@@ -124,7 +125,10 @@ impl Page {
     }
 
     pub fn subject(&self, element: Element) -> Option<Subject> {
-        self.subjects.get(&element).copied()
+        let controls = self.by_element.get_or_init(|| self.controls().map(|(it, _)| (self.element(it), it)).collect());
+        // Blocks are many, and seldom asked for.
+        let is_block = |block: &Block| block.element == element && block.kind != BlockKind::Mark;
+        controls.get(&element).copied().or_else(|| self.blocks.iter().position(is_block).map(Subject::Block))
     }
 
     pub fn frame_of(&self, document: &str) -> Option<usize> {

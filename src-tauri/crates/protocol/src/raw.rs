@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 /// It has no `Display` and no `Serialize`, and its `Debug` shows only a length, so it cannot become a reply, an error
 /// or a log line. The way out is `tabrein_guard::Redactor`; clippy denies [`Raw::expose`] anywhere else.
 #[derive(Clone, Default, PartialEq, Eq, Deserialize, TS)]
-pub struct Raw(String);
+pub struct Raw(#[ts(as = "String")] Arc<str>);
 
 impl Raw {
     pub fn expose(&self) -> &str {
@@ -22,7 +23,7 @@ impl Raw {
 
 impl From<&str> for Raw {
     fn from(text: &str) -> Self {
-        Self(text.to_owned())
+        Self(text.into())
     }
 }
 
