@@ -1,5 +1,5 @@
 // The results as an SVG: a bar for each tool in each row, time on the left and tokens on the right.
-import { figures, number } from "./tables.mjs";
+import { figures, number, rivals } from "./tables.mjs";
 
 const COLOURS = ["#2563eb", "#a8b0bd", "#7b8494", "#4b5363"];
 const [WIDTH, MARGIN, COLUMN, LONGEST, BAR, TOP] = [900, 20, 440, 320, 13, 56];
@@ -14,7 +14,7 @@ export function chart(results) {
     if (rows.at(-1)?.[0].title === figure.title) rows.at(-1).push(figure);
     else rows.push([figure]);
   }
-  const rowHeight = results.tools.length * BAR + 30;
+  const rowHeight = rivals(results).length * BAR + 30;
   const bars = ({ values, unit }, x, y) => {
     const most = Math.max(...values.filter((value) => value !== undefined));
     return values.flatMap((value, at) => {
@@ -28,7 +28,7 @@ export function chart(results) {
     const title = text(MARGIN, y + 12, row[0].title, ' font-weight="bold" font-size="12"');
     return [title, ...row.flatMap((figure, column) => bars(figure, MARGIN + column * COLUMN, y + 19))];
   });
-  const legend = results.tools.flatMap(({ name }, at) => [
+  const legend = rivals(results).flatMap(({ name }, at) => [
     box(MARGIN + at * 180, 14, 22, COLOURS[at]),
     text(MARGIN + at * 180 + 28, 24, name, ' font-size="12"'),
   ]);

@@ -5,10 +5,11 @@ import { megabytes } from "./processes.mjs";
 import { connect } from "./server.mjs";
 import { agentBrowser } from "./tools/agent-browser.mjs";
 import { devtools } from "./tools/devtools.mjs";
+import { floor } from "./tools/floor.mjs";
 import { playwright } from "./tools/playwright.mjs";
-import { tabrein } from "./tools/tabrein.mjs";
+import { compact, tabrein } from "./tools/tabrein.mjs";
 
-export const TOOLS = { tabrein, playwright, devtools, "agent-browser": agentBrowser };
+export const TOOLS = { tabrein, playwright, devtools, "agent-browser": agentBrowser, floor, compact };
 export const ROWS = ["start", ...Object.keys(JOBS).toSpliced(-1, 0, "memory")];
 const STARTS = 5;
 
@@ -24,7 +25,7 @@ export async function startBench(options) {
 
 export async function startTool({ rig, viewport }, name) {
   const tool = await TOOLS[name](rig, viewport);
-  const server = await connect(tool.launchForWork ?? tool.launch);
+  const server = tool.server ?? (await connect(tool.launchForWork ?? tool.launch));
   rig.onClose(() => server.client.close());
   const driver = await tool.drive(server);
   rig.onClose(() => driver.stop?.());
@@ -40,10 +41,10 @@ export async function compare(names, rows, log) {
     const results = {};
     for (const row of ROWS.filter((row) => rows.includes(row))) {
       const measure = { start: starts, memory }[row] ?? ((tools) => inTurns(bench, tools, JOBS[row], log));
-      results[row] = await measure(tools);
+      results[row] = await measure(tools.filter((tool) => tool.rows?.includes(row) ?? true));
       log(row, results[row].tools);
     }
-    return { tools: tools.map(({ name, version }) => ({ name, version })), rows: results };
+    return { tools: tools.map(({ name, version, aside }) => ({ name, version, aside })), rows: results };
   } finally {
     await bench.rig.close();
   }

@@ -11,10 +11,10 @@ const CLICKS = 9;
 /** Shorter than the time for which a tab is kept drawing after a call. */
 const WATCH_S = 7;
 
-async function withBench(work, options) {
+async function withBench(work, options, tool = "tabrein") {
   const bench = await startBench(options);
   try {
-    return await work(bench, await startTool(bench, "tabrein"));
+    return await work(bench, await startTool(bench, tool));
   } finally {
     await bench.rig.close();
   }
@@ -41,6 +41,16 @@ const rowsOf = (rows) =>
       { ms: click, megabytes: peak(tool.processes()) },
     ];
   });
+
+const floorOf = (rows) =>
+  withBench(
+    async (bench, tool) => {
+      bench.urls.table = bench.rig.site.page(table(rows));
+      return { ms: await timed(tool, await clicking("table")(bench, tool, tool.ways.tools), CLICKS) };
+    },
+    {},
+    "floor",
+  );
 
 const tabsOf = (counts) =>
   withBench(
@@ -81,6 +91,7 @@ export async function growth() {
   return [
     { title: "Open a table and read it all: 2,000 and 20,000 rows", sizes: [few[0], many[0]] },
     { title: "Click on that table", sizes: [few[1], many[1]] },
+    { title: "That click, Chrome alone", sizes: [await floorOf(2000), await floorOf(20_000)] },
     { title: "List all tabs: 50 and 500", sizes: await tabsOf([50, 500]) },
     {
       title: `${CLICKS} clicks by each agent, all at once: 1 and 10 agents`,

@@ -128,13 +128,13 @@ export const JOBS = {
       };
     },
   },
-  stdtypes: { title: "Open stdtypes.html and read it all", turns: 3, prepare: opening("stdtypes", checkStdtypes) },
+  stdtypes: { title: "Open stdtypes.html and read it all", turns: 5, prepare: opening("stdtypes", checkStdtypes) },
   table: {
     title: "Open a table of 2,000 rows and read it all",
-    turns: 3,
+    turns: 5,
     prepare: opening("table", (tool, view) => checkTable(tool, view, 2000)),
   },
   "click-stdtypes": { title: "Click on stdtypes.html", acts: true, turns: 1, repeats: 3, prepare: clicking("counted") },
   "click-table": { title: "Click on that table", acts: true, turns: 1, repeats: 3, prepare: clicking("table") },
-  django: { title: "The Django admin job", acts: true, loads: true, turns: 3, prepare: djangoJob },
+  django: { title: "The Django admin job", acts: true, loads: true, turns: 5, prepare: djangoJob },
 };

@@ -15,7 +15,7 @@ export async function connect(launch) {
   return new Server(client, transport.pid);
 }
 
-class Server {
+export class Server {
   #calls = [];
   #runs = 0;
   /** The picture in the last reply that had one. */
@@ -26,13 +26,13 @@ class Server {
     this.pid = pid;
   }
 
-  /** The reply's text. A failure is thrown. */
+  /** The reply's text. A failure is thrown. The floor, which is no server, tells its own time. */
   async call(name, args = {}) {
     const start = performance.now();
-    const { content, isError } = await this.client.callTool({ name, arguments: args }, undefined, {
+    const { content, isError, ...timed } = await this.client.callTool({ name, arguments: args }, undefined, {
       timeout: CALL_LIMIT_MS,
     });
-    const ms = performance.now() - start;
+    const ms = timed.ms ?? performance.now() - start;
     const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
     this.#calls.push({ name, ms, text });
     if (isError) throw new Error(`${name} failed: ${text.slice(0, 400)}`);

@@ -7,39 +7,51 @@ export const number = (value) =>
 const markdown = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
-/** One entry for each figure that is compared: its row's title, its unit and each tool's value. */
-export function figures({ tools, rows }) {
+/** Those that have a column and a bar. */
+export const rivals = ({ tools }) => tools.filter(({ aside }) => !aside);
+
+/** One entry for each figure that is compared: its row's title, its unit, each tool's value and those aside. */
+export function figures(results) {
   const shown = { tabs: ["ms"], screenshot: ["ms"], memory: ["megabytes"], django: ["ms", "tokens", "calls"] };
-  return Object.entries(rows).flatMap(([row, { title, tools: taken }]) =>
-    (shown[row] ?? ["ms", "tokens"]).map((figure) => ({
+  return Object.entries(results.rows).flatMap(([row, { title, tools: taken }]) => {
+    const aside = (kind) => taken[results.tools.find(({ aside }) => aside === kind)?.name];
+    return (shown[row] ?? ["ms", "tokens"]).map((figure) => ({
       title,
       unit: UNITS[figure],
-      values: tools.map(({ name }) => taken[name][figure]),
-    })),
-  );
+      values: rivals(results).map(({ name }) => taken[name][figure]),
+      floor: figure === "ms" ? aside("floor")?.ms : undefined,
+      compact: figure === "tokens" ? aside("compact")?.tokens : undefined,
+    }));
+  });
 }
 
 function peers(results) {
-  const { tools, machine } = results;
+  const [tools, { machine }] = [rivals(results), results];
   const compares = tools.length > 1 && tools[0].name === "Tabrein";
-  const line = ({ title, unit, values }, at, all) => {
+  const line = ({ title, unit, values, floor }, at, all) => {
     const least = (some) => Math.min(...some.filter((value) => value !== undefined));
     const cell = (value) =>
       value === undefined ? "failed" : value === least(values) ? `**${number(value)}**` : number(value);
     const ratio = least(values.slice(1)) / values[0];
-    const lead = Number.isFinite(ratio) ? `${ratio < 2 ? ratio.toFixed(2) : number(ratio)}×` : "";
-    return [all[at - 1]?.title === title ? "" : title, unit, ...values.map(cell), ...(compares ? [lead] : [])];
+    const lead = Number.isFinite(ratio) ? `${ratio < 4 ? ratio.toFixed(2) : number(ratio)}×` : "";
+    const figures = [...values.map(cell), ...(compares ? [lead] : []), floor === undefined ? "" : number(floor)];
+    return [all[at - 1]?.title === title ? "" : title, unit, ...figures];
   };
-  const head = ["Work", "", ...tools.map(({ name }) => name), ...(compares ? ["Best peer ÷ Tabrein"] : [])];
+  const withCompact = ({ compact, ...figure }) =>
+    compact === undefined
+      ? figure
+      : [figure, { ...figure, unit: "tokens, `--compact`", values: figure.values.with(0, compact) }];
+  const names = tools.map(({ name }) => name);
+  const head = ["Work", "", ...names, ...(compares ? ["Best peer ÷ Tabrein"] : []), "Chrome alone"];
   const versions = tools.map(({ name, version }) => `${name} ${version}`).join(", ");
   const where = `Chromium ${machine.chromium}, Node ${machine.node}, Linux, ${machine.processor}`;
-  return `${markdown(head, figures(results).map(line))}\n\n${versions}.\n${where}.`;
+  return `${markdown(head, figures(results).flatMap(withCompact).map(line))}\n\n${versions}.\n${where}.`;
 }
 
 function growth(rows) {
   const pair = (sizes, figure) => {
     const [small, large] = sizes.map((size) => size[figure]);
-    return `${number(small)} → ${number(large)} (${(large / small).toFixed(1)}×)`;
+    return small === undefined ? "" : `${number(small)} → ${number(large)} (${(large / small).toFixed(1)}×)`;
   };
   const line = ({ title, sizes }) => [title, pair(sizes, "ms"), pair(sizes, "megabytes")];
   return markdown(["Work", "Time, ms", "Peak memory, MB"], rows.map(line));

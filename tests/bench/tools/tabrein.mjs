@@ -3,6 +3,13 @@ import { programOf, withDescendants } from "../processes.mjs";
 
 export const hostOf = (rig) => withDescendants(rig.browser.pid).filter((pid) => programOf(pid) === "tabrein");
 
+/** Only the rows in which it spends other tokens are measured. */
+export async function compact(rig) {
+  const usual = await tabrein(rig);
+  const launch = { ...usual.launch, args: ["mcp", "--compact"] };
+  return { ...usual, name: "Tabrein --compact", aside: "compact", rows: ["table", "django"], launch };
+}
+
 /** Default settings, in a tab of its own behind the user's. */
 export async function tabrein(rig) {
   return {
