@@ -1,7 +1,7 @@
 // Puts the tools through the jobs in turns, so that a slow spell of the machine falls on all of them.
 import { startRig, tokens } from "../support/index.mjs";
 import { JOBS, publish } from "./jobs.mjs";
-import { megabytes } from "./processes.mjs";
+import { lull, megabytes } from "./processes.mjs";
 import { connect } from "./server.mjs";
 import { agentBrowser } from "./tools/agent-browser.mjs";
 import { devtools } from "./tools/devtools.mjs";
@@ -34,6 +34,19 @@ export async function startTool({ rig, viewport }, name) {
 
 /** Answers with `{ tools, rows }`. A row has a title, and for each tool its figures or why it has none. */
 export async function compare(names, rows, log) {
+  // A second agent's pages would count toward the host's memory, so it gets a browser of its own, afterwards.
+  const results = await inOneRig(
+    names.filter((name) => name !== "compact"),
+    rows,
+    log,
+  );
+  if (!names.includes("compact")) return results;
+  const later = await inOneRig(["compact"], rows, log);
+  for (const [row, { tools }] of Object.entries(later.rows)) Object.assign(results.rows[row].tools, tools);
+  return { ...results, tools: [...results.tools, ...later.tools] };
+}
+
+async function inOneRig(names, rows, log) {
   const bench = await startBench();
   try {
     const tools = [];
@@ -54,6 +67,7 @@ async function starts(tools) {
   const samples = new Map(tools.map((tool) => [tool, []]));
   for (let turn = 0; turn < STARTS; turn++) {
     for (const tool of tools) {
+      await lull();
       const start = performance.now();
       const { client } = await connect(tool.launch);
       const listed = (await client.listTools()).tools;
@@ -83,6 +97,7 @@ async function inTurns(bench, tools, job, log) {
     for (const entry of entries.filter(({ error }) => !error)) {
       try {
         const work = await job.prepare(bench, entry.tool, entry.way);
+        await lull();
         for (let repeat = 0; repeat < (job.repeats ?? 1); repeat++)
           entry.samples.push(await entry.tool.server.metered(work));
       } catch (error) {

@@ -1,6 +1,8 @@
 // Memory and CPU time of the processes that the bench has started, from Linux's /proc.
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { cpus } from "node:os";
 import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 /** A process may end at any moment, and then has used nothing more. */
 function orElse(fallback, read) {
@@ -32,4 +34,17 @@ export function megabytes(pids, field = "VmRSS") {
 export function cpuMs(pids) {
   const ofThread = (pid) => (thread) => Number(proc(`${pid}/task/${thread}/schedstat`).split(" ")[0]);
   return sum(pids.flatMap((pid) => threadsOf(pid).map(ofThread(pid)))) / 1e6;
+}
+
+const LULL_MS = 50;
+const MAX_LULLS = 60;
+
+/** Until the cores are nearly idle, so that no run pays for what an earlier one left to do. */
+export async function lull() {
+  const idleMs = () => sum(cpus().map(({ times }) => times.idle));
+  for (let tries = 0; tries < MAX_LULLS; tries++) {
+    const before = idleMs();
+    await setTimeout(LULL_MS);
+    if (idleMs() - before >= 0.9 * LULL_MS * cpus().length) return;
+  }
 }

@@ -1,7 +1,7 @@
 // Where the time of Tabrein's calls goes, as the extension's worker sees it: in which of Chrome's APIs it waits.
 import { startBench, startTool } from "./compare.mjs";
 import { JOBS } from "./jobs.mjs";
-import { cpuMs } from "./processes.mjs";
+import { cpuMs, lull } from "./processes.mjs";
 
 /** Runs in the worker, and notes a span for each wait. */
 function trace() {
@@ -63,6 +63,7 @@ export async function profile(rows) {
       for (let turn = 0; turn < Math.min(job.turns, 3); turn++) {
         const work = await job.prepare(bench, tool, tool.ways.tools);
         await browser.inWorker("spans.length = 0");
+        await lull();
         const processes = tool.processes();
         own -= cpuMs(processes);
         for (let repeat = 0; repeat < (job.repeats ?? 1); repeat++, runs++)
