@@ -83,6 +83,14 @@ test("a click returns with what a transition reveals", async () => {
   assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Shown at last$/m);
 });
 
+test("a timer that a late response sets is waited for, though a toast's own patience has run out", async () => {
+  const tab =
+    await on.agent.open(`<p role=status id=toast></p><p id=out>Idle</p><button onclick="go()">Go</button><script>
+    const render = () => setTimeout(() => { out.textContent = "Rendered" }, 250);
+    const go = () => { toast.textContent = "Sent"; setTimeout(() => fetch("/hit.js").then(render), 150) }</script>`);
+  assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Rendered$/m);
+});
+
 test("confirm and prompt are named at once, block other calls, and take an answer", async () => {
   const tab = await on.agent.open(button("hit(out.textContent = confirm('Sure?') + ' ' + prompt('Name?', 'Bob'))"));
   assert.match(await tab.must("click", { target: "text=Go" }), /^clicked .*\ndialog confirm "Sure\?"$/);

@@ -128,7 +128,8 @@ export async function quiet(): Promise<Stillness> {
     } else if (changed) busyFrames++;
     else {
       listenForStir(!document.hidden);
-      stillFrom = frameFrom;
+      // What this wait has only run out of patience for gets more from a next one.
+      if (!(state && patienceFor(state) > 0) && startedAnimations(state).length === 0) stillFrom = frameFrom;
       break;
     }
   }
