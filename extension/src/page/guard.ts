@@ -20,6 +20,7 @@ const PRESS_EVENTS = [
 const EXPIRY_MS = 5000;
 
 let current: { stop: AbortController; landing: Landing; hovered: boolean } | undefined;
+let ends = 0;
 
 export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void {
   current?.stop.abort();
@@ -59,8 +60,11 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
 }
 
 export async function arm({ node, text }: ScriptCommands["Arm"]["params"]): Promise<Point | null> {
+  const endsBefore = ends;
   const point = await pointAtRest(element(node), text);
-  if (point) guard({ node, exact: true });
+  // The worker may have given up on a page that hung.
+  if (!point || ends !== endsBefore) return null;
+  guard({ node, exact: true });
   return point;
 }
 
@@ -79,6 +83,7 @@ export function hovered(): boolean {
 }
 
 export function endGuard(): Landing {
+  ends++;
   current?.stop.abort();
   return current?.landing ?? "unseen";
 }

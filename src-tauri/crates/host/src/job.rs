@@ -1,4 +1,4 @@
-//! A call's only way to the browser. Each command passes the gate again, so a pause stops a call half-way.
+//! A call's only way to the browser. Each message passes the gate again, so a pause stops a call half-way.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
