@@ -3,13 +3,13 @@ import { Refusal } from "../commands.ts";
 import { isConnected, knownRoots } from "./dom.ts";
 
 const FEW = 500;
-const GROWTH = 1.1;
+const DRIFT = 1.1;
 
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
 let last = 0;
-/** How many elements the last pruning left. */
-let kept = 0;
+/** How many elements the last pruning left, and how large the page was then. */
+let pruned = { kept: 0, pageNodes: 0 };
 
 export function nodeOf(element: Element): number {
   let node = numbers.get(element);
@@ -33,10 +33,10 @@ export function isThere(node: number): boolean {
 }
 
 /** Lets go of elements and shadow trees that have left the page, so that they can be collected. */
-export function prune(): void {
+export function prune(pageNodes: number): void {
   knownRoots();
-  // Asking each of many is worth it only once enough have come since to have taken the place of others.
-  if (elements.size > FEW && elements.size < kept * GROWTH) return;
+  // Asking each of many is worth it only once enough have come or gone.
+  if (elements.size > FEW && elements.size < pruned.kept * DRIFT && pageNodes * DRIFT > pruned.pageNodes) return;
   for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
-  kept = elements.size;
+  pruned = { kept: elements.size, pageNodes };
 }

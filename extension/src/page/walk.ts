@@ -82,7 +82,6 @@ const parts = new Parts<Trace>();
 let last = { version: crypto.getRandomValues(new Uint32Array(1))[0] ?? 0, items: [] as Packed[], facts: "" };
 
 export function walk(wish: Wish): Walked {
-  prune();
   const walker = new Walker(wish);
   const isPlain = !wish.markup && wish.mark === null;
   const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
@@ -91,6 +90,7 @@ export function walk(wish: Wish): Walked {
   const isRestyled = !isPlain || wish.care === "whole";
   if (root) walker.element(root, { sight: pageSight(), cursor: "auto", depth: 0, isLabel: false, isRestyled });
   walker.stream.flush();
+  prune(walker.nodes);
   const { items } = walker.stream;
   const index = window === parent ? null : indexOf(window, parent);
   const facts = { hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };

@@ -1,4 +1,4 @@
-// The least that Chrome must do for an extension that works in a hidden tab: load, take input, draw, and answer.
+// Chrome's part of a job in a hidden tab: it loads, takes input, draws, and answers the questions. Nothing is checked.
 import { askAll, askWhatShows, prepare, view } from "./questions.js";
 
 let tabId;

@@ -52,8 +52,8 @@ pub struct Page {
     pub(crate) notes: Vec<String>,
     /// Rows are written without their outer bars.
     pub(crate) bare_rows: bool,
-    /// The controls, once one has been asked for.
-    pub(crate) by_element: OnceCell<HashMap<Element, Subject>>,
+    /// Made when one is first asked for.
+    pub(crate) subjects: OnceCell<HashMap<Element, Subject>>,
     /// The controls of each role and name, in reading order.
     pub(crate) namesakes: HashMap<u64, Vec<usize>>,
     /// For each block that has been asked about, its children by their wording.
@@ -125,10 +125,13 @@ impl Page {
     }
 
     pub fn subject(&self, element: Element) -> Option<Subject> {
-        let controls = self.by_element.get_or_init(|| self.controls().map(|(it, _)| (self.element(it), it)).collect());
-        // Blocks are many, and seldom asked for.
-        let is_block = |block: &Block| block.element == element && block.kind != BlockKind::Mark;
-        controls.get(&element).copied().or_else(|| self.blocks.iter().position(is_block).map(Subject::Block))
+        // Later ones win: a control over its block, and an outer block over an inner one of the same element.
+        let index = || {
+            let blocks = (0..self.blocks.len()).rev().filter(|&at| self.blocks[at].kind != BlockKind::Mark);
+            let subjects = blocks.map(Subject::Block).chain((0..self.controls.len()).map(Subject::Control));
+            subjects.map(|subject| (self.element(subject), subject)).collect()
+        };
+        self.subjects.get_or_init(index).get(&element).copied()
     }
 
     pub fn frame_of(&self, document: &str) -> Option<usize> {
