@@ -87,7 +87,8 @@ test("a timer that a late response sets is waited for, though a toast's own pati
   const tab =
     await on.agent.open(`<p role=status id=toast></p><p id=out>Idle</p><button onclick="go()">Go</button><script>
     const render = () => setTimeout(() => { out.textContent = "Rendered" }, 250);
-    const go = () => { toast.textContent = "Sent"; setTimeout(() => fetch("/hit.js").then(render), 150) }</script>`);
+    const load = () => fetch("/hit.js").then((response) => response.text()).then(render);
+    const go = () => { toast.textContent = "Sent"; setTimeout(load, 150) }</script>`);
   assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Rendered$/m);
 });
 
