@@ -294,3 +294,23 @@ describe("a form in which no script listens to typing", () => {
     });
   }
 });
+
+test("a key that Chrome acknowledges but drops is not told as pressed", async () => {
+  await on.rig.set("input", "trusted");
+  const url = on.site.page(form("<input name=a aria-label=Entry>"));
+  const tab = await on.agent.open(url);
+  // A page does the same until it has first been drawn.
+  const { cdp } = on.rig.browser;
+  const { targetId } = (await on.rig.browser.pages()).find((page) => page.url === url);
+  const { sessionId } = await cdp("Target.attachToTarget", { targetId, flatten: true });
+  await cdp("Input.setIgnoreInputEvents", { ignore: true }, sessionId);
+
+  const typed = await tab.call("type_text", { target: "text=Entry", text: "Ada", submit: true });
+  const pressed = await tab.call("press_key", { target: "text=Entry", key: "Enter" });
+
+  assert.deepEqual([typed.code, pressed.code], ["outcome_unknown", "outcome_unknown"], typed.text);
+  assert.deepEqual(on.site.hits, []);
+  await cdp("Input.setIgnoreInputEvents", { ignore: false }, sessionId);
+  await tab.must("press_key", { target: "text=Entry", key: "Enter" });
+  await on.site.saw(["Ada"]);
+});

@@ -296,6 +296,7 @@ export type ScriptCommands = {
   Hovered: { params: Record<string, never>; result: boolean };
   EndGuard: { params: Record<string, never>; result: Landing };
   Watch: { params: { requests: boolean, }; result: boolean };
+  Keyless: { params: Record<string, never>; result: boolean };
   Unwatch: { params: Record<string, never>; result: null };
   Quiet: { params: Record<string, never>; result: Stillness };
   NextChange: { params: { limit_ms: number, }; result: null };

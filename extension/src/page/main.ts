@@ -13,7 +13,7 @@ import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
 import { advance, insertAll, resume } from "./onward.ts";
 import { protect } from "./protect.ts";
-import { nextChange, quiet, unwatch, watch } from "./quiet.ts";
+import { isKeyless, nextChange, quiet, unwatch, watch } from "./quiet.ts";
 import { hrefOf } from "./roles.ts";
 import { reveal, scrollBy } from "./scroll.ts";
 import { select } from "./select.ts";
@@ -39,6 +39,7 @@ const handlers: Handlers<ScriptCommands> = {
   Hovered: hovered,
   EndGuard: endGuard,
   Watch: watch,
+  Keyless: isKeyless,
   Unwatch: unwatch,
   Quiet: quiet,
   NextChange: nextChange,

@@ -25,6 +25,7 @@ type Watch = {
   requests: number;
   sign: () => Sign;
   leaving: boolean;
+  hasSeenKey?: boolean;
   onProbe?: () => void;
 };
 let current: Watch | undefined;
@@ -77,6 +78,8 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   current = state;
   const signal = state.stop.signal;
   watchMessages(signal);
+  for (const type of ["keydown", "keypress", "keyup"])
+    addEventListener(type, () => (state.hasSeenKey = true), { capture: true, signal });
   const hear = (event: Event): void => {
     [state.timers = 0, state.requests = 0, state.slowTimers = 0] = String((event as CustomEvent).detail)
       .split(" ")
@@ -93,6 +96,8 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   setTimeout(() => current === state && unwatch(), EXPIRY_MS);
   return tellProbe(requests ? "timers requests" : "timers");
 }
+
+export const isKeyless = (): boolean => current !== undefined && !current.hasSeenKey;
 
 export function unwatch(): void {
   if (current) tellProbe("");

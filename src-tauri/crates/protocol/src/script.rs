@@ -50,6 +50,8 @@ commands! {
     /// Starts to note changes, timers and animations, for `Quiet`. With `requests`, also fetches. False if the
     /// probe that sees the page's timers is not there yet.
     Watch { requests: bool } -> bool;
+    /// Whether the document has seen no key since `Watch`.
+    Keyless {} -> bool;
     Unwatch {} -> ();
     Quiet {} -> Stillness;
     /// Answers at the next change to the document, or after `limit_ms`.

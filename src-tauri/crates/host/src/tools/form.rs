@@ -2,10 +2,10 @@
 
 use tabrein_guard::gate;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Purpose, Selection};
+use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Keyless, Purpose, Selection};
 use tabrein_protocol::tools::{FillForm, FormField, PressKey, TypeText};
 use tabrein_protocol::worker::Failure;
-use tabrein_protocol::{Chord, Code, Reply, Target};
+use tabrein_protocol::{Chord, Code, Reply, Target, ToolError};
 
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
@@ -40,7 +40,7 @@ pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
         let differences = action.read_back(typed.as_slice()).await;
         check(&mut action, differences, args.submit)?;
         if args.submit {
-            press(&mut action, element.frame, &Chord::named("Enter")).await?;
+            press(&mut action, element.frame, &Chord::named("Enter"), true).await?;
         }
         Ok(())
     };
@@ -186,7 +186,8 @@ pub async fn press_key(job: &Job<'_>, args: PressKey) -> Outcome<Reply> {
         }
         let (frame, field) = focused(&action).await?;
         admit_key(&action, frame, &field, &args.key)?;
-        press(&mut action, frame, &args.key).await
+        // The open list of a select or a date field takes the keys for itself.
+        press(&mut action, frame, &args.key, field.kind != FieldKind::Choice).await
     };
     let steps = steps.await;
     action.finish(steps).await
@@ -224,8 +225,14 @@ async fn focused(action: &Action<'_>) -> Outcome<(usize, Field)> {
     }
 }
 
-async fn press(action: &mut Action<'_>, frame: usize, chord: &Chord) -> Outcome<()> {
+/// Chrome acknowledges a key that it drops, as it does until a page has first been drawn.
+async fn press(action: &mut Action<'_>, frame: usize, chord: &Chord, must_be_seen: bool) -> Outcome<()> {
     let outcome = action.input(frame, vec![key_event(chord)]).await;
+    let is_checked = outcome.is_ok() && action.trusted && must_be_seen;
+    // A document that cannot say has left, or shows a dialog, and only the key can have done that.
+    if is_checked && action.job.tidy(action.seen.document(frame), Keyless {}).await.unwrap_or_default() {
+        return Err(ToolError::outcome_unknown(&format!("the page did not see {chord} pressed")).into());
+    }
     if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {
         action.done.push(format!("pressed {chord}").into());
     }
