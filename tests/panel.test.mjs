@@ -60,6 +60,24 @@ afterEach(async () => {
   for (const { id } of JSON.parse(await on.rig.must("approvals", "--json"))) await on.rig.cli("deny", id);
 });
 
+test("no button shows before the tab's title does, which would push it from under the pointer", async () => {
+  const { identifier } = await panel.send("Page.addScriptToEvaluateOnNewDocument", {
+    source: `const { query } = chrome.tabs;
+      const released = new Promise((resolve) => (window.release = resolve));
+      chrome.tabs.query = (wish) => released.then(() => query(wish));`,
+  });
+  await panel.send("Page.enable");
+  await panel.send("Page.reload");
+  await until(() => panel.evaluate("Boolean(window.release && document.body?.dataset.mood)").catch(() => false));
+  await panel.send("Page.removeScriptToEvaluateOnNewDocument", { identifier });
+  await panel.usable("Stop all");
+  const early = await panel.control("Allow: Downloads");
+
+  await panel.evaluate("release()");
+  await panel.usable("Allow: Downloads");
+  assert.equal(early, undefined);
+});
+
 describe("requests", () => {
   beforeEach(() => on.rig.set("approvals", "manual"));
 

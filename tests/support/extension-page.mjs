@@ -24,11 +24,23 @@ export async function attach(browser, file) {
       const node = await control(name, about);
       return !stateOf(node, "disabled") && node;
     });
-  async function clickAt({ x, y }) {
-    await send("Input.dispatchMouseEvent", { type: "mouseMoved", x, y });
+  const moveTo = (point) => send("Input.dispatchMouseEvent", { type: "mouseMoved", ...point });
+  async function pressAt(point) {
     for (const type of ["mousePressed", "mouseReleased"]) {
-      await send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
+      await send("Input.dispatchMouseEvent", { type, ...point, button: "left", clickCount: 1 });
     }
+  }
+  /** The point, if the control is still there after the move. A page that has just opened has no size yet. */
+  async function moveOnto(backendNodeId) {
+    await send("DOM.scrollIntoViewIfNeeded", { backendNodeId });
+    const [left, top, , , right, bottom] = (await send("DOM.getBoxModel", { backendNodeId })).model.content;
+    const point = { x: (left + right) / 2, y: (top + bottom) / 2 };
+    await moveTo(point);
+    const { result } = await send("Runtime.callFunctionOn", {
+      objectId: (await send("DOM.resolveNode", { backendNodeId })).object.objectId,
+      functionDeclaration: `function () { return this.contains(document.elementFromPoint(${point.x}, ${point.y})) }`,
+    });
+    return result.value && point;
   }
   return {
     targetId,
@@ -37,16 +49,13 @@ export async function attach(browser, file) {
     text,
     control,
     usable,
-    clickAt,
+    clickAt: (point) => moveTo(point).then(() => pressAt(point)),
     shows: (words) => until(async () => (await text()).includes(words)),
     has: async (name, state, about) => stateOf(await control(name, about), state),
     /** Answers with the point. */
     async click(name, about) {
-      const { backendDOMNodeId: backendNodeId } = await usable(name, about);
-      await send("DOM.scrollIntoViewIfNeeded", { backendNodeId });
-      const [left, top, , , right, bottom] = (await send("DOM.getBoxModel", { backendNodeId })).model.content;
-      const point = { x: (left + right) / 2, y: (top + bottom) / 2 };
-      await clickAt(point);
+      const point = await until(async () => moveOnto((await usable(name, about)).backendDOMNodeId));
+      await pressAt(point);
       return point;
     },
     async press(key, windowsVirtualKeyCode, text) {

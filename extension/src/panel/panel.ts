@@ -23,7 +23,8 @@ function show(): void {
   const { view, shared } = scene;
   const { driven, requests, excluded, only_shared } = oversightOf(view);
   const host = view.link === "up" ? view.host : undefined;
-  element("controls").hidden = !host;
+  // The tab's title, if it came later, would push the buttons from under the pointer.
+  element("controls").hidden = !host || tabs === NO_TABS;
   element("stop-all").ariaDisabled = String(!host || host.paused);
   element("resume").hidden = !host?.paused || host.problem !== null;
   element("help").hidden = view.link !== "down";

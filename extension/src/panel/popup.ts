@@ -15,7 +15,8 @@ let tabs = NO_TABS;
 function show(): void {
   const { view } = scene;
   element("help").hidden = view.link !== "down";
-  element("controls").hidden = view.link !== "up";
+  // Without the tab, the panel would open in a new window.
+  element("controls").hidden = view.link !== "up" || tabs === NO_TABS;
   if (view.link === "down") showHelp(view.reason);
   if (view.link !== "up") return;
 
