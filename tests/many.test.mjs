@@ -7,7 +7,7 @@ import { deferred } from "./support/deferred.mjs";
 import { startRig, tokens, until, useRig } from "./support/index.mjs";
 import { ledger } from "./support/ledger.mjs";
 import { cursorIn, tabIn } from "./support/outline.mjs";
-import { debuggedTabs } from "./support/running.mjs";
+import { debuggedTabs, timesWoken } from "./support/running.mjs";
 import { answer } from "./support/user.mjs";
 
 /** What the browser itself says of the tabs at these URLs. */
@@ -20,6 +20,18 @@ const placesOf = (browser, urls) =>
 
 describe("in one browser", () => {
   const on = useRig();
+
+  test("one agent's calls wake no thread of another's server", async () => {
+    await on.rig.set("limits.reply_tokens", 200);
+    const idle = await on.rig.agent("idle");
+    await idle.must("list_tabs");
+    const before = timesWoken(idle.pid);
+
+    const calls = 40;
+    for (let call = 0; call < calls; call++) await on.agent.must("list_tabs");
+
+    assert.ok(timesWoken(idle.pid) - before < calls / 2);
+  });
 
   test("two clients at once get their own replies, cursors and changes", async () => {
     await on.rig.set("limits.reply_tokens", 200);

@@ -18,6 +18,15 @@ export function processesOf(rig) {
     });
 }
 
+/** How often the threads of a process have gone to sleep. */
+export function timesWoken(pid) {
+  const status = (thread) => readFileSync(`/proc/${pid}/task/${thread}/status`, "utf8");
+  const counts = readdirSync(`/proc/${pid}/task`).map(
+    (thread) => /^voluntary_ctxt_switches:\s+(\d+)/m.exec(status(thread))[1],
+  );
+  return counts.reduce((sum, count) => sum + Number(count), 0);
+}
+
 /** Kills the host of the rig's one browser, and waits for the next. */
 export async function replaceHost(rig) {
   const host = () => processesOf(rig).find(({ command }) => command.includes("chrome-extension://"))?.pid;

@@ -80,13 +80,11 @@ impl FileWatch {
 
     fn start(&self) -> notify::Result<RecommendedWatcher> {
         let (app, targets) = (self.app.clone(), self.targets.clone());
-        notify::recommended_watcher(move |event: notify::Result<Event>| {
+        tabrein_settings::watcher_of_changes(move |event: notify::Result<Event>| {
             let concerns_us = |path: &PathBuf| {
                 locked(&targets).iter().any(|target| target.starts_with(path) || path.parent() == Some(target))
             };
-            // Reads are events too, and taking a snapshot would cause the next one.
-            let matters =
-                |event: Event| !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(concerns_us));
+            let matters = |event: Event| event.need_rescan() || event.paths.iter().any(concerns_us);
             if event.map_or(true, matters) {
                 app.state::<Shell>().wake(Wake::Files);
             }

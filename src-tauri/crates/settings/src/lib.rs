@@ -23,4 +23,4 @@ pub use schema::{
     Approvals, Browser, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern,
 };
 pub use site_glob::SiteGlob;
-pub use watch::Watcher;
+pub use watch::{Watcher, watcher_of_changes};

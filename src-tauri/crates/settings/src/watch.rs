@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, Event, EventHandler, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::fs::follow_links;
 
@@ -60,12 +60,12 @@ impl Watcher {
 }
 
 fn system_watcher(events: Sender<Message>) -> notify::Result<RecommendedWatcher> {
-    notify::recommended_watcher(move |event: notify::Result<Event>| {
-        // Reads are events too, and a listener that loads the file would wake itself for ever.
-        if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
-            let _ = events.send(Message::Event(event));
-        }
-    })
+    watcher_of_changes(move |event| _ = events.send(Message::Event(event)))
+}
+
+/// Reads are events too. Each would wake every process that watches, and one that loads the file would wake itself.
+pub fn watcher_of_changes(on_event: impl EventHandler) -> notify::Result<RecommendedWatcher> {
+    RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE))
 }
 
 impl Drop for Watcher {
