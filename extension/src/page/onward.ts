@@ -1,6 +1,6 @@
 // The short ways through a form, for as long as the page stays as it was walked.
 import type { Field, ScriptCommands } from "../protocol.gen.ts";
-import { isInReach } from "./aim.ts";
+import { pointInReach } from "./aim.ts";
 import { isAsWalked } from "./calm.ts";
 import { focusedElement, lineage, rootOf } from "./dom.ts";
 import { describe, focus, isTextField, moveFocus } from "./fields.ts";
@@ -11,7 +11,8 @@ import { recordKey } from "./record.ts";
 export function resume({ node, version }: ScriptCommands["Resume"]["params"]): Field | null {
   const target = element(node);
   // A row that is known by a field's value may be given to another record with no change to the tree.
-  return isAsWalked(version) && recordKey(target) === undefined && isInReach(target) ? describe({ node }) : null;
+  if (!isAsWalked(version) || recordKey(target) !== undefined) return null;
+  return pointInReach(target, null, "type") && describe({ node });
 }
 
 /** As `resume`, for an empty text field about which the host has nothing to decide. */

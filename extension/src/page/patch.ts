@@ -18,16 +18,18 @@ export function patch(old: Packed[], now: Packed[], repeats: Repeat[]): Patch {
     if (run && run.before === items.length && run.from + run.count === from) run.count += count;
     else kept.push({ before: items.length, from, count });
   };
+  // Where the two have come out of step, a block that is in both brings them together again.
+  const rejoins = (item: Packed): boolean => {
+    const node = nodeOpenedBy(item);
+    if (node === undefined) return false;
+    places ??= placesOfBlocks(old);
+    from = places.get(node) ?? from;
+    return isSame(item, old[from]);
+  };
   const compareUpTo = (end: number): void => {
     for (; at < end; at++, from++) {
       const item = now[at] as Packed;
-      // Where the two have come out of step, a block that is in both brings them together again.
-      const node = isSame(item, old[from]) ? undefined : nodeOpenedBy(item);
-      if (node !== undefined) {
-        places ??= placesOfBlocks(old);
-        from = places.get(node) ?? from;
-      }
-      if (isSame(item, old[from])) keep(1);
+      if (isSame(item, old[from]) || rejoins(item)) keep(1);
       else items.push(item);
     }
   };

@@ -163,22 +163,19 @@ impl<'a> Job<'a> {
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        let (order, pending) = self.order(command);
-        self.post(order).await?;
-        self.receive(pending).await
+        self.check()?;
+        self.unless_stopped(self.caller.host.link.send(command)).await
     }
 
     /// For a command that changes something: from here on, a lost answer is `outcome_unknown`.
     pub async fn act<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        let (order, pending) = self.order(command);
-        self.act_by(order, pending).await
+        self.act_by(self.order(command)).await
     }
 
-    pub async fn act_by<T: DeserializeOwned>(&self, order: Order, pending: Pending<'_, T>) -> Outcome<T> {
+    pub async fn act_by<T: DeserializeOwned>(&self, ordered: (Order, Pending<'_, T>)) -> Outcome<T> {
         self.check()?;
         self.caller.acted.set(true);
-        self.caller.host.link.post(order).await?;
-        self.screen(pending.answer().await)
+        self.screen(self.caller.host.link.ask(ordered).await)
     }
 
     pub async fn script<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
@@ -188,9 +185,7 @@ impl<'a> Job<'a> {
 
     /// Takes back something that this call put into a page. That must happen even when the gate has closed since.
     pub async fn tidy<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
-        let (order, pending) = self.script_order(document, command);
-        self.caller.host.link.post(order).await?;
-        self.screen(pending.answer().await)
+        self.screen(self.caller.host.link.ask(self.script_order(document, command)).await)
     }
 
     /// A dialog can come from any frame, or from where a redirect led.

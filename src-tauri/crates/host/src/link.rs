@@ -99,7 +99,10 @@ impl Link {
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        let (order, pending) = self.order(command);
+        self.ask(self.order(command)).await
+    }
+
+    pub async fn ask<T: DeserializeOwned>(&self, (order, pending): (Order, Pending<'_, T>)) -> Outcome<T> {
         self.post(order).await?;
         pending.answer().await
     }

@@ -24,9 +24,20 @@ impl Action<'_> {
     /// Finds a target and brings it within reach. If the page changed meanwhile, the target is checked again: a list
     /// may have given the element to another record.
     pub async fn approach(&mut self, target: &Target, why: Use, purpose: Purpose) -> Outcome<(Found, Point)> {
+        let found = self.job.resolve(&mut self.seen, target, why).await?;
+        self.approach_found(found, target, why, purpose).await
+    }
+
+    /// As [`Action::approach`], for a target that has just been found.
+    pub async fn approach_found(
+        &mut self,
+        mut found: Found,
+        target: &Target,
+        why: Use,
+        purpose: Purpose,
+    ) -> Outcome<(Found, Point)> {
         let mut attempt = 1;
         loop {
-            let found = self.job.resolve(&mut self.seen, target, why).await?;
             match self.aim(&found, purpose).await {
                 Ok(Aiming { point, altered, .. }) if !altered || attempt == ATTEMPTS => {
                     return Ok((found, point));
@@ -37,6 +48,7 @@ impl Action<'_> {
             }
             attempt += 1;
             self.seen = self.job.read().await?;
+            found = self.job.resolve(&mut self.seen, target, why).await?;
         }
     }
 

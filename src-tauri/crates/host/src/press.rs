@@ -43,7 +43,7 @@ impl Action<'_> {
                 Some(account) => account,
                 None => {
                     let point;
-                    (found, point) = self.approach(target, why, Purpose::Press).await?;
+                    (found, point) = self.approach_found(found, target, why, Purpose::Press).await?;
                     self.press(&found, point, press).await?
                 }
             };
@@ -85,6 +85,7 @@ impl Action<'_> {
         if !self.trusted || frame != 0 || found.point.is_some() {
             return Ok(None);
         }
+        // A refusal from here on would be taken for a press that failed.
         job.check()?;
         let (had_acted, had_watched) = (job.caller.acted.get(), self.watched.len());
         let (documents, document) = (self.add_watched(frame)?, self.seen.document(frame).clone());
@@ -103,7 +104,7 @@ impl Action<'_> {
         let (end_guard, landing) = job.script_order(&document, EndGuard {});
         let (rest, resting) = is_last.then(|| job.order_rest()).unzip();
         let order = rest.into_iter().fold(order.then(end_guard), Order::then);
-        Ok(match job.act_by(order, sent).await {
+        Ok(match job.act_by((order, sent)).await {
             Ok(()) => {
                 self.resting = resting;
                 Some(Account { sent: Ok(true), landing: job.screen(landing.answer().await) })
