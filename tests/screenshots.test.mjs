@@ -4,6 +4,7 @@ import { useRig } from "./support/index.mjs";
 import { inspectPicture } from "./support/picture.mjs";
 
 const RED = { red: [255, 0, 0] };
+const KEY = `ghp_${"a1B2c3D4e5".repeat(4)}`;
 const spot = (top) => `<body style="margin:0;height:1800px"><canvas id=c width=12 height=12 onclick="hit('spot')"
   style="position:absolute;left:333px;top:${top}px;background:red"></canvas>`;
 
@@ -23,7 +24,7 @@ for (const [name, options, zoom] of [
       await on.rig.browser.inWorker(
         `chrome.tabs.query({ url: "${url}" }).then(([tab]) => chrome.tabs.setZoom(tab.id, ${zoom}))`,
       );
-      return tab;
+      return Object.assign(tab, { url });
     };
     const picture = async (tab, args, colours = RED) => {
       const { text, images } = await tab.call("screenshot", args);
@@ -86,11 +87,28 @@ for (const [name, options, zoom] of [
       assert.match(await tab.must("find", { query: "Go", boxes: true }), /box=100,80,120,40/);
     });
 
+    test("each picture shows the page as it is then, also where only a canvas has changed", async () => {
+      const tab = await open(`<canvas id=c width=60 height=60></canvas><script>const pen = c.getContext("2d")</script>
+        <button onclick="pen.fillStyle = pen.fillStyle === '#ff0000' ? 'blue' : 'red'; pen.fillRect(0, 0, 60, 60)">Paint</button>`);
+      for (const isRed of [true, false, true, false]) {
+        await tab.must("click", { target: "text=Paint" });
+        assert.equal((await picture(tab, { format: "png" })).red.count > 0, isRed);
+      }
+    });
+
+    test("a key that has come since the last read is covered", async () => {
+      const tab = await open(`<p id=p style="color:red;font:bold 24px sans-serif">Nothing yet</p>`);
+      assert.ok((await picture(tab, { format: "png" })).red.count > 0);
+
+      await on.rig.browser.inWorker(`chrome.tabs.query({ url: "${tab.url}" }).then(([{ id }]) =>
+        chrome.scripting.executeScript({ target: { tabId: id }, func: () => void (p.textContent = "${KEY}") }))`);
+      assert.equal((await picture(tab, { format: "png" })).red.count, 0);
+    });
+
     test("a shown password and a key are covered in the picture, and only while it is taken", async () => {
-      const key = `ghp_${"a1B2c3D4e5".repeat(4)}`;
       const tab =
         await open(`<style>input,p{color:red;font:bold 24px sans-serif}</style><input id=i type=password value=hunter2>
-        <p>${key.slice(0, 9)}<b>${key.slice(9)}</b></p><button onclick="i.type = 'text'; hit([i.getAnimations().length, CSS.highlights.size])">Show</button>`);
+        <p>${KEY.slice(0, 9)}<b>${KEY.slice(9)}</b></p><button onclick="i.type = 'text'; hit([i.getAnimations().length, CSS.highlights.size])">Show</button>`);
       await tab.must("click", { target: "text=Show" });
       assert.equal((await picture(tab, { format: "png" })).red.count, 0);
       on.site.forget();

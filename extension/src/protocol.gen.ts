@@ -505,7 +505,8 @@ export type WorkerCommands = {
   Press: { params: { tab: number, documents: Array<string>, document: string, node: number, text: string | null, button: Button, count: number, modifiers: number, }; result: null };
   HearsTyping: { params: { tab: number, }; result: Hearing };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
+  Expose: { params: { tab: number, document: string, format: ImageFormat, }; result: null };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, exposed: boolean, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };

@@ -1,7 +1,9 @@
 // Screenshots, sized and labelled.
 import { Refusal } from "../commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../protocol.gen.ts";
-import { attach, bounded, isAttached, isSizeless, send } from "./debugger.ts";
+import { hasChannel } from "./channel.ts";
+import { attach, bounded, isAttached, isDrawing, isSizeless, send } from "./debugger.ts";
+import { withoutIndicator } from "./indicator.ts";
 import { inspect } from "./tabs.ts";
 import { endsWithin } from "./waiting.ts";
 
@@ -13,6 +15,19 @@ const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
 
 type Wish = WorkerCommands["Capture"]["params"];
+
+/** By tab, a picture that is being taken. One that has come is dropped: it could be much older than the host's look. */
+const exposures = new Map<number, { format: ImageFormat; picture: Promise<string> }>();
+
+export function expose({ tab, document, format }: WorkerCommands["Expose"]["params"]): void {
+  exposures.delete(tab);
+  if (!isDrawing(tab) || !hasChannel(document)) return;
+  const picture = withoutIndicator(tab, () => bounded(tab, LIMIT_MS, () => screenshot(tab, format)));
+  const exposure = { format, picture };
+  const drop = (): boolean => exposures.get(tab) === exposure && exposures.delete(tab);
+  exposures.set(tab, exposure);
+  picture.then(drop, drop);
+}
 
 export function capture(wish: Wish): Promise<Picture> {
   return bounded(wish.tab, LIMIT_MS, async () => {
@@ -35,20 +50,23 @@ export function capture(wish: Wish): Promise<Picture> {
   });
 }
 
-async function throughDebugger({ tab, area, view, scale, format }: Wish, isOnScreen: boolean): Promise<string> {
+async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string> {
+  const { tab, area, view, scale, format, exposed } = wish;
+  const exposure = exposures.get(tab);
+  if (exposed && exposure?.format === format) return exposure.picture;
   await attach(tab);
   // A clip is measured before the page's zoom, and drawn at the screen's own scale.
   const zoom = isOnScreen ? 1 : await chrome.tabs.getZoom(tab);
   const [x, y] = [(Math.max(view.visible.x, 0) + area.x) * zoom, (view.visible.y + area.y) * zoom];
   const clip = { x, y, width: area.width * zoom, height: area.height * zoom, scale: scale / view.pixel_ratio };
-  const params = {
-    format,
-    ...(format === "jpeg" && { quality: 80 }),
-    ...(!isOnScreen && { clip, captureBeyondViewport: true }),
-  };
-  const picture = send<{ data: string }>(tab, "Page.captureScreenshot", params);
+  const picture = screenshot(tab, format, isOnScreen ? {} : { clip, captureBeyondViewport: true });
   if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new Refusal("undrawn");
-  return (await picture).data;
+  return picture;
+}
+
+async function screenshot(tab: number, format: ImageFormat, more: object = {}): Promise<string> {
+  const params = { format, ...(format === "jpeg" && { quality: 80 }), ...more };
+  return (await send<{ data: string }>(tab, "Page.captureScreenshot", params)).data;
 }
 
 /** Without the debugger Chrome pictures only whatever tab is in front, so that is checked on both sides. */

@@ -4,7 +4,7 @@ import { type Handlers, run } from "../commands.ts";
 import { servePanels } from "../panel/serve.ts";
 import type { WorkerCommands } from "../protocol.gen.ts";
 import { begin } from "./activity.ts";
-import { capture } from "./capture.ts";
+import { capture, expose } from "./capture.ts";
 import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
 import { keepExclusions } from "./exclusions.ts";
 import { arrange } from "./groups.ts";
@@ -57,6 +57,7 @@ const handlers: Handlers<WorkerCommands> = {
   Press: press,
   HearsTyping: hearsTyping,
   AnswerDialog: answerDialog,
+  Expose: expose,
   Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),
 };
 

@@ -49,7 +49,11 @@ impl<'a> Job<'a> {
     pub async fn read_rested(&self, surveying: Option<Surveying<'_>>) -> Outcome<(Seen, Vec<String>)> {
         let passed = RefCell::default();
         let survey = match surveying {
-            Some(surveying) => self.finish_survey(surveying).await?,
+            Some(surveying) => {
+                // The gate may have closed during the wait.
+                self.check()?;
+                self.finish_survey(surveying).await?
+            }
             None => self.survey(wish(&passed), Wake::Never).await?,
         };
         let seen = self.read_from(survey, wish(&passed)).await?;

@@ -29,7 +29,8 @@ pub struct Survey {
 /// A survey that has been ordered.
 pub struct Surveying<'a> {
     known: Option<Rc<Known>>,
-    /// Of the document that is walked along with it.
+    /// The document that is walked along with it, and its address.
+    pub document: Option<String>,
     url: Option<Raw>,
     answer: Pending<'a, Revisited>,
 }
@@ -68,13 +69,11 @@ impl<'a> Job<'a> {
         let walk = json!(tree.map(|tree| self.walk_for(wish, &tree.document, Some(tree))));
         let wake = if self.may_wake() { wake } else { Wake::Never };
         let url = tree.map(|tree| tree.url.clone());
-        let (order, answer) = self.order(Revisit { tab: self.id(), document, walk, wake });
-        (order, Surveying { known, url, answer })
+        let (order, answer) = self.order(Revisit { tab: self.id(), document: document.clone(), walk, wake });
+        (order, Surveying { known, document, url, answer })
     }
 
-    /// The gate may have closed since the survey was ordered.
-    pub async fn finish_survey(&self, Surveying { known, url, answer }: Surveying<'_>) -> Outcome<Survey> {
-        self.check()?;
+    pub async fn finish_survey(&self, Surveying { known, url, answer, .. }: Surveying<'_>) -> Outcome<Survey> {
         let answer = self.receive(answer).await;
         answer.as_ref().ok().map(|answer| &answer.state.info.url).or(url.as_ref()).inspect(|url| self.note_site(url));
         let Revisited { state, walked, awake } = answer?;

@@ -64,9 +64,11 @@ commands! {
     HearsTyping { tab: TabId } -> Hearing;
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
+    /// Begins a picture of the screen, if the tab runs and `document` is in reach. Only `Capture` can ask for it.
+    Expose { tab: TabId, document: String, format: ImageFormat } -> ();
     /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
-    /// afterwards.
-    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
+    /// afterwards. With `exposed`, the picture that `Expose` began will do, if it is still being taken.
+    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption>, exposed: bool } -> Picture;
     ReadConsole { tab: TabId } -> Console;
     /// Finding each request's `places` needs a page that answers.
     ReadNetwork { tab: TabId, with_places: bool } -> Traffic;
