@@ -201,7 +201,9 @@ impl Page {
             let is_put_away = control.states.iter().flatten().any(|state| state == "inert" || state == "offscreen");
             ranked.push((is_put_away || self.behind_modal(self.line_of(subject)), tier, subject));
         }
-        for line in (0..self.lines.len()).filter(|&line| self.has_own_text(line)) {
+        // No plain text wins over a control of that very name.
+        let is_settled = ranked.iter().any(|&(_, tier, subject)| tier < 2 && eligible(subject));
+        for line in (0..self.lines.len()).filter(|&line| !is_settled && self.has_own_text(line)) {
             for (block, text) in self.segments(line) {
                 let tier = closeness(&text).map(|rank| 8 + rank);
                 ranked.extend(tier.map(|tier| (self.behind_modal(line), tier, Subject::Block(block))));

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tabrein_protocol::model::BlockKind;
+use tabrein_protocol::model::{BlockKind, Control};
 
-use crate::page::{Page, Subject, name_key};
+use crate::page::{Page, Span, Subject, name_key};
 
 /// A row's first lines are enough to tell it from another.
 const ROW_LINES: usize = 8;
+const CELL_CHARS: usize = 200;
 const CELL_BREAK: char = '\n';
+const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Identity {
@@ -237,20 +239,32 @@ impl Page {
 
     /// The nearest row that differs from this one in digits alone. Beside it, a number is what names the record.
     fn look_alike(&self, row: usize) -> Option<usize> {
-        let wording = |row: usize| self.row_content(self.blocks[row].lines.clone(), None).replace(char::is_numeric, "");
         let parent = self.blocks[row].parent?;
         let mut wordings = self.wordings.borrow_mut();
         let rows = wordings.entry(parent).or_insert_with(|| {
             let mut rows = HashMap::<_, Vec<_>>::new();
             let within = (parent + 1..self.blocks.len()).take_while(|&at| self.blocks[at].parent >= Some(parent));
             for child in within.filter(|&at| self.blocks[at].parent == Some(parent)) {
-                rows.entry(wording(child)).or_default().push(child);
+                rows.entry(self.wording(child)).or_default().push(child);
             }
             rows
         });
-        let alike = rows.get(&wording(row))?;
+        let alike = rows.get(&self.wording(row))?;
         let at = alike.binary_search(&row).ok()?;
         alike.get(at + 1).or_else(|| alike.get(at.checked_sub(1)?)).copied()
+    }
+
+    /// A hash of what a row says, without its digits and spaces. Every row of a table is asked, so no text is built.
+    fn wording(&self, row: usize) -> u64 {
+        let lines = self.blocks[row].lines.clone().take(ROW_LINES).filter_map(|line| self.lines.get(line));
+        let texts = lines.flat_map(|line| &line.spans).map(|span| match span {
+            Span::Text(text) | Span::Label(text) | Span::Image(text) => text,
+            Span::Control(index) => called(&self.controls[*index].control),
+            Span::Cell(_) => "",
+        });
+        let letters = texts.flat_map(|text| text.chars().take(CELL_CHARS));
+        let letters = letters.filter(|letter| !letter.is_numeric() && !letter.is_whitespace());
+        letters.fold(0, |hash, letter| (hash ^ u64::from(letter)).wrapping_mul(FNV_PRIME))
     }
 
     /// The table row or list item around a block.
@@ -281,14 +295,18 @@ impl Page {
         let cells = lines.take(ROW_LINES).flat_map(|line| {
             self.segments_with(line, |index, control| match Some(Subject::Control(index)) == without {
                 true => " ".to_owned(),
-                false if control.name.is_empty() => format!(" {} ", control.value.as_deref().unwrap_or_default()),
-                false => format!(" {} ", control.name),
+                false => format!(" {} ", called(control)),
             })
         });
         let cells: Vec<_> =
-            cells.map(|(_, text)| crate::output::clip(&text, 200)).filter(|text| !text.is_empty()).collect();
+            cells.map(|(_, text)| crate::output::clip(&text, CELL_CHARS)).filter(|text| !text.is_empty()).collect();
         cells.join(&CELL_BREAK.to_string())
     }
+}
+
+/// What a control adds to its row.
+fn called(control: &Control<String>) -> &str {
+    if control.name.is_empty() { control.value.as_deref().unwrap_or_default() } else { &control.name }
 }
 
 #[cfg(test)]

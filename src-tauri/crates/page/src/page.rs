@@ -1,12 +1,15 @@
 //! A whole page, its frames in place, as lines of text and controls.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 use tabrein_protocol::model::{BlockKind, Control, NodeId, Snapshot};
+
+/// An index of the elements costs about this many searches, and an action needs only a few.
+const SEARCHES_BEFORE_INDEX: usize = 24;
 
 /// A frame's redacted snapshot, with the frames that it holds.
 #[derive(Clone)]
@@ -52,12 +55,13 @@ pub struct Page {
     pub(crate) notes: Vec<String>,
     /// Rows are written without their outer bars.
     pub(crate) bare_rows: bool,
-    /// Made when one is first asked for.
+    pub(crate) lookups: Cell<usize>,
+    /// Made once many have been looked up.
     pub(crate) subjects: OnceCell<HashMap<Element, Subject>>,
     /// The controls of each role and name, in reading order.
     pub(crate) namesakes: HashMap<u64, Vec<usize>>,
     /// For each block that has been asked about, its children by their wording.
-    pub(crate) wordings: RefCell<HashMap<usize, HashMap<String, Vec<usize>>>>,
+    pub(crate) wordings: RefCell<HashMap<usize, HashMap<u64, Vec<usize>>>>,
 }
 
 pub(crate) struct Placed {
@@ -126,11 +130,12 @@ impl Page {
 
     pub fn subject(&self, element: Element) -> Option<Subject> {
         // Later ones win: a control over its block, and an outer block over an inner one of the same element.
-        let index = || {
-            let blocks = (0..self.blocks.len()).rev().filter(|&at| self.blocks[at].kind != BlockKind::Mark);
-            let subjects = blocks.map(Subject::Block).chain((0..self.controls.len()).map(Subject::Control));
-            subjects.map(|subject| (self.element(subject), subject)).collect()
-        };
+        let blocks = (0..self.blocks.len()).rev().filter(|&at| self.blocks[at].kind != BlockKind::Mark);
+        let all = blocks.map(Subject::Block).chain((0..self.controls.len()).map(Subject::Control));
+        if self.lookups.replace(self.lookups.get() + 1) < SEARCHES_BEFORE_INDEX {
+            return all.rev().find(|&subject| self.element(subject) == element);
+        }
+        let index = || all.map(|subject| (self.element(subject), subject)).collect();
         self.subjects.get_or_init(index).get(&element).copied()
     }
 
