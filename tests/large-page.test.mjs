@@ -1,7 +1,7 @@
 // On a large page an action walks only what shows a sign of change. A whole read right after it must find nothing more.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useRig } from "./support/index.mjs";
+import { until, useRig } from "./support/index.mjs";
 
 const on = useRig();
 const ROWS = 200;
@@ -85,6 +85,23 @@ test("after seeded random edits, two agents that take turns each know the page a
     // The other agent's items are of an older walk, so it is sent them all anew.
     assert.equal(await whole(on.agent), await whole(other));
   }
+});
+
+test("the elements of a large view that the page has dropped can be collected", async () => {
+  const url = on.site.page(`<button onclick="this.nextSibling.remove()">Leave</button><table>
+    ${Array.from({ length: ROWS }, row).join("")}</table><script>const view = new WeakRef(document.querySelector("table"))</script>`);
+  const page = await on.rig.browser.openAsUser(url);
+  const tab = await on.agent.userTab(url);
+  await tab.read();
+
+  await tab.must("click", { target: "text=Leave" });
+
+  const { cdp } = on.rig.browser;
+  const { sessionId } = await cdp("Target.attachToTarget", { targetId: page.targetId, flatten: true });
+  await until(async () => {
+    await cdp("HeapProfiler.collectGarbage", {}, sessionId);
+    return page.evaluate("view.deref() === undefined");
+  });
 });
 
 test("a frame that hangs is left out with a note, and the rest of its page is read", async () => {

@@ -135,6 +135,30 @@ test("pause stops a form that is half filled in", async () => {
   assert.deepEqual(await page.evaluate("[one.value, two.value]"), ["x", ""]);
 });
 
+test("writes switched off while a slow page holds up the aim stop the click", async () => {
+  const { rig, site, agent } = shared;
+  const released = new Promise((resolve) => site.route("/hold", (_, response) => resolve(response)));
+  // The probe's event comes between the walk and the press. The loop outlasts what the worker allows for an aim.
+  const url = site.page(`<button onclick="this.textContent = 'Paid'">Pay</button><script>
+    addEventListener("tabrein-probe", () => {
+      const request = new XMLHttpRequest();
+      request.open("GET", "/hold", false);
+      request.send();
+      for (const end = performance.now() + 300; performance.now() < end; );
+    }, { once: true });
+  </script>`);
+  const page = await rig.browser.openAsUser(url);
+
+  const clicking = (await agent.userTab(url)).call("click", { target: "text=Pay" });
+  const response = await Promise.race([released, clicking.then(({ text }) => assert.fail(text))]);
+  await rig.set("writes", false);
+  response.end();
+
+  const reply = await clicking;
+  assert.equal(reply.code, "writes_off", reply.text);
+  assert.equal(await page.evaluate("document.body.innerText"), "Pay");
+});
+
 test("with writes off, every write is refused and every read works", async () => {
   const { rig } = shared;
   const { tools, assertUntouched, assertWorksAgain } = await witness();
