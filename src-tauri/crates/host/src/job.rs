@@ -49,7 +49,8 @@ impl Caller {
             return Err(ToolError::paused());
         }
         if self.cancelled.is_cancelled() {
-            return Err(Code::Timeout.because("the caller gave up on this call. Call again."));
+            // Only a repeat ever reads this, and a further one would get the same answer.
+            return Err(Code::Timeout.because("the caller gave up on this call. Call again, with a new request_id."));
         }
         gate::admit(&self.host.rules(&self.agent)?.settings, access, tab)
     }
