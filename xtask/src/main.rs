@@ -1,7 +1,7 @@
 //! The `cargo xtask` commands. Each works on a fresh Debian, and installs what it lacks.
 
-mod bench;
 mod cross;
+mod measure;
 mod package;
 mod prerequisites;
 mod shell;
@@ -34,12 +34,12 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
-        Some(("bench", flags)) => bench::bench(flags),
+        Some(("bench", flags)) => measure::bench(flags),
         Some(("cross", [])) => cross::lint(),
         Some(("wine", [])) => wine::test(),
         Some(("run", [])) if has_display() => app(),
         Some(("run" | "demo", [])) => demo(),
-        Some(("soak", options)) => soak(options),
+        Some(("soak", options)) => measure::soak(options),
         Some(("test", [])) => test(),
         Some(("package", options)) => package::package(options),
         Some(("help" | "--help" | "-h", _)) => {
@@ -76,13 +76,6 @@ fn demo() -> Result<()> {
     prerequisites::to_run_demo()?;
     run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
     run(Command::new(built("tabrein")?).arg("demo"))
-}
-
-fn soak(options: &[String]) -> Result<()> {
-    prerequisites::to_run_demo()?;
-    run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
-    let script = if options.iter().any(|option| option == "--recovery") { "recovery" } else { "main" };
-    run(command("node").arg(format!("tests/soak/{script}.mjs")).args(options).env("TABREIN_BIN", built("tabrein")?))
 }
 
 /// The quick checks come first.
