@@ -6,7 +6,6 @@
 export const PROBE = {
   command: "tabrein-probe",
   report: "tabrein-pending",
-  idle: "tabrein-idle",
   click: "tabrein-click",
 };
 
@@ -40,15 +39,8 @@ export function probe(names: typeof PROBE): void {
     const runs = new Map<string, number>();
     let requests = 0;
     let isOn = true;
-    let hasScheduled = false;
-    const tellIfIdle = (event: Event): void => {
-      if (!hasScheduled) event.preventDefault();
-      hasScheduled = false;
-    };
-    addEventListener(names.idle, tellIfIdle);
     restore.push(() => {
       isOn = false;
-      removeEventListener(names.idle, tellIfIdle);
     });
     const report = (): void => {
       if (isOn) dispatchEvent(new CustomEvent(names.report, { detail: `${pending.size} ${requests} ${slow.size}` }));
@@ -59,7 +51,6 @@ export function probe(names: typeof PROBE): void {
 
     const trackTimers = (set: string, clear: string, kind: string): void => {
       wrap(window, set, (call, parameters) => {
-        hasScheduled = true;
         const callback = parameters[0];
         const delay = kind === "frame" ? 0 : Number(parameters[1]) || 0;
         if (!isOn || typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);

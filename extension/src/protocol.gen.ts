@@ -26,8 +26,6 @@ export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
 
-export type Care = "whole" | "looks" | "tree";
-
 export type Chosen = { "done": Raw } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
 
 export type Console = { messages: Array<Message>,
@@ -134,7 +132,7 @@ error: string | null,
  */
 ms: number | null, places: Array<Raw>, };
 
-export type Failure = "no_tab" | "gone" | "replaced" | "unready" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "undrawn" | "detached" | "paused" | { "other": Raw };
+export type Failure = "no_tab" | "gone" | "replaced" | "restricted" | "no_access" | { "dialog": Dialog } | "unresponsive" | "crashed" | "undrawn" | "detached" | "paused" | { "other": Raw };
 
 export type Field = {
 /**
@@ -174,6 +172,8 @@ export type FileInfo = { name: string, mime: string,
  */
 modified: number, };
 
+export type FileTarget = { "input": { node: number, multiple: boolean, } } | "disabled" | "button" | "area";
+
 export type Focused = "done" | "refused" | { "passages": number };
 
 export type Frame<T = Raw> = { node: number, title: T,
@@ -196,15 +196,25 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
-export type Hearing = {
+export type IdleState = {
 /**
- * Keys, input or the focus.
+ * The document has begun to navigate away.
  */
-typing: boolean, focus: boolean, };
+leaving: boolean, busy: boolean,
+/**
+ * How long after the question the last frame began, in which nothing changed.
+ */
+still_from_ms: number, };
 
 export type ImageFormat = "jpeg" | "png";
 
 export type InputEvent = { "type": "move", x: number, y: number, } | { "type": "click", x: number, y: number, button: Button, count: number, modifiers: number, } | { "type": "grab", x: number, y: number, } | { "type": "carry", x: number, y: number, } | { "type": "release", x: number, y: number, } | { "type": "key", key: Key, modifiers: number, command: string | null, } | { "type": "insert", text: string, };
+
+export type InspectedAndWalked = { state: TabState, walked: Walked | null,
+/**
+ * The tab runs as if it were in front.
+ */
+awake: boolean, };
 
 export type Installed = { id: string, version: string, enabled: boolean,
 /**
@@ -260,6 +270,20 @@ export type Picture = { base64: string, format: ImageFormat, width: number, heig
 
 export type Point = { x: number, y: number, };
 
+export type PrivateFields = { secret_typed: boolean,
+/**
+ * An agent's code has run in this document.
+ */
+scripted: boolean,
+/**
+ * A password, one-time-code or card field holds something.
+ */
+filled: boolean,
+/**
+ * What those fields hold, only ever to be masked.
+ */
+values: Array<Raw>, };
+
 export type Purpose = "press" | "hover" | "type" | "see";
 
 export type Raw = string;
@@ -272,14 +296,8 @@ export type Resource = { url: Raw, kind: Raw,
  */
 bytes: number, ms: number, };
 
-export type Revisited = { state: TabState, walked: Walked | null,
-/**
- * The tab runs as if it were in front.
- */
-awake: boolean, };
-
 export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, care: Care, }; result: Walked };
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
   Ping: { params: Record<string, never>; result: null };
   IntroduceFrames: { params: Record<string, never>; result: null };
   Holder: { params: Record<string, never>; result: number | null };
@@ -287,18 +305,14 @@ export type ScriptCommands = {
   Reveal: { params: { point: Point, }; result: Point };
   Under: { params: { point: Point, }; result: Spot | null };
   Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
-  Resume: { params: { node: number, version: number, }; result: Field | null };
-  Advance: { params: { from: number, holding: string, node: number, version: number, heard: boolean, }; result: Field | null };
-  InsertAll: { params: { texts: Array<[number, string]>, version: number, }; result: number };
-  Lift: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
+  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
-  Arm: { params: { node: number, text: string | null, }; result: Point | null };
   Hovered: { params: Record<string, never>; result: boolean };
   EndGuard: { params: Record<string, never>; result: Landing };
   Watch: { params: { requests: boolean, }; result: boolean };
-  Keyless: { params: Record<string, never>; result: boolean };
+  SawNoKey: { params: Record<string, never>; result: boolean };
   Unwatch: { params: Record<string, never>; result: null };
-  Quiet: { params: Record<string, never>; result: Stillness };
+  WaitForIdle: { params: Record<string, never>; result: IdleState };
   NextChange: { params: { limit_ms: number, }; result: null };
   Describe: { params: { node: number | null, }; result: Field };
   DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
@@ -312,10 +326,10 @@ export type ScriptCommands = {
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
   Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
   Uncover: { params: Record<string, never>; result: null };
-  Private: { params: { scripting: boolean, }; result: Secrecy };
+  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
   WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
   Time: { params: Record<string, never>; result: Timings };
-  FileTaker: { params: { node: number, }; result: Taker };
+  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
   OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
   FilePart: { params: { file: number, index: number, base64: string, }; result: null };
   CatchChooser: { params: { token: string, }; result: null };
@@ -337,20 +351,6 @@ before: number, after: number,
  * The page moves the content by its own code, so `before` and `after` are not known.
  */
 by_wheel: boolean, };
-
-export type Secrecy = { secret_typed: boolean,
-/**
- * An agent's code has run in this document.
- */
-scripted: boolean,
-/**
- * A password, one-time-code or card field holds something.
- */
-filled: boolean,
-/**
- * What those fields hold, only ever to be masked.
- */
-values: Array<Raw>, };
 
 export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
 
@@ -380,16 +380,6 @@ wants_file: boolean, opened: Array<number>, };
 
 export type Spot = { node: number, inner: Point | null, };
 
-export type Stillness = {
-/**
- * The document has begun to navigate away.
- */
-leaving: boolean, busy: boolean,
-/**
- * How long after the question the last frame began, in which nothing changed.
- */
-still_from_ms: number, };
-
 export type Stored = { name: Raw, value: Raw | null, length: number,
 /**
  * Fixed words such as `http_only`.
@@ -413,8 +403,6 @@ unloaded: boolean, frozen: boolean,
 shared: boolean, };
 
 export type TabState = { info: TabInfo, frames: Array<FrameInfo>, dialog: Dialog | null, };
-
-export type Taker = { "input": { node: number, multiple: boolean, } } | "disabled" | "button" | "area";
 
 export type Timings = { first_byte: number | null, dom_content_loaded: number | null, load: number | null, first_contentful_paint: number | null, largest_contentful_paint: number | null, layout_shift: number,
 /**
@@ -482,6 +470,7 @@ passed: Array<Array<Raw>>, };
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
+  SetTimeouts: { params: { page_ms: number, load_ms: number, }; result: null };
   Announce: { params: { text: string, }; result: null };
   Load: { params: { key: string, durable: boolean, }; result: string | null };
   Store: { params: { key: string, durable: boolean, value: string, }; result: null };
@@ -491,7 +480,7 @@ export type WorkerCommands = {
   ListIds: { params: Record<string, never>; result: Array<number> };
   Arrange: { params: { tabs: Array<number>, how: Arrangement, }; result: null };
   Inspect: { params: { tab: number, }; result: TabState };
-  Revisit: { params: { tab: number, document: string | null, walk: unknown, wake: Wake, }; result: Revisited };
+  InspectAndWalk: { params: { tab: number, document: string | null, walk: unknown, wake: Wake, }; result: InspectedAndWalked };
   Create: { params: { group: string, focus: boolean, }; result: TabInfo };
   Remove: { params: { tab: number, ungroup: boolean, }; result: Dialog | null };
   Attach: { params: { tab: number, }; result: boolean };
@@ -502,11 +491,8 @@ export type WorkerCommands = {
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
-  Press: { params: { tab: number, documents: Array<string>, document: string, node: number, text: string | null, button: Button, count: number, modifiers: number, }; result: null };
-  HearsTyping: { params: { tab: number, }; result: Hearing };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Expose: { params: { tab: number, document: string, format: ImageFormat, }; result: null };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, exposed: boolean, }; result: Picture };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };

@@ -79,8 +79,6 @@ export function activityOf(tab: number): Activity {
 // The end of a request that an earlier session saw begin is never told.
 onAttach((tab) => activities.get(tab)?.pending.clear());
 
-export const isWatched = (tab: number): boolean => activities.has(tab);
-
 export const hasBegunToLeave = (tab: number): boolean => activities.get(tab)?.phase === "started";
 
 export function end(tab: number): void {

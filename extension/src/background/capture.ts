@@ -1,9 +1,7 @@
 // Screenshots, sized and labelled.
 import { Refusal } from "../commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../protocol.gen.ts";
-import { hasChannel } from "./channel.ts";
-import { attach, bounded, isAttached, isDrawing, isSizeless, send } from "./debugger.ts";
-import { withoutIndicator } from "./indicator.ts";
+import { attach, bounded, isAttached, isSizeless, send } from "./debugger.ts";
 import { inspect } from "./tabs.ts";
 import { endsWithin } from "./waiting.ts";
 
@@ -15,19 +13,6 @@ const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
 
 type Wish = WorkerCommands["Capture"]["params"];
-
-/** By tab, a picture that is being taken. One that has come is dropped: it could be much older than the host's look. */
-const exposures = new Map<number, { format: ImageFormat; picture: Promise<string> }>();
-
-export function expose({ tab, document, format }: WorkerCommands["Expose"]["params"]): void {
-  exposures.delete(tab);
-  if (!isDrawing(tab) || !hasChannel(document)) return;
-  const picture = withoutIndicator(tab, () => bounded(tab, LIMIT_MS, () => screenshot(tab, format)));
-  const exposure = { format, picture };
-  const drop = (): boolean => exposures.get(tab) === exposure && exposures.delete(tab);
-  exposures.set(tab, exposure);
-  picture.then(drop, drop);
-}
 
 export function capture(wish: Wish): Promise<Picture> {
   return bounded(wish.tab, LIMIT_MS, async () => {
@@ -51,9 +36,7 @@ export function capture(wish: Wish): Promise<Picture> {
 }
 
 async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string> {
-  const { tab, area, view, scale, format, exposed } = wish;
-  const exposure = exposures.get(tab);
-  if (exposed && exposure?.format === format) return exposure.picture;
+  const { tab, area, view, scale, format } = wish;
   await attach(tab);
   // A clip is measured before the page's zoom, and drawn at the screen's own scale.
   const zoom = isOnScreen ? 1 : await chrome.tabs.getZoom(tab);
@@ -64,7 +47,7 @@ async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string>
   return picture;
 }
 
-async function screenshot(tab: number, format: ImageFormat, more: object = {}): Promise<string> {
+async function screenshot(tab: number, format: ImageFormat, more: object): Promise<string> {
   const params = { format, ...(format === "jpeg" && { quality: 80 }), ...more };
   return (await send<{ data: string }>(tab, "Page.captureScreenshot", params)).data;
 }

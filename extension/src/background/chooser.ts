@@ -1,9 +1,10 @@
 // Answers a file chooser for an input that the page script cannot see: one outside the document, or in a closed tree.
+
 import type { Given, WorkerCommands } from "../protocol.gen.ts";
 import { bounded } from "./debugger.ts";
 import { inEachSession, listen, type Session, sendTo } from "./devtools.ts";
+import { timeouts } from "./timeouts.ts";
 
-const LIMIT_MS = 8000;
 /** If the host never comes back, the user's own choosers must open again. */
 const EXPIRY_MS = 50_000;
 
@@ -53,7 +54,7 @@ function take(this: HTMLInputElement, token: string): Given {
 export async function answerChooser({ tab, token }: WorkerCommands["AnswerChooser"]["params"]): Promise<Given> {
   const { session, backendNodeId } = waits.get(tab)?.opened ?? {};
   if (backendNodeId === undefined) return "not_asked";
-  return bounded(tab, LIMIT_MS, async () => {
+  return bounded(tab, timeouts.page_ms, async () => {
     const { object } = await sendTo<{ object: { objectId: string } }>(tab, session, "DOM.resolveNode", {
       backendNodeId,
     });

@@ -1,4 +1,5 @@
 // Chrome keeps a page's latest console messages whether or not anyone listens, so nothing is recorded here.
+
 import { cut } from "../cut.ts";
 import type { Console, Level, Message, WorkerCommands } from "../protocol.gen.ts";
 import { bounded } from "./debugger.ts";
@@ -23,8 +24,8 @@ import {
   switchOff,
   type Thrown,
 } from "./runtime.ts";
+import { timeouts } from "./timeouts.ts";
 
-const LIMIT_MS = 8000;
 /** Chrome's own limit for each process, and the limit here for all of them. */
 const MAX_MESSAGES = 1000;
 const MAX_CHARS = 4000;
@@ -66,7 +67,7 @@ chrome.tabs.onRemoved.addListener((tab) => cleared.delete(tab));
 
 export function readConsole({ tab }: WorkerCommands["ReadConsole"]["params"]): Promise<Console> {
   return inTurn(tab, () =>
-    bounded(tab, LIMIT_MS, () => gather(tab)).finally(() => {
+    bounded(tab, timeouts.page_ms, () => gather(tab)).finally(() => {
       for (const session of sessionsOf(tab))
         for (const domain of ["Runtime", "Log"] as const) switchOff(tab, session, domain);
     }),

@@ -1,8 +1,7 @@
 import { Refusal } from "../commands.ts";
 import type { Stored, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, send } from "./debugger.ts";
-
-const LIMIT_MS = 8000;
+import { timeouts } from "./timeouts.ts";
 
 type Cookie = { name: string; value: string; httpOnly: boolean; secure: boolean; session: boolean };
 
@@ -11,7 +10,7 @@ export async function cookies({ tab, document, values }: WorkerCommands["Cookies
   const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
   if (top?.documentId !== document) throw new Refusal("gone");
   const ask = () => send<{ cookies: Cookie[] }>(tab, "Network.getCookies", { urls: [top.url] });
-  return (await bounded(tab, LIMIT_MS, ask)).cookies.map(({ name, value, httpOnly, secure, session }) => ({
+  return (await bounded(tab, timeouts.page_ms, ask)).cookies.map(({ name, value, httpOnly, secure, session }) => ({
     name: name.toWellFormed(),
     value: values ? value.toWellFormed() : null,
     length: value.length,

@@ -1,16 +1,17 @@
 // Runs an agent's code in the page's own world. It goes through the debugger, so the page's CSP has no say.
+
 import { messageOf, Refusal } from "../commands.ts";
 import { cut } from "../cut.ts";
 import type { Evaluated, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, isAttached, send } from "./debugger.ts";
 import { listen } from "./devtools.ts";
 import { contextsIn, inTurn, type Remote, replay, switchOff, type Thrown } from "./runtime.ts";
+import { timeouts } from "./timeouts.ts";
 import { toJson } from "./to-json.ts";
 import { endsWithin } from "./waiting.ts";
 
 const MAX_RESULT_CHARS = 200_000;
 const MAX_ERROR_CHARS = 4000;
-const START_LIMIT_MS = 8000;
 const ANSWER_MS = 1000;
 const STOP_LIMIT_MS = 4000;
 /** Long enough for the host to notice a loop that the code has put into a timer. */
@@ -37,7 +38,7 @@ export function evaluate(wish: Wish): Promise<Evaluated> {
     const over = new AbortController();
     clearTimeout(pausable.get(tab));
     try {
-      const { context, reading } = await bounded(tab, START_LIMIT_MS, async () => {
+      const { context, reading } = await bounded(tab, timeouts.page_ms, async () => {
         await makePausable(tab);
         const context = await contextOf(wish);
         return { context, reading: await parse(wish, context) };

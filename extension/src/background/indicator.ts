@@ -1,14 +1,15 @@
 // The outline and the pill on a driven tab. They are a style sheet, so neither the page nor a diff sees the DOM change.
+
 import { oversightOf } from "../panel/view.ts";
 import { bounded, isAttached } from "./debugger.ts";
 import { onReached } from "./grants.ts";
 import { isPaused, onViewChange } from "./state.ts";
+import { timeouts } from "./timeouts.ts";
 
 const BLUE = "#2563eb";
 const LONGEST_NAME = 40;
 /** More than the back-forward cache holds, from which a document returns with its sheet. */
 const DOCUMENTS_PER_TAB = 12;
-const HIDE_LIMIT_MS = 8000;
 
 type Mark = { tab: number; agent: string };
 
@@ -122,7 +123,7 @@ export async function withoutIndicator<T>(tab: number, work: () => Promise<T>): 
   const capture = { tab };
   captures.add(capture);
   try {
-    await bounded(tab, HIDE_LIMIT_MS, async () => {
+    await bounded(tab, timeouts.page_ms, async () => {
       await refresh(tab);
       if (driven.has(tab) && !isAttached(tab)) await nextFrame(tab);
     });

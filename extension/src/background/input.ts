@@ -1,10 +1,11 @@
 // Trusted input, through the debugger.
+
 import { Refusal } from "../commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../protocol.gen.ts";
 import { hasBegunToLeave } from "./activity.ts";
 import { bounded, send } from "./debugger.ts";
+import { timeouts } from "./timeouts.ts";
 
-const EVENT_LIMIT_MS = 8000;
 const LEAVING_MS = 2000;
 const CARRY_STEPS = 8;
 const FRAME_MS = 17;
@@ -25,7 +26,7 @@ export async function input({ tab, document, events }: WorkerCommands["Input"]["
     if (document !== null && !isJudged && !(await staysOn(tab, document)))
       throw new Refusal(hasPressed ? "gone" : "replaced");
     hasPressed ||= event.type !== "move";
-    const sent = bounded(tab, EVENT_LIMIT_MS, () => dispatch(tab, event));
+    const sent = bounded(tab, timeouts.page_ms, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so
     // does the key that ends an insertion. Each pair leaves in one moment, as a key's two halves do.
     const next = events[index + 1]?.type;

@@ -4,16 +4,14 @@ import { type Handlers, run } from "../commands.ts";
 import { servePanels } from "../panel/serve.ts";
 import type { WorkerCommands } from "../protocol.gen.ts";
 import { begin } from "./activity.ts";
-import { capture, expose } from "./capture.ts";
+import { capture } from "./capture.ts";
 import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
 import { keepExclusions } from "./exclusions.ts";
 import { arrange } from "./groups.ts";
 import { serveIndicators, withoutIndicator } from "./indicator.ts";
 import { input } from "./input.ts";
-import { hearsTyping } from "./listeners.ts";
 import { announce, serveNotifications } from "./notifications.ts";
 import { connect, notify } from "./port.ts";
-import { press } from "./press.ts";
 import { revisit } from "./revisit.ts";
 import { keepRevivable } from "./revival.ts";
 import { script } from "./script.ts";
@@ -21,6 +19,7 @@ import { settle } from "./settle.ts";
 import { sharesLoaded } from "./shares.ts";
 import { onViewChange, showState } from "./state.ts";
 import { create, endIfHung, go, inspect, listAll, remove } from "./tabs.ts";
+import { setTimeouts } from "./timeouts.ts";
 import { toolbox } from "./toolbox.ts";
 
 const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
@@ -31,6 +30,7 @@ const handlers: Handlers<WorkerCommands> = {
     showState(shown);
     if (shown.paused) await detachAll();
   },
+  SetTimeouts: setTimeouts,
   Announce: announce,
   Load: async ({ key, durable }) => (await storageArea(durable).get<Record<string, string>>(key))[key] ?? null,
   Store: ({ key, durable, value }) => storageArea(durable).set({ [key]: value }),
@@ -43,7 +43,7 @@ const handlers: Handlers<WorkerCommands> = {
   ListIds: async () => (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []),
   Arrange: arrange,
   Inspect: inspect,
-  Revisit: revisit,
+  InspectAndWalk: revisit,
   Create: create,
   Remove: remove,
   Attach: ({ tab }) => attach(tab),
@@ -54,10 +54,7 @@ const handlers: Handlers<WorkerCommands> = {
   EndIfHung: endIfHung,
   Go: go,
   Input: input,
-  Press: press,
-  HearsTyping: hearsTyping,
   AnswerDialog: answerDialog,
-  Expose: expose,
   Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),
 };
 

@@ -1,12 +1,13 @@
 // Keeps the latest requests of each tab that the debugger is attached to. Their events come anyway, for `Settle`.
+
 import { cut } from "../cut.ts";
 import type { Exchange, Traffic, WorkerCommands } from "../protocol.gen.ts";
 import { bounded, onAttach } from "./debugger.ts";
 import { framesOf, listen, placesOf } from "./devtools.ts";
+import { timeouts } from "./timeouts.ts";
 
 const MAX_REQUESTS = 1000;
 const MAX_URL_CHARS = 4000;
-const LIMIT_MS = 8000;
 
 type Entry = Omit<Exchange, "places"> & { id: string; started: number; frame?: string; document: string };
 type Log = { since: number; entries: Entry[]; dropped: number; sawLoad: boolean; hasGap: boolean };
@@ -36,7 +37,7 @@ function logOf(tab: number): Log {
 export const forgetNetwork = (tab: number): void => void logs.delete(tab);
 
 export async function readNetwork({ tab, with_places }: WorkerCommands["ReadNetwork"]["params"]): Promise<Traffic> {
-  const frames = with_places ? await bounded(tab, LIMIT_MS, () => framesOf(tab)) : new Map();
+  const frames = with_places ? await bounded(tab, timeouts.page_ms, () => framesOf(tab)) : new Map();
   const { since, entries, dropped, sawLoad, hasGap } = logOf(tab);
   const requests = entries.map(({ id, started, frame, document, ...rest }) => ({
     ...rest,

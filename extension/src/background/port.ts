@@ -6,7 +6,7 @@ import { showHostGone } from "./state.ts";
 
 const HOST = "app.tabrein.host";
 /** As `PROTOCOL` in the protocol crate. */
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 5000;
 /** Looking for a host that is not registered starts no process, and set-up is waiting for it. */
@@ -16,8 +16,7 @@ const EAGER_MS = 5 * 60_000;
 /** Chrome refuses a longer message to the host. */
 const TOO_LONG: Answer = { failure: { other: "an answer of over 64 MiB" } };
 
-/** `then` are run as soon as this one has succeeded, without a way back to the host in between. */
-type Command = { id: number; name: keyof WorkerCommands; params: unknown; then?: Command[] };
+type Command = { id: number; name: keyof WorkerCommands; params: unknown };
 /** Chrome takes 1 MiB at most from the host, so a longer command comes in parts. */
 type Part = { part: string; last: boolean };
 type Serve = (name: keyof WorkerCommands, params: unknown) => Promise<Answer>;
@@ -110,16 +109,14 @@ function open(hello: Notice): void {
   notify(hello);
 }
 
-async function carryOut(from: chrome.runtime.Port, { id, name, params, then = [] }: Command): Promise<void> {
+async function carryOut(from: chrome.runtime.Port, { id, name, params }: Command): Promise<void> {
   const answer = await serve(name, params);
   if (port !== from) return;
   try {
     from.postMessage({ id, ...answer });
   } catch {
     from.postMessage({ id, ...TOO_LONG });
-    return;
   }
-  for (const next of answer.failure ? [] : then) void carryOut(from, next);
 }
 
 async function introduction(): Promise<Notice> {

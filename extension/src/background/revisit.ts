@@ -1,18 +1,13 @@
 // Starts a read of a document that the host has judged already, without a way back to the host in between.
 import { Refusal } from "../commands.ts";
-import { oversightOf } from "../panel/view.ts";
-import type { Revisited, Walked, WorkerCommands } from "../protocol.gen.ts";
+import type { InspectedAndWalked, Walked, WorkerCommands } from "../protocol.gen.ts";
 import { hasChannel } from "./channel.ts";
 import { attach, isDrawing } from "./debugger.ts";
 import { script } from "./script.ts";
-import { currentView, isPaused } from "./state.ts";
 import { inspect } from "./tabs.ts";
 
-export async function revisit(wish: WorkerCommands["Revisit"]["params"]): Promise<Revisited> {
-  const { tab, walk, wake } = wish;
-  // It may have been ordered before a long wait.
-  if (isPaused()) throw new Refusal("paused");
-  const document = oversightOf(currentView()).excluded.includes(tab) ? null : wish.document;
+export async function revisit(wish: WorkerCommands["InspectAndWalk"]["params"]): Promise<InspectedAndWalked> {
+  const { tab, document, walk, wake } = wish;
   const startWalk = (walked: string): Promise<Walked | null> =>
     script(tab, walked, "Walk", walk).catch((error: unknown) => {
       if (error instanceof Refusal && error.failure === "gone") return null;

@@ -1,13 +1,14 @@
 // Reaches the page script of one document, and injects it on first need.
+
 import { IS_NARROW } from "../access.ts";
 import { type Answer, messageOf, Refusal } from "../commands.ts";
 import type { ScriptCommands } from "../protocol.gen.ts";
 import { askDocument } from "./channel.ts";
 import { bounded } from "./debugger.ts";
 import { requireGrant } from "./grants.ts";
+import { timeouts } from "./timeouts.ts";
 
-const LIMIT_MS = 8000;
-/** `Quiet` bounds itself, and may wait for a request. */
+/** `WaitForIdle` bounds itself, and may wait for a request. */
 const QUIET_LIMIT_MS = 12_000;
 
 export function callScript<Name extends keyof ScriptCommands>(
@@ -27,7 +28,7 @@ export function script(tab: number, document: string, name: string, params: unkn
     await inject(tab, document);
     return ask();
   };
-  return bounded(tab, name === "Quiet" ? QUIET_LIMIT_MS : LIMIT_MS, async () => {
+  return bounded(tab, name === "WaitForIdle" ? QUIET_LIMIT_MS : timeouts.page_ms, async () => {
     if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => refuse(tab, error));
     const leaving = whenReplaced(tab, document);
     const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])

@@ -1,12 +1,15 @@
 // Waits for what an action started, and no longer.
+
 import { Refusal } from "../commands.ts";
-import type { Settled, Stillness, WorkerCommands } from "../protocol.gen.ts";
+import type { IdleState, Settled, WorkerCommands } from "../protocol.gen.ts";
 import { type Activity, activityOf, end, type Phase } from "./activity.ts";
 import { bounded, send } from "./debugger.ts";
 import { callScript, prepare } from "./script.ts";
+import { timeouts } from "./timeouts.ts";
 
 /** How long each phase of a navigation may take. Pictures may load on after the reply. */
-const PHASE_MS: Record<Phase, number> = { idle: 0, asked: 3000, started: 20_000, committed: 10_000, parsed: 1500 };
+const phaseMs = (phase: Phase): number =>
+  ({ idle: 0, asked: 3000, started: timeouts.load_ms, committed: 10_000, parsed: 1500 })[phase];
 /** For all the requests that follow an action or a load, however many there are. */
 const REQUESTS_MS = 10_000;
 const LEAVING_MS = 500;
@@ -46,7 +49,7 @@ async function waitForRest(
     if (activity.phase !== "idle") {
       if (activity.arrival) prepare(tab, activity.arrival);
       activity.arrival = undefined;
-      const phaseEnd = activity.phaseSince + PHASE_MS[activity.phase];
+      const phaseEnd = activity.phaseSince + phaseMs(activity.phase);
       if (performance.now() < phaseEnd) await nextEvent(activity, Math.min(phaseEnd, limit));
       else await abandonPhase(tab, activity, outcome);
       giveUp = Math.min(performance.now() + (outcome.busy ? 0 : REQUESTS_MS), limit);
@@ -96,10 +99,10 @@ function nextEvent(activity: Activity, until: number): Promise<void> {
   return promise.finally(() => clearTimeout(timer));
 }
 
-async function quiet(tab: number, activity: Activity): Promise<Stillness> {
+async function quiet(tab: number, activity: Activity): Promise<IdleState> {
   const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
-  const ask = (document: string): Promise<Stillness> =>
-    callScript(tab, document, "Quiet").catch(async (error: unknown) => {
+  const ask = (document: string): Promise<IdleState> =>
+    callScript(tab, document, "WaitForIdle").catch(async (error: unknown) => {
       if (!(error instanceof Refusal) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
         throw error;
       activity.documents.delete(document);
@@ -107,7 +110,7 @@ async function quiet(tab: number, activity: Activity): Promise<Stillness> {
       return { leaving, busy: false, still_from_ms: 0 };
     });
   const watched = [...activity.documents];
-  const askTop = async (): Promise<Stillness | Stillness[]> => {
+  const askTop = async (): Promise<IdleState | IdleState[]> => {
     const top = await topFrame;
     if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new Refusal("no_tab")));
     return top && !top.errorOccurred && !watched.includes(top.documentId) ? ask(top.documentId) : [];

@@ -6,9 +6,9 @@ import { opened, withoutRestored } from "./exclusions.ts";
 import { groupIfPossible, leaveGroup } from "./groups.ts";
 import { whenLoaded } from "./settle.ts";
 import { isShared } from "./shares.ts";
+import { timeouts } from "./timeouts.ts";
 
 const BLANK = "about:blank";
-const CLOSE_LIMIT_MS = 8000;
 const HUNG_MS = 6000;
 
 function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
@@ -79,7 +79,7 @@ export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"
     await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
   }
   try {
-    await bounded(tab, CLOSE_LIMIT_MS, () => chrome.tabs.remove(tab).catch(gone));
+    await bounded(tab, timeouts.page_ms, () => chrome.tabs.remove(tab).catch(gone));
     return null;
   } catch (error) {
     const dialog = await dialogIn(tab);

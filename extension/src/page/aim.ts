@@ -87,24 +87,9 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
   return aimed;
 }
 
-/** Where to press an element that needs no scroll and stands still. */
-export async function pointAtRest(target: Element, text: string | null): Promise<Point | null> {
-  const first = pointInReach(target, text, "press");
-  if (!first || isCalm()) return first;
-  await nextFrame();
-  const second = pointInReach(target, text, "press");
-  return second && isNear(first, second) ? second : null;
-}
-
 const isNear = (one: Point, other: Point): boolean => Math.hypot(one.x - other.x, one.y - other.y) <= DRIFT_PX;
 
-/** Where the element can be reached with no scroll and no wait. */
-export function pointInReach(target: Element, text: string | null, purpose: Purpose): Point | null {
-  const found = isDisabled(target) ? "disabled" : pointOn(target, shapesOf(target, text), purpose);
-  return typeof found === "object" && "x" in found ? found : null;
-}
-
-export function lift({ node, point, purpose }: ScriptCommands["Lift"]["params"]): Promise<Aimed> {
+export function lift({ node, point, purpose }: ScriptCommands["AimThroughFrame"]["params"]): Promise<Aimed> {
   return settleOn(purpose, () => {
     const target = element(node);
     const boxes = (): Rect[] => {

@@ -4,8 +4,7 @@ import { knownRoots, observeAll } from "./dom.ts";
 /** Without a frame to prove it, this long with no change does. */
 const PROOF_MS = 100;
 
-/** `walk` is the version of the last one since the listening began. */
-let calm: { since: number; stop: () => void; observer: MutationObserver; walk?: number } | undefined;
+let calm: { since: number; stop: () => void; observer: MutationObserver } | undefined;
 
 /** Listens until the first change or scroll, and no longer. `isProven`: the last frame brought neither. */
 export function listenForStir(isProven: boolean): void {
@@ -20,16 +19,6 @@ export function listenForStir(isProven: boolean): void {
     calm = { since: performance.now(), stop, observer };
   }
   if (isProven) calm.since = -Infinity;
-}
-
-export function noteWalk(version: number): void {
-  listenForStir(false);
-  if (calm) calm.walk = version;
-}
-
-export function isAsWalked(version: number): boolean {
-  if (calm?.observer.takeRecords().some(stirs)) calm.stop();
-  return calm?.walk === version;
 }
 
 /** A framework may copy what is typed into the field's attribute. */

@@ -1,6 +1,6 @@
 // Watches a press arrive. A page can change between aiming and pressing; a press that would miss is stopped.
-import type { Landing, Point, ScriptCommands } from "../protocol.gen.ts";
-import { pointAtRest, reaches } from "./aim.ts";
+import type { Landing, ScriptCommands } from "../protocol.gen.ts";
+import { reaches } from "./aim.ts";
 import { boxOf, elementAt, isConnected, isRendered, lineage } from "./dom.ts";
 import { element } from "./nodes.ts";
 import { holdRecord } from "./record.ts";
@@ -20,7 +20,6 @@ const PRESS_EVENTS = [
 const EXPIRY_MS = 5000;
 
 let current: { stop: AbortController; landing: Landing; hovered: boolean } | undefined;
-let ends = 0;
 
 export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void {
   current?.stop.abort();
@@ -59,15 +58,6 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
 }
 
-export async function arm({ node, text }: ScriptCommands["Arm"]["params"]): Promise<Point | null> {
-  const endsBefore = ends;
-  const point = await pointAtRest(element(node), text);
-  // The worker may have given up on a page that hung.
-  if (!point || ends !== endsBefore) return null;
-  guard({ node, exact: true });
-  return point;
-}
-
 /** Whether the element still shows, but no longer where the left button is released. */
 function hasLeft(pressed: Element, release: Event): release is PointerEvent {
   if (!(release instanceof PointerEvent && release.isTrusted && release.button === 0)) return false;
@@ -83,7 +73,6 @@ export function hovered(): boolean {
 }
 
 export function endGuard(): Landing {
-  ends++;
   current?.stop.abort();
   return current?.landing ?? "unseen";
 }

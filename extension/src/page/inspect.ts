@@ -1,6 +1,6 @@
 // What a document stores, how it loaded, and which of its fields must stay private.
 import { cut } from "../cut.ts";
-import type { ScriptCommands, Secrecy, Stored, Timings } from "../protocol.gen.ts";
+import type { PrivateFields, ScriptCommands, Stored, Timings } from "../protocol.gen.ts";
 import { roots } from "./dom.ts";
 import { hasTakenSecret, isProtected } from "./protect.ts";
 
@@ -12,7 +12,7 @@ const SHIFT_WINDOW_MS = 5000;
 
 let isScripted = false;
 
-export function secrecy({ scripting }: ScriptCommands["Private"]["params"]): Secrecy {
+export function secrecy({ scripting }: ScriptCommands["PrivateValues"]["params"]): PrivateFields {
   isScripted ||= scripting;
   const fields = [...roots()].flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
   const guarded = fields.filter(isProtected);

@@ -7,11 +7,10 @@ import { cover, uncover } from "./cover.ts";
 import { blur, describe, describeAll, focus } from "./fields.ts";
 import { holder, introduceFrames } from "./frames.ts";
 import { measure, under } from "./geometry.ts";
-import { arm, endGuard, guard, hovered } from "./guard.ts";
+import { endGuard, guard, hovered } from "./guard.ts";
 import { secrecy, timings, webStorage } from "./inspect.ts";
 import { forgetLabels } from "./labels.ts";
 import { element } from "./nodes.ts";
-import { advance, insertAll, resume } from "./onward.ts";
 import { protect } from "./protect.ts";
 import { isKeyless, nextChange, quiet, unwatch, watch } from "./quiet.ts";
 import { hrefOf } from "./roles.ts";
@@ -30,18 +29,14 @@ const handlers: Handlers<ScriptCommands> = {
   Reveal: reveal,
   Under: under,
   Aim: aim,
-  Resume: resume,
-  Advance: advance,
-  InsertAll: insertAll,
-  Lift: lift,
+  AimThroughFrame: lift,
   Guard: guard,
-  Arm: arm,
   Hovered: hovered,
   EndGuard: endGuard,
   Watch: watch,
-  Keyless: isKeyless,
+  SawNoKey: isKeyless,
   Unwatch: unwatch,
-  Quiet: quiet,
+  WaitForIdle: quiet,
   NextChange: nextChange,
   Describe: describe,
   DescribeAll: describeAll,
@@ -55,10 +50,10 @@ const handlers: Handlers<ScriptCommands> = {
   Measure: measure,
   Cover: cover,
   Uncover: uncover,
-  Private: secrecy,
+  PrivateValues: secrecy,
   WebStorage: webStorage,
   Time: timings,
-  FileTaker: fileTaker,
+  DescribeFileTarget: fileTaker,
   OfferFiles: offerFiles,
   FilePart: filePart,
   CatchChooser: catchChooser,

@@ -1,6 +1,6 @@
 // Knows when the page has finished what an action started: timers, animations and changes to the tree.
 import { PROBE } from "../probe.ts";
-import type { ScriptCommands, Stillness } from "../protocol.gen.ts";
+import type { IdleState, ScriptCommands } from "../protocol.gen.ts";
 import { listenForStir } from "./calm.ts";
 import { knownRoots, observeAll } from "./dom.ts";
 import { watchMessages } from "./messages.ts";
@@ -60,9 +60,6 @@ const allAnimations = (): Animation[] => knownRoots().flatMap((root) => root.get
 const tellProbe = (detail: string): boolean =>
   !dispatchEvent(new CustomEvent(PROBE.command, { detail, cancelable: true }));
 
-/** Whether the probe has seen the page ask for no timer and no frame since the last time that this was asked. */
-export const hasScheduledNothing = (): boolean => !dispatchEvent(new Event(PROBE.idle, { cancelable: true }));
-
 export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean {
   unwatch();
   const stop = new AbortController();
@@ -105,7 +102,7 @@ export function unwatch(): void {
   current = undefined;
 }
 
-export async function quiet(): Promise<Stillness> {
+export async function quiet(): Promise<IdleState> {
   const state = current;
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();

@@ -1,6 +1,6 @@
 // Files on their way into a page. They are built here from bytes, so the browser needs no access to file URLs.
 import { Refusal } from "../commands.ts";
-import type { Given, ScriptCommands, Taker } from "../protocol.gen.ts";
+import type { FileTarget, Given, ScriptCommands } from "../protocol.gen.ts";
 import { boxOf, holds, inside, lineage, matches, shadowOf } from "./dom.ts";
 import { element, nodeOf } from "./nodes.ts";
 import { pause } from "./quiet.ts";
@@ -30,7 +30,7 @@ function current(): Offer {
 const isFileInput = (node: unknown): node is HTMLInputElement =>
   node instanceof HTMLInputElement && node.type === "file";
 
-export function fileTaker({ node }: Params<"FileTaker">): Taker {
+export function fileTaker({ node }: Params<"DescribeFileTarget">): FileTarget {
   const target = element(node);
   const label = lineage(target).find((outer) => outer instanceof HTMLLabelElement);
   const within = [...inside(target, FILE_INPUT), ...(shadowOf(target)?.querySelectorAll(FILE_INPUT) ?? [])];

@@ -3,7 +3,7 @@ import type { Content, Limit, Packed, ScriptCommands, Walked } from "../protocol
 import { areasOf } from "./areas.ts";
 import { veiledModal } from "./backdrop.ts";
 import { blockOf, markupOf } from "./blocks.ts";
-import { noteWalk } from "./calm.ts";
+import { listenForStir } from "./calm.ts";
 import { holdsItems, isInnerButton, looksClickable, saysNothing } from "./clickable.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
 import {
@@ -87,7 +87,7 @@ export function walk(wish: Wish): Walked {
   const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
   parts.begin([wish.hidden_text, walker.modal, innerWidth, innerHeight, sheets, document.baseURI.split("#")[0]]);
   const root = document.documentElement;
-  const isRestyled = !isPlain || wish.care === "whole";
+  const isRestyled = !isPlain || !wish.incremental;
   if (root) walker.element(root, { sight: pageSight(), cursor: "auto", depth: 0, isLabel: false, isRestyled });
   walker.stream.flush();
   prune(walker.nodes);
@@ -102,7 +102,7 @@ export function walk(wish: Wish): Walked {
   const told = wish.since === last.version ? patch(last.items, items, walker.stream.repeats) : { items, kept: [] };
   const isSame = JSON.stringify(facts) === last.facts && told.items.length === 0 && isOneRun(told.kept, last.items);
   last = { version: isSame ? last.version : (last.version + 1) >>> 0, items, facts: JSON.stringify(facts) };
-  noteWalk(last.version);
+  listenForStir(false);
   return { version: last.version, ...told, ...facts, passed };
 }
 
@@ -167,7 +167,7 @@ class Walker {
   private repeat(element: Element, outer: Context): boolean {
     const part = parts.untouched(element);
     if (!part || !isAlike(part.trace.outer, outer) || part.trace.numbers[0] !== outer.counter?.last) return false;
-    if (this.wish.care !== "tree" && !looksTheSame(part, outer.sight.bounds)) return false;
+    if (!looksTheSame(part, outer.sight.bounds)) return false;
     const { trace } = part;
     trace.from = this.stream.repeat(last.items, trace.from, trace.count);
     this.stream.characters += trace.characters;

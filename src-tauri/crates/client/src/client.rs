@@ -8,20 +8,20 @@ use futures_util::future::join_all;
 use serde_json::Value;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, ToHost};
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
-use tabrein_settings::{Home, Settings, SettingsFile, Watcher, create_private_dir};
+use tabrein_settings::{Home, Settings, SettingsFile, Timeouts, Watcher, create_private_dir};
 use tabrein_store::Secrets;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
-use crate::connection::{Broken, Connection, PATIENCE};
+use crate::connection::{Broken, Connection};
 use crate::hosts::Hosts;
 use crate::route::{Routes, no_browser};
 use crate::{Agent, Progress, overview, survey, tab_list};
 
 /// Under the 60 s after which many MCP clients give up, and over the host's own limit.
 const CALL_LIMIT: Duration = Duration::from_secs(47);
-/// In seconds. One browser that has stopped does not hold up the list of the others' tabs for longer.
-const LIST_PATIENCE: u32 = 5;
+/// One browser that has stopped does not hold up the list of the others' tabs for longer.
+const LIST_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// One agent. Its calls may run at the same time.
 pub struct Client {
@@ -82,8 +82,8 @@ impl Client {
         if settings.paused {
             return Err(ToolError::paused());
         }
-        let send = async |host: &Connection, patience: u32| {
-            let sent = UNIX_EPOCH.elapsed().ok().map(|time| time.as_millis() as u64);
+        let send = async |host: &Connection, patience: Duration| {
+            let sent = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
             let spent_ms = CALL_LIMIT.saturating_sub(deadline.duration_since(Instant::now())).as_millis() as u64;
             let call = ToHost::Call { tool: request.tool.name.to_owned(), args: args.clone(), planned, sent, spent_ms };
             match timeout_at(deadline, host.ask_while_alive(call, patience)).await.map_err(|_| Broken::Late)?? {
@@ -93,11 +93,12 @@ impl Client {
         };
         // The admission of a batch runs none of its steps.
         let writes = request.tool.access.writes() && request.tool.access != Access::Steps;
+        let timeout = Timeouts::get().host;
         let mut may_retry = true;
         loop {
             let outcome = if let Call::ListTabs(list) = &request.call {
                 let hosts = self.hosts.all().await;
-                let patience = if hosts.len() > 1 { LIST_PATIENCE } else { PATIENCE };
+                let patience = if hosts.len() > 1 { LIST_TIMEOUT.min(timeout) } else { timeout };
                 let lists = join_all(hosts.iter().map(|host| send(host, patience))).await;
                 if may_retry && lists.iter().any(|list| matches!(list, Err(Broken::Unsent | Broken::Lost))) {
                     Err(Broken::Lost)
@@ -108,7 +109,7 @@ impl Client {
                 }
             } else {
                 let (host, note) = self.route(request).await?;
-                send(&host, PATIENCE).await.map(|answer| with_note(answer, note.as_deref()))
+                send(&host, timeout).await.map(|answer| with_note(answer, note.as_deref()))
             };
             // A write that may have reached the browser is never sent again.
             match (outcome, writes) {

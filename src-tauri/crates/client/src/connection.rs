@@ -11,15 +11,13 @@ use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use tabrein_protocol::BrowserStatus;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
+use tabrein_settings::Timeouts;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{silence, transport};
 
 /// How long a host may take over something that involves no page.
 pub const PROMPT: Duration = Duration::from_secs(3);
-
-/// In seconds: how long a host may say nothing at all before it counts as stopped.
-pub const PATIENCE: u32 = 15;
 
 /// `None` once the connection has closed.
 type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<FromHost>>>>>;
@@ -101,11 +99,11 @@ impl Connection {
     }
 
     pub async fn ask(&self, body: ToHost, limit: Duration) -> Result<FromHost, Broken> {
-        tokio::time::timeout(limit, self.ask_while_alive(body, PATIENCE)).await.map_err(|_| Broken::Late)?
+        tokio::time::timeout(limit, self.ask_while_alive(body, Timeouts::get().host)).await.map_err(|_| Broken::Late)?
     }
 
     /// Waits for as long as the host answers pings. Dropping the future cancels the request in the host too.
-    pub async fn ask_while_alive(&self, body: ToHost, patience: u32) -> Result<FromHost, Broken> {
+    pub async fn ask_while_alive(&self, body: ToHost, patience: Duration) -> Result<FromHost, Broken> {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
         let (sender, answer) = oneshot::channel();
         locked(&self.waiting).as_mut().ok_or(Broken::Unsent)?.insert(id, sender);

@@ -8,11 +8,12 @@ use futures_util::stream::FuturesUnordered;
 use tabrein_page::quote;
 use tabrein_protocol::socket::{FromHost, ToHost};
 use tabrein_protocol::{BrowserStatus, Code, Request, ToolError};
+use tabrein_settings::Timeouts;
 use tokio::time::sleep;
 
 use crate::Client;
 use crate::client::explain;
-use crate::connection::{Broken, PATIENCE, locked};
+use crate::connection::{Broken, locked};
 use crate::hosts::{Host, POLL};
 
 /// The host for a call and, if it had to be picked from several, a line that says which.
@@ -167,8 +168,9 @@ pub async fn recalling(hosts: &[Host], request_id: Option<&str>) -> Result<Optio
 /// An error if none said yes and one did not answer.
 async fn first_to_say_yes(hosts: &[Host], question: impl Fn() -> ToHost) -> Result<Option<Host>, Broken> {
     let answers = hosts.iter().map(|host| (host, question()));
-    let answers: FuturesUnordered<_> =
-        answers.map(|(host, question)| async move { (host, host.ask_while_alive(question, PATIENCE).await) }).collect();
+    let answers: FuturesUnordered<_> = answers
+        .map(|(host, question)| async move { (host, host.ask_while_alive(question, Timeouts::get().host).await) })
+        .collect();
     let (mut answers, mut outcome) = (pin!(answers), Ok(None));
     while let Some((host, answer)) = answers.next().await {
         match answer {

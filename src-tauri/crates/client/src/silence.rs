@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-/// Returns once `heard`, a count of the peer's messages, has stood still for this many seconds although `ping` asked for
+/// Returns once `heard`, a count of the peer's messages, has stood still for `timeout` although `ping` asked for
 /// one. Seconds are counted one by one, so the time for which this process was itself stopped counts as one.
-pub async fn silence(seconds: u32, heard: impl Fn() -> u64, ping: impl Fn()) {
+pub async fn silence(timeout: Duration, heard: impl Fn() -> u64, ping: impl Fn()) {
     let (mut last, mut quiet) = (heard(), 0);
-    while quiet < seconds {
+    while quiet < timeout.as_secs() {
         tokio::time::sleep(Duration::from_secs(1)).await;
         quiet = if heard() == last { quiet + 1 } else { 0 };
         last = heard();

@@ -3,17 +3,16 @@
 use std::rc::Rc;
 
 use tabrein_guard::Location;
-use tabrein_page::{Element, Output, Page, changes, passed_between};
-use tabrein_protocol::script::{Care, Field, Synthesize};
-use tabrein_protocol::worker::{Begin, Failure, Hearing, Input, InputEvent, Settle, Settled, TabState, Wake};
+use tabrein_page::{Output, Page, changes, passed_between};
+use tabrein_protocol::script::Synthesize;
+use tabrein_protocol::worker::{Begin, Failure, Input, InputEvent, Settle, Settled, TabState, Wake};
 use tabrein_protocol::{Code, Reply, ToolError};
-use tabrein_settings::InputMode;
+use tabrein_settings::{InputMode, Timeouts};
 
 use crate::fault::{Fault, Outcome, dialog_line};
 use crate::job::Job;
 use crate::reading::{Seen, Wish};
 use crate::report::tab_line;
-use crate::rest::{Rested, Resting};
 
 pub struct Action<'a> {
     pub job: &'a Job<'a>,
@@ -25,23 +24,15 @@ pub struct Action<'a> {
     pub trusted: bool,
     /// What has been done so far, a line for each step.
     pub done: Vec<Output>,
-    /// The next field, as [`Action::advance`] found it.
-    pub advanced: Option<Field>,
-    /// The empty field that [`Action::advance`] has just given the focus.
-    pub focused: Option<Element>,
-    /// What the page's scripts were last found to listen to.
-    pub hearing: Option<Hearing>,
     /// The frames whose activity is being noted.
     pub watched: Vec<String>,
-    /// The wait that follows the last step, if it was ordered along with that.
-    pub resting: Option<Resting<'a>>,
     settled: Settled,
 }
 
 impl<'a> Action<'a> {
     pub async fn start(job: &'a Job<'a>) -> Outcome<Self> {
         // Looking first keeps the debugger off pages that cannot be acted on.
-        let wish = Wish { care: Care::Tree, ..Wish::default() };
+        let wish = Wish { incremental: true, ..Wish::default() };
         let survey = job.survey(wish, Wake::Meanwhile).await?;
         let is_awake = survey.is_awake;
         let wake = async { if is_awake { Ok(true) } else { job.wake().await } };
@@ -57,11 +48,7 @@ impl<'a> Action<'a> {
             seen,
             trusted,
             done: Vec::new(),
-            advanced: None,
-            focused: None,
-            hearing: None,
             watched: Vec::new(),
-            resting: None,
             settled: Settled::default(),
         }
     }
@@ -69,15 +56,6 @@ impl<'a> Action<'a> {
     /// From here on, what happens in this frame is taken for the action's doing.
     /// It comes before all that is done in a frame, so the frame's site is judged here.
     pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
-        let documents = self.add_watched(frame)?;
-        if documents.is_empty() {
-            return Ok(());
-        }
-        self.job.send(Begin { tab: self.job.id(), documents }).await
-    }
-
-    /// The host's half of [`Action::watch`]. Answers with the documents that the worker is yet to be told of.
-    pub fn add_watched(&mut self, frame: usize) -> Outcome<Vec<String>> {
         self.job.admit_frame(&self.seen, frame)?;
         if !self.job.caller.acted.get() && self.watched.is_empty() {
             self.before = self.seen.clone();
@@ -86,7 +64,10 @@ impl<'a> Action<'a> {
         documents.dedup();
         documents.retain(|document| !self.watched.contains(document));
         self.watched.extend(documents.iter().cloned());
-        Ok(documents)
+        if documents.is_empty() {
+            return Ok(());
+        }
+        self.job.send(Begin { tab: self.job.id(), documents }).await
     }
 
     /// `events` are in the top frame's coordinates if input is trusted, and in those of `frame` if not.
@@ -105,29 +86,18 @@ impl<'a> Action<'a> {
     /// Waits for what the steps so far have started.
     pub async fn settle(&mut self) -> Outcome<()> {
         self.watched.clear();
-        let settled = match self.resting.take() {
-            Some(resting) => self.job.finish_rest(resting).await?.settled,
-            None => self.job.send(Settle { tab: self.job.id() }).await?,
-        };
-        self.settled = self.with_earlier_tabs(settled);
+        let mut settled = self.job.send(Settle { tab: self.job.id() }).await?;
+        settled.opened.splice(0..0, std::mem::take(&mut self.settled.opened));
+        self.settled = settled;
         Ok(())
     }
 
-    fn with_earlier_tabs(&mut self, mut settled: Settled) -> Settled {
-        settled.opened.splice(0..0, std::mem::take(&mut self.settled.opened));
-        settled
-    }
-
     /// The last wait of the action.
-    async fn rest(&mut self) -> Outcome<Rested<'a>> {
-        let Rested { settled, surveying } = match self.resting.take() {
-            Some(resting) => self.job.finish_rest(resting).await?,
-            None if self.watched.is_empty() => {
-                return Ok(Rested { settled: std::mem::take(&mut self.settled), surveying: None });
-            }
-            None => self.job.rest().await?,
-        };
-        Ok(Rested { settled: self.with_earlier_tabs(settled), surveying })
+    async fn rest(&mut self) -> Outcome<Settled> {
+        if !self.watched.is_empty() {
+            self.settle().await?;
+        }
+        Ok(std::mem::take(&mut self.settled))
     }
 
     pub async fn settle_and_read(&mut self) -> Outcome<()> {
@@ -177,7 +147,7 @@ impl<'a> Action<'a> {
 }
 
 /// What the worker's answer to input means for the action.
-pub fn judge_input(outcome: Outcome<()>) -> Outcome<()> {
+fn judge_input(outcome: Outcome<()>) -> Outcome<()> {
     match outcome {
         // The input itself made the page leave, or the tab close.
         Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
@@ -193,12 +163,12 @@ pub async fn conclude(
     job: &Job<'_>,
     mut lines: Vec<String>,
     before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
-    rested: Outcome<Rested<'_>>,
+    rested: Outcome<Settled>,
 ) -> Outcome<Reply> {
     let mut opened = Vec::new();
     let mut notes = Vec::new();
     let after = async {
-        let Rested { settled, surveying } = rested?;
+        let settled = rested?;
         for tab in job.caller.adopt(&settled.opened).await? {
             let popup = Job::new(job.caller, tab, job.access);
             let Ok(state) = popup.inspect().await else { continue };
@@ -211,7 +181,9 @@ pub async fn conclude(
             opened.push(popup.tab.handle.clone());
         }
         notes = load_notes(&settled);
-        job.read_rested(surveying).await
+        let passed = std::cell::RefCell::default();
+        let seen = job.read_as(Wish { incremental: true, passed: Some(&passed), ..Wish::default() }).await?;
+        Ok::<_, Fault>((seen, passed.take()))
     };
     let after = after.await;
     let reply = match after {
@@ -265,7 +237,9 @@ fn tell_changes(
 pub fn load_notes(settled: &Settled) -> Vec<String> {
     let notes = [
         settled.load_error.as_ref().map(|error| format!("note: the page failed to load ({error})")),
-        settled.stalled.then(|| "note: the site did not answer within 20 s, so loading was stopped".to_owned()),
+        settled.stalled.then(|| {
+            format!("note: the site did not answer within {} s, so loading was stopped", Timeouts::get().load.as_secs())
+        }),
         settled.status.filter(|&status| status >= 400).map(|status| format!("note: the site answered HTTP {status}")),
         settled
             .wants_file

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
+use tabrein_settings::Timeouts;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -20,7 +21,6 @@ use crate::job::{Caller, Job};
 use crate::records::Beginning;
 use crate::{consent, tools};
 
-pub const QUEUE_LIMIT: Duration = Duration::from_secs(15);
 const CALL_LIMIT: Duration = Duration::from_secs(46);
 
 pub async fn run(
@@ -168,7 +168,7 @@ async fn dispatch(caller: &Caller, request: Request, record: Option<u64>) -> Out
 /// Writes in one tab run in the order in which they came.
 async fn take_turn(job: &Job<'_>, call: &Call) -> Outcome<OwnedMutexGuard<()>> {
     let turn = tokio::select! {
-        turn = timeout(QUEUE_LIMIT, job.tab.queue.clone().lock_owned()) => turn.ok(),
+        turn = timeout(Timeouts::get().queue, job.tab.queue.clone().lock_owned()) => turn.ok(),
         () = job.caller.interrupted() => None,
         () = job.stopped.cancelled() => None,
     };

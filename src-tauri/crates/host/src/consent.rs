@@ -10,7 +10,7 @@ use tabrein_guard::gate::TabFacts;
 use tabrein_guard::sites::{Standing, Visit, are_open};
 use tabrein_protocol::worker::{Destination, TabInfo};
 use tabrein_protocol::{Access, Call, Code, Request, Target, UserRequest, Verdict};
-use tabrein_settings::Approvals;
+use tabrein_settings::{Approvals, Timeouts};
 use tabrein_store::{Answer, Grant, Need};
 use tokio::time::sleep_until;
 
@@ -20,9 +20,10 @@ use crate::resolve::Use;
 use crate::summary::{Words, summary, targets};
 use crate::tools::{destination, hidden_input};
 
-const PATIENCE: Duration = Duration::from_secs(45);
-/// After this, too little of the call's time is left to act in. The approval is kept for the next call.
-const LATE: Duration = Duration::from_secs(38);
+/// After this much of the wait, too little of the call's time is left to act in. The approval is kept for the next call.
+fn late() -> Duration {
+    Timeouts::get().approval * 38 / 45
+}
 
 /// Something to put to the user.
 pub struct Question {
@@ -56,7 +57,7 @@ pub async fn obtain(
     // The page may change while the user thinks, so what they approved is compared with what the call would do now.
     while let Some(question) = question(caller, request, job).await?.filter(|now| approved.as_ref() != Some(&now.key)) {
         let is_moot = || !question.grants.is_empty() && question.grants.iter().all(|grant| caller.holds(grant));
-        let answer = ask(caller, &question, LATE, is_moot).await?;
+        let answer = ask(caller, &question, late(), is_moot).await?;
         if answer.is_some_and(|answer| answer.verdict == Verdict::Once) {
             let sites = question.grants.iter().filter(|grant| matches!(grant.need, Need::Read | Need::Write));
             caller.agent.grants.borrow_mut().extend(sites.cloned());
@@ -106,7 +107,7 @@ pub async fn ask(
         tokio::select! {
             _ = changes.changed() => {}
             () = caller.interrupted() => {}
-            () = sleep_until(caller.began + PATIENCE) => {
+            () = sleep_until(caller.began + Timeouts::get().approval) => {
                 return refuse(Code::ApprovalPending, "the user has been asked, and nothing has been done. Make the same call again to go on waiting.");
             }
         }

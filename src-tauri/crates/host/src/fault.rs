@@ -56,7 +56,7 @@ impl Fault {
         };
         match failure {
             Failure::NoTab => Code::NoSuchTab.because("the tab has been closed. Call list_tabs for the open tabs."),
-            Failure::Gone | Failure::Replaced | Failure::Unready => {
+            Failure::Gone | Failure::Replaced => {
                 Code::PageChanged.because("the page changed during the call. Read it again.")
             }
             Failure::Restricted => Code::UnsupportedUrl.because(

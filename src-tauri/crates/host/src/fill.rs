@@ -27,18 +27,8 @@ impl Action<'_> {
     /// Fills the target and notes the step. Answers with the field, and with what to read back if it was typed into.
     pub async fn fill(&mut self, target: &Target, why: Use, filling: &Filling) -> Outcome<(Element, Option<Typed>)> {
         let (found, _) = self.approach(target, why, Purpose::Type).await?;
-        let field = self.describe(found.element).await?;
-        self.fill_at(found.element, field, filling).await
-    }
-
-    /// As [`Action::fill`], for an element that is in reach.
-    pub async fn fill_at(
-        &mut self,
-        found: Element,
-        mut field: Field,
-        filling: &Filling,
-    ) -> Outcome<(Element, Option<Typed>)> {
-        let element = Element { node: field.node, ..found };
+        let mut field = self.describe(found.element).await?;
+        let element = Element { node: field.node, ..found.element };
         let name = Found::at(element).name(&self.seen);
         if field.locked.is_some() && matches!(field.kind, FieldKind::Line | FieldKind::Lines) {
             // Some fields stay read-only until they have the focus, to keep autofill out.
@@ -233,7 +223,7 @@ impl Action<'_> {
         let mut unpicked = None;
         for value in &filling.values {
             let closed = self.seen.clone();
-            let typing = Typing { text: value.clone(), next: None, ..filling.typing.clone() };
+            let typing = Typing { text: value.clone(), ..filling.typing.clone() };
             let typed = self.type_into(element, field, &typing).await?;
             self.settle_and_read().await?;
             match self.offered(&closed, value).as_slice() {

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use serde::de::DeserializeOwned;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_guard::{Location, Redactor};
 use tabrein_protocol::script::ScriptCommand;
@@ -16,7 +15,6 @@ use tokio_util::sync::CancellationToken;
 use crate::agents::Agent;
 use crate::fault::{Fault, Outcome};
 use crate::host::Host;
-use crate::link::{Order, Pending};
 use crate::rules::Rules;
 use crate::secrets::Secret;
 use crate::tabs::Tab;
@@ -136,24 +134,6 @@ impl<'a> Job<'a> {
         Acting(self)
     }
 
-    pub fn order<C: WorkerCommand>(&self, command: C) -> (Order, Pending<'a, C::Output>) {
-        self.caller.host.link.order(command)
-    }
-
-    pub fn script_order<C: ScriptCommand>(&self, document: &str, command: C) -> (Order, Pending<'a, C::Output>) {
-        let (document, params) = (document.to_owned(), serde_json::json!(command));
-        self.caller.host.link.order(Script { tab: self.id(), document, name: C::NAME.to_owned(), params })
-    }
-
-    pub async fn post(&self, order: Order) -> Outcome<()> {
-        self.check()?;
-        self.unless_stopped(self.caller.host.link.post(order)).await
-    }
-
-    pub async fn receive<T: DeserializeOwned>(&self, pending: Pending<'_, T>) -> Outcome<T> {
-        self.unless_stopped(pending.answer()).await
-    }
-
     async fn unless_stopped<T>(&self, work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
         tokio::select! {
             biased;
@@ -170,13 +150,9 @@ impl<'a> Job<'a> {
 
     /// For a command that changes something: from here on, a lost answer is `outcome_unknown`.
     pub async fn act<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        self.act_by(self.order(command)).await
-    }
-
-    pub async fn act_by<T: DeserializeOwned>(&self, ordered: (Order, Pending<'_, T>)) -> Outcome<T> {
         self.check()?;
         self.caller.acted.set(true);
-        self.screen(self.caller.host.link.ask(ordered).await)
+        self.screen(self.caller.host.link.send(command).await)
     }
 
     pub async fn script<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
@@ -186,7 +162,8 @@ impl<'a> Job<'a> {
 
     /// Takes back something that this call put into a page. That must happen even when the gate has closed since.
     pub async fn tidy<C: ScriptCommand>(&self, document: &str, command: C) -> Outcome<C::Output> {
-        self.screen(self.caller.host.link.ask(self.script_order(document, command)).await)
+        let (document, name, params) = (document.to_owned(), C::NAME.to_owned(), serde_json::json!(command));
+        self.screen(self.caller.host.link.send_as(Script { tab: self.id(), document, name, params }).await)
     }
 
     /// A dialog can come from any frame, or from where a redirect led.

@@ -27,8 +27,6 @@ mod records;
 mod refs;
 mod report;
 mod resolve;
-mod rest;
-mod resume;
 mod retype;
 mod rules;
 mod secrecy;
@@ -41,7 +39,6 @@ mod survey;
 mod tabs;
 mod tools;
 mod typing;
-mod unheard;
 mod upgrade;
 
 use std::io;
@@ -50,8 +47,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tabrein_client::transport::Listener;
-use tabrein_protocol::worker::Notice;
-use tabrein_settings::Home;
+use tabrein_protocol::worker::{Notice, SetTimeouts};
+use tabrein_settings::{Home, Timeouts};
 use tokio::sync::mpsc;
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{sleep, timeout};
@@ -99,12 +96,15 @@ async fn serve(
     mut notices: mpsc::UnboundedReceiver<Notice>,
     find: impl FnOnce(&str) -> Box<dyn Installation>,
 ) -> io::Result<()> {
+    let Timeouts { page, load, .. } = Timeouts::from_env().map_err(io::Error::other)?;
     let replaced = upgrade::program_replaced(&home);
     let Some(Notice::Hello { profile, browser, version, protocol }) = notices.recv().await else {
         return Err(io::Error::other("the extension did not introduce itself"));
     };
     let installation = find(&profile);
     let mismatch = upgrade::meet_extension(&home, &link, &*installation, &version, protocol).await;
+    // An extension of another protocol does not know the command, and is given no call.
+    _ = link.send(SetTimeouts { page_ms: page.as_millis() as u32, load_ms: load.as_millis() as u32 }).await;
     let browser = Browser { mark: profile, brand: browser, extension_version: version, installation, mismatch };
     let host = Rc::new(Host::new(home, link, browser).await?);
     tabrein_client::sweep_sockets(&host.home).await;

@@ -2,18 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::marker::PhantomData;
 use std::rc::Rc;
 
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tabrein_client::silence;
 use tabrein_protocol::worker::{Failure, Load, Notice, WorkerCommand};
 use tabrein_protocol::{Code, ToolError};
+use tabrein_settings::Timeouts;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_local;
@@ -27,8 +27,6 @@ const MAX_OUTGOING_BYTES: usize = 1 << 20;
 const MAX_INCOMING_BYTES: usize = 64 << 20;
 /// Quoting JSON text again doubles it at most.
 const PART_BYTES: usize = MAX_OUTGOING_BYTES / 2 - 64;
-/// In seconds. The worker bounds each wait on a page, and answers a ping meanwhile unless the browser has stopped.
-const PATIENCE: u32 = 12;
 
 type Answer = Result<Option<Box<RawValue>>, Failure>;
 
@@ -99,84 +97,50 @@ impl Link {
     }
 
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        self.ask(self.order(command)).await
+        self.send_as(command).await
     }
 
-    pub async fn ask<T: DeserializeOwned>(&self, (order, pending): (Order, Pending<'_, T>)) -> Outcome<T> {
-        self.post(order).await?;
-        pending.answer().await
-    }
-
-    /// A command that is yet to be posted, and its answer.
-    pub fn order<C: WorkerCommand, T>(&self, command: C) -> (Order, Pending<'_, T>) {
+    /// For a command whose answer has a type that the command itself does not give.
+    pub async fn send_as<C: WorkerCommand, T: DeserializeOwned>(&self, command: C) -> Outcome<T> {
         let id = self.last_id.get() + 1;
         self.last_id.set(id);
         let (sender, receiver) = oneshot::channel();
         self.waiting.borrow_mut().insert(id, sender);
-        (Order::new(id, &command), Pending { link: self, id, name: C::NAME, receiver, output: PhantomData })
-    }
-
-    pub async fn post(&self, order: Order) -> Outcome<()> {
-        self.unless_silent(async { self.outgoing.send(order.frames()).await.ok() }).await
+        let _pending = Pending { link: self, id };
+        let exchange = async {
+            self.outgoing.send(frames_of(id, &command)).await.ok()?;
+            receiver.await.ok()
+        };
+        let answer = self.unless_silent(exchange).await??;
+        // The parser's own message could quote the page, so it goes nowhere.
+        serde_json::from_str(answer.as_deref().map_or("null", RawValue::get)).map_err(|_| {
+            let cause = format!("the extension's answer to {} was not understood. Run `tabrein doctor`.", C::NAME);
+            Code::Internal.because(cause).into()
+        })
     }
 
     async fn unless_silent<T>(&self, work: impl Future<Output = Option<T>>) -> Outcome<T> {
         let stopped =
-            silence(PATIENCE, || self.heard.get(), || _ = self.outgoing.try_send(Order::new(0, &ping()).frames()));
+            silence(Timeouts::get().browser, || self.heard.get(), || _ = self.outgoing.try_send(frames_of(0, &ping())));
         let outcome = tokio::select! { biased; outcome = work => outcome, () = stopped => None };
         Ok(outcome.ok_or_else(browser_stopped)?)
     }
 }
 
-/// A command, with those that the worker runs as soon as it has succeeded. Each has an answer of its own.
-#[derive(Serialize)]
-pub struct Order {
-    id: u64,
-    name: &'static str,
-    params: Value,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    then: Vec<Order>,
-}
-
-impl Order {
-    fn new<C: WorkerCommand>(id: u64, command: &C) -> Self {
-        Self { id, name: C::NAME, params: json!(command), then: Vec::new() }
-    }
-
-    /// `next` is neither run nor answered if this one fails.
-    pub fn then(mut self, next: Self) -> Self {
-        self.then.push(next);
-        self
-    }
-
-    fn frames(&self) -> Vec<Bytes> {
-        frames(serde_json::to_string(self).unwrap_or_default())
-    }
-}
-
-pub struct Pending<'a, T> {
+/// Stops waiting for a command's answer when it is dropped.
+struct Pending<'a> {
     link: &'a Link,
     id: u64,
-    name: &'static str,
-    receiver: oneshot::Receiver<Answer>,
-    output: PhantomData<T>,
 }
 
-impl<T: DeserializeOwned> Pending<'_, T> {
-    pub async fn answer(mut self) -> Outcome<T> {
-        let answer = self.link.unless_silent(async { (&mut self.receiver).await.ok() }).await?;
-        // The parser's own message could quote the page, so it goes nowhere.
-        serde_json::from_str(answer?.as_deref().map_or("null", RawValue::get)).map_err(|_| {
-            let cause = format!("the extension's answer to {} was not understood. Run `tabrein doctor`.", self.name);
-            Code::Internal.because(cause).into()
-        })
-    }
-}
-
-impl<T> Drop for Pending<'_, T> {
+impl Drop for Pending<'_> {
     fn drop(&mut self) {
         self.link.waiting.borrow_mut().remove(&self.id);
     }
+}
+
+fn frames_of<C: WorkerCommand>(id: u64, command: &C) -> Vec<Bytes> {
+    frames(json!({ "id": id, "name": C::NAME, "params": command }).to_string())
 }
 
 /// One frame if the message fits, else parts for the worker to join.

@@ -1,7 +1,7 @@
 //! Gets the pointer onto an element, through any frames.
 
 use tabrein_page::Element;
-use tabrein_protocol::script::{Aim, Aimed, Hovered, Lift, Point, Purpose};
+use tabrein_protocol::script::{Aim, AimThroughFrame, Aimed, Hovered, Point, Purpose};
 use tabrein_protocol::worker::{Failure, Input, InputEvent};
 use tabrein_protocol::{Code, Target};
 
@@ -24,18 +24,7 @@ impl Action<'_> {
     /// Finds a target and brings it within reach. If the page changed meanwhile, the target is checked again: a list
     /// may have given the element to another record.
     pub async fn approach(&mut self, target: &Target, why: Use, purpose: Purpose) -> Outcome<(Found, Point)> {
-        let found = self.job.resolve(&mut self.seen, target, why).await?;
-        self.approach_found(found, target, why, purpose).await
-    }
-
-    /// As [`Action::approach`], for a target that has just been found.
-    pub async fn approach_found(
-        &mut self,
-        mut found: Found,
-        target: &Target,
-        why: Use,
-        purpose: Purpose,
-    ) -> Outcome<(Found, Point)> {
+        let mut found = self.job.resolve(&mut self.seen, target, why).await?;
         let mut attempt = 1;
         loop {
             match self.aim(&found, purpose).await {
@@ -76,7 +65,10 @@ impl Action<'_> {
                 });
             };
             frame = holder.frame;
-            aimed = self.job.script(self.seen.document(frame), Lift { node: holder.node, point, purpose }).await?;
+            aimed = self
+                .job
+                .script(self.seen.document(frame), AimThroughFrame { node: holder.node, point, purpose })
+                .await?;
         }
     }
 

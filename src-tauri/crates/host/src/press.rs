@@ -3,12 +3,11 @@
 use tabrein_page::{Element, Output};
 use tabrein_protocol::script::{EndGuard, Guard, Landing, Point, Purpose};
 use tabrein_protocol::tools::Button;
-use tabrein_protocol::worker::{self, Failure, InputEvent};
+use tabrein_protocol::worker::{Failure, InputEvent};
 use tabrein_protocol::{Code, Target, ToolError};
 
-use crate::action::{Action, judge_input};
+use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
-use crate::link::Order;
 use crate::resolve::{Found, Use};
 
 const ATTEMPTS: usize = 3;
@@ -18,13 +17,10 @@ pub struct Press {
     pub button: Button,
     pub count: u8,
     pub modifiers: u8,
-    /// Nothing but [`Action::finish`] follows it.
-    pub is_last: bool,
 }
 
 impl Press {
-    pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0, is_last: false };
-    pub const LAST: Self = Self { is_last: true, ..Self::PLAIN };
+    pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0 };
 }
 
 /// A press as the worker and the document tell of it.
@@ -38,22 +34,10 @@ impl Action<'_> {
     /// Clicks a target, and adds `verb` and its name to the steps done.
     pub async fn click(&mut self, target: &Target, why: Use, press: Press, verb: &str) -> Outcome<()> {
         for _ in 0..ATTEMPTS {
-            let mut found = self.job.resolve(&mut self.seen, target, why).await?;
-            let account = match self.press_at_once(&found, press).await? {
-                Some(account) => account,
-                None => {
-                    let point;
-                    (found, point) = self.approach_found(found, target, why, Purpose::Press).await?;
-                    self.press(&found, point, press).await?
-                }
-            };
+            let (found, point) = self.approach(target, why, Purpose::Press).await?;
+            let account = self.press(&found, point, press).await?;
             let step = found.name(&self.seen).after(verb);
-            let landed = self.has_landed(&found, account, Some(step)).await;
-            // Left running, this wait would end the watch of the next try.
-            if self.resting.is_some() && !matches!(landed, Ok(true)) {
-                _ = self.settle().await;
-            }
-            if landed? {
+            if self.has_landed(&found, account, Some(step)).await? {
                 return Ok(());
             }
             self.seen = self.job.read().await?;
@@ -64,61 +48,13 @@ impl Action<'_> {
     /// Clicks an element as a part of a larger step.
     pub async fn click_element(&mut self, found: &Found) -> Outcome<()> {
         for _ in 0..ATTEMPTS {
-            let account = match self.press_at_once(found, Press::PLAIN).await? {
-                Some(account) => account,
-                None => {
-                    let point = self.aim(found, Purpose::Press).await?.point;
-                    self.press(found, point, Press::PLAIN).await?
-                }
-            };
+            let point = self.aim(found, Purpose::Press).await?.point;
+            let account = self.press(found, point, Press::PLAIN).await?;
             if self.has_landed(found, account, None).await? {
                 return Ok(());
             }
         }
         keeps_slipping()
-    }
-
-    /// Aims and presses in one exchange. None, and nothing is done, unless the element is in the top frame, in reach
-    /// and at rest.
-    async fn press_at_once(&mut self, found: &Found, press: Press) -> Outcome<Option<Account>> {
-        let (job, Element { frame, node }) = (self.job, found.element);
-        if !self.trusted || frame != 0 || found.point.is_some() {
-            return Ok(None);
-        }
-        // A refusal from here on would be taken for a press that failed.
-        job.check()?;
-        let (had_acted, had_watched) = (job.caller.acted.get(), self.watched.len());
-        let (documents, document) = (self.add_watched(frame)?, self.seen.document(frame).clone());
-        let (Press { button, count, modifiers, is_last }, text) = (press, found.text.clone());
-        let command = worker::Press {
-            tab: job.id(),
-            documents,
-            document: document.to_string(),
-            node,
-            text,
-            button,
-            count,
-            modifiers,
-        };
-        let (order, sent) = job.order(command);
-        let (end_guard, landing) = job.script_order(&document, EndGuard {});
-        let (rest, resting) = is_last.then(|| job.order_rest()).unzip();
-        let order = rest.into_iter().fold(order.then(end_guard), Order::then);
-        Ok(match job.act_by((order, sent)).await {
-            Ok(()) => {
-                self.resting = resting;
-                Some(Account { sent: Ok(true), landing: job.screen(landing.answer().await) })
-            }
-            Err(Fault::Browser(Failure::Unready)) => {
-                job.caller.acted.set(had_acted);
-                self.watched.truncate(had_watched);
-                None
-            }
-            failed => Some(Account {
-                sent: judge_input(failed).map(|()| true),
-                landing: job.tidy(&document, EndGuard {}).await,
-            }),
-        })
     }
 
     async fn press(&mut self, found: &Found, Point { x, y }: Point, press: Press) -> Outcome<Account> {
@@ -134,7 +70,7 @@ impl Action<'_> {
             if self.trusted && frame != 0 && !self.move_into_frame(&document, x, y).await? {
                 return Ok(false);
             }
-            let Press { button, count, modifiers, .. } = press;
+            let Press { button, count, modifiers } = press;
             self.input(frame, vec![InputEvent::Move { x, y }, InputEvent::Click { x, y, button, count, modifiers }])
                 .await?;
             Ok(true)

@@ -15,7 +15,7 @@ use tabrein_page::{Element, FrameTree, Page};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
 use tabrein_protocol::packed::Walked;
-use tabrein_protocol::script::{Care, Holder, IntroduceFrames, Ping, Walk};
+use tabrein_protocol::script::{Holder, IntroduceFrames, Ping, Walk};
 use tabrein_protocol::worker::{Failure, FrameInfo, TabInfo, TabState, Wake};
 use tokio::time::timeout;
 
@@ -60,7 +60,7 @@ impl Seen {
 pub struct Wish<'a> {
     /// Other than the settings' own.
     pub redactor: Option<&'a Redactor>,
-    pub care: Care,
+    pub incremental: bool,
     pub markup: bool,
     pub mark: Option<(&'a Seen, Element)>,
     /// Gathers, for each document, the passages that redaction masks.
@@ -76,12 +76,7 @@ pub fn top_frame(state: &TabState) -> Option<&FrameInfo> {
 impl Job<'_> {
     /// Of a large page, only what shows a sign of a change is walked again.
     pub async fn read(&self) -> Outcome<Seen> {
-        self.read_as(Wish { care: Care::Looks, ..Wish::default() }).await
-    }
-
-    /// A read that only has to find the next target.
-    pub async fn glance(&self) -> Outcome<Seen> {
-        self.read_as(Wish { care: Care::Tree, ..Wish::default() }).await
+        self.read_as(Wish { incremental: true, ..Wish::default() }).await
     }
 
     pub async fn read_as(&self, wish: Wish<'_>) -> Outcome<Seen> {
@@ -120,7 +115,7 @@ impl Job<'_> {
             mark: mark.map(|mark| mark.1.node),
             passed: wish.passed.is_some(),
             since: earlier.map(|earlier| earlier.version),
-            care: wish.care,
+            incremental: wish.incremental,
         }
     }
 

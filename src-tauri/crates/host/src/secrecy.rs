@@ -2,8 +2,8 @@
 
 use futures_util::future::join_all;
 use tabrein_guard::Redactor;
-use tabrein_protocol::script::Private;
-use tabrein_protocol::toolbox::Secrecy;
+use tabrein_protocol::script::PrivateValues;
+use tabrein_protocol::toolbox::PrivateFields;
 use tabrein_protocol::worker::TabState;
 use tabrein_protocol::{Code, Raw};
 
@@ -12,14 +12,15 @@ use crate::job::Job;
 
 impl Job<'_> {
     /// What the tab's readable frames say of their private fields, taken together.
-    pub async fn secrecy(&self, state: &TabState) -> Outcome<Secrecy> {
+    pub async fn secrecy(&self, state: &TabState) -> Outcome<PrivateFields> {
         let places = |mut id: i32| {
             let next = || state.frames.iter().find(|frame| frame.id == id).inspect(|frame| id = frame.parent);
             std::iter::from_fn(next).take(state.frames.len()).map(|frame| frame.url.clone()).collect::<Vec<_>>()
         };
         let frames = state.frames.iter().filter(|frame| !frame.failed && self.may_show(&places(frame.id), &state.info));
-        let asked = frames.map(async |frame| (frame, self.script(&frame.document, Private { scripting: false }).await));
-        let mut all = Secrecy::default();
+        let asked =
+            frames.map(async |frame| (frame, self.script(&frame.document, PrivateValues { scripting: false }).await));
+        let mut all = PrivateFields::default();
         for (frame, answer) in join_all(asked).await {
             let one = match answer {
                 Ok(one) => one,

@@ -12,12 +12,13 @@ use tabrein_client::transport::Channel;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tabrein_protocol::worker::{Announce, Detach};
 use tabrein_protocol::{Code, ToolError};
+use tabrein_settings::Timeouts;
 use tokio::sync::mpsc;
 use tokio::task::{spawn_local, yield_now};
 use tokio_util::sync::CancellationToken;
 
 use crate::agents::Agent;
-use crate::call::{self, QUEUE_LIMIT};
+use crate::call;
 use crate::host::Host;
 use crate::memory;
 
@@ -78,7 +79,9 @@ impl Session {
         let answer = async move |body| _ = sender.send(Numbered { id, body }).await;
         let cancelled = self.ended.child_token();
         let is_late = |sent: u64| {
-            UNIX_EPOCH.elapsed().is_ok_and(|now| now.saturating_sub(Duration::from_millis(sent)) > QUEUE_LIMIT)
+            UNIX_EPOCH
+                .elapsed()
+                .is_ok_and(|now| now.saturating_sub(Duration::from_millis(sent)) > Timeouts::get().queue)
         };
         match body {
             ToHost::Introduce(agent) => {
@@ -100,7 +103,7 @@ impl Session {
                 let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
                 answer(refusal(Code::TooLarge.because(cause))).await;
             }
-            ToHost::Call { sent: Some(sent), .. } if is_late(sent) => {
+            ToHost::Call { sent, .. } if is_late(sent) => {
                 answer(refusal(Code::Timeout.because("the call reached the browser too late, and did nothing. Call again."))).await;
             }
             ToHost::Call { tool, args, planned, spent_ms, .. } => {

@@ -5,14 +5,15 @@ use std::rc::Rc;
 use serde_json::json;
 use tabrein_guard::Location;
 use tabrein_guard::sites::Visit;
+use tabrein_protocol::Code;
 use tabrein_protocol::packed::Walked;
-use tabrein_protocol::worker::{Begin, Destination, Failure, Go, Revisit, Revisited, Settle, TabInfo, TabState, Wake};
-use tabrein_protocol::{Code, Raw};
+use tabrein_protocol::worker::{
+    Begin, Destination, Failure, Go, InspectAndWalk, InspectedAndWalked, Settle, TabInfo, TabState, Wake,
+};
 
 use crate::fault::{Outcome, refuse};
 use crate::job::Job;
 use crate::known::{Known, RawTree};
-use crate::link::{Order, Pending};
 use crate::reading::{Wish, top_frame};
 
 /// What a read starts from.
@@ -26,16 +27,7 @@ pub struct Survey {
     pub walked: Option<Walked>,
 }
 
-/// A survey that has been ordered.
-pub struct Surveying<'a> {
-    known: Option<Rc<Known>>,
-    /// The document that is walked along with it, and its address.
-    pub document: Option<String>,
-    url: Option<Raw>,
-    answer: Pending<'a, Revisited>,
-}
-
-impl<'a> Job<'a> {
+impl Job<'_> {
     /// The tab's state and its top document, which has been judged.
     pub async fn top_document(&self) -> Outcome<(TabState, String)> {
         let state = self.awake().await?;
@@ -52,12 +44,6 @@ impl<'a> Job<'a> {
 
     /// As [`Job::awake`]. A document that this agent has read before, and still may, is walked in the same exchange.
     pub async fn survey(&self, wish: Wish<'_>, wake: Wake) -> Outcome<Survey> {
-        let (order, surveying) = self.order_survey(wish, wake);
-        self.post(order).await?;
-        self.finish_survey(surveying).await
-    }
-
-    pub fn order_survey(&self, wish: Wish<'_>, wake: Wake) -> (Order, Surveying<'a>) {
         let known = self.caller.agent.look(&self.tab.handle).known;
         // A document keeps its site. Whether its tab is still shared is not known yet, so that does not count.
         let is_allowed = |tree: &&RawTree| {
@@ -69,14 +55,9 @@ impl<'a> Job<'a> {
         let walk = json!(tree.map(|tree| self.walk_for(wish, &tree.document, Some(tree))));
         let wake = if self.may_wake() { wake } else { Wake::Never };
         let url = tree.map(|tree| tree.url.clone());
-        let (order, answer) = self.order(Revisit { tab: self.id(), document: document.clone(), walk, wake });
-        (order, Surveying { known, document, url, answer })
-    }
-
-    pub async fn finish_survey(&self, Surveying { known, url, answer, .. }: Surveying<'_>) -> Outcome<Survey> {
-        let answer = self.receive(answer).await;
+        let answer = self.send(InspectAndWalk { tab: self.id(), document, walk, wake }).await;
         answer.as_ref().ok().map(|answer| &answer.state.info.url).or(url.as_ref()).inspect(|url| self.note_site(url));
-        let Revisited { state, walked, awake } = answer?;
+        let InspectedAndWalked { state, walked, awake } = answer?;
         Ok(Survey { state: self.rouse(state).await?, is_awake: awake && self.may_wake(), known, walked })
     }
 

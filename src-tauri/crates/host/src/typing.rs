@@ -13,7 +13,6 @@ use tabrein_settings::SiteGlob;
 use crate::action::Action;
 use crate::fault::{Fault, Outcome, refuse};
 use crate::resolve::Found;
-use crate::resume::Spotted;
 
 /// Longer text is always inserted: no mask or autocomplete wants it, and each key costs time.
 const MAX_KEYED_CHARS: usize = 200;
@@ -28,8 +27,6 @@ pub struct Typing {
     pub secret: Option<Vec<SiteGlob>>,
     /// Use keys for short text even where nothing shows that the field listens to them.
     pub prefer_keys: bool,
-    /// The field that is to be filled after this one.
-    pub next: Option<Spotted>,
 }
 
 /// Text that has been typed, to be read back once the page has had its say.
@@ -148,13 +145,7 @@ impl Action<'_> {
             && !text.is_empty()
             && matches!(selection, Selection::All)
         {
-            let is_kept = match typing.next.filter(|_| field.kind != FieldKind::Autocomplete) {
-                Some(next) => self.advance(element, text, next).await,
-                None => false,
-            };
-            if !is_kept {
-                parts = self.retype_if_lost(element, field, text, keyed).await?;
-            }
+            parts = self.retype_if_lost(element, field, text, keyed).await?;
         }
         Ok(Typed { document, parts, selection: selection.clone(), name })
     }
@@ -203,9 +194,7 @@ impl Action<'_> {
         selection: Selection,
         events: Vec<InputEvent>,
     ) -> Outcome<()> {
-        if self.focused.take() != Some(element) {
-            self.focus(element, selection.clone()).await?;
-        }
+        self.focus(element, selection.clone()).await?;
         // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
         // Where the text can be typed a second time, that is found out by trying.
         let can_repeat = matches!(selection, Selection::All);

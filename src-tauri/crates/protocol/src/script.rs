@@ -6,15 +6,16 @@ use ts_rs::TS;
 use crate::Raw;
 use crate::model::NodeId;
 use crate::packed::Walked;
-use crate::toolbox::{FileInfo, Given, Secrecy, Stored, Taker, Timings};
+use crate::toolbox::{FileInfo, FileTarget, Given, PrivateFields, Stored, Timings};
 use crate::tools::Direction;
 use crate::typescript::commands;
 use crate::worker::InputEvent;
 
 commands! {
     ScriptCommand;
-    /// `since` is the version of the items that the host has.
-    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool, since: Option<u32>, care: Care } -> Walked;
+    /// `since` is the version of the items that the host has. With `incremental`, a large page's blocks that have not
+    /// changed, and that look as they did, are taken from the last walk.
+    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool, since: Option<u32>, incremental: bool } -> Walked;
     /// Answers at once, unless the document hangs.
     Ping {} -> ();
     /// Tells each frame inside a shadow tree which element holds it.
@@ -29,31 +30,20 @@ commands! {
     Under { point: Point } -> Option<Spot>;
     /// Brings an element into view and finds a point at which a pointer would reach it.
     Aim { node: NodeId, text: Option<String>, purpose: Purpose } -> Aimed;
-    /// `Aim` to type and `Describe` at once, if the element is in reach as it is, and the tree has not changed since the
-    /// walk of this version.
-    Resume { node: NodeId, version: u32 } -> Option<Field>;
-    /// `Resume` and `Focus` at once, if `from` holds this text and `node` is an empty text field of the plainest kind.
-    /// `heard`: a script may listen to the focus.
-    Advance { from: NodeId, holding: String, node: NodeId, version: u32, heard: bool } -> Option<Field>;
-    /// Puts each text into its field, for as long as `Advance` would take that field and it keeps the text. Answers with
-    /// how many. No key is sent.
-    InsertAll { texts: Vec<(NodeId, String)>, version: u32 } -> u32;
     /// Carries a point of the frame that `node` holds into this frame.
-    Lift { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
+    AimThroughFrame { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
     /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
     Guard { node: NodeId, exact: bool } -> ();
-    /// `Aim` to press and `Guard` at once, if the element is in reach and stands still.
-    Arm { node: NodeId, text: Option<String> } -> Option<Point>;
     /// Whether the pointer has come over the guarded element.
     Hovered {} -> bool;
     EndGuard {} -> Landing;
-    /// Starts to note changes, timers and animations, for `Quiet`. With `requests`, also fetches. False if the
+    /// Starts to note changes, timers and animations, for `WaitForIdle`. With `requests`, also fetches. False if the
     /// probe that sees the page's timers is not there yet.
     Watch { requests: bool } -> bool;
     /// Whether the document has seen no key since `Watch`.
-    Keyless {} -> bool;
+    SawNoKey {} -> bool;
     Unwatch {} -> ();
-    Quiet {} -> Stillness;
+    WaitForIdle {} -> IdleState;
     /// Answers at the next change to the document, or after `limit_ms`.
     NextChange { limit_ms: u32 } -> ();
     /// Describes an element as something to fill in; without `node`, the one that has the keyboard's focus.
@@ -79,11 +69,11 @@ commands! {
     Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
     Uncover {} -> ();
     /// With `scripting`, the document counts from now on as one that an agent's code has run in.
-    Private { scripting: bool } -> Secrecy;
+    PrivateValues { scripting: bool } -> PrivateFields;
     /// The first entries, and how many there are. Nothing if the document may have no storage.
     WebStorage { session: bool, values: bool } -> Option<(Vec<Stored>, u32)>;
     Time {} -> Timings;
-    FileTaker { node: NodeId } -> Taker;
+    DescribeFileTarget { node: NodeId } -> FileTarget;
     /// Makes room for files, which the page gets only by `GiveFiles`, `DropFiles` or the token of `CatchChooser`.
     /// Answers with how many parts of each an earlier offer with this key has left.
     OfferFiles { key: String, files: Vec<FileInfo> } -> Vec<u32>;
@@ -95,19 +85,6 @@ commands! {
     /// False if the element takes no drop.
     DropFiles { node: NodeId } -> bool;
     WithdrawFiles {} -> ();
-}
-
-/// Which blocks of a large page a walk takes from the last one. A small page is always walked whole.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Care {
-    /// None.
-    #[default]
-    Whole,
-    /// Those whose tree has not changed, and that look as they did.
-    Looks,
-    /// Those whose tree has not changed. That is enough to find a target, which is then looked at itself.
-    Tree,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -200,7 +177,7 @@ pub enum Landing {
 }
 
 #[derive(Deserialize, TS)]
-pub struct Stillness {
+pub struct IdleState {
     /// The document has begun to navigate away.
     pub leaving: bool,
     pub busy: bool,

@@ -26,13 +26,10 @@ pub enum ToHost {
         tool: String,
         args: Value,
         /// It is a step of a batch that has been admitted whole.
-        #[serde(default)]
         planned: bool,
         /// When it was sent, in milliseconds since 1970. A host that was stopped meanwhile does not run it late.
-        #[serde(default)]
-        sent: Option<u64>,
+        sent: u64,
         /// How much of the call's time has gone already, as on a batch's earlier steps.
-        #[serde(default)]
         spent_ms: u64,
     },
     /// A batch that ran long enough for the user to have looked away has ended. It has no answer.
@@ -74,10 +71,8 @@ pub struct Agent {
     /// Connections of this name are one agent that holds no lease, as `tabrein call` needs.
     pub one_shot: bool,
     /// Each has the settings' keys, and narrows them for this agent.
-    #[serde(default)]
     pub policies: Vec<Value>,
     /// Its replies leave out what repeats: a row's outer bars, and a site's navigation.
-    #[serde(default)]
     pub compact: bool,
 }
 
@@ -91,10 +86,9 @@ impl Agent {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reply {
     pub text: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<Image>,
     /// Ids and URLs of the text again, for programs.
-    #[serde(default)]
     pub fields: Map<String, Value>,
 }
 
@@ -130,10 +124,8 @@ pub struct BrowserStatus {
     /// An agent is at work in this browser.
     pub busy: bool,
     /// It runs on Tabrein's own profile, and not on one of the user's.
-    #[serde(default)]
     pub own: bool,
     /// What the user has to do because the extension and the host are of different builds.
-    #[serde(default)]
     pub advice: Option<String>,
 }
 

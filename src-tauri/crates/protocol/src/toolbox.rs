@@ -76,7 +76,7 @@ pub enum Evaluated {
 }
 
 #[derive(Default, Deserialize, TS)]
-pub struct Secrecy {
+pub struct PrivateFields {
     pub secret_typed: bool,
     /// An agent's code has run in this document.
     pub scripted: bool,
@@ -139,7 +139,7 @@ pub struct FileInfo {
 /// How an element would take files.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Taker {
+pub enum FileTarget {
     /// It is a file input, or labels or wraps one.
     Input {
         node: NodeId,

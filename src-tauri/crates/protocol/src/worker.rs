@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::model::NodeId;
 use crate::packed::Walked;
 use crate::script::{Rect, Viewport};
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
@@ -17,12 +16,14 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/port.ts`, whenever a host and an extension from before the change cannot work with
 /// one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 
 commands! {
     WorkerCommand;
     /// Tells the extension what to show, and to let go of every tab while paused.
     ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String>, oversight: Oversight } -> ();
+    /// How long to wait for a page to answer, and for a site to begin its response.
+    SetTimeouts { page_ms: u32, load_ms: u32 } -> ();
     /// A desktop notification. It holds nothing of any page.
     Announce { text: String } -> ();
     /// Reads what outlives the host. `durable` entries outlive a reload of the extension too.
@@ -37,7 +38,7 @@ commands! {
     Arrange { tabs: Vec<TabId>, how: Arrangement } -> ();
     Inspect { tab: TabId } -> TabState;
     /// `Inspect` and, if the top frame still shows `document` and runs, its `Walk`.
-    Revisit { tab: TabId, document: Option<String>, #[ts(type = "unknown")] walk: Value, wake: Wake } -> Revisited;
+    InspectAndWalk { tab: TabId, document: Option<String>, #[ts(type = "unknown")] walk: Value, wake: Wake } -> InspectedAndWalked;
     /// Opens a blank tab in the group with this title.
     Create { group: String, focus: bool } -> TabInfo;
     /// Answers with the dialog, if the page asks to stay. With `ungroup`, Chrome keeps no saved group for it.
@@ -57,18 +58,11 @@ commands! {
     Go { tab: TabId, to: Destination } -> bool;
     /// Sends trusted input, in the top frame's coordinates, for as long as that frame shows `document`.
     Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
-    /// `Begin` for `documents`, the page script's `Arm` in the top frame's `document`, and a trusted click. Fails as
-    /// `Unready` if the element cannot be pressed where it is.
-    Press { tab: TabId, documents: Vec<String>, document: String, node: NodeId, text: Option<String>, button: Button, count: u8, modifiers: u8 } -> ();
-    /// What scripts listen to, anywhere in the top document. Everything, if in doubt.
-    HearsTyping { tab: TabId } -> Hearing;
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
-    /// Begins a picture of the screen, if the tab runs and `document` is in reach. Only `Capture` can ask for it.
-    Expose { tab: TabId, document: String, format: ImageFormat } -> ();
     /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
-    /// afterwards. With `exposed`, the picture that `Expose` began will do, if it is still being taken.
-    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption>, exposed: bool } -> Picture;
+    /// afterwards.
+    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
     ReadConsole { tab: TabId } -> Console;
     /// Finding each request's `places` needs a page that answers.
     ReadNetwork { tab: TabId, with_places: bool } -> Traffic;
@@ -147,7 +141,6 @@ pub enum Notice {
         profile: String,
         browser: String,
         version: String,
-        #[serde(default)]
         protocol: u32,
     },
     TabClosed {
@@ -192,8 +185,6 @@ pub enum Failure {
     Gone,
     /// The document was replaced before any of the input was sent.
     Replaced,
-    /// The element needs a scroll or a wait, and no input was sent.
-    Unready,
     /// Chrome lets no extension into this page.
     Restricted,
     /// The user has limited the extension's site access.
@@ -235,14 +226,7 @@ pub struct TabState {
     pub dialog: Option<Dialog>,
 }
 
-#[derive(Clone, Copy, Deserialize, TS)]
-pub struct Hearing {
-    /// Keys, input or the focus.
-    pub typing: bool,
-    pub focus: bool,
-}
-
-/// What `Revisit` does about a tab that does not run as if it were in front.
+/// What `InspectAndWalk` does about a tab that does not run as if it were in front.
 #[derive(Clone, Copy, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Wake {
@@ -254,7 +238,7 @@ pub enum Wake {
 }
 
 #[derive(Deserialize, TS)]
-pub struct Revisited {
+pub struct InspectedAndWalked {
     pub state: TabState,
     pub walked: Option<Walked>,
     /// The tab runs as if it were in front.

@@ -11,6 +11,7 @@ mod parse;
 mod policy;
 mod schema;
 mod site_glob;
+mod timeouts;
 mod watch;
 
 pub use error::SettingsError;
@@ -23,4 +24,5 @@ pub use schema::{
     Approvals, Browser, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern,
 };
 pub use site_glob::SiteGlob;
+pub use timeouts::Timeouts;
 pub use watch::{Watcher, watcher_of_changes};

@@ -2,7 +2,7 @@
 
 use tabrein_guard::gate;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Keyless, Purpose, Selection};
+use tabrein_protocol::script::{Blur, Describe, Field, FieldKind, Purpose, SawNoKey, Selection};
 use tabrein_protocol::tools::{FillForm, FormField, PressKey, TypeText};
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Chord, Code, Reply, Target, ToolError};
@@ -29,8 +29,7 @@ pub async fn type_text(job: &Job<'_>, args: TypeText) -> Outcome<Reply> {
         (false, Some(passage)) => gate::admit_input(&passage).map(|()| Selection::Passage(passage))?,
         (false, None) => Selection::All,
     };
-    let typing =
-        Typing { text: text.clone(), selection, overwrite: args.overwrite, secret, prefer_keys: true, next: None };
+    let typing = Typing { text: text.clone(), selection, overwrite: args.overwrite, secret, prefer_keys: true };
     let filling = Filling { typing, values: vec![text], pick: false };
     let mut action = Action::start(job).await?;
     let steps = async {
@@ -88,8 +87,7 @@ fn filling(job: &Job<'_>, field: &FormField) -> Outcome<Filling> {
     };
     values.iter().try_for_each(|value| gate::admit_input(value))?;
     let (text, secret) = (values.first().cloned().unwrap_or_default(), secret.map(|secret| secret.sites.clone()));
-    let typing =
-        Typing { text, selection: Selection::All, overwrite: field.overwrite, secret, prefer_keys: false, next: None };
+    let typing = Typing { text, selection: Selection::All, overwrite: field.overwrite, secret, prefer_keys: false };
     Ok(Filling { typing, values, pick: true })
 }
 
@@ -108,71 +106,39 @@ pub async fn fill_form(job: &Job<'_>, args: FillForm) -> Outcome<Reply> {
     }
     let steps = async {
         let submits = args.submit.is_some();
-        let mut typed = action.fill_unheard(&args.fields).await?;
-        // Otherwise no script has run, and there is nothing to wait for.
-        if typed.len() < args.fields.len() {
-            fill_rest(&mut action, &args, fillings, &mut typed).await?;
-            action.settle().await.map_err(|fault| cut_short(job, fault, submits))?;
-            let read = async { if submits { Some(job.read().await) } else { None } };
-            let (differences, seen) = tokio::join!(action.read_back(&typed), read);
-            check(&mut action, differences, submits)?;
-            if let Some(seen) = seen {
-                action.seen = seen?;
-            }
-        }
-        let Some(submit) = &args.submit else { return Ok(()) };
-        action.click(submit, Use::ActOn, Press::LAST, "clicked ").await
+        let typed = fill_fields(&mut action, &args, &fillings).await?;
+        action.settle().await.map_err(|fault| cut_short(job, fault, submits))?;
+        let read = async { if submits { Some(job.read().await) } else { None } };
+        let (differences, seen) = tokio::join!(action.read_back(&typed), read);
+        check(&mut action, differences, submits)?;
+        let Some((submit, seen)) = args.submit.as_ref().zip(seen) else { return Ok(()) };
+        action.seen = seen?;
+        action.click(submit, Use::ActOn, Press::PLAIN, "clicked ").await
     };
     let steps = steps.await;
     action.finish(steps).await
 }
 
-/// Fills the fields after those that are in `typed` already.
-async fn fill_rest(
-    action: &mut Action<'_>,
-    args: &FillForm,
-    mut fillings: Vec<Filling>,
-    typed: &mut Vec<Typed>,
-) -> Outcome<()> {
+/// Answers with the text that was typed, to be read back.
+async fn fill_fields(action: &mut Action<'_>, args: &FillForm, fillings: &[Filling]) -> Outcome<Vec<Typed>> {
     let job = action.job;
-    let glance = async || job.glance().await.map_err(|fault| cut_short(job, fault, true));
-    let (mut index, mut last, mut is_fresh) = (typed.len(), None, typed.is_empty());
-    while let Some((field, filling)) = args.fields.get(index).zip(fillings.get_mut(index)) {
-        let ready = match action.spot(&field.target).await {
-            Some(spotted) => action.resume(spotted).await,
-            None => None,
-        };
-        if ready.is_none() && !is_fresh {
-            action.focused = None;
-            action.seen = glance().await?;
+    let (mut typed, mut last) = (Vec::new(), None);
+    for (index, (field, filling)) in args.fields.iter().zip(fillings).enumerate() {
+        // Any value can change what the page shows, by styles alone too.
+        if index > 0 {
+            action.seen = job.read().await.map_err(|fault| cut_short(job, fault, true))?;
         }
-        index += 1;
-        // Advancing focuses the next field, which must not come before a refusal of what is to go into it.
-        if let Some(next) = args.fields.get(index).filter(|next| next.value.is_some()) {
-            filling.typing.next = action.spot(&next.target).await;
-        }
-        let filled = match ready {
-            Some((element, described)) => action.fill_at(element, described, filling).await,
-            None => action.fill(&field.target, Use::FillOn, filling).await,
-        };
-        let fields_remain = index < args.fields.len();
-        let (element, text) = filled.map_err(|fault| cut_short(job, fault, fields_remain || args.submit.is_some()))?;
+        let steps_remain = index + 1 < args.fields.len() || args.submit.is_some();
+        let filled = action.fill(&field.target, Use::FillOn, filling).await;
+        let (element, text) = filled.map_err(|fault| cut_short(job, fault, steps_remain))?;
         last = text.is_some().then(|| (action.seen.document(element.frame).clone(), element.node));
         typed.extend(text);
-        // A tick can change what shows by styles alone, so the page is read again after one.
-        is_fresh = last.is_none() && fields_remain;
-        if is_fresh {
-            action.seen = glance().await?;
-        }
-        let unheard = action.fill_unheard(&args.fields[index..]).await.map_err(|fault| cut_short(job, fault, true))?;
-        index += unheard.len();
-        typed.extend(unheard);
     }
     // Leaving the last field, as a person would, fires its change event.
     if let Some((document, node)) = last {
         _ = job.script(&document, Blur { node }).await;
     }
-    Ok(())
+    Ok(typed)
 }
 
 pub async fn press_key(job: &Job<'_>, args: PressKey) -> Outcome<Reply> {
@@ -230,7 +196,7 @@ async fn press(action: &mut Action<'_>, frame: usize, chord: &Chord, must_be_see
     let outcome = action.input(frame, vec![key_event(chord)]).await;
     let is_checked = outcome.is_ok() && action.trusted && must_be_seen;
     // A document that cannot say has left, or shows a dialog, and only the key can have done that.
-    if is_checked && action.job.tidy(action.seen.document(frame), Keyless {}).await.unwrap_or_default() {
+    if is_checked && action.job.tidy(action.seen.document(frame), SawNoKey {}).await.unwrap_or_default() {
         return Err(ToolError::outcome_unknown(&format!("the page did not see {chord} pressed")).into());
     }
     if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {

@@ -21,9 +21,7 @@ pub async fn click(job: &Job<'_>, args: Click) -> Outcome<Reply> {
     };
     let modifiers = args.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
     let mut action = Action::start(job).await?;
-    let steps = action
-        .click(&args.target, Use::Act, Press { button: args.button, count, modifiers, is_last: true }, verb)
-        .await;
+    let steps = action.click(&args.target, Use::Act, Press { button: args.button, count, modifiers }, verb).await;
     action.finish(steps).await
 }
 

@@ -3,9 +3,9 @@ use std::collections::HashMap;
 
 use futures_util::future::join_all;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Care, Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
+use tabrein_protocol::script::{Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
 use tabrein_protocol::tools::{ImageFormat, Screenshot};
-use tabrein_protocol::worker::{Caption, Capture, Expose, Failure, Picture, Wake};
+use tabrein_protocol::worker::{Caption, Capture, Failure, Picture, Wake};
 use tabrein_protocol::{Code, Image, Reply};
 
 use crate::action::Action;
@@ -14,7 +14,6 @@ use crate::fault::{Fault, Outcome, refuse};
 use crate::job::Job;
 use crate::reading::{Seen, Wish};
 use crate::resolve::Use;
-use crate::survey::Survey;
 
 /// Model APIs refuse a longer side when a conversation holds many pictures.
 const MAX_SIDE: f64 = 1980.0;
@@ -35,8 +34,9 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     let masked = RefCell::default();
     let wish = Wish { masked: Some(&masked), ..Wish::default() };
     // With a target, the first read only has to find it.
-    let first = if args.target.is_some() { Wish { care: Care::Looks, ..Wish::default() } } else { wish };
-    let (survey, is_exposed) = survey(job, first, (areas == 0).then_some(args.format)).await?;
+    let first = if args.target.is_some() { Wish { incremental: true, ..Wish::default() } } else { wish };
+    // A page may show more once it is woken.
+    let survey = job.survey(first, Wake::First).await?;
     let woken = !survey.state.info.active && (survey.is_awake || job.wake().await?);
     let seen = job.read_from(survey, first).await?;
     let (seen, target) = match &args.target {
@@ -67,8 +67,7 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
         let scale = scale.min(MAX_SIDE / area.width.max(area.height));
         // What is pictured must be what was judged and covered.
         let documents = seen.page.frames.iter().map(|frame| frame.document.to_string()).collect();
-        let exposed = is_exposed && covered == 0;
-        let command = Capture { tab: job.id(), documents, area, view, scale, format: args.format, labels, exposed };
+        let command = Capture { tab: job.id(), documents, area, view, scale, format: args.format, labels };
         Ok::<_, Fault>((capture(job, command).await?, view, area, what, covered))
     };
     let pictured = pictured.await;
@@ -89,21 +88,6 @@ pub async fn screenshot(job: &Job<'_>, args: Screenshot) -> Outcome<Reply> {
     };
     let reply = Reply::text(text).with("tab", job.tab.handle.as_str()).with("width", width).with("height", height);
     Ok(Reply { image: Some(Image { mime_type: mime_type.to_owned(), base64 }), ..reply })
-}
-
-/// With `screen`, a picture of that is begun meanwhile. True if it shows the one document that the survey has walked.
-async fn survey(job: &Job<'_>, wish: Wish<'_>, screen: Option<ImageFormat>) -> Outcome<(Survey, bool)> {
-    // A page may show more once it is woken.
-    let (order, surveying) = job.order_survey(wish, Wake::First);
-    job.post(order).await?;
-    let early = surveying.document.clone().zip(screen).filter(|_| job.may_wake());
-    let is_begun = early.is_some();
-    if let Some((document, format)) = early {
-        job.post(job.order(Expose { tab: job.id(), document, format }).0).await?;
-    }
-    let survey = job.finish_survey(surveying).await?;
-    let is_exposed = is_begun && survey.walked.is_some() && survey.state.frames.len() == 1;
-    Ok((survey, is_exposed))
 }
 
 /// How many things have been covered in each frame. `masked` has each document's private passages.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tabrein_guard::{Redactor, gate};
 use tabrein_page::budget::fit;
 use tabrein_page::quote;
-use tabrein_protocol::script::Private;
+use tabrein_protocol::script::PrivateValues;
 use tabrein_protocol::toolbox::Evaluated;
 use tabrein_protocol::tools::RunJavascript;
 use tabrein_protocol::worker::{Evaluate, Failure, Interrupt};
@@ -45,7 +45,7 @@ pub async fn run_javascript(job: &Job<'_>, args: RunJavascript) -> Outcome<Reply
         );
     }
     let document = action.seen.document(0).to_string();
-    job.script(&document, Private { scripting: true }).await?;
+    job.script(&document, PrivateValues { scripting: true }).await?;
     action.watch(0).await?;
     let left = LAST_MOMENT.saturating_sub(job.caller.began.elapsed()).as_millis() as u32;
     let limit_ms = args.timeout_ms.unwrap_or(DEFAULT_MS).min(MAX_MS).min(left).max(100);

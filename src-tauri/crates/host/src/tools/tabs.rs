@@ -9,7 +9,8 @@ use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::Href;
 use tabrein_protocol::tools::{HandleDialog, ListTabs, Navigate, OpenTab, ReleaseTab};
 use tabrein_protocol::worker::{
-    AnswerDialog, Begin, Create, Destination, Detach, EndIfHung, Failure, ForgetLogs, Go, ListAll, Remove, TabInfo,
+    AnswerDialog, Begin, Create, Destination, Detach, EndIfHung, Failure, ForgetLogs, Go, ListAll, Remove, Settle,
+    TabInfo,
 };
 use tabrein_protocol::{Code, Ref, Reply, Target};
 use tokio::time::timeout;
@@ -20,7 +21,6 @@ use crate::job::{Caller, Job};
 use crate::link::browser_stopped;
 use crate::report::{TabLine, tab_line};
 use crate::resolve::Use;
-use crate::rest::Rested;
 
 /// A browser that has stopped does not hold up the list of the others' tabs for longer.
 const LIST_LIMIT: Duration = Duration::from_secs(8);
@@ -131,14 +131,18 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
                 "the tab's history has no web page in that direction. Navigate to a URL instead.",
             );
         }
-        let Rested { settled, surveying } = job.rest().await?;
+        let settled = job.send(Settle { tab: job.id() }).await?;
         if !is_awake && settled.load_error.is_none() {
             _ = job.wake().await;
         }
         match &settled.load_error {
-            _ if settled.stalled => {
-                refuse(Code::Timeout, "the site did not answer within 20 s, so loading was stopped. Try again later.")
-            }
+            _ if settled.stalled => refuse(
+                Code::Timeout,
+                format!(
+                    "the site did not answer within {} s, so loading was stopped. Try again later.",
+                    tabrein_settings::Timeouts::get().load.as_secs()
+                ),
+            ),
             Some(error) if error == "net::ERR_ABORTED" => refuse(
                 Code::LoadFailed,
                 "the address gave no page to show: it is a download, or sent no content. Check the URL.",
@@ -146,8 +150,15 @@ async fn go(job: &Job<'_>, to: Destination) -> Outcome<Reply> {
             Some(error) => {
                 refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
             }
-            // A page may show more once it is woken.
-            None => Ok(job.arrival(&job.read_rested(surveying.filter(|_| is_awake)).await?.0, &load_notes(&settled))),
+            None => Ok(job.arrival(
+                &job.read_as(crate::reading::Wish {
+                    incremental: true,
+                    passed: Some(&Default::default()),
+                    ..Default::default()
+                })
+                .await?,
+                &load_notes(&settled),
+            )),
         }
     };
     let line = match arrived.await {
@@ -235,5 +246,11 @@ pub async fn handle_dialog(job: &Job<'_>, args: HandleDialog) -> Outcome<Reply> 
         );
     }
     let done = if args.accept { "accepted the dialog" } else { "dismissed the dialog" };
-    conclude(job, vec![done.to_owned()], job.remembered().map(|page| (page, None)), job.rest().await).await
+    conclude(
+        job,
+        vec![done.to_owned()],
+        job.remembered().map(|page| (page, None)),
+        job.send(Settle { tab: job.id() }).await,
+    )
+    .await
 }

@@ -10,9 +10,9 @@ use base64::engine::general_purpose::STANDARD;
 use futures_util::{TryStreamExt, stream};
 use tabrein_page::{Element, Output, quote};
 use tabrein_protocol::script::{
-    CatchChooser, DropFiles, FilePart, FileTaker, GiveFiles, OfferFiles, Select, Selected, WithdrawFiles,
+    CatchChooser, DescribeFileTarget, DropFiles, FilePart, GiveFiles, OfferFiles, Select, Selected, WithdrawFiles,
 };
-use tabrein_protocol::toolbox::{Given, Taker};
+use tabrein_protocol::toolbox::{FileTarget, Given};
 use tabrein_protocol::tools::UploadFile;
 use tabrein_protocol::worker::{AnswerChooser, ExpectChooser, Failure};
 use tabrein_protocol::{Code, Reply, Target, ToolError};
@@ -51,12 +51,12 @@ pub async fn upload_file(job: &Job<'_>, args: UploadFile) -> Outcome<Reply> {
         );
     }
     let document = action.seen.document(frame).clone();
-    let taker = job.script(&document, FileTaker { node }).await?;
+    let taker = job.script(&document, DescribeFileTarget { node }).await?;
     match taker {
-        Taker::Disabled => {
+        FileTarget::Disabled => {
             return refuse(Code::NotActionable, "the file input is disabled. Do what the page needs to enable it.");
         }
-        Taker::Input { multiple: false, .. } if uploads.len() > 1 => return only_one(),
+        FileTarget::Input { multiple: false, .. } if uploads.len() > 1 => return only_one(),
         _ => {}
     }
     send(job, &document, &uploads).await?;
@@ -73,7 +73,7 @@ pub async fn upload_file(job: &Job<'_>, args: UploadFile) -> Outcome<Reply> {
     };
     let steps = steps.await;
     _ = job.tidy(&document, WithdrawFiles {}).await;
-    if taker == Taker::Button && action.trusted {
+    if taker == FileTarget::Button && action.trusted {
         _ = job.caller.host.link.send(ExpectChooser { tab: job.id(), on: false }).await;
     }
     action.finish(steps).await
@@ -90,8 +90,8 @@ pub async fn hidden_input(job: &Job<'_>, seen: &Seen, target: &Target) -> Option
         }
     }
     let [element] = matches[..] else { return None };
-    let taker = job.script(seen.document(element.frame), FileTaker { node: element.node }).await.ok()?;
-    matches!(taker, Taker::Input { .. } | Taker::Disabled).then(|| Found::at(element))
+    let taker = job.script(seen.document(element.frame), DescribeFileTarget { node: element.node }).await.ok()?;
+    matches!(taker, FileTarget::Input { .. } | FileTarget::Disabled).then(|| Found::at(element))
 }
 
 fn only_one<T>() -> Outcome<T> {
@@ -144,7 +144,7 @@ struct Handover<'a, 'b> {
 }
 
 impl Handover<'_, '_> {
-    async fn run(mut self, taker: Taker) -> Outcome<()> {
+    async fn run(mut self, taker: FileTarget) -> Outcome<()> {
         let (job, node) = (self.action.job, self.found.element.node);
         // A large file takes time, in which the page may have given the element another meaning.
         self.action.seen = job.read().await?;
@@ -155,12 +155,12 @@ impl Handover<'_, '_> {
         }
         let name = self.found.name(&self.action.seen);
         let gave = name.clone().after(&format!("gave {} to ", self.files));
-        if let Taker::Input { node, .. } = taker {
+        if let FileTarget::Input { node, .. } = taker {
             self.begin(frame).await?;
             let given = job.script(self.document, GiveFiles { node: Some(node) }).await;
             return self.note(given, gave)?.then_some(()).ok_or(Failure::Gone.into());
         }
-        if taker == Taker::Button {
+        if taker == FileTarget::Button {
             let given = self.through_chooser(frame).await?;
             if self.note(given, gave)? {
                 return Ok(());
@@ -172,7 +172,7 @@ impl Handover<'_, '_> {
         if self.note(dropped, name.clone().after(&format!("dropped {} on ", self.files)))? {
             return Ok(());
         }
-        if taker == Taker::Button && !self.action.trusted {
+        if taker == FileTarget::Button && !self.action.trusted {
             // Not as the failure itself, which after a click would leave the outcome open.
             return Err(Fault::from(Failure::Detached).explain(job.redactor()).into());
         }
