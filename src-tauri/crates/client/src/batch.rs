@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tabrein_page::budget;
-use tabrein_protocol::tools::{Batch, Step};
+use tabrein_protocol::tools::{Batch, Navigate, OpenTab, ReadPage, Step};
 use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tokio::time::Instant;
 
@@ -70,7 +70,7 @@ impl Client {
         deadline: Instant,
         report: &(dyn Fn(Progress) + Sync),
     ) -> Answer {
-        check(batch)?;
+        let steps = check(batch)?;
         if request.request_id.as_ref().is_some_and(|id| id.len() > MAX_ID_BYTES) {
             return Err(Code::BadRequest
                 .because(format!("a batch's `request_id` has {MAX_ID_BYTES} bytes at most. Shorten it.")));
@@ -110,7 +110,7 @@ impl Client {
         if start.elapsed() > LONG {
             self.announce_long_batch().await;
         }
-        account(batch, endings, self.settings().unwrap_or_default().limits.reply_tokens)
+        account(batch, &steps, endings, self.settings().unwrap_or_default().limits.reply_tokens)
     }
 
     async fn step(&self, step: &Step, earlier: &[Ending], id: Option<String>, past: Past, deadline: Instant) -> Ending {
@@ -183,12 +183,13 @@ fn step_named(tab: &Value) -> Option<usize> {
 }
 
 /// A mistake in any step keeps all of them from running.
-fn check(batch: &Batch) -> Result<(), ToolError> {
+fn check(batch: &Batch) -> Result<Vec<Request>, ToolError> {
     if !(1..=Batch::MAX_STEPS).contains(&batch.calls.len()) {
         return Err(
             Code::BadRequest.because(format!("a batch has 1 to {} calls. Split it, or add one.", Batch::MAX_STEPS))
         );
     }
+    let mut requests = Vec::new();
     for (number, step) in (1..).zip(&batch.calls) {
         let refuse = |cause: &str| Code::BadRequest.because(format!("no step ran, because of call {number}: {cause}"));
         let request = Request::parse(&step.tool, step.args.clone().into()).map_err(|error| refuse(&error.message))?;
@@ -206,15 +207,16 @@ fn check(batch: &Batch) -> Result<(), ToolError> {
         {
             return Err(refuse("\"$N\" names an earlier call of a batch that is not parallel. Correct it."));
         }
-        if step.expect.is_some() && request.tab.is_none() && step.tool != "open_tab" {
+        if step.expect.is_some() && request.tab.is_none() && !request.is::<OpenTab>() {
             return Err(refuse("`expect` needs a call with a tab. Leave it out."));
         }
+        requests.push(request);
     }
-    Ok(())
+    Ok(requests)
 }
 
 /// What each step came to. If any failed, so does the batch, with the first one's code.
-fn account(batch: &Batch, endings: Vec<Ending>, tokens: usize) -> Answer {
+fn account(batch: &Batch, steps: &[Request], endings: Vec<Ending>, tokens: usize) -> Answer {
     let (verdicts, answers): (Vec<_>, Vec<_>) =
         endings.into_iter().map(|ending| (ending.verdict, ending.answer)).unzip();
     let texts: Vec<_> = answers
@@ -227,7 +229,7 @@ fn account(batch: &Batch, endings: Vec<Ending>, tokens: usize) -> Answer {
     );
     let entry = |index: usize| match verdicts.get(index) {
         Some(verdict) => {
-            format!("{}\n{}", heading(batch, index, verdict), shortened(&batch.calls[index].tool, &texts[index], share))
+            format!("{}\n{}", heading(batch, index, verdict), shortened(&steps[index], &texts[index], share))
         }
         None => heading(batch, index, NOT_RUN),
     };
@@ -257,11 +259,12 @@ fn fair_share(mut costs: Vec<usize>, mut left: usize) -> usize {
     usize::MAX
 }
 
-fn shortened(tool: &str, text: &str, tokens: usize) -> String {
+fn shortened(step: &Request, text: &str, tokens: usize) -> String {
     if budget::tokens(text) <= tokens {
         return text.to_owned();
     }
-    let rest = if matches!(tool, "read_page" | "open_tab" | "navigate") { "; read_page gives the rest" } else { "" };
+    let shows_page = step.is::<ReadPage>() || step.is::<OpenTab>() || step.is::<Navigate>();
+    let rest = if shows_page { "; read_page gives the rest" } else { "" };
     let lines: Vec<_> = text.lines().map(str::to_owned).collect();
     format!("{}\nnote: cut to fit the batch's reply{rest}", budget::fit(&lines, tokens).join("\n"))
 }

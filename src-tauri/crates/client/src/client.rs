@@ -7,7 +7,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use futures_util::future::join_all;
 use serde_json::Value;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, ToHost};
-use tabrein_protocol::{Access, Call, Code, Reply, Request, ToolError};
+use tabrein_protocol::tools::{Batch, ListTabs, Status};
+use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tabrein_settings::{Home, Settings, SettingsFile, Timeouts, Watcher, create_private_dir};
 use tabrein_store::Secrets;
 use tokio::sync::mpsc;
@@ -62,9 +63,9 @@ impl Client {
         if request.tool.access != Access::Free && self.settings().is_ok_and(may_start) {
             note = self.fall_back(&self.sidecar.clone().unwrap_or_else(|| self.home.binary())).await?;
         }
-        let answer = match &request.call {
-            Call::Batch(batch) => self.batch(&request, batch, args, deadline, report).await,
-            _ => self.send(&request, args, false, deadline).await,
+        let answer = match request.args_of::<Batch>() {
+            Some(batch) => self.batch(&request, batch, args, deadline, report).await,
+            None => self.send(&request, args, false, deadline).await,
         };
         with_note(answer, note)
     }
@@ -72,7 +73,7 @@ impl Client {
     /// `args` are those of the request, as the agent gave them.
     pub(crate) async fn send(&self, request: &Request, args: Value, planned: bool, deadline: Instant) -> Answer {
         let settings = self.settings();
-        if let Call::Status(_) = request.call {
+        if request.is::<Status>() {
             self.connect().await;
             let secrets = Secrets::new(&self.home).list().unwrap_or_default();
             return Ok(overview::status(&survey(&self.home).await, settings.as_ref(), &secrets));
@@ -96,7 +97,7 @@ impl Client {
         let timeout = Timeouts::get().host;
         let mut may_retry = true;
         loop {
-            let outcome = if let Call::ListTabs(list) = &request.call {
+            let outcome = if let Some(list) = request.args_of::<ListTabs>() {
                 let hosts = self.hosts.all().await;
                 let patience = if hosts.len() > 1 { LIST_TIMEOUT.min(timeout) } else { timeout };
                 let lists = join_all(hosts.iter().map(|host| send(host, patience))).await;

@@ -54,7 +54,7 @@ pub fn no_browser() -> ToolError {
 
 impl Client {
     pub(crate) async fn route(&self, request: &Request) -> Result<Route, ToolError> {
-        let wanted = request.args["browser"].as_str();
+        let wanted = request.browser.as_deref();
         let Some(tab) = &request.tab else { return self.choose(request, wanted).await };
         let owner = self.owner_of(tab, request).await?;
         if wanted.is_some() && !Host::ptr_eq(&owner, &self.choose(request, wanted).await?.0) {

@@ -1,45 +1,28 @@
 //! The native messaging host. Chrome starts one for each profile, and it lives as long as the extension's port.
 //!
-//! A call comes in through [`server`], passes the gate in [`call`], and runs as a [`job::Job`] in [`tools`], which
-//! reaches the browser over the [`link`]. Everything runs on one thread; no borrow is held across an await.
+//! Each folder uses only those below it:
+//!
+//! | Folder | TabContext |
+//! |---|---|
+//! | `call` | Serves clients, and takes each call through the gate, the approval and the queue |
+//! | `tools` | Each tool's handler, with its targets and its words for the user |
+//! | `act` | Clicks, types, and waits for what that started |
+//! | `reply` | Turns what was read into a reply |
+//! | `read` | Reads a tab, and finds what an agent names in it |
+//! | `gate` | A call's only way to the browser. It knows whether the call has acted |
+//! | `state` | Agents, tabs, refs, rules and `request_id`s |
+//! | `browser` | The link to the extension |
+//!
+//! Everything runs on one thread; no borrow is held across an await.
 
-mod action;
-mod agents;
+mod act;
+mod browser;
 mod call;
-mod consent;
-mod disk;
-mod fault;
-mod fill;
-mod host;
-mod job;
-mod known;
-mod link;
-#[cfg(test)]
-mod link_tests;
-mod listing;
-mod measure;
-mod memory;
-mod pointer;
-mod press;
-mod read_back;
-mod reading;
-mod records;
-mod refs;
-mod report;
-mod resolve;
-mod retype;
-mod rules;
-mod secrecy;
-mod secrets;
-mod server;
-mod sites;
-mod storage;
-mod summary;
-mod survey;
-mod tabs;
+mod gate;
+mod read;
+mod reply;
+mod state;
 mod tools;
-mod typing;
-mod upgrade;
 
 use std::io;
 use std::pin::pin;
@@ -55,22 +38,15 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::host::{Browser, Host};
-use crate::link::Link;
-pub use crate::upgrade::Renewal;
+use crate::browser::link::Link;
+use crate::browser::upgrade;
+pub use crate::browser::upgrade::{Installation, Renewal};
+use crate::call::extension::{handle_notice, keep_state_shown};
+use crate::call::server::serve_client;
+use crate::state::host::{Browser, Host};
 
 /// For the last words to the clients. One that does not read holds up nobody for longer.
-const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
-
-/// What a host needs to know of the browser profile that it serves, and of what is installed for it.
-pub trait Installation {
-    /// As the browser shows it to the user, who may change it at any time.
-    fn profile_name(&self) -> Option<String>;
-    /// Whether the profile is Tabrein's own.
-    fn is_own_profile(&self) -> bool;
-    /// Brings the extension's folder up to date, if the version that runs is not the installed one.
-    fn renewal(&self, running: &str) -> Renewal;
-}
+const SHUTDOWN_LIMIT: Duration = Duration::from_secs(2);
 
 /// Serves the extension on standard input and output, until the browser closes them or a newer host is installed.
 /// `find` is given the random mark that the extension keeps in its profile.
@@ -106,7 +82,8 @@ async fn serve(
     // An extension of another protocol does not know the command, and is given no call.
     _ = link.send(SetTimeouts { page_ms: page.as_millis() as u32, load_ms: load.as_millis() as u32 }).await;
     let browser = Browser { mark: profile, brand: browser, extension_version: version, installation, mismatch };
-    let host = Rc::new(Host::new(home, link, browser).await?);
+    let host = Rc::new(Host::new(home, &link, browser).await?);
+    let link = Rc::new(link);
     tabrein_client::sweep_sockets(&host.home).await;
     let mut listener = Listener::bind(&host.home)?;
     tracing::info!(version = tabrein_protocol::VERSION, browser = host.id, "connected");
@@ -119,7 +96,7 @@ async fn serve(
     let _watcher = host.settings_file.watch(on_change).inspect_err(|error| {
         tracing::warn!(%error, "the settings are not watched; each call still reads them");
     });
-    spawn_local(host.clone().keep_extension_told());
+    spawn_local(keep_state_shown(host.clone(), link.clone()));
     let sessions = TaskTracker::new();
     let mut outdated = pin!(async {
         replaced.await;
@@ -127,9 +104,9 @@ async fn serve(
     });
     loop {
         tokio::select! {
-            Some(notice) = notices.recv() => drop(spawn_local(host.clone().take_notice(notice))),
+            Some(notice) = notices.recv() => drop(spawn_local(handle_notice(host.clone(), link.clone(), notice))),
             channel = listener.accept() => match channel {
-                Ok(channel) => drop(sessions.spawn_local(server::serve(host.clone(), channel))),
+                Ok(channel) => drop(sessions.spawn_local(serve_client(host.clone(), link.clone(), channel))),
                 Err(error) => {
                     tracing::warn!(%error, "a client could not connect");
                     // Out of file descriptors, the next try would fail at once too.
@@ -144,7 +121,7 @@ async fn serve(
     drop(listener);
     host.leaving.cancel();
     sessions.close();
-    _ = timeout(FAREWELL_LIMIT, sessions.wait()).await;
+    _ = timeout(SHUTDOWN_LIMIT, sessions.wait()).await;
     Ok(())
 }
 

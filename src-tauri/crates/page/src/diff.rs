@@ -29,15 +29,15 @@ pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
             old[went].iter().filter(|line| skeleton(before, line).is_none_or(|key| !restated.contains(&key))).collect();
         for &line in went.iter().take(MAX_REMOVED_IN_A_ROW) {
             let line = match line.bare().len() > MAX_REMOVED_BYTES {
-                true => line.clone().split(MAX_REMOVED_BYTES).0.before("…"),
+                true => line.clone().split(MAX_REMOVED_BYTES).0.with_suffix("…"),
                 false => line.clone(),
             };
-            lines.push(before.bind(line, true).after("- "));
+            lines.push(before.bind(line, true).with_prefix("- "));
         }
         if went.len() > MAX_REMOVED_IN_A_ROW {
             lines.push(format!("- … and {} more lines", went.len() - MAX_REMOVED_IN_A_ROW).into());
         }
-        lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).after("+ ")));
+        lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).with_prefix("+ ")));
     }
     lines
 }
@@ -79,7 +79,7 @@ pub fn passed_between(before: &Page, after: &Page, lines: &[String]) -> Vec<Outp
     }
     let fresh = lines.iter().filter(|line| known.insert(letters(line)));
     let mut told: Vec<_> =
-        fresh.map(|line| Output::from(escape(one_line(line).trim())).defused().after("+ ")).collect();
+        fresh.map(|line| Output::from(escape(one_line(line).trim())).defused().with_prefix("+ ")).collect();
     let what = match told.len() {
         0 => return told,
         1 => "line".to_owned(),

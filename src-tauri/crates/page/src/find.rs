@@ -122,7 +122,7 @@ impl Page {
         let mut draft = self.in_context(subject, query);
         let section = self.section(line);
         if !section.is_empty() && self.lines.get(line).is_some_and(|line| line.kind != LineKind::Heading) {
-            draft = draft.before(&format!(" (under {})", quote(&clip(&section, 50))));
+            draft = draft.with_suffix(&format!(" (under {})", quote(&clip(&section, 50))));
         }
         self.bind(draft, false)
     }
@@ -132,13 +132,13 @@ impl Page {
         match (subject, self.short_line(line)) {
             (Subject::Control(index), Some(draft)) => {
                 let row_is_line = self.row_of(index).is_none_or(|row| self.blocks[row].lines.len() == 1);
-                if row_is_line { draft } else { draft.before(&self.tell_apart(index)) }
+                if row_is_line { draft } else { draft.with_suffix(&self.tell_apart(index)) }
             }
-            (Subject::Control(index), None) => self.label(subject, true).before(&self.tell_apart(index)),
+            (Subject::Control(index), None) => self.label(subject, true).with_suffix(&self.tell_apart(index)),
             (Subject::Block(_), short) => {
                 let mut draft = Draft::from(String::new());
                 draft.control(subject, self.role_and_name(subject).0);
-                draft.before(" ").then(short.unwrap_or_else(|| escape(&excerpt(&self.plain(line), query)).into()))
+                draft.with_suffix(" ").then(short.unwrap_or_else(|| escape(&excerpt(&self.plain(line), query)).into()))
             }
         }
     }

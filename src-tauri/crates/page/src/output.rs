@@ -57,12 +57,12 @@ impl<M> Output<M> {
     }
 
     #[must_use]
-    pub fn after(self, prefix: &str) -> Self {
+    pub fn with_prefix(self, prefix: &str) -> Self {
         Self::from(prefix.to_owned()).then(self)
     }
 
     #[must_use]
-    pub fn before(mut self, suffix: &str) -> Self {
+    pub fn with_suffix(mut self, suffix: &str) -> Self {
         self.text.push_str(suffix);
         self
     }
@@ -75,7 +75,7 @@ impl<M> Output<M> {
             end: slot.end + shift,
             ..slot
         }));
-        self.before(&next.text)
+        self.with_suffix(&next.text)
     }
 
     /// Adds `[REF description]`.
@@ -119,7 +119,7 @@ impl<M> Output<M> {
     pub(crate) fn defused(self) -> Self {
         let start = self.text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || is_unseen(c));
         let forged = ["tab ", "more:", "dialog ", "note:", "+ ", "- "].iter().any(|word| start.starts_with(word));
-        if forged { self.after("\\") } else { self }
+        if forged { self.with_prefix("\\") } else { self }
     }
 
     pub fn finish(&self, mut ref_for: impl FnMut(&M) -> Ref) -> String {

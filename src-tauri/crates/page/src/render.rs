@@ -118,8 +118,8 @@ impl Page {
         let entry = |index: usize| {
             let (subject, control) = (Subject::Control(index), &self.controls[index].control);
             match (view, &control.href) {
-                (View::Links, Some(href)) => self.label(subject, true).before(&format!(" {}", escape(href))),
-                _ => self.label(subject, true).before(&self.tell_apart(index)),
+                (View::Links, Some(href)) => self.label(subject, true).with_suffix(&format!(" {}", escape(href))),
+                _ => self.label(subject, true).with_suffix(&self.tell_apart(index)),
             }
         };
         let mut drafts: Vec<_> = indexes.into_iter().map(entry).collect();
@@ -142,7 +142,7 @@ impl Page {
     /// Each frame, with a ref for the element that holds it.
     pub fn frame_list(&self) -> Vec<Output> {
         let entry = |frame: &crate::FrameEntry| match frame.holder.and_then(|holder| self.subject(holder)) {
-            Some(holder) => self.name(holder).before(&format!(" {}", escape(&frame.url))),
+            Some(holder) => self.name(holder).with_suffix(&format!(" {}", escape(&frame.url))),
             None => format!("top {}", escape(&frame.url)).into(),
         };
         let unread = (0..self.lines.len()).filter(|&line| self.lines[line].kind == LineKind::Note);
@@ -174,9 +174,9 @@ impl Page {
         let Block { lines, controls, .. } = &self.blocks[block];
         let text: Vec<_> = lines.clone().take(3).map(|line| self.plain(line)).collect();
         let name =
-            if lines.len() > 1 { name.before(&format!(" {}", quote(&clip(&text.join(" "), 100)))) } else { name };
+            if lines.len() > 1 { name.with_suffix(&format!(" {}", quote(&clip(&text.join(" "), 100)))) } else { name };
         let with = |name: Output, (number, index)| {
-            name.before(if number == 0 { ", which holds " } else { " " }).then(self.name(Subject::Control(index)))
+            name.with_suffix(if number == 0 { ", which holds " } else { " " }).then(self.name(Subject::Control(index)))
         };
         controls.clone().take(4).enumerate().fold(name, with)
     }
@@ -312,7 +312,7 @@ impl Page {
         flush(&mut draft, &mut run, true);
         match line.kind {
             LineKind::Fence if view == View::Text => None,
-            LineKind::Note => Some(draft.after("note: ")),
+            LineKind::Note => Some(draft.with_prefix("note: ")),
             LineKind::Code => Some(draft.defused()),
             LineKind::Row if self.bare_rows && view != View::Markdown => Some(bare_row(line, draft).defused()),
             _ => (draft.text.len() > start).then(|| draft.defused()),

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use tabrein_protocol::{CATALOGUE, Call, Chord, Code, Request, Target};
+use tabrein_protocol::tools::{FillForm, Kind};
+use tabrein_protocol::{CATALOGUE, Chord, Code, Request, Target};
 
 fn refusal(tool: &str, args: Value) -> String {
     let error = Request::parse(tool, args).err().expect("the call is refused");
@@ -47,10 +48,22 @@ fn a_refusal_names_the_argument_and_the_right_ones() {
 fn numbers_and_booleans_are_taken_as_strings() {
     let fields = json!([{"target": "e1", "value": 42}, {"target": "e2", "value": true, "values": null}]);
     let request = Request::parse("fill_form", json!({"tab": "t1", "fields": fields, "request_id": 7})).unwrap();
-    let Call::FillForm(form) = request.call else { panic!("another tool") };
+    let form = request.args_of::<FillForm>().unwrap();
     let values: Vec<_> = form.fields.iter().map(|field| field.value.as_deref()).collect();
     assert_eq!(values, [Some("42"), Some("true")]);
     assert_eq!(request.request_id.as_deref(), Some("7"));
+}
+
+#[test]
+fn only_the_arguments_with_a_kind_are_rewritten() {
+    let fields = json!([{"target": "e1", "value": "a"}, {"target": "e2", "values": ["b", "c"]}]);
+    let mut request = Request::parse("fill_form", json!({"tab": "t1", "fields": fields, "submit": "e3"})).unwrap();
+    request.tool.rewrite(&mut request.args, |kind: Kind, text| format!("{kind:?} {text}"));
+    let fields = json!([
+        {"target": "Target e1", "value": "FieldValue a"},
+        {"target": "Target e2", "values": ["Input b", "Input c"]},
+    ]);
+    assert_eq!(request.args, json!({"tab": "t1", "fields": fields, "submit": "Target e3"}));
 }
 
 proptest! {

@@ -1,56 +1,77 @@
 //! `arrange_tabs`: focus, groups and windows.
 
+use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_guard::sites::Visit;
 use tabrein_protocol::tools::{ArrangeAction, ArrangeTabs};
 use tabrein_protocol::worker::{Arrange, Arrangement, Failure, ListAll, TabInfo};
 use tabrein_protocol::{Code, Reply};
 
-use super::tabs::{group_title, listing};
-use crate::fault::{Fault, Outcome, refuse};
-use crate::job::Caller;
+use crate::browser::error::{Fault, Outcome, refuse};
+use crate::gate::context::CallContext;
+use crate::gate::tab::TabContext;
+use crate::tools::handler::{Handler, Scope, TabUse, Targets};
+use crate::tools::tabs::{group_title, tab_list};
+use crate::tools::words::Words;
 
-pub async fn arrange_tabs(caller: &Caller, args: ArrangeTabs) -> Outcome<Reply> {
-    let infos = caller.send(ListAll {}).await?;
-    let how = arrangement(caller, &args, &infos)?;
-    let mut ids = Vec::new();
-    for handle in &args.tabs {
-        let job = caller.job(handle, caller.access).map_err(|error| {
-            error.code.because(format!("{} One call arranges the tabs of one browser.", error.message))
-        })?;
-        job.check()?;
-        let info = infos.iter().find(|info| info.id == job.id()).ok_or(Failure::NoTab)?;
-        let location = Location::of(&info.url);
-        caller.admit(Visit { location: &location, shared: info.shared, writes: true })?;
-        if !ids.contains(&info.id) {
-            ids.push(info.id);
-        }
+#[async_trait(?Send)]
+impl Handler for ArrangeTabs {
+    fn targets(&self) -> Targets<'_> {
+        Targets { tab: TabUse::Arrange, other_tabs: self.tabs.get(1..).unwrap_or_default(), ..Targets::default() }
     }
-    caller.acted.set(true);
-    match caller.send(Arrange { tabs: ids.clone(), how }).await {
-        // Such as while the user drags a tab, or for a tab in a popup window.
-        Err(Fault::Browser(Failure::Other(cause))) => {
-            let cause = tabrein_page::quote(&caller.rules.redactor.text(&cause));
-            return refuse(
-                Code::NotActionable,
-                format!("the browser refused with {cause}. list_tabs shows how the tabs stand."),
-            );
-        }
-        outcome => outcome?,
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        let verb = match self.action {
+            ArrangeAction::Focus => "focus",
+            ArrangeAction::Group => "group",
+            ArrangeAction::Ungroup => "ungroup",
+            ArrangeAction::Move => "move",
+        };
+        format!("{verb} {} of your tabs", self.tabs.len())
     }
-    let mut infos = caller.send(ListAll {}).await?;
-    infos.retain(|info| ids.contains(&info.id) && caller.may_list(info));
-    let list = listing(caller, &infos, &caller.rules.redactor, "").await?;
-    let done = match args.action {
-        ArrangeAction::Focus => "focused",
-        ArrangeAction::Group => "grouped",
-        ArrangeAction::Ungroup => "ungrouped",
-        ArrangeAction::Move => "moved",
-    };
-    Ok(Reply { text: format!("{done}\n{}", list.text), ..list })
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let call = scope.call;
+        let infos = call.send(ListAll {}).await?;
+        let how = arrangement(call, self, &infos)?;
+        let mut ids = Vec::new();
+        for handle in &self.tabs {
+            let context = TabContext::by_handle(call, handle, call.access).map_err(|error| {
+                error.code.because(format!("{} One call arranges the tabs of one browser.", error.message))
+            })?;
+            context.check()?;
+            let info = infos.iter().find(|info| info.id == context.tab_id()).ok_or(Failure::NoTab)?;
+            let location = Location::of(&info.url);
+            call.sites().admit(Visit { location: &location, shared: info.shared, writes: true })?;
+            if !ids.contains(&info.id) {
+                ids.push(info.id);
+            }
+        }
+        match call.act(Arrange { tabs: ids.clone(), how }).await {
+            // Such as while the user drags a tab, or for a tab in a popup window.
+            Err(Fault::Browser(Failure::Other(cause))) => {
+                let cause = tabrein_page::quote(&call.rules.redactor.text(&cause));
+                return refuse(
+                    Code::NotActionable,
+                    format!("the browser refused with {cause}. list_tabs shows how the tabs stand."),
+                );
+            }
+            outcome => outcome?,
+        }
+        let mut infos = call.send(ListAll {}).await?;
+        infos.retain(|info| ids.contains(&info.id) && call.sites().may_list(info));
+        let list = tab_list(call, &infos, &call.rules.redactor, "").await?;
+        let done = match self.action {
+            ArrangeAction::Focus => "focused",
+            ArrangeAction::Group => "grouped",
+            ArrangeAction::Ungroup => "ungrouped",
+            ArrangeAction::Move => "moved",
+        };
+        Ok(Reply { text: format!("{done}\n{}", list.text), ..list })
+    }
 }
 
-fn arrangement(caller: &Caller, args: &ArrangeTabs, infos: &[TabInfo]) -> Outcome<Arrangement> {
+fn arrangement(call: &CallContext, args: &ArrangeTabs, infos: &[TabInfo]) -> Outcome<Arrangement> {
     let bad = |message: &str| refuse(Code::BadRequest, message);
     let (groups, moves) = (args.action == ArrangeAction::Group, args.action == ArrangeAction::Move);
     match (args.action, args.window.as_deref().map(str::trim)) {
@@ -62,13 +83,13 @@ fn arrangement(caller: &Caller, args: &ArrangeTabs, infos: &[TabInfo]) -> Outcom
         (ArrangeAction::Focus, _) if args.tabs.len() > 1 => bad("only one tab can have the focus. Name that one."),
         (ArrangeAction::Focus, _) => Ok(Arrangement::Focus),
         (ArrangeAction::Group, _) => {
-            Ok(Arrangement::Group { title: group_title(caller, args.title.as_deref()), color: args.color })
+            Ok(Arrangement::Group { title: group_title(call, args.title.as_deref()), color: args.color })
         }
         (ArrangeAction::Ungroup, _) => Ok(Arrangement::Ungroup),
         (ArrangeAction::Move, None) => Ok(Arrangement::Move { window: None }),
         (ArrangeAction::Move, Some(new)) if new.eq_ignore_ascii_case("new") => Ok(Arrangement::Move { window: None }),
         (ArrangeAction::Move, Some(number)) => {
-            let window = number.parse().ok().and_then(|number| caller.host.tabs.window(number));
+            let window = number.parse().ok().and_then(|number| call.host.tabs.window(number));
             match window.filter(|&window| infos.iter().any(|info| info.window == window)) {
                 None => bad("this browser has no such window. Pass a number from list_tabs, or \"new\"."),
                 window => Ok(Arrangement::Move { window }),

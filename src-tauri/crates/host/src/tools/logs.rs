@@ -1,95 +1,136 @@
 //! What a developer looks at: the console, the requests and the timings.
 
+use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_page::budget::fit;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::Reply;
 use tabrein_protocol::script::Time;
 use tabrein_protocol::toolbox::{Exchange, Message, Resource};
+use tabrein_protocol::tools::ReadPerformance;
 use tabrein_protocol::tools::{ReadConsole, ReadNetwork};
 use tabrein_protocol::worker::{self, Failure};
 use tabrein_settings::InputMode;
 
-use crate::fault::Outcome;
-use crate::job::Job;
-use crate::listing::{address, clipped, counted};
-use crate::reading::top_frame;
+use crate::browser::error::Outcome;
+use crate::gate::tab::TabContext;
+use crate::read::preflight::top_document;
+use crate::read::private_fields::{masking_redactor, private_fields};
+use crate::read::snapshot::top_frame;
+use crate::reply::lists::{address, clipped, counted, tab_reply, tokens_left};
+use crate::tools::handler::{Handler, Scope, Targets};
+use crate::tools::words::Words;
 
 const MAX_MESSAGE_CHARS: usize = 1500;
 const HEAVIEST: usize = 10;
 /// The browser keeps no more, unless the page asks it to.
 const RESOURCE_BUFFER: usize = 250;
 
-pub async fn read_console(job: &Job<'_>, args: ReadConsole) -> Outcome<Reply> {
-    let (state, _) = job.top_document().await?;
-    job.need_debugger().await?;
-    let mut console = job.send(worker::ReadConsole { tab: job.id() }).await?;
-    let is_error_page = top_frame(&state).is_some_and(|top| top.failed);
-    let fields = if is_error_page { Vec::new() } else { job.secrecy(&state).await?.values };
-    let redactor = job.masking(job.redactor(), &fields)?;
-    let all = console.messages.len();
-    console.messages.retain(|message| job.may_show(&message.places, &state.info) && !job.is_blocked(&message.url));
-    let line = |message: &Message| {
-        let source = match (address(&message.url, &redactor), message.line) {
-            (url, _) if url.is_empty() => url,
-            (url, Some(line)) => format!(" {url}:{line}"),
-            (url, None) => format!(" {url}"),
+#[async_trait(?Send)]
+impl Handler for ReadConsole {
+    fn targets(&self) -> Targets<'_> {
+        Targets::default()
+    }
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        "read a page's console".to_owned()
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        let (state, _) = top_document(context).await?;
+        context.need_debugger().await?;
+        let mut console = context.send(worker::ReadConsole { tab: context.tab_id() }).await?;
+        let is_error_page = top_frame(&state).is_some_and(|top| top.failed);
+        let fields = if is_error_page { Vec::new() } else { private_fields(context, &state).await?.values };
+        let redactor = masking_redactor(context, context.redactor(), &fields)?;
+        let all = console.messages.len();
+        console.messages.retain(|message| {
+            context.call.sites().may_show(&message.places, &state.info)
+                && !context.call.sites().is_blocked(&message.url)
+        });
+        let line = |message: &Message| {
+            let source = match (address(&message.url, &redactor), message.line) {
+                (url, _) if url.is_empty() => url,
+                (url, Some(line)) => format!(" {url}:{line}"),
+                (url, None) => format!(" {url}"),
+            };
+            format!("{} {}{source}", message.level, quote(&clipped(&redactor.text(&message.text), MAX_MESSAGE_CHARS)))
         };
-        format!("{} {}{source}", message.level, quote(&clipped(&redactor.text(&message.text), MAX_MESSAGE_CHARS)))
-    };
-    let wanted = console.messages.iter().filter(|message| args.level.is_none_or(|level| message.level >= level));
-    let lines = matching(wanted.map(line), args.query.as_deref());
-    let since = if console.cleared { "this page loaded or the tab was last released" } else { "this page loaded" };
-    let head = [
-        Some(format!("{} since {since}", share(lines.len(), console.messages.len(), "message"))),
-        console.overflowed.then(|| "note: only the latest 1000 are kept, and older ones were dropped".to_owned()),
-        withheld(all - console.messages.len()),
-    ];
-    Ok(latest(job, head.into_iter().flatten().collect(), lines))
+        let wanted = console.messages.iter().filter(|message| self.level.is_none_or(|level| message.level >= level));
+        let lines = matching(wanted.map(line), self.query.as_deref());
+        let since = if console.cleared { "this page loaded or the tab was last released" } else { "this page loaded" };
+        let head = [
+            Some(format!("{} since {since}", share(lines.len(), console.messages.len(), "message"))),
+            console.overflowed.then(|| "note: only the latest 1000 are kept, and older ones were dropped".to_owned()),
+            withheld(all - console.messages.len()),
+        ];
+        Ok(latest(context, head.into_iter().flatten().collect(), lines))
+    }
 }
 
-pub async fn read_network(job: &Job<'_>, args: ReadNetwork) -> Outcome<Reply> {
-    let state = job.inspect().await?;
-    job.admit_tab(&state.info)?;
-    let location = Location::of(&state.info.url);
-    if job.settings().input == InputMode::Trusted && !location.is_web() && !location.is_inherited() {
-        return Err(Failure::Restricted.into());
+#[async_trait(?Send)]
+impl Handler for ReadNetwork {
+    fn targets(&self) -> Targets<'_> {
+        Targets::default()
     }
-    // Under a dialog the debugger is there already, and what it has recorded can still be read.
-    if state.dialog.is_none() {
-        job.need_debugger().await?;
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        "list a page's requests".to_owned()
     }
-    let mut traffic = job.send(worker::ReadNetwork { tab: job.id(), with_places: job.has_site_rules() }).await?;
-    let all = traffic.requests.len();
-    traffic.requests.retain(|request| job.may_show(&request.places, &state.info) && !job.is_blocked(&request.url));
-    let has_failed =
-        |request: &&Exchange| request.error.is_some() || request.status.is_some_and(|status| status >= 400);
-    let line = |request: &Exchange| {
-        let outcome = [
-            request.status.map(|status| status.to_string()),
-            request.error.as_ref().map(|error| format!("failed ({error})")),
-            Some(request.ms.map_or("pending".to_owned(), |ms| format!("{ms} ms"))),
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        let state = context.inspect().await?;
+        context.call.sites().admit_tab(&state.info)?;
+        let location = Location::of(&state.info.url);
+        if context.settings().input == InputMode::Trusted && !location.is_web() && !location.is_inherited() {
+            return Err(Failure::Restricted.into());
+        }
+        // Under a dialog the debugger is there already, and what it has recorded can still be read.
+        if state.dialog.is_none() {
+            context.need_debugger().await?;
+        }
+        let mut traffic = context
+            .send(worker::ReadNetwork { tab: context.tab_id(), with_places: context.call.sites().has_rules() })
+            .await?;
+        let all = traffic.requests.len();
+        traffic.requests.retain(|request| {
+            context.call.sites().may_show(&request.places, &state.info)
+                && !context.call.sites().is_blocked(&request.url)
+        });
+        let has_failed =
+            |request: &&Exchange| request.error.is_some() || request.status.is_some_and(|status| status >= 400);
+        let line = |request: &Exchange| {
+            let outcome = [
+                request.status.map(|status| status.to_string()),
+                request.error.as_ref().map(|error| format!("failed ({error})")),
+                Some(request.ms.map_or("pending".to_owned(), |ms| format!("{ms} ms"))),
+            ];
+            let outcome: Vec<_> = outcome.into_iter().flatten().collect();
+            // A page chooses the method, so it must not begin the line as one of Tabrein's own words.
+            let method = context
+                .redactor()
+                .text(&request.method)
+                .to_uppercase()
+                .replace(|c: char| !c.is_ascii_alphabetic(), "_");
+            format!("{method} {} {} {}", address(&request.url, context.redactor()), request.kind, outcome.join(" "))
+        };
+        let wanted = traffic.requests.iter().filter(|request| !self.failed || has_failed(request));
+        let lines = matching(wanted.map(line), self.query.as_deref());
+        let count = share(lines.len(), traffic.requests.len(), "request");
+        let head = [
+            Some(format!("{count} since recording began, {} s ago", traffic.seconds)),
+            (!traffic.saw_load)
+                .then(|| "note: the page loaded before that; navigate to \"reload\" to see its load".to_owned()),
+            traffic.has_gap.then(|| "note: nothing was recorded while Tabrein had let go of the tab".to_owned()),
+            (traffic.dropped > 0).then(|| {
+                format!("note: {} dropped to keep the latest {all}", counted(traffic.dropped as usize, "older request"))
+            }),
+            withheld(all - traffic.requests.len()),
         ];
-        let outcome: Vec<_> = outcome.into_iter().flatten().collect();
-        // A page chooses the method, so it must not begin the line as one of Tabrein's own words.
-        let method =
-            job.redactor().text(&request.method).to_uppercase().replace(|c: char| !c.is_ascii_alphabetic(), "_");
-        format!("{method} {} {} {}", address(&request.url, job.redactor()), request.kind, outcome.join(" "))
-    };
-    let wanted = traffic.requests.iter().filter(|request| !args.failed || has_failed(request));
-    let lines = matching(wanted.map(line), args.query.as_deref());
-    let count = share(lines.len(), traffic.requests.len(), "request");
-    let head = [
-        Some(format!("{count} since recording began, {} s ago", traffic.seconds)),
-        (!traffic.saw_load)
-            .then(|| "note: the page loaded before that; navigate to \"reload\" to see its load".to_owned()),
-        traffic.has_gap.then(|| "note: nothing was recorded while Tabrein had let go of the tab".to_owned()),
-        (traffic.dropped > 0).then(|| {
-            format!("note: {} dropped to keep the latest {all}", counted(traffic.dropped as usize, "older request"))
-        }),
-        withheld(all - traffic.requests.len()),
-    ];
-    Ok(latest(job, head.into_iter().flatten().collect(), lines))
+        Ok(latest(context, head.into_iter().flatten().collect(), lines))
+    }
 }
 
 /// The lines are redacted already, so a query cannot reach around a mask.
@@ -111,56 +152,70 @@ fn withheld(count: usize) -> Option<String> {
 }
 
 /// As many of the last lines as fit, in their order.
-fn latest(job: &Job<'_>, mut head: Vec<String>, mut lines: Vec<String>) -> Reply {
+fn latest(context: &TabContext<'_>, mut head: Vec<String>, mut lines: Vec<String>) -> Reply {
     lines.reverse();
-    let shown = fit(&lines, job.room_after(&head.join("\n")));
+    let shown = fit(&lines, tokens_left(context, &head.join("\n")));
     if shown.len() < lines.len() {
         head.push(format!("note: the oldest {} do not fit; `query` narrows the list", lines.len() - shown.len()));
     }
-    job.reply(head.into_iter().chain(shown.into_iter().rev())).with("count", lines.len())
+    tab_reply(context, head.into_iter().chain(shown.into_iter().rev())).with("count", lines.len())
 }
 
-pub async fn read_performance(job: &Job<'_>) -> Outcome<Reply> {
-    let (_, document) = job.top_document().await?;
-    let mut timings = job.script(&document, Time {}).await?;
-    let moments = [
-        ("first byte", "first_byte_ms", timings.first_byte),
-        ("DOMContentLoaded", "dom_content_loaded_ms", timings.dom_content_loaded),
-        ("load", "load_ms", timings.load),
-        ("first contentful paint (FCP)", "fcp_ms", timings.first_contentful_paint),
-        ("largest contentful paint (LCP)", "lcp_ms", timings.largest_contentful_paint),
-    ];
-    let moment = |(name, _, ms): &(&str, &str, Option<f64>)| match ms {
-        Some(ms) => format!("{name}: {ms:.0} ms"),
-        None => format!("{name}: not measured"),
-    };
-    let mut lines: Vec<_> = moments.iter().map(moment).collect();
-    if timings.largest_contentful_paint.is_none() {
-        lines.push("note: the browser times no paint of a page that is empty, or that loaded out of sight".to_owned());
+#[async_trait(?Send)]
+impl Handler for ReadPerformance {
+    fn targets(&self) -> Targets<'_> {
+        Targets::default()
     }
-    lines.push(format!("layout shift (CLS): {:.3}", timings.layout_shift));
-    let tasks = &timings.long_tasks;
-    lines.push(match tasks.iter().copied().reduce(f64::max) {
-        Some(longest) => format!(
-            "long tasks: {}, {:.0} ms in all, the longest {longest:.0} ms",
-            tasks.len(),
-            tasks.iter().sum::<f64>()
-        ),
-        None => "long tasks: 0".to_owned(),
-    });
-    let is_full = timings.resources.len() == RESOURCE_BUFFER;
-    let resources = &mut timings.resources;
-    resources.retain(|resource| !job.is_blocked(&resource.url));
-    resources.sort_by(|one, other| other.bytes.total_cmp(&one.bytes).then(other.ms.total_cmp(&one.ms)));
-    let bytes = resources.iter().fold(0.0, |sum, resource| sum + resource.bytes);
-    lines.push(format!("resources: {}, {bytes:.0} bytes in all, the heaviest first", resources.len()));
-    let line = |Resource { url, kind, bytes, ms }: &Resource| {
-        let size = if *bytes > 0.0 { format!("{bytes:.0} bytes") } else { "size unknown".to_owned() };
-        format!("{} {} {size} {ms:.0} ms", address(url, job.redactor()), job.redactor().text(kind))
-    };
-    let heaviest: Vec<_> = resources.iter().take(HEAVIEST).map(line).collect();
-    lines.extend(fit(&heaviest, job.room_after(&lines.join("\n"))));
-    lines.extend(is_full.then(|| format!("note: the browser timed only the first {RESOURCE_BUFFER} resources")));
-    let reply = job.reply(lines).with("cls", timings.layout_shift).with("long_tasks", tasks.len());
-    Ok(moments.into_iter().fold(reply, |reply, (_, field, ms)| reply.with(field, ms.map(|ms| ms.round() as u64))))
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        "read how fast a page loaded".to_owned()
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        let (_, document) = top_document(context).await?;
+        let mut timings = context.script(&document).send(Time {}).await?;
+        let moments = [
+            ("first byte", "first_byte_ms", timings.first_byte),
+            ("DOMContentLoaded", "dom_content_loaded_ms", timings.dom_content_loaded),
+            ("load", "load_ms", timings.load),
+            ("first contentful paint (FCP)", "fcp_ms", timings.first_contentful_paint),
+            ("largest contentful paint (LCP)", "lcp_ms", timings.largest_contentful_paint),
+        ];
+        let moment = |(name, _, ms): &(&str, &str, Option<f64>)| match ms {
+            Some(ms) => format!("{name}: {ms:.0} ms"),
+            None => format!("{name}: not measured"),
+        };
+        let mut lines: Vec<_> = moments.iter().map(moment).collect();
+        if timings.largest_contentful_paint.is_none() {
+            lines.push(
+                "note: the browser times no paint of a page that is empty, or that loaded out of sight".to_owned(),
+            );
+        }
+        lines.push(format!("layout shift (CLS): {:.3}", timings.layout_shift));
+        let tasks = &timings.long_tasks;
+        lines.push(match tasks.iter().copied().reduce(f64::max) {
+            Some(longest) => format!(
+                "long tasks: {}, {:.0} ms in all, the longest {longest:.0} ms",
+                tasks.len(),
+                tasks.iter().sum::<f64>()
+            ),
+            None => "long tasks: 0".to_owned(),
+        });
+        let is_full = timings.resources.len() == RESOURCE_BUFFER;
+        let resources = &mut timings.resources;
+        resources.retain(|resource| !context.call.sites().is_blocked(&resource.url));
+        resources.sort_by(|one, other| other.bytes.total_cmp(&one.bytes).then(other.ms.total_cmp(&one.ms)));
+        let bytes = resources.iter().fold(0.0, |sum, resource| sum + resource.bytes);
+        lines.push(format!("resources: {}, {bytes:.0} bytes in all, the heaviest first", resources.len()));
+        let line = |Resource { url, kind, bytes, ms }: &Resource| {
+            let size = if *bytes > 0.0 { format!("{bytes:.0} bytes") } else { "size unknown".to_owned() };
+            format!("{} {} {size} {ms:.0} ms", address(url, context.redactor()), context.redactor().text(kind))
+        };
+        let heaviest: Vec<_> = resources.iter().take(HEAVIEST).map(line).collect();
+        lines.extend(fit(&heaviest, tokens_left(context, &lines.join("\n"))));
+        lines.extend(is_full.then(|| format!("note: the browser timed only the first {RESOURCE_BUFFER} resources")));
+        let reply = tab_reply(context, lines).with("cls", timings.layout_shift).with("long_tasks", tasks.len());
+        Ok(moments.into_iter().fold(reply, |reply, (_, field, ms)| reply.with(field, ms.map(|ms| ms.round() as u64))))
+    }
 }

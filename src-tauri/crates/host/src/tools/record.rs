@@ -1,153 +1,161 @@
 //! `record`: an agent's own actions as a draft in `batch`'s shape. Nothing here ever runs one.
 
+use async_trait::async_trait;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tabrein_guard::MASK_PREFIX;
-use tabrein_protocol::tools::{self, Batch, Record, RecordAction};
-use tabrein_protocol::{Call, Code, Ref, Reply, Request, Target};
+use tabrein_protocol::tools::{self, Batch, Kind, Record, RecordAction};
+use tabrein_protocol::{Access, Code, Ref, Reply, Request, Target, Tool};
 
-use crate::fault::{Outcome, refuse};
-use crate::job::Caller;
-use crate::listing::{counted, json_line};
+use crate::browser::error::{Outcome, refuse};
+use crate::gate::context::CallContext;
+use crate::reply::lists::{counted, json_line};
+use crate::state::recording::{RecordedStep, Recording};
+use crate::tools::handler::{Handler, Scope, TabUse, Targets, handler_of};
+use crate::tools::words::Words;
 
 const MAX_STEPS: usize = Batch::MAX_STEPS;
 const MAX_STEP_BYTES: usize = 8000;
 const BLANK: &str = tools::Step::BLANK;
-const TYPED: [&str; 7] = ["text", "replace", "value", "values", "code", "paths", "title"];
 
-#[derive(Default)]
-pub struct Recording {
-    steps: Vec<Step>,
-    /// The tabs that steps opened, each with its step's number.
-    opened: Vec<(String, usize)>,
-    left_out: usize,
-}
-
-pub struct Step {
-    tool: &'static str,
-    args: Value,
-    /// A target's name fitted several controls.
-    is_ambiguous: bool,
-    /// Its `url` was a link's ref, so only the reply tells the address.
-    follows_link: bool,
-}
-
-pub fn record(caller: &Caller, args: &Record) -> Outcome<Reply> {
-    let mut recording = caller.agent.recording.borrow_mut();
-    if args.action == RecordAction::Start {
-        if recording.is_some() {
-            return refuse(Code::BadRequest, "a recording is running. Stop it first, which returns its draft.");
-        }
-        *recording = Some(Recording::default());
-        return Ok(Reply::text(format!(
-            "recording your next actions in browser {}, {MAX_STEPS} at most",
-            caller.host.id
-        )));
+#[async_trait(?Send)]
+impl Handler for Record {
+    fn targets(&self) -> Targets<'_> {
+        Targets::default()
     }
-    let Some(Recording { steps, left_out, .. }) = recording.take() else {
-        return refuse(Code::BadRequest, "nothing is being recorded. Call with action \"start\" first.");
-    };
-    let calls: Value = steps.iter().map(|step| json!({ "tool": step.tool, "args": step.args })).collect();
-    // A secret that was typed during the recording is masked in the earlier steps too.
-    let draft = caller.rules.redactor.json(&json!({ "calls": calls }).to_string().as_str().into()).unwrap_or_default();
-    let text = json_line(&draft);
-    let (hash, blanks) = (format!("{:x}", Sha256::digest(&text)), text.matches(BLANK).count());
-    let mut lines = vec![
-        format!("draft of {} with {} sha256={hash}", counted(steps.len(), "step"), counted(blanks, "blank")),
-        text,
-    ];
-    let ambiguous = (1..).zip(&steps).filter(|(_, step)| step.is_ambiguous);
-    lines.extend(ambiguous.map(|(number, _)| format!("note: a name in step {number} fits several controls")));
-    lines.extend(
-        (left_out > 0)
-            .then(|| format!("note: the draft was full, so the last {} are not in it", counted(left_out, "action"))),
-    );
-    Ok(Reply::text(lines.join("\n")).with("draft", draft).with("sha256", hash))
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        format!("{} recording its own actions", if self.action == RecordAction::Start { "start" } else { "stop" })
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let call = scope.call;
+        let mut recording = call.agent.recording.borrow_mut();
+        if self.action == RecordAction::Start {
+            if recording.is_some() {
+                return refuse(Code::BadRequest, "a recording is running. Stop it first, which returns its draft.");
+            }
+            *recording = Some(Recording::default());
+            return Ok(Reply::text(format!(
+                "recording your next actions in browser {}, {MAX_STEPS} at most",
+                call.host.id
+            )));
+        }
+        let Some(Recording { steps, left_out, .. }) = recording.take() else {
+            return refuse(Code::BadRequest, "nothing is being recorded. Call with action \"start\" first.");
+        };
+        let calls: Value = steps.iter().map(|step| json!({ "tool": step.tool, "args": step.args })).collect();
+        // A secret that was typed during the recording is masked in the earlier steps too.
+        let draft =
+            call.rules.redactor.json(&json!({ "calls": calls }).to_string().as_str().into()).unwrap_or_default();
+        let text = json_line(&draft);
+        let (hash, blanks) = (format!("{:x}", Sha256::digest(&text)), text.matches(BLANK).count());
+        let mut lines = vec![
+            format!("draft of {} with {} sha256={hash}", counted(steps.len(), "step"), counted(blanks, "blank")),
+            text,
+        ];
+        let ambiguous = (1..).zip(&steps).filter(|(_, step)| step.is_ambiguous);
+        lines.extend(ambiguous.map(|(number, _)| format!("note: a name in step {number} fits several controls")));
+        lines.extend(
+            (left_out > 0).then(|| {
+                format!("note: the draft was full, so the last {} are not in it", counted(left_out, "action"))
+            }),
+        );
+        Ok(Reply::text(lines.join("\n")).with("draft", draft).with("sha256", hash))
+    }
 }
 
-impl Step {
+/// A call that goes into the recording if it succeeds.
+pub struct PendingStep {
+    step: RecordedStep,
+    tool: &'static Tool,
+    /// Its address was a link's ref, so only the reply tells where that leads.
+    follows_link: bool,
+    opens_tab: bool,
+}
+
+impl PendingStep {
     /// It is made before the call runs, while its refs still name something.
-    pub fn of(caller: &Caller, request: &Request) -> Option<Self> {
-        caller.agent.recording.borrow().as_ref()?;
-        let is_step = match request.call {
-            Call::Batch(_) => false,
-            Call::WaitFor(_) | Call::Scroll(_) | Call::AskUser(_) => true,
-            _ => caller.access.writes(),
-        };
-        if !is_step {
+    pub fn of(call: &CallContext, request: &Request) -> Option<Self> {
+        call.agent.recording.borrow().as_ref()?;
+        let (tool, handler) = (request.tool, handler_of(request));
+        // The steps of a batch come as calls of their own.
+        if !(call.access.writes() && call.access != Access::Steps || handler.policy().is_always_recorded) {
             return None;
         }
-        let mut step = Self { tool: request.tool.name, args: Value::Null, is_ambiguous: false, follows_link: false };
-        step.args = step.drafted(caller, request, "", &request.args);
-        Some(step)
-    }
-
-    fn drafted(&mut self, caller: &Caller, request: &Request, name: &str, value: &Value) -> Value {
-        let is_typed = TYPED.contains(&name) && self.tool != "wait_for";
-        match (name, value) {
-            (_, Value::Object(args)) => {
-                args.iter().map(|(name, value)| (name.clone(), self.drafted(caller, request, name, value))).collect()
-            }
-            (_, Value::Array(items)) => items.iter().map(|item| self.drafted(caller, request, name, item)).collect(),
-            ("value", Value::String(text)) if text == "true" || text == "false" => value.clone(),
-            (_, Value::String(_)) if is_typed => BLANK.into(),
-            ("key", Value::String(key)) if key.trim_start_matches("Shift+").chars().count() == 1 && key != " " => {
-                BLANK.into()
-            }
-            ("target" | "to" | "submit", Value::String(target)) => match target.parse() {
-                Ok(Target::Ref(name)) => self.by_name(caller, request, name).unwrap_or_else(|| BLANK.to_owned()).into(),
-                Ok(Target::Text(_) | Target::Css(_)) => value.clone(),
-                _ => BLANK.into(),
-            },
-            ("url", Value::String(url)) if Ref::parse(url.trim()).is_some() => {
-                self.follows_link = true;
-                BLANK.into()
-            }
-            ("url", Value::String(url)) if url.contains("://") && self.tool != "wait_for" => {
-                // Without its query or its fragment, an address may lead to another page.
-                let shown = caller.rules.redactor.url(&url.as_str().into());
-                let is_whole = is_unmasked(&shown) && (shown.contains('#') || !url.contains('#'));
-                if is_whole { shown.into() } else { BLANK.into() }
-            }
-            _ => value.clone(),
-        }
-    }
-
-    fn by_name(&mut self, caller: &Caller, request: &Request, name: Ref) -> Option<String> {
-        let tab = caller.host.tabs.by_handle(request.tab.as_deref()?)?;
-        let shown = tab.refs.borrow().recall(name, caller.agent.id)?;
-        let name = Some(shown.identity.name()).filter(|name| !name.is_empty())?;
-        let look = caller.agent.look(&tab.handle).page;
-        self.is_ambiguous |= look.is_some_and(|(page, _)| page.named(name, |_| true).len() > 1);
-        Some(format!("text={name}"))
+        let (mut args, mut is_ambiguous, mut follows_link) = (request.args.clone(), false, false);
+        tool.rewrite(&mut args, |kind, text| {
+            let kept = match kind {
+                Kind::Input => None,
+                Kind::FieldValue => matches!(text, "true" | "false").then(|| text.to_owned()),
+                Kind::Key => {
+                    (text.trim_start_matches("Shift+").chars().count() != 1 || text == " ").then(|| text.to_owned())
+                }
+                Kind::Target => match text.parse() {
+                    Ok(Target::Ref(name)) => by_name(call, request, name).map(|(target, fits_several)| {
+                        is_ambiguous |= fits_several;
+                        target
+                    }),
+                    Ok(Target::Text(_) | Target::Css(_)) => Some(text.to_owned()),
+                    _ => None,
+                },
+                Kind::Address if Ref::parse(text.trim()).is_some() => {
+                    follows_link = true;
+                    None
+                }
+                Kind::Address => whole_address(call, text),
+            };
+            kept.unwrap_or_else(|| BLANK.to_owned())
+        });
+        let opens_tab = handler.targets().tab == TabUse::LinkSource;
+        Some(Self { step: RecordedStep { tool: tool.name, args, is_ambiguous }, tool, follows_link, opens_tab })
     }
 
     /// For a call that has worked.
-    pub fn keep(mut self, caller: &Caller, reply: &Reply) {
-        let mut recording = caller.agent.recording.borrow_mut();
+    pub fn keep(self, call: &CallContext, reply: &Reply) {
+        let Self { mut step, tool, follows_link, opens_tab } = self;
+        let mut recording = call.agent.recording.borrow_mut();
         let Some(recording) = recording.as_mut() else { return };
-        if recording.steps.len() == MAX_STEPS || recording.left_out > 0 || self.args.to_string().len() > MAX_STEP_BYTES
+        if recording.steps.len() == MAX_STEPS || recording.left_out > 0 || step.args.to_string().len() > MAX_STEP_BYTES
         {
             recording.left_out += 1;
             return;
         }
-        let opens = self.tool == "open_tab";
-        let arrival = reply.fields.get("url").and_then(Value::as_str).filter(|url| is_unmasked(url));
-        if let Some(url) = arrival.filter(|_| self.follows_link && (opens || self.tool == "navigate")) {
-            self.args["url"] = url.into();
+        if let Some(url) =
+            reply.fields.get("url").and_then(Value::as_str).filter(|url| follows_link && is_unmasked(url))
+        {
+            tool.rewrite(&mut step.args, |kind, text| if kind == Kind::Address { url } else { text }.to_owned());
         }
-        if let Some(args) = self.args.as_object_mut().filter(|_| opens) {
+        if let Some(args) = step.args.as_object_mut().filter(|_| opens_tab) {
             args.shift_remove("tab");
         }
-        for place in tools::Step::tab_places(&mut self.args) {
+        for place in tools::Step::tab_places(&mut step.args) {
             if let Some((_, number)) = recording.opened.iter().find(|(tab, _)| *place == **tab) {
                 *place = format!("${number}").into();
             }
         }
-        let opened = reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab").filter(|_| opens));
-        recording.steps.push(self);
+        let opened = reply.fields.get("opened").map(|tabs| &tabs[0]).or(reply.fields.get("tab").filter(|_| opens_tab));
+        recording.steps.push(step);
         recording.opened.extend(opened.and_then(Value::as_str).map(|tab| (tab.to_owned(), recording.steps.len())));
     }
+}
+
+/// A target that names the ref's control by its text, and whether that fits several.
+fn by_name(call: &CallContext, request: &Request, name: Ref) -> Option<(String, bool)> {
+    let tab = call.host.tabs.by_handle(request.tab.as_deref()?)?;
+    let shown = tab.refs.borrow().recall(name, call.agent.id)?;
+    let name = Some(shown.identity.name()).filter(|name| !name.is_empty())?;
+    let last = call.agent.shown.last_view(&tab.handle).page;
+    Some((format!("text={name}"), last.is_some_and(|(page, _)| page.named(name, |_| true).len() > 1)))
+}
+
+/// The address as it may be shown, unless that loses a part: without its query or fragment it may lead elsewhere.
+fn whole_address(call: &CallContext, url: &str) -> Option<String> {
+    if !url.contains("://") {
+        return Some(url.to_owned());
+    }
+    let shown = call.rules.redactor.url(&url.into());
+    (is_unmasked(&shown) && (shown.contains('#') || !url.contains('#'))).then_some(shown)
 }
 
 fn is_unmasked(url: &str) -> bool {

@@ -1,15 +1,23 @@
+//! `scroll`, and the collection of a list that loads as it scrolls.
+
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use tabrein_page::{Collector, Element, View};
 use tabrein_protocol::script::{NextChange, Purpose, ScrollBy, Scrolled};
 use tabrein_protocol::tools::{Direction, Scroll};
 use tabrein_protocol::{Code, Reply};
 
-use crate::action::Action;
-use crate::fault::{Outcome, refuse};
-use crate::job::Job;
-use crate::reading::Wish;
-use crate::resolve::{Found, Use};
+use crate::act::action::Action;
+use crate::act::pointer::aim;
+use crate::browser::error::{Outcome, refuse};
+use crate::read::preflight::readable_state;
+use crate::read::snapshot::ReadOptions;
+use crate::read::tab::{read_tab, read_tab_with};
+use crate::read::target::{Found, Use};
+use crate::reply::page::add_lines;
+use crate::tools::handler::{Handler, Policy, Scope, Targets};
+use crate::tools::words::Words;
 
 const MAX_PAGES: f64 = 1000.0;
 const COLLECT_TIME: Duration = Duration::from_secs(30);
@@ -19,51 +27,67 @@ const COLLECT_STEP: f64 = 0.85;
 /// A timer that the page set before the call cannot be seen, and may yet bring rows. No list ends sooner than this.
 const EARLIER_TIMERS: Duration = Duration::from_secs(1);
 
-pub async fn scroll(job: &Job<'_>, args: Scroll) -> Outcome<Reply> {
-    let pages = args.pages.unwrap_or(1.0);
-    if pages <= 0.0 || pages > MAX_PAGES {
-        return refuse(
-            Code::BadRequest,
-            "`pages` must be above 0 and at most 1000. Use `direction` to go the other way.",
-        );
+#[async_trait(?Send)]
+impl Handler for Scroll {
+    fn targets(&self) -> Targets<'_> {
+        Targets::elements(&self.target, Use::Read)
     }
-    // A hidden tab gets no scroll events, so nothing in it would load. The one in front needs no debugger.
-    let woken = !job.awake().await?.info.active && job.wake().await?;
-    let mut action = Action::on(job, job.read().await?, woken);
-    let found = match &args.target {
-        Some(target) => Some(job.resolve(&mut action.seen, target, Use::Look).await?),
-        None => None,
-    };
-    if args.collect {
-        return collect(action, found.map(|found| found.element), &args).await;
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        "read a page".to_owned()
     }
-    let steps = async {
-        if let (Some(found), None, None) = (&found, args.direction, args.pages) {
-            action.watch(found.element.frame).await?;
-            action.aim(found, Purpose::See).await?;
-            action.done.push(found.name(&action.seen).after("scrolled to "));
-            return Ok(());
+
+    fn policy(&self) -> Policy {
+        Policy { is_always_recorded: true, ..Policy::default() }
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        let pages = self.pages.unwrap_or(1.0);
+        if pages <= 0.0 || pages > MAX_PAGES {
+            return refuse(
+                Code::BadRequest,
+                "`pages` must be above 0 and at most 1000. Use `direction` to go the other way.",
+            );
         }
-        let direction = args.direction.unwrap_or(Direction::Down);
-        let element = found.as_ref().map(|found: &Found| found.element);
-        let (scroller, scrolled) = scroll_by(&mut action, element, direction, pages).await?;
-        action.settle().await?;
-        // What has loaded meanwhile moves the end.
-        let now = scroll_by(&mut action, Some(scroller), direction, 0.0).await.map_or(scrolled, |(_, now)| now);
-        let [before, after] = match direction {
-            Direction::Left | Direction::Right => ["to the left", "to the right"],
-            _ => ["above", "below"],
+        // A hidden tab gets no scroll events, so nothing in it would load. The one in front needs no debugger.
+        let woken = !readable_state(context).await?.info.active && context.wake().await?;
+        let mut action = Action::start_from(context, read_tab(context).await?, woken);
+        let found = match &self.target {
+            Some(target) => Some(action.resolve(target, Use::Read).await?),
+            None => None,
         };
-        let what = if scrolled.moved { "scrolled" } else { "did not scroll" };
-        let place = match scrolled.by_wheel {
-            true => "this pane moves its own content, and does not tell how much is left".to_owned(),
-            false => format!("{:.0} px {before}, {:.0} px {after}", now.before, now.after),
+        if self.collect {
+            return collect(action, found.map(|found| found.element), self).await;
+        }
+        let steps = async {
+            if let (Some(found), None, None) = (&found, self.direction, self.pages) {
+                action.watch(found.element.frame).await?;
+                aim(&action, found, Purpose::See).await?;
+                action.add_step(action.name_of(found.element).with_prefix("scrolled to "));
+                return Ok(());
+            }
+            let direction = self.direction.unwrap_or(Direction::Down);
+            let element = found.as_ref().map(|found: &Found| found.element);
+            let (scroller, scrolled) = scroll_by(&mut action, element, direction, pages).await?;
+            action.settle().await?;
+            // What has loaded meanwhile moves the end.
+            let now = scroll_by(&mut action, Some(scroller), direction, 0.0).await.map_or(scrolled, |(_, now)| now);
+            let [before, after] = match direction {
+                Direction::Left | Direction::Right => ["to the left", "to the right"],
+                _ => ["above", "below"],
+            };
+            let what = if scrolled.moved { "scrolled" } else { "did not scroll" };
+            let place = match scrolled.by_wheel {
+                true => "this pane moves its own content, and does not tell how much is left".to_owned(),
+                false => format!("{:.0} px {before}, {:.0} px {after}", now.before, now.after),
+            };
+            action.add_step(format!("{what}: {place}").into());
+            Ok(())
         };
-        action.done.push(format!("{what}: {place}").into());
-        Ok(())
-    };
-    let steps = steps.await;
-    action.finish(steps).await
+        let steps = steps.await;
+        action.finish(steps).await
+    }
 }
 
 /// Moves the scroller of an element, or else the page's main one, and answers with that scroller.
@@ -73,7 +97,7 @@ async fn scroll_by(
     direction: Direction,
     pages: f64,
 ) -> Outcome<(Element, Scrolled)> {
-    let inner = action.seen.page.frames.iter().position(|frame| element.is_some() && frame.holder == element);
+    let inner = action.snapshot().page.frames.iter().position(|frame| element.is_some() && frame.holder == element);
     let (frame, node) = match (inner, element) {
         (Some(inner), _) => (inner, None),
         (None, Some(element)) => (element.frame, Some(element.node)),
@@ -82,13 +106,13 @@ async fn scroll_by(
     if pages > 0.0 {
         action.watch(frame).await?;
     }
-    let scrolled = action.job.script(action.seen.document(frame), ScrollBy { node, direction, pages }).await?;
+    let scrolled = action.script(frame).send(ScrollBy { node, direction, pages }).await?;
     Ok((Element { frame, node: scrolled.node }, scrolled))
 }
 
 /// Without a direction the list is gathered from its top; with `down`, from where it stands.
 async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll) -> Outcome<Reply> {
-    let job = action.job;
+    let context = action.context;
     let (start, first) = match args.direction {
         None | Some(Direction::Bottom) => (Direction::Top, 1.0),
         Some(Direction::Down) => (Direction::Down, 0.0),
@@ -102,24 +126,26 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
     let (scroller, _) = scroll_by(&mut action, element, start, first).await?;
     let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
     let began = Instant::now();
-    let (seen, ended) = loop {
+    let (snapshot, ended) = loop {
         let grace = EARLIER_TIMERS.saturating_sub(began.elapsed());
         if !moved && !grace.is_zero() {
             let limit_ms = grace.as_millis() as u32 + 1;
-            _ = job.script(action.seen.document(scroller.frame), NextChange { limit_ms }).await;
+            _ = action.script(scroller.frame).send(NextChange { limit_ms }).await;
         }
         let may_end = !moved && began.elapsed() >= EARLIER_TIMERS;
         action.settle().await?;
-        let seen = job.read_as(Wish { mark: Some((&action.seen, scroller)), ..Wish::default() }).await?;
-        if seen.document(0) != action.seen.document(0) {
+        let snapshot =
+            read_tab_with(context, ReadOptions { mark: Some((action.snapshot(), scroller)), ..ReadOptions::default() })
+                .await?;
+        if snapshot.document(0) != action.snapshot().document(0) {
             return Err(tabrein_protocol::worker::Failure::Gone.into());
         }
-        let added = collector.add(&seen.page);
+        let added = collector.add(&snapshot.page);
         lines += added;
         let enough = args.pages.is_some_and(|pages| steps * COLLECT_STEP >= pages);
         let ended = may_end && added == 0;
-        if ended || enough || lines >= MAX_COLLECTED_LINES || job.caller.began.elapsed() > COLLECT_TIME {
-            break (seen, ended);
+        if ended || enough || lines >= MAX_COLLECTED_LINES || context.call.began.elapsed() > COLLECT_TIME {
+            break (snapshot, ended);
         }
         moved = scroll_by(&mut action, Some(scroller), Direction::Down, COLLECT_STEP).await?.1.moved;
         steps += 1.0;
@@ -128,6 +154,6 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         true => format!("collected {lines} lines, to the end"),
         false => format!("collected {lines} lines, not yet to the end; collect with direction down goes on from here"),
     };
-    let lines = if lines == 0 { seen.page.read(View::Outline) } else { collector.into_lines() };
-    Ok(job.add_lines(Reply::text(summary), &seen, lines, job.settings().limits.reply_tokens))
+    let lines = if lines == 0 { snapshot.page.read(View::Outline) } else { collector.into_lines() };
+    Ok(add_lines(context, Reply::text(summary), &snapshot, lines, context.settings().limits.reply_tokens))
 }

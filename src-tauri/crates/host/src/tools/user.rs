@@ -2,58 +2,101 @@
 
 use std::time::Duration;
 
+use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_page::quote;
 use tabrein_protocol::tools::{AskUser, Batch};
 use tabrein_protocol::worker::Detach;
 use tabrein_protocol::{Code, Reply, UserRequest};
 
-use crate::consent::{Question, ask, key_of};
-use crate::fault::{Outcome, refuse};
-use crate::job::{Caller, Job};
+use crate::browser::error::{Outcome, refuse};
+use crate::gate::question::{Question, ask_and_wait};
+use crate::read::tab::read_tab;
+use crate::state::hash::hash_of;
+use crate::tools::handler::{Handler, Policy, Scope, TabUse, Targets};
+use crate::tools::words::Words;
 
 const MAX_MESSAGE_CHARS: usize = 1000;
 
-pub async fn ask_user(caller: &Caller, args: AskUser, job: Option<Job<'_>>) -> Outcome<Reply> {
-    if args.message.trim().is_empty() || args.message.chars().count() > MAX_MESSAGE_CHARS {
-        return refuse(Code::BadRequest, "`message` is 1 to 1,000 characters. Say briefly what the user should do.");
+#[async_trait(?Send)]
+impl Handler for AskUser {
+    fn targets(&self) -> Targets<'_> {
+        Targets { tab: TabUse::Inspect, ..Targets::default() }
     }
-    let mut site = String::new();
-    if let Some(job) = &job {
-        site = Location::of(&job.inspect().await?.info.url).site().unwrap_or_default();
-        // The user takes the tab over, and some sign-in pages refuse to work under a debugger.
-        if job.tab.is_held_by(&caller.agent) {
-            job.tab.end_lease();
-            job.send(Detach { tab: job.id() }).await?;
-        }
-    }
-    let (agent, summary) = (caller.agent.name.clone(), caller.rules.redactor.text(&args.message.as_str().into()));
-    let key = key_of((&agent, &args.message, &args.tab));
-    let request = UserRequest { agent, site, tool: "ask_user".to_owned(), summary, ..UserRequest::default() };
-    let answer = ask(caller, &Question { key, request, grants: Vec::new() }, Duration::MAX, || false).await?;
-    Ok(match answer.and_then(|answer| answer.text).filter(|text| !text.trim().is_empty()) {
-        Some(text) => {
-            let text = caller.rules.redactor.text(&text.as_str().into());
-            Reply::text(format!("the user answered {}", quote(&text))).with("answer", text)
-        }
-        None => Reply::text("the user is done"),
-    })
-}
 
-pub async fn admit_batch(args: Batch, first: Option<Job<'_>>) -> Outcome<Reply> {
-    match (args.if_revision, first) {
-        (None, _) => {}
-        (Some(_), None) => {
+    fn describe(&self, _: &Words<'_>) -> String {
+        "ask you a question".to_owned()
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { needs_no_site: true, is_always_recorded: true, ..Policy::default() }
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let call = scope.call;
+        if self.message.trim().is_empty() || self.message.chars().count() > MAX_MESSAGE_CHARS {
             return refuse(
                 Code::BadRequest,
-                "`if_revision` needs a first call with a `tab`. Add one, or leave it out.",
+                "`message` is 1 to 1,000 characters. Say briefly what the user should do.",
             );
         }
-        (Some(revision), Some(job)) => {
-            if job.read().await?.page.revision() != revision {
-                return refuse(Code::PageChanged, "the page has another rev now, so no step ran. Read it again.");
+        let mut site = String::new();
+        if let Some(context) = &scope.tab {
+            site = Location::of(&context.inspect().await?.info.url).site().unwrap_or_default();
+            // The user takes the tab over, and some sign-in pages refuse to work under a debugger.
+            if context.tab.is_held_by(&call.agent) {
+                context.tab.end_lease();
+                context.send(Detach { tab: context.tab_id() }).await?;
             }
         }
+        let (agent, summary) = (call.agent.name.clone(), call.rules.redactor.text(&self.message.as_str().into()));
+        let key = hash_of(&[&agent, &self.message, self.tab.as_deref().unwrap_or_default()]);
+        let request = UserRequest { agent, site, tool: call.tool.name.to_owned(), summary, ..UserRequest::default() };
+        let answer =
+            ask_and_wait(call, &Question { key, request, grants: Vec::new() }, Duration::MAX, || false).await?;
+        Ok(match answer.and_then(|answer| answer.text).filter(|text| !text.trim().is_empty()) {
+            Some(text) => {
+                let text = call.rules.redactor.text(&text.as_str().into());
+                Reply::text(format!("the user answered {}", quote(&text))).with("answer", text)
+            }
+            None => Reply::text("the user is done"),
+        })
     }
-    Ok(Reply::default())
+}
+
+#[async_trait(?Send)]
+impl Handler for Batch {
+    fn targets(&self) -> Targets<'_> {
+        Targets { tab: TabUse::Inspect, steps: Some(&self.calls), ..Targets::default() }
+    }
+
+    fn describe(&self, words: &Words<'_>) -> String {
+        (1..)
+            .zip(&words.step_descriptions)
+            .map(|(number, step)| format!("{number}. {step}"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { needs_no_site: true, ..Policy::default() }
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        match (&self.if_revision, &scope.tab) {
+            (None, _) => {}
+            (Some(_), None) => {
+                return refuse(
+                    Code::BadRequest,
+                    "`if_revision` needs a first call with a `tab`. Add one, or leave it out.",
+                );
+            }
+            (Some(revision), Some(context)) => {
+                if read_tab(context).await?.page.revision() != *revision {
+                    return refuse(Code::PageChanged, "the page has another rev now, so no step ran. Read it again.");
+                }
+            }
+        }
+        Ok(Reply::default())
+    }
 }

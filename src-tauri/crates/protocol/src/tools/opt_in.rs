@@ -1,9 +1,25 @@
-//! The arguments of the tools that the user has to switch on.
+//! The tools that the user has to switch on.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Target;
+use super::{Kind, Target};
+
+family! {
+    "run_javascript": Write => RunJavascript
+        (opt_in: "Code can do anything that you can do on a site, and can get around redaction."),
+    "upload_file": Write => UploadFile (opt_in: "Any file in your upload folders can be sent to a site."),
+    "read_storage": Read => ReadStorage (opt_in: "Cookies and stored values can be enough to sign in as you."),
+    "password_manager": Write => PasswordManager
+        (opt_in: "A tab comes to the front and offers your saved login, which the agent could then submit."),
+    "read_performance": Read => ReadPerformance (opt_in: "It shows which addresses a page has loaded."),
+    "watch_page": Read => WatchPage (opt_in: "A tab goes on being read for up to an hour, also while you use it."),
+    "record": Read => Record (opt_in: "A draft names the pages and controls that the agent used."),
+    "download_file": Write => DownloadFile (opt_in: "Any file that your logins reach can be put on your disk."),
+    "bookmarks": Write => Bookmarks (opt_in: "Bookmarks on your bar can be added, renamed, and looked up by address."),
+    "extensions": Write => Extensions
+        (opt_in: "An agent can learn whether an extension is installed, and ask you to remove it."),
+}
 
 /// Run JavaScript in the page's top frame, as in its console. Returns the last expression's value, or what `return`
 /// gives, as JSON. Promises are awaited. Refused while a password or card field is filled.
@@ -11,22 +27,24 @@ use crate::Target;
 pub struct RunJavascript {
     pub tab: String,
     /// Such as: document.title
+    #[schemars(extend("kind" = Kind::Input))]
     pub code: String,
     /// Default 10000, at most 30000.
     pub timeout_ms: Option<u32>,
 }
 
-/// Give files from the user's upload folders to a page. Do not click the target first.
+/// Upload files from the user's upload folders to a page. Do not click the target first.
 #[derive(Deserialize, JsonSchema)]
 pub struct UploadFile {
     pub tab: String,
     /// A file input, the button that opens the file chooser, or a drop zone.
     pub target: Target,
     /// Absolute paths.
+    #[schemars(extend("kind" = Kind::Input))]
     pub paths: Vec<String>,
 }
 
-/// Save a file into the user's download folder, with their session, and wait for it. Pass one of target and url.
+/// Download a file into the user's download folder, with their session, and wait for it. Pass one of target and url.
 /// Returns its path, size and SHA-256.
 #[derive(Deserialize, JsonSchema)]
 pub struct DownloadFile {
@@ -34,6 +52,7 @@ pub struct DownloadFile {
     /// A link or button whose click starts the download. Do not click it first.
     pub target: Option<Target>,
     /// An http(s) URL or a link's ref, to save whatever it serves.
+    #[schemars(extend("kind" = Kind::Address))]
     pub url: Option<String>,
 }
 
@@ -42,10 +61,10 @@ pub struct DownloadFile {
 pub struct ReadStorage {
     pub tab: String,
     pub kind: StorageKind,
-    /// Also the values, with secrets masked. By default only names.
+    /// Include values, with secrets masked. The default is names only.
     #[serde(default)]
     pub values: bool,
-    /// Only names that hold this.
+    /// Only names that contain this.
     pub query: Option<String>,
 }
 
@@ -63,14 +82,16 @@ pub struct ReadPerformance {
     pub tab: String,
 }
 
-/// Find or save a bookmark on the bookmarks bar, by its exact URL. Saving one that is there updates its title.
+/// Find or save a bookmark on the bookmarks bar, by its exact URL. Saving an existing one updates its title.
 #[derive(Deserialize, JsonSchema)]
 pub struct Bookmarks {
     pub action: BookmarkAction,
+    #[schemars(extend("kind" = Kind::Address))]
     pub url: String,
     /// For save. An empty one shows only the icon.
+    #[schemars(extend("kind" = Kind::Input))]
     pub title: Option<String>,
-    /// A browser from status.
+    /// A browser id from status.
     pub browser: Option<String>,
 }
 
@@ -87,9 +108,9 @@ pub enum BookmarkAction {
 pub struct Extensions {
     pub action: ExtensionAction,
     pub name: String,
-    /// Needed by remove: the id that find gave.
+    /// Required for remove: the id from find.
     pub id: Option<String>,
-    /// A browser from status.
+    /// A browser id from status.
     pub browser: Option<String>,
 }
 
@@ -109,7 +130,8 @@ pub struct PasswordManager {
     pub target: Target,
 }
 
-/// Watch a tab in the background. start begins, fetch returns each snapshot once, and stop ends it with the last ones.
+/// Watch a tab in the background. start begins the watch, fetch returns the new snapshots, and stop ends it and
+/// returns the rest.
 #[derive(Deserialize, JsonSchema)]
 pub struct WatchPage {
     pub tab: String,
@@ -141,12 +163,12 @@ pub enum Trigger {
     Schedule,
 }
 
-/// Record your own actions from start to stop. stop returns them as a draft for the user to review, in batch's shape,
+/// Record your own actions from start to stop. stop returns them as a draft for the user to review, in batch's format,
 /// with targets by name and typed values blank.
 #[derive(Deserialize, JsonSchema)]
 pub struct Record {
     pub action: RecordAction,
-    /// A browser from status.
+    /// A browser id from status.
     pub browser: Option<String>,
 }
 

@@ -1,0 +1,186 @@
+//! The frame around every action: read the page, act, wait for what that started, and tell what changed.
+
+use std::rc::Rc;
+
+use tabrein_page::{Element, Output};
+use tabrein_protocol::script::Synthesize;
+use tabrein_protocol::worker::{Failure, Input, InputEvent, Wake};
+use tabrein_protocol::{Code, Reply, Target, ToolError};
+use tabrein_settings::InputMode;
+
+use crate::act::settle::Settler;
+use crate::browser::error::{Fault, Outcome};
+use crate::gate::tab::{PageScript, TabContext};
+use crate::read::preflight::preflight;
+use crate::read::snapshot::{ReadOptions, TabSnapshot};
+use crate::read::tab::{read_after_preflight, read_tab};
+use crate::read::target::{Found, Use, resolve};
+use crate::reply::diff::action_reply;
+use crate::reply::page::remember_page;
+
+pub struct Action<'a> {
+    pub context: &'a TabContext<'a>,
+    /// The page that the reply's diff starts from.
+    before: TabSnapshot,
+    snapshot: TabSnapshot,
+    trusted: bool,
+    /// What has been done so far, a line for each step.
+    steps: Vec<Output>,
+    settler: Settler<'a>,
+}
+
+impl<'a> Action<'a> {
+    pub async fn start(context: &'a TabContext<'a>) -> Outcome<Self> {
+        // Checking first keeps the debugger off pages that cannot be acted on.
+        let options = ReadOptions { incremental: true, ..ReadOptions::default() };
+        let checked = preflight(context, options, Wake::Meanwhile).await?;
+        let is_awake = checked.is_awake;
+        let wake = async { if is_awake { Ok(true) } else { context.wake().await } };
+        let (trusted, snapshot) = tokio::join!(wake, read_after_preflight(context, checked, options));
+        let trusted = trusted?;
+        Ok(Self::start_from(context, snapshot?, trusted))
+    }
+
+    pub fn start_from(context: &'a TabContext<'a>, snapshot: TabSnapshot, trusted: bool) -> Self {
+        Self { context, before: snapshot.clone(), snapshot, trusted, steps: Vec::new(), settler: Settler::new(context) }
+    }
+
+    /// The page as last read.
+    pub fn snapshot(&self) -> &TabSnapshot {
+        &self.snapshot
+    }
+
+    pub async fn read_again(&mut self) -> Outcome<()> {
+        self.snapshot = read_tab(self.context).await?;
+        Ok(())
+    }
+
+    /// Whether a later read has found the page other than the first one did.
+    pub fn has_page_changed(&self) -> bool {
+        !Rc::ptr_eq(&self.before.page, &self.snapshot.page)
+    }
+
+    /// Finds the target, and reads the page again while it may yet appear.
+    pub async fn resolve(&mut self, target: &Target, purpose: Use) -> Outcome<Found> {
+        resolve(self.context, &mut self.snapshot, target, purpose).await
+    }
+
+    pub fn script(&self, frame: usize) -> PageScript<'a> {
+        self.context.script(self.snapshot.document(frame))
+    }
+
+    pub fn name_of(&self, element: Element) -> Output {
+        self.snapshot.page.name_element(element)
+    }
+
+    /// The element's name with its ref, for a message.
+    pub fn show_element(&self, element: Element) -> String {
+        self.context.show(&self.name_of(element))
+    }
+
+    /// Whether input goes through the debugger.
+    pub fn is_trusted(&self) -> bool {
+        self.trusted
+    }
+
+    /// For when Chrome may have taken the debugger away. Input is trusted from here on if it comes back.
+    pub async fn attach_again(&mut self) -> Outcome<()> {
+        self.trusted = self.context.wake().await?;
+        Ok(())
+    }
+
+    pub fn use_dom_events(&mut self) {
+        self.trusted = false;
+    }
+
+    /// Adds a line to those that tell what has been done.
+    pub fn add_step(&mut self, step: Output) {
+        self.steps.push(step);
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    pub fn admit_frame(&self, frame: usize) -> Result<(), ToolError> {
+        self.snapshot.admit_frame(self.context, frame)
+    }
+
+    /// From here on, what happens in this frame is taken for the action's doing.
+    /// It comes before all that is done in a frame, so the frame's site is checked here.
+    pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
+        self.admit_frame(frame)?;
+        if !self.context.call.has_acted() && !self.settler.is_watching() {
+            self.before = self.snapshot.clone();
+        }
+        self.settler.watch([self.snapshot.document(0), self.snapshot.document(frame)]).await
+    }
+
+    /// `events` are in the top frame's coordinates if input is trusted, and in those of `frame` if not.
+    pub async fn input(&mut self, frame: usize, events: Vec<InputEvent>) -> Outcome<()> {
+        self.watch(frame).await?;
+        let outcome = if self.trusted {
+            let document = Some(self.snapshot.document(0).to_string());
+            self.context.act(Input { tab: self.context.tab_id(), document, events }).await
+        } else {
+            self.script(frame).act(Synthesize { events }).await
+        };
+        match outcome {
+            // The input itself made the page leave, or the tab close.
+            Err(Fault::Browser(Failure::Gone | Failure::NoTab)) => Ok(()),
+            Err(Fault::Browser(Failure::Unresponsive | Failure::Crashed | Failure::Other(_))) => {
+                Err(ToolError::outcome_unknown("the page stopped answering while it took the input").into())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Waits for what the steps so far have started.
+    pub async fn settle(&mut self) -> Outcome<()> {
+        self.settler.settle().await
+    }
+
+    pub async fn settle_and_read(&mut self) -> Outcome<()> {
+        self.settle().await?;
+        self.read_again().await
+    }
+
+    /// The reply, given how the steps went. A dialog that they opened is a result; any other failure names the steps
+    /// that were done.
+    pub async fn finish(mut self, steps: Outcome<()>) -> Outcome<Reply> {
+        let context = self.context;
+        let settled = match steps {
+            Ok(()) => self.settler.finish().await,
+            Err(dialog @ Fault::Browser(Failure::Dialog(_))) if self.has_steps() => Err(dialog),
+            Err(Fault::Browser(Failure::Detached)) if context.call.has_acted() => {
+                return Err(
+                    self.with_steps(ToolError::outcome_unknown("Chrome took the debugger away during the input"))
+                );
+            }
+            Err(fault) => return Err(self.with_steps(fault.explain(context.redactor()))),
+        };
+        let mut lines = self.step_lines();
+        if !self.trusted && context.access.writes() {
+            let why = if context.settings().input == InputMode::Dom {
+                "input is set to \"dom\""
+            } else {
+                "Chrome does not grant its debugger"
+            };
+            lines.push(format!("note: sent as DOM events, which a page may ignore, because {why}"));
+        }
+        remember_page(context, &self.before);
+        action_reply(context, lines, Some((self.before.page, Some(self.before.state))), settled).await
+    }
+
+    fn step_lines(&self) -> Vec<String> {
+        self.steps.iter().map(|line| self.context.show(line)).collect()
+    }
+
+    fn with_steps(&self, error: ToolError) -> Fault {
+        if self.steps.is_empty() || error.code == Code::OutcomeUnknown && self.steps.len() == 1 {
+            return error.into();
+        }
+        let steps = self.step_lines().join("\n");
+        error.code.because(format!("{}\nDone before that, and nothing after:\n{steps}", error.message)).into()
+    }
+}

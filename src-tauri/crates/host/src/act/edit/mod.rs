@@ -1,0 +1,9 @@
+//! Gives fields their values.
+
+pub mod checkbox;
+pub mod field;
+pub mod fill;
+pub mod options;
+pub mod slider;
+pub mod typing;
+pub mod verify;

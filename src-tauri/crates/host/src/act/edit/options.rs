@@ -1,0 +1,175 @@
+//! Chooses from a select, an autocomplete or a dropdown.
+
+use tabrein_guard::gate;
+use tabrein_page::{Element, Subject, changes, normalise, quote};
+use tabrein_protocol::script::{Choose, Chosen, Field, Selection};
+use tabrein_protocol::{Chord, Code};
+
+use crate::act::action::Action;
+use crate::act::click::click_element;
+use crate::act::edit::field::describe_field;
+use crate::act::edit::typing::{Typing, type_into};
+use crate::act::edit::verify::Typed;
+use crate::act::keys::key_event;
+use crate::browser::error::{Outcome, refuse};
+use crate::read::snapshot::TabSnapshot;
+use crate::read::target::Found;
+
+const MAX_LISTED_OPTIONS: usize = 20;
+
+pub async fn choose(
+    action: &mut Action<'_>,
+    element: Element,
+    field: &Field,
+    values: &[String],
+) -> Outcome<Option<Typed>> {
+    if field.protected {
+        gate::admit_protected_field(action.context.settings(), &action.snapshot().site(element.frame))?;
+    }
+    let document = action.snapshot().document(element.frame).clone();
+    let choose = async |action: &mut Action<'_>| {
+        action.watch(element.frame).await?;
+        let command = Choose { node: element.node, values: values.to_vec() };
+        action.script(element.frame).try_act(command, |chosen| matches!(chosen, Chosen::Done(_))).await
+    };
+    let had_acted = action.context.call.has_acted();
+    let mut chosen = choose(action).await?;
+    if had_acted && matches!(chosen, Chosen::NoOption { .. }) {
+        // An earlier field's choice may still be fetching this one's options.
+        action.settle().await?;
+        chosen = choose(action).await?;
+    }
+    let name = action.name_of(element);
+    let (code, why) = match chosen {
+        Chosen::Done(wanted) => {
+            let wanted = action.context.redactor().text(&wanted);
+            return Ok(Some(Typed { document, parts: vec![(element.node, wanted)], selection: Selection::All, name }));
+        }
+        Chosen::NoOption { index, options } => {
+            let options: Vec<_> = options.iter().map(|option| action.context.redactor().text(option)).collect();
+            (Code::NoSuchTarget, no_option(&values[index], &options))
+        }
+        Chosen::DisabledOption { index } => {
+            (Code::NotActionable, format!("has {} disabled. Choose another option.", quote(&values[index])))
+        }
+        Chosen::OnlyOne => (Code::BadRequest, "takes one value. Pass `value`.".to_owned()),
+        Chosen::BadFormat(example) => {
+            (Code::BadRequest, format!("does not take that value. Give one such as {example}."))
+        }
+    };
+    refuse(code, format!("{} {why}", action.context.show(&name)))
+}
+
+pub async fn autocomplete(
+    action: &mut Action<'_>,
+    element: Element,
+    field: &Field,
+    typing: &Typing,
+    values: &[String],
+) -> Outcome<Option<Typed>> {
+    let mut unpicked = None;
+    for value in values {
+        let closed = action.snapshot().clone();
+        let typing = Typing { text: value.clone(), ..typing.clone() };
+        let typed = type_into(action, element, field, &typing).await?;
+        action.settle_and_read().await?;
+        match offered(action, &closed, value).as_slice() {
+            [option] if !value.is_empty() => click_element(action, option).await?,
+            _ => unpicked = Some(typed),
+        }
+    }
+    Ok(unpicked)
+}
+
+pub async fn pick_from_dropdown(action: &mut Action<'_>, element: Element, values: &[String]) -> Outcome<()> {
+    let closed = action.snapshot().clone();
+    let (name, document) = (Found::at(element).name(&closed), closed.document(element.frame));
+    for value in values {
+        if offered(action, &closed, value).is_empty() {
+            let frame = action.snapshot().page.frame_of(document).unwrap_or(element.frame);
+            click_element(action, &Found::at(Element { frame, ..element })).await?;
+            action.settle_and_read().await?;
+        }
+        let offered = offered(action, &closed, value);
+        let [option] = offered.as_slice() else {
+            let options = action.snapshot().page.controls().filter(|(_, control)| is_option(&control.role));
+            let options: Vec<_> = options.map(|(_, control)| control.name.clone()).collect();
+            close_list(action, element, &closed).await?;
+            let code = if offered.is_empty() { Code::NoSuchTarget } else { Code::AmbiguousTarget };
+            return refuse(code, format!("{} {}", action.context.show(&name), no_option(value, &options)));
+        };
+        let control =
+            action.snapshot().page.subject(option.element).and_then(|subject| action.snapshot().page.control(subject));
+        let is_chosen = control.is_some_and(|control| control.states.iter().flatten().any(|state| state == "selected"));
+        // In a list that takes several, a second click would undo the choice.
+        if !(is_chosen && values.len() > 1) {
+            let open = action.snapshot().page.clone();
+            click_element(action, option).await?;
+            action.settle_and_read().await?;
+            let shows_it =
+                |field: Field| normalise(&action.context.redactor().text(&field.value)).contains(&normalise(value));
+            if !is_chosen
+                && changes(&open, &action.snapshot().page).is_empty()
+                && !describe_field(action, element).await.is_ok_and(shows_it)
+            {
+                let name = action.context.show(&name);
+                return refuse(
+                    Code::NotActionable,
+                    format!("{} was clicked, but {name} shows no sign of it. Read the page for why.", quote(value)),
+                );
+            }
+        }
+    }
+    close_list(action, element, &closed).await
+}
+
+/// Escape only while the list is open, or it would close a dialog around it.
+async fn close_list(action: &mut Action<'_>, element: Element, closed: &TabSnapshot) -> Outcome<()> {
+    let is_open = |snapshot: &TabSnapshot| {
+        snapshot
+            .page
+            .controls()
+            .any(|(subject, control)| is_option(&control.role) && !was_there(closed, snapshot, subject))
+    };
+    if is_open(action.snapshot()) {
+        action.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
+        action.settle_and_read().await?;
+    }
+    if is_open(action.snapshot()) && click_element(action, &Found::at(element)).await.is_ok() {
+        action.settle_and_read().await?;
+    }
+    Ok(())
+}
+
+/// The options of this name; failing those, whatever of this name has appeared since the list was `closed`.
+fn offered(action: &Action<'_>, closed: &TabSnapshot, value: &str) -> Vec<Found> {
+    let page = &action.snapshot().page;
+    let is_offer = |subject: Subject| {
+        page.control(subject).is_some_and(|control| is_option(&control.role))
+            || !was_there(closed, action.snapshot(), subject)
+    };
+    let found = |subject| Found {
+        text: matches!(subject, Subject::Block(_)).then(|| value.to_owned()),
+        ..Found::at(page.element(subject))
+    };
+    page.named_among(value, |control| is_option(&control.role), is_offer).into_iter().map(found).collect()
+}
+
+fn is_option(role: &str) -> bool {
+    matches!(role, "option" | "menuitemradio" | "menuitemcheckbox")
+}
+
+fn was_there(earlier: &TabSnapshot, now: &TabSnapshot, subject: Subject) -> bool {
+    let element = now.page.element(subject);
+    let frame = earlier.page.frame_of(now.document(element.frame));
+    frame.is_some_and(|frame| earlier.page.subject(Element { frame, ..element }).is_some())
+}
+
+pub fn no_option(value: &str, options: &[String]) -> String {
+    let wanted = normalise(value);
+    let mut options: Vec<_> = options.iter().collect();
+    options.sort_by_key(|option| !normalise(option).contains(&wanted));
+    let listed: Vec<_> = options.iter().take(MAX_LISTED_OPTIONS).map(|option| quote(option)).collect();
+    let more = if options.len() > MAX_LISTED_OPTIONS { ", …" } else { "" };
+    format!("has no single option {}. Choose from: {}{more}.", quote(value), listed.join(", "))
+}

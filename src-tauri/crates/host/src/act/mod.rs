@@ -1,0 +1,8 @@
+//! Acts on a page: the pointer, the keyboard, and the wait for what they started.
+
+pub mod action;
+pub mod click;
+pub mod edit;
+pub mod keys;
+pub mod pointer;
+pub mod settle;

@@ -1,0 +1,57 @@
+//! Waits for what an action started: navigations, requests, timers and animations.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use tabrein_protocol::worker::{Begin, Settle, Settled};
+
+use crate::browser::error::Outcome;
+use crate::gate::tab::TabContext;
+
+pub struct Settler<'a> {
+    context: &'a TabContext<'a>,
+    /// The documents whose activity the worker has been noting since the last wait.
+    watched: Vec<Arc<str>>,
+    /// What the last wait found, with the tabs that opened during the earlier ones.
+    settled: Settled,
+}
+
+impl<'a> Settler<'a> {
+    pub fn new(context: &'a TabContext<'a>) -> Self {
+        Self { context, watched: Vec::new(), settled: Settled::default() }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        !self.watched.is_empty()
+    }
+
+    pub async fn watch(&mut self, wanted: [&Arc<str>; 2]) -> Outcome<()> {
+        let mut documents = Vec::new();
+        for document in wanted {
+            if !self.watched.contains(document) {
+                self.watched.push(document.clone());
+                documents.push(document.to_string());
+            }
+        }
+        if documents.is_empty() {
+            return Ok(());
+        }
+        self.context.send(Begin { tab: self.context.tab_id(), documents }).await
+    }
+
+    pub async fn settle(&mut self) -> Outcome<()> {
+        self.watched.clear();
+        let mut settled = self.context.send(Settle { tab: self.context.tab_id() }).await?;
+        settled.opened.splice(0..0, take(&mut self.settled.opened));
+        self.settled = settled;
+        Ok(())
+    }
+
+    /// The last wait, if anything was done since the one before.
+    pub async fn finish(&mut self) -> Outcome<Settled> {
+        if self.is_watching() {
+            self.settle().await?;
+        }
+        Ok(take(&mut self.settled))
+    }
+}

@@ -1,0 +1,8 @@
+//! The connection to the extension: its messages, its storage, its version and its errors.
+
+pub mod error;
+pub mod link;
+#[cfg(test)]
+mod link_tests;
+pub mod storage;
+pub mod upgrade;

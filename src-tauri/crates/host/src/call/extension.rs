@@ -1,0 +1,110 @@
+//! What passes between the host and the extension outside calls: the state that it shows, and its notices.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use tabrein_protocol::worker::{Detach, Notice, Oversight, ShowState, SwitchName};
+use tabrein_protocol::{AgentStatus, BrowserStatus, VERSION};
+use tabrein_settings::SiteMode;
+use tabrein_store::Answer;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::browser::link::{Link, ping};
+use crate::state::host::{Browser, Host};
+
+pub async fn browser_status(host: &Host, link: &Link) -> BrowserStatus {
+    let start = Instant::now();
+    let echo = timeout(Duration::from_secs(2), link.send(ping())).await;
+    let Browser { brand, extension_version, installation, mismatch, .. } = &host.browser;
+    let agents = host.agents.connected().into_iter();
+    BrowserStatus {
+        id: host.id.clone(),
+        name: installation.profile_name().map_or_else(|| brand.clone(), |name| format!("{name} ({brand})")),
+        host_version: VERSION.to_owned(),
+        extension_version: extension_version.clone(),
+        own: installation.is_own_profile(),
+        advice: mismatch.as_ref().map(|mismatch| mismatch.advice.clone()),
+        round_trip_ms: matches!(echo, Ok(Ok(_))).then(|| start.elapsed().as_micros() as f64 / 1000.0),
+        agents: agents.map(|agent| AgentStatus { name: agent.name.clone(), tabs: host.tabs.held_by(&agent) }).collect(),
+        busy: host.is_busy(),
+    }
+}
+
+/// Returns once the extension has the switches, and has let go of every tab if they say paused.
+pub async fn show_state(host: &Host, link: &Link) {
+    let settings = host.settings_file.load();
+    let (paused, writes) = settings.as_ref().map_or((true, false), |settings| (settings.paused, settings.writes));
+    if paused {
+        host.until_paused.take().cancel();
+        host.tabs.end_leases();
+    }
+    let agents = host.agents.connected().iter().map(|agent| agent.name.clone()).collect();
+    let oversight = Oversight {
+        driven: host.tabs.driven(),
+        requests: host.consent.waiting().unwrap_or_default(),
+        excluded: host.tabs.excluded(),
+        only_shared: settings.as_ref().is_ok_and(|settings| settings.sites.mode == SiteMode::Shared),
+    };
+    let problem = settings.err().map(|error| error.to_string());
+    _ = link.send(ShowState { paused, writes, agents, busy: host.is_busy(), problem, oversight }).await;
+}
+
+pub async fn keep_state_shown(host: Rc<Host>, link: Rc<Link>) {
+    let mut changes = host.changes();
+    loop {
+        show_state(&host, &link).await;
+        let idle_again = async {
+            if !host.is_busy() {
+                std::future::pending::<()>().await;
+            }
+            while host.is_busy() {
+                sleep_until(host.busy_until().max(Instant::now() + Duration::from_millis(250))).await;
+            }
+        };
+        let lease_ends = async {
+            match host.tabs.next_lease_end() {
+                Some(end) => sleep_until(end).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            () = lease_ends => {}
+            _ = changes.changed() => {}
+            () = idle_again => {
+                host.changed();
+                changes.mark_unchanged();
+            }
+        }
+    }
+}
+
+pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
+    match notice {
+        Notice::Hello { .. } => {}
+        Notice::Answer { id, verdict, text } => {
+            if let Err(error) = host.consent.answer(&id, Answer { verdict, text }) {
+                tracing::warn!(%error, "an answer could not be saved");
+            }
+            host.changed();
+        }
+        Notice::Exclude { tab, on } => {
+            _ = host.tabs.set_excluded(&link, tab, on).await;
+            if on {
+                _ = link.send(Detach { tab }).await;
+            }
+            host.changed();
+        }
+        Notice::TabClosed { tab } => host.tabs.forget(tab),
+        Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
+        Notice::Switch { name, on } => {
+            let key = match name {
+                SwitchName::Paused => "paused",
+                SwitchName::Writes => "writes",
+            };
+            if let Err(error) = host.settings_file.set(key, on.into()) {
+                tracing::warn!(%error, key, "a switch could not be saved");
+            }
+            host.changed();
+        }
+    }
+}

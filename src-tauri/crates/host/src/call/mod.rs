@@ -1,0 +1,7 @@
+//! The way in: clients' connections, and the steps that every call takes before its tool runs.
+
+mod approval;
+pub mod extension;
+mod intent;
+mod pipeline;
+pub mod server;

@@ -1,0 +1,201 @@
+//! The one way from a client's call to a tool: check, gate, ask, queue, run, log.
+
+use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use serde_json::Value;
+use tabrein_protocol::worker::Failure;
+use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
+use tabrein_settings::Timeouts;
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use crate::browser::error::{Fault, Outcome, refuse};
+use crate::browser::link::Link;
+use crate::call::approval::obtain_approval;
+use crate::gate::context::{CallContext, GateRequest};
+use crate::gate::tab::TabContext;
+use crate::read::private_fields::admit_secrets;
+use crate::state::agent::Agent;
+use crate::state::host::Host;
+use crate::state::idempotency::Admission;
+use crate::tools::handler::{Handler, Scope, TabUse, handler_of};
+use crate::tools::record::PendingStep;
+
+const CALL_LIMIT: Duration = Duration::from_secs(46);
+
+type Answer = Result<Reply, ToolError>;
+
+/// A call as a client has sent it.
+pub struct IncomingCall {
+    pub tool: String,
+    pub args: Value,
+    /// It is a step of a batch that has been admitted whole.
+    pub planned: bool,
+    /// How much of the client's time for it has gone already.
+    pub spent: Duration,
+    pub cancelled: CancellationToken,
+}
+
+pub async fn run_call(host: Rc<Host>, link: Rc<Link>, agent: Rc<Agent>, incoming: IncomingCall) -> Answer {
+    if let Some(mismatch) = host.browser.mismatch.as_ref().filter(|mismatch| mismatch.fatal) {
+        return Err(Code::NotConnected.because(&mismatch.advice));
+    }
+    let IncomingCall { tool, args, planned, spent, cancelled } = incoming;
+    let request = &Request::parse(&tool, args)?;
+    let (tool, handler, start) = (request.tool, handler_of(request), Instant::now());
+    let access = if handler.policy().only_reads { Access::Read } else { tool.access };
+    let wanted = GateRequest { tool, access, secrets: &handler.targets().secrets, spent, cancelled };
+    let (answer, site) = match CallContext::admit(host.clone(), link.clone(), agent.clone(), wanted).await {
+        Ok(call) => (
+            host.while_busy(Pipeline { call: &call, link: &link, request, planned }.run_once()).await,
+            call.logged_site(),
+        ),
+        Err(error) => (Err(error), None),
+    };
+    let outcome = answer.as_ref().map_or_else(|error| error.code.to_string(), |_| "ok".to_owned());
+    tracing::info!(tool = tool.name, outcome, ms = start.elapsed().as_millis(), "call");
+    if let Err(error) = host.activity.record(&agent.name, tool.name, &site.unwrap_or_default(), &outcome) {
+        tracing::warn!(%error, "the activity log misses a call");
+    }
+    answer
+}
+
+/// A call that has passed the gate.
+struct Pipeline<'a> {
+    call: &'a CallContext,
+    /// For what the host stores about the call.
+    link: &'a Link,
+    request: &'a Request,
+    planned: bool,
+}
+
+impl Pipeline<'_> {
+    /// Runs the request, unless its `request_id` says that it has run.
+    async fn run_once(&self) -> Answer {
+        let CallContext { host, agent, rules, .. } = self.call;
+        let Some(id) = &self.request.request_id else { return self.run_in_time(None).await };
+        let entry = match host.idempotency.begin(&agent.name, id, self.request).await {
+            Ok(Admission::New(entry)) => entry,
+            Ok(Admission::Repeat(answer)) => return answer,
+            Err(fault) => return Err(fault.explain(&rules.redactor)),
+        };
+        let answer = self.run_in_time(Some(entry)).await;
+        host.idempotency.finish(self.link, entry, (answer.is_ok() || self.call.has_acted()).then_some(&answer)).await;
+        answer
+    }
+
+    /// `entry` is the request's number, if it has a `request_id`.
+    async fn run_in_time(&self, entry: Option<u64>) -> Answer {
+        let (call, host) = (self.call, &self.call.host);
+        let step = PendingStep::of(call, self.request);
+        let outcome = timeout_at(call.began + CALL_LIMIT, AssertUnwindSafe(self.run_tool(entry)).catch_unwind()).await;
+        let answer = match (outcome, call.has_acted()) {
+            (Ok(Ok(outcome)), _) => outcome.map_err(|fault| fault.explain(&call.rules.redactor)),
+            (Ok(Err(_)), true) => Err(ToolError::outcome_unknown("Tabrein failed during the call")),
+            (Ok(Err(_)), false) => {
+                Err(Code::Internal.because("Tabrein failed before it did anything. Try another way."))
+            }
+            (Err(_), true) => Err(ToolError::outcome_unknown("the call ran out of time")),
+            (Err(_), false) => {
+                Err(Code::Timeout.because("the call ran out of time before it did anything. Call again."))
+            }
+        };
+        if let (Some(step), Ok(reply)) = (step, &answer) {
+            step.keep(call, reply);
+        }
+        if !answer.as_ref().is_err_and(|error| error.code == Code::NotConnected) {
+            _ = tokio::join!(host.ref_numbers.reserve(self.link), host.tabs.save(self.link));
+        }
+        answer.map_err(|error| match (error.code, &host.browser.mismatch) {
+            (Code::NotConnected, _) if call.has_acted() => {
+                // The lines after the first name the steps that were done.
+                let steps = error.message.find('\n').map_or("", |end| &error.message[end..]);
+                let unknown = ToolError::outcome_unknown("the browser stopped answering during the call");
+                unknown.code.because(unknown.message + steps)
+            }
+            (Code::Internal, Some(mismatch)) => {
+                error.code.because(format!("{} Also, {}", error.message, mismatch.advice))
+            }
+            _ => error,
+        })
+    }
+
+    async fn run_tool(&self, entry: Option<u64>) -> Outcome<Reply> {
+        let (&Self { call, request, planned, .. }, handler) = (self, handler_of(self.request));
+        let tab_use = handler.targets().tab;
+        let access = if matches!(tab_use, TabUse::Inspect | TabUse::LinkSource) { Access::Read } else { call.access };
+        let tab = request.tab.as_ref().map(|handle| TabContext::by_handle(call, handle, access)).transpose()?;
+        let scope = Scope { call, tab };
+        if let Some(context) = &scope.tab {
+            context.check()?;
+            context.tab.visit(&call.agent);
+        }
+        handler.precheck(call).await?;
+        let mut approved = None;
+        obtain_approval(&scope, request, planned, &mut approved).await?;
+        let _turn = match scope.tab.as_ref().filter(|context| context.access.writes()) {
+            Some(context) => {
+                let turn = take_turn(context, tab_use).await?;
+                // The writes before this one may have taken the tab to another page or site.
+                obtain_approval(&scope, request, planned, &mut approved).await?;
+                Some(turn)
+            }
+            None => None,
+        };
+        // The admission of a batch does nothing: its steps have entries of their own.
+        if let Some(entry) = entry.filter(|_| call.access != Access::Steps) {
+            call.host.idempotency.note_start(self.link, entry).await?;
+        }
+        match scope.tab.as_ref().filter(|_| matches!(tab_use, TabUse::Work | TabUse::Leave)) {
+            Some(context) if context.access.writes() => write(handler, &scope, context).await,
+            Some(context) => {
+                if context.tab.is_held_by(&call.agent) {
+                    context.tab.lease_to(&call.agent);
+                }
+                handler.run(&scope).await
+            }
+            None => handler.run(&scope).await,
+        }
+    }
+}
+
+/// Writes in one tab run in the order in which they came.
+async fn take_turn(context: &TabContext<'_>, tab_use: TabUse) -> Outcome<OwnedMutexGuard<()>> {
+    let turn = tokio::select! {
+        turn = timeout(Timeouts::get().queue, context.tab.queue.clone().lock_owned()) => turn.ok(),
+        () = context.call.interrupted() => None,
+        () = context.until_stopped() => None,
+    };
+    context.check()?;
+    let Some(turn) = turn else {
+        return refuse(
+            Code::TabBusy,
+            "an earlier action in this tab is still running, so this one was dropped. Call again.",
+        );
+    };
+    // Writes that waited behind one that found the page hung do not each wait as long again.
+    if tab_use != TabUse::Leave && context.tab.hung.get().is_some_and(|found| found > context.call.received) {
+        return Err(Failure::Unresponsive.into());
+    }
+    Ok(turn)
+}
+
+async fn write(handler: &dyn Handler, scope: &Scope<'_>, context: &TabContext<'_>) -> Outcome<Reply> {
+    context.check()?;
+    let _running = context.begin_write();
+    let outcome = async {
+        admit_secrets(context).await?;
+        handler.run(scope).await
+    };
+    let outcome = outcome.await;
+    let is_hung = match &outcome {
+        Err(Fault::Tool(error)) => matches!(error.code, Code::PageUnresponsive | Code::OutcomeUnknown),
+        outcome => matches!(outcome, Err(Fault::Browser(Failure::Unresponsive))),
+    };
+    context.tab.hung.set(is_hung.then(Instant::now));
+    outcome
+}

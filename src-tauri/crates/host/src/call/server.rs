@@ -1,0 +1,173 @@
+//! Serves one client's connection. Whatever it sends, or fails to read, holds up only itself.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use futures_util::future::join_all;
+use futures_util::{SinkExt, StreamExt};
+use serde::de::IgnoredAny;
+use tabrein_client::transport::Channel;
+use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
+use tabrein_protocol::worker::{Announce, Detach};
+use tabrein_protocol::{Code, ToolError};
+use tabrein_settings::Timeouts;
+use tokio::sync::mpsc;
+use tokio::task::{spawn_local, yield_now};
+use tokio_util::sync::CancellationToken;
+
+use crate::browser::link::Link;
+use crate::call::extension::{browser_status, show_state};
+use crate::call::pipeline::{IncomingCall, run_call};
+use crate::state::agent::Agent;
+use crate::state::host::Host;
+use crate::state::memory;
+
+/// A client that has this many requests running, or as many answers unread, gets no more until some are done.
+const MAX_IN_FLIGHT: usize = 64;
+
+struct Session {
+    host: Rc<Host>,
+    link: Rc<Link>,
+    agent: Option<Rc<Agent>>,
+    running: Rc<RefCell<HashMap<u64, CancellationToken>>>,
+    ended: CancellationToken,
+}
+
+type Answers = mpsc::Sender<Numbered<FromHost>>;
+
+pub async fn serve_client(host: Rc<Host>, link: Rc<Link>, channel: Channel) {
+    let (mut sink, mut stream) = channel.split::<bytes::Bytes>();
+    let (answers, mut queue) = mpsc::channel(MAX_IN_FLIGHT);
+    let leaving = host.leaving.clone();
+    let mut session = Session { host, link, agent: None, running: Rc::default(), ended: CancellationToken::new() };
+    // The queue ends once the host is leaving and every request has been answered.
+    let write = async {
+        loop {
+            let answer = queue.recv().await.unwrap_or(Numbered { id: 0, body: FromHost::Leaving });
+            let Ok(frame) = serde_json::to_vec(&answer) else { continue };
+            if sink.send(frame.into()).await.is_err() || matches!(answer.body, FromHost::Leaving) {
+                break;
+            }
+        }
+    };
+    let read = async {
+        while let Some(frame) = leaving.run_until_cancelled(stream.next()).await {
+            let Some(frame) = frame.and_then(Result::ok).filter(|frame| frame.len() <= MAX_REQUEST_BYTES) else {
+                return;
+            };
+            if let Ok(message) = serde_json::from_slice(&frame) {
+                session.take(message, &answers).await;
+                continue;
+            }
+            let Ok(Numbered::<IgnoredAny> { id, .. }) = serde_json::from_slice(&frame) else { return };
+            let cause = "the host is older than this client. Ask the user to run `tabrein install`.";
+            _ = answers.send(Numbered { id, body: refusal(Code::NotConnected.because(cause)) }).await;
+        }
+        drop(answers);
+        std::future::pending().await
+    };
+    tokio::select! { () = write => {}, () = read => {} }
+    session.end().await;
+}
+
+fn refusal(error: ToolError) -> FromHost {
+    FromHost::Outcome(Err(error))
+}
+
+impl Session {
+    async fn take(&mut self, Numbered { id, body }: Numbered<ToHost>, answers: &Answers) {
+        let (host, link, sender) = (self.host.clone(), self.link.clone(), answers.clone());
+        let answer = async move |body| _ = sender.send(Numbered { id, body }).await;
+        let cancelled = self.ended.child_token();
+        let is_late = |sent: u64| {
+            UNIX_EPOCH
+                .elapsed()
+                .is_ok_and(|now| now.saturating_sub(Duration::from_millis(sent)) > Timeouts::get().queue)
+        };
+        match body {
+            ToHost::Introduce(agent) => {
+                self.agent.get_or_insert_with(|| host.agents.join(&agent));
+                host.changed();
+            }
+            ToHost::LongBatchEnded => {
+                let agent = self.agent.as_ref().map_or("An agent", |agent| &agent.name);
+                _ = link.send(Announce {
+                        text: format!("{agent} has finished a batch of steps."),
+                    }).await;
+            }
+            ToHost::Cancel => self.running.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
+            ToHost::Ping => answer(FromHost::Pong).await,
+            ToHost::Owns {
+                tab,
+            } => answer(FromHost::Knows(host.tabs.by_handle(&tab).is_some())).await,
+            ToHost::Recalls {
+                request_id,
+            } => {
+                let knows = self.agent.as_ref().is_some_and(|agent| host.idempotency.knows(&agent.name, &request_id));
+                answer(FromHost::Knows(knows)).await;
+            }
+            _ if self.running.borrow().len() >= MAX_IN_FLIGHT || self.running.borrow().contains_key(&id) => {
+                let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
+                answer(refusal(Code::TooLarge.because(cause))).await;
+            }
+            ToHost::Call {
+                sent,
+                ..
+            } if is_late(sent) => {
+                answer(refusal(Code::Timeout.because("the call reached the browser too late, and did nothing. Call again."))).await;
+            }
+            ToHost::Call {
+                tool,
+                args,
+                planned,
+                spent_ms,
+                ..
+            } => {
+                let Some(agent) = self.agent.clone() else { return answer(refusal(Code::BadRequest.because("the client has no name. Introduce it first."))).await };
+                self.start(id, cancelled.clone(), async move {
+                    let call = IncomingCall { tool, args, planned, spent: Duration::from_millis(spent_ms), cancelled };
+                    let start = Instant::now();
+                    answer(FromHost::Outcome(run_call(host, link, agent, call).await)).await;
+                    // The answer goes first.
+                    yield_now().await;
+                    memory::release(start.elapsed());
+                });
+            }
+            ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(browser_status(&host, &link).await)).await }),
+            ToHost::SettingsChanged => self.start(id, cancelled, async move {
+                show_state(&host, &link).await;
+                answer(FromHost::Status(browser_status(&host, &link).await)).await;
+            }),
+            ToHost::Watch => self.start(id, cancelled.clone(), async move {
+                let mut changes = host.changes();
+                let watch = async {
+                    loop {
+                        answer(FromHost::Status(browser_status(&host, &link).await)).await;
+                        _ = changes.changed().await;
+                    }
+                };
+                tokio::select! { () = watch => {}, () = cancelled.cancelled() => {}, () = host.leaving.cancelled() => {} }
+            }),
+        }
+    }
+
+    fn start(&self, id: u64, cancelled: CancellationToken, work: impl Future<Output = ()> + 'static) {
+        let running = self.running.clone();
+        running.borrow_mut().insert(id, cancelled);
+        spawn_local(async move {
+            work.await;
+            running.borrow_mut().remove(&id);
+        });
+    }
+
+    async fn end(self) {
+        self.ended.cancel();
+        let Some(agent) = self.agent.filter(|agent| !agent.one_shot) else { return };
+        self.host.agents.leave(&agent);
+        let unused = self.host.tabs.release_all(&agent);
+        self.host.changed();
+        join_all(unused.into_iter().map(|tab| self.link.send(Detach { tab }))).await;
+    }
+}

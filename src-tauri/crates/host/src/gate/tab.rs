@@ -1,0 +1,189 @@
+//! A call's way to one tab. Each command passes the gate again, so a pause stops a call half-way.
+
+use std::rc::Rc;
+
+use serde::de::DeserializeOwned;
+use tabrein_guard::gate::TabFacts;
+use tabrein_guard::{Location, Redactor};
+use tabrein_page::{Mention, Output};
+use tabrein_protocol::script::ScriptCommand;
+use tabrein_protocol::worker::{Attach, Failure, Inspect, Script, TabId, TabState, WorkerCommand};
+use tabrein_protocol::{Access, Code, Raw, Ref, ToolError};
+use tabrein_settings::{InputMode, Settings};
+use tokio_util::sync::CancellationToken;
+
+use crate::browser::error::{Fault, Outcome};
+use crate::gate::context::CallContext;
+use crate::state::tab::Tab;
+
+/// A call at work in one tab.
+pub struct TabContext<'a> {
+    pub call: &'a CallContext,
+    pub tab: Rc<Tab>,
+    pub access: Access,
+    stopped: CancellationToken,
+}
+
+impl<'a> TabContext<'a> {
+    pub fn new(call: &'a CallContext, tab: Rc<Tab>, access: Access) -> Self {
+        let stopped = tab.until_stopped.borrow().clone();
+        Self { call, tab, access, stopped }
+    }
+
+    pub fn by_handle(call: &'a CallContext, handle: &str, access: Access) -> Result<Self, ToolError> {
+        let tab = call.host.tabs.by_handle(handle).ok_or_else(|| ToolError::no_such_tab(handle))?;
+        Ok(Self::new(call, tab, access))
+    }
+
+    pub fn tab_id(&self) -> TabId {
+        self.tab.id.get()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.call.rules.settings
+    }
+
+    pub fn redactor(&self) -> &Redactor {
+        &self.call.rules.redactor
+    }
+
+    pub fn is_own_tab(&self) -> bool {
+        self.tab.opener.borrow().as_ref() == Some(&self.call.agent.name)
+    }
+
+    /// Passes the gate again, for this tab.
+    pub fn check(&self) -> Result<(), ToolError> {
+        if self.stopped.is_cancelled() || self.call.host.tabs.is_excluded(self.tab_id()) {
+            return Err(stopped());
+        }
+        let other = self.tab.holder().filter(|holder| holder.0 != self.call.agent.id);
+        let held_by = other.as_ref().map(|holder| holder.1.as_str());
+        self.call.check(self.access, TabFacts { held_by, opened_by_caller: self.is_own_tab() })
+    }
+
+    /// Returns once the user has stopped the work in this tab.
+    pub async fn until_stopped(&self) {
+        self.stopped.cancelled().await;
+    }
+
+    /// Takes the tab's lease.
+    pub fn begin_write(&self) -> RunningWrite<'_> {
+        self.tab.begin_action(&self.call.agent, self.call.tool.name);
+        self.call.host.changed();
+        RunningWrite(self)
+    }
+
+    /// A pause or a stop ends the wait for its answer.
+    pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
+        self.check()?;
+        tokio::select! {
+            biased;
+            outcome = self.exchange(command) => outcome,
+            () = self.call.until_paused() => Err(ToolError::paused().into()),
+            () = self.until_stopped() => Err(stopped().into()),
+        }
+    }
+
+    /// Sends a command that changes something.
+    pub async fn act<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
+        self.check()?;
+        self.call.as_act(self.exchange(command), |_| true).await
+    }
+
+    pub fn script(&self, document: &str) -> PageScript<'_> {
+        PageScript { context: self, document: document.to_owned() }
+    }
+
+    async fn exchange<C: WorkerCommand, T: DeserializeOwned>(&self, command: C) -> Outcome<T> {
+        self.call.exchange(command).await.map_err(|fault| match fault {
+            // A dialog can come from any frame, or from where a redirect led.
+            Fault::Browser(Failure::Dialog(dialog)) => Failure::Dialog(self.call.sites().readable_part(dialog)).into(),
+            fault => fault,
+        })
+    }
+
+    pub async fn inspect(&self) -> Outcome<TabState> {
+        let state = self.send(Inspect { tab: self.tab_id() }).await?;
+        self.log_first_site(&state.info.url);
+        Ok(state)
+    }
+
+    /// Gives the activity log this site for the call, unless it has one.
+    pub fn log_first_site(&self, url: &Raw) {
+        if self.call.logged_site().is_none() {
+            self.call.log_site(&Location::of(url));
+        }
+    }
+
+    pub fn may_wake(&self) -> bool {
+        self.settings().input == InputMode::Trusted
+    }
+
+    /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.
+    pub async fn wake(&self) -> Outcome<bool> {
+        Ok(self.may_wake() && self.send(Attach { tab: self.tab_id() }).await?)
+    }
+
+    /// For what only the debugger can do.
+    pub async fn need_debugger(&self) -> Outcome<()> {
+        if self.wake().await? { Ok(()) } else { Err(Failure::Detached.into()) }
+    }
+
+    /// Gives a line its refs, and notes that this agent has been shown them.
+    pub fn show(&self, line: &Output) -> String {
+        line.finish(|mention| self.ref_for(mention))
+    }
+
+    pub fn ref_for(&self, mention: &Mention) -> Ref {
+        self.tab.refs.borrow_mut().show(mention, self.call.agent.id, &self.call.host.ref_numbers)
+    }
+}
+
+/// The page script of one document.
+pub struct PageScript<'a> {
+    context: &'a TabContext<'a>,
+    document: String,
+}
+
+impl PageScript<'_> {
+    pub async fn send<C: ScriptCommand>(self, command: C) -> Outcome<C::Output> {
+        self.context.check()?;
+        self.follow_up(command).await
+    }
+
+    /// Sends a command that changes something.
+    pub async fn act<C: ScriptCommand>(self, command: C) -> Outcome<C::Output> {
+        self.try_act(command, |_| true).await
+    }
+
+    /// As [`Self::act`], for a command whose answer can show that it changed nothing.
+    pub async fn try_act<C: ScriptCommand>(
+        self,
+        command: C,
+        had_effect: impl FnOnce(&C::Output) -> bool,
+    ) -> Outcome<C::Output> {
+        self.context.check()?;
+        self.context.call.as_act(self.follow_up(command), had_effect).await
+    }
+
+    /// Sends a command that finishes or undoes what this call began. That must happen even if the gate has closed since.
+    pub async fn follow_up<C: ScriptCommand>(self, command: C) -> Outcome<C::Output> {
+        let Self { context, document } = self;
+        let (name, params) = (C::NAME.to_owned(), serde_json::json!(command));
+        context.exchange(Script { tab: context.tab_id(), document, name, params }).await
+    }
+}
+
+/// Shows the user that a write is running, until it is dropped.
+pub struct RunningWrite<'a>(&'a TabContext<'a>);
+
+impl Drop for RunningWrite<'_> {
+    fn drop(&mut self) {
+        self.0.tab.end_action();
+        self.0.call.host.changed();
+    }
+}
+
+fn stopped() -> ToolError {
+    Code::Denied.because("the work in this tab has been stopped, and the tab hidden. Tell the user where it stands.")
+}

@@ -1,0 +1,50 @@
+//! Where elements are, in the top frame's viewport.
+
+use tabrein_page::Element;
+use tabrein_protocol::script::{Measure, Measures, Rect};
+use tabrein_protocol::worker::Failure;
+
+use crate::browser::error::Outcome;
+use crate::gate::tab::TabContext;
+use crate::read::snapshot::TabSnapshot;
+
+/// A box for each element. With `clipped`, only the part that its frames and scrollers let show.
+pub async fn measure(
+    context: &TabContext<'_>,
+    snapshot: &TabSnapshot,
+    elements: &[Element],
+    clipped: bool,
+) -> Outcome<Measures> {
+    let frames = &snapshot.page.frames;
+    let mut boxes = vec![None; elements.len()];
+    // Where each frame's viewport lies. A frame comes after the one that holds it.
+    let mut places: Vec<Option<Rect>> = vec![None; frames.len()];
+    let mut top = None;
+    for frame in 0..frames.len() {
+        let own: Vec<_> = (0..elements.len()).filter(|&index| elements[index].frame == frame).collect();
+        let held = frames.iter().enumerate().filter_map(|(child, entry)| Some((child, entry.holder?)));
+        let held: Vec<_> = held.filter(|(_, holder)| holder.frame == frame).collect();
+        if frame > 0 && (places[frame].is_none() || own.is_empty() && held.is_empty()) {
+            continue;
+        }
+        let nodes = own.iter().map(|&index| elements[index].node).collect();
+        let command = Measure { nodes, frames: held.iter().map(|(_, holder)| holder.node).collect(), clipped };
+        let Measures { view, boxes: measured } = context.script(snapshot.document(frame)).send(command).await?;
+        top.get_or_insert(view);
+        let place = places[frame];
+        let mut measured = measured.into_iter().map(|area| {
+            let (area, Some(place)) = (area?, place) else { return area };
+            let scale = place.width / view.visible.width;
+            let (x, y) = (place.x + area.x * scale, place.y + area.y * scale);
+            Some(Rect { x, y, width: area.width * scale, height: area.height * scale })
+        });
+        for index in own {
+            let area = measured.next().flatten();
+            boxes[index] = place.filter(|_| clipped).map_or(area, |place| area?.within(place));
+        }
+        for (child, _) in held {
+            places[child] = measured.next().flatten();
+        }
+    }
+    Ok(Measures { view: top.ok_or(Failure::Gone)?, boxes })
+}

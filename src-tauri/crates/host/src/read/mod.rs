@@ -1,0 +1,10 @@
+//! Reads a tab, and finds what an agent names in it.
+
+pub mod address;
+pub mod frames;
+pub mod geometry;
+pub mod preflight;
+pub mod private_fields;
+pub mod snapshot;
+pub mod tab;
+pub mod target;

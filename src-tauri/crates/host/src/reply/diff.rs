@@ -1,0 +1,104 @@
+//! The reply to an action: what it did, what it opened, and how the page changed.
+
+use std::rc::Rc;
+
+use tabrein_guard::Location;
+use tabrein_page::{Page, changes, passed_between};
+use tabrein_protocol::Reply;
+use tabrein_protocol::worker::{Failure, Settled, TabState};
+use tabrein_settings::Timeouts;
+
+use crate::browser::error::{Fault, Outcome, dialog_line};
+use crate::gate::tab::TabContext;
+use crate::read::snapshot::TabSnapshot;
+use crate::read::tab::read_after_action;
+use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, reply_with_header, tab_line};
+
+/// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
+pub async fn action_reply(
+    context: &TabContext<'_>,
+    mut lines: Vec<String>,
+    before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
+    settled: Outcome<Settled>,
+) -> Outcome<Reply> {
+    let mut opened = Vec::new();
+    let mut notes = Vec::new();
+    let after = async {
+        let settled = settled?;
+        for tab in context.call.adopt(&settled.opened).await? {
+            let popup = TabContext::new(context.call, tab, context.access);
+            let Ok(state) = popup.inspect().await else { continue };
+            if !context.call.sites().may_list(&state.info) {
+                lines.push("note: a tab opened on a site that the user does not allow".to_owned());
+                continue;
+            }
+            context.call.host.tabs.note_opener(&popup.tab, &context.call.agent);
+            lines.push(tab_line(&popup.tab.handle, &state.info, context.redactor()).text);
+            opened.push(popup.tab.handle.clone());
+        }
+        notes = load_notes(&settled);
+        read_after_action(context).await
+    };
+    let after = after.await;
+    let reply = match after {
+        Ok((after, passed)) => describe_changes(context, lines, before, &after, notes, &passed),
+        Err(fault) => {
+            lines.extend(notes);
+            lines.push(match fault {
+                Fault::Browser(Failure::Dialog(dialog)) => dialog_line(&dialog, context.redactor()),
+                Fault::Browser(Failure::NoTab) => "note: the tab has closed".to_owned(),
+                fault => format!("note: the page could not be read afterwards ({})", fault.explain(context.redactor())),
+            });
+            Reply::text(lines.join("\n")).with("tab", context.tab.handle.as_str())
+        }
+    };
+    Ok(if opened.is_empty() { reply } else { reply.with("opened", opened) })
+}
+
+fn describe_changes(
+    context: &TabContext<'_>,
+    mut lines: Vec<String>,
+    before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
+    after: &TabSnapshot,
+    notes: Vec<String>,
+    passed: &[String],
+) -> Reply {
+    let moved = |state: &TabState| !Location::of(&state.info.url).same_page(&Location::of(&after.state.info.url));
+    let stayed = before
+        .filter(|(page, state)| page.frames[0].document == *after.document(0) && !state.as_deref().is_some_and(moved));
+    let Some((page, state)) = stayed else {
+        let arrival = arrival_reply(context, after, &notes);
+        lines.push(arrival.text);
+        return Reply { text: lines.join("\n"), ..arrival };
+    };
+    let mut reply = reply_with_header(context, after, context.redactor());
+    let line_of = |state: &TabState| tab_line(&context.tab.handle, &state.info, context.redactor()).text;
+    let retitled = state.is_some_and(|state| line_of(&state) != line_of(&after.state));
+    if retitled {
+        lines.push(reply.text.clone());
+    }
+    lines.extend(notes);
+    let mut changed = passed_between(&page, &after.page, passed);
+    changed.extend(changes(&page, &after.page));
+    if changed.is_empty() && !retitled {
+        lines.push("no change".to_owned());
+    }
+    remember_page(context, after);
+    reply.text = lines.join("\n");
+    add_lines(context, reply, after, changed, action_budget(context))
+}
+
+pub fn load_notes(settled: &Settled) -> Vec<String> {
+    let notes = [
+        settled.load_error.as_ref().map(|error| format!("note: the page failed to load ({error})")),
+        settled.stalled.then(|| {
+            format!("note: the site did not answer within {} s, so loading was stopped", Timeouts::get().load.as_secs())
+        }),
+        settled.status.filter(|&status| status >= 400).map(|status| format!("note: the site answered HTTP {status}")),
+        settled
+            .wants_file
+            .then(|| "note: the page asks for a file, which upload_file or the user can give it".to_owned()),
+        settled.busy.then(|| "note: the page is still loading; wait_for can wait longer".to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
+}

@@ -1,0 +1,5 @@
+//! Turns what was read into the text of a reply.
+
+pub mod diff;
+pub mod lists;
+pub mod page;

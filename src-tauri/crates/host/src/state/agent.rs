@@ -1,0 +1,55 @@
+//! One agent: who it is, and what the host keeps for it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tabrein_protocol::{Code, ToolError, socket};
+use tabrein_store::Grant;
+
+use crate::state::recording::Recording;
+use crate::state::rules::Rules;
+use crate::state::shown::Shown;
+use crate::state::watches::Watches;
+
+pub struct Agent {
+    pub id: u64,
+    pub name: String,
+    pub one_shot: bool,
+    pub policies: Vec<Value>,
+    pub compact: bool,
+    pub rules: RefCell<Option<Rc<Rules>>>,
+    /// Sites that the user has allowed it for as long as it stays connected.
+    pub grants: RefCell<Vec<Grant>>,
+    pub watches: Watches,
+    pub recording: RefCell<Option<Recording>>,
+    pub shown: Shown,
+    /// When its calls of the last second came.
+    calls: RefCell<VecDeque<Instant>>,
+}
+
+impl Agent {
+    pub fn new(id: u64, name: String, introduced: &socket::Agent) -> Self {
+        let socket::Agent { one_shot, compact, policies, .. } = introduced.clone();
+        let (rules, grants, watches, recording, shown, calls) = Default::default();
+        Self { id, name, one_shot, policies, compact, rules, grants, watches, recording, shown, calls }
+    }
+
+    pub fn count_call(&self, per_second: u32) -> Result<(), ToolError> {
+        let mut calls = self.calls.borrow_mut();
+        calls.retain(|call| per_second > 0 && call.elapsed() < Duration::from_secs(1));
+        if per_second > 0 && calls.len() >= per_second as usize {
+            return Err(Code::RateLimited
+                .because(format!("the user allows {per_second} calls a second. Wait a second, and call again.")));
+        }
+        calls.push_back(Instant::now());
+        Ok(())
+    }
+
+    pub fn forget_tab(&self, handle: &str) {
+        self.watches.forget(handle);
+        self.shown.forget_tab(handle);
+    }
+}

@@ -1,0 +1,17 @@
+//! What the host remembers between calls.
+
+pub mod agent;
+pub mod agents;
+pub mod cache;
+pub mod hash;
+pub mod host;
+pub mod idempotency;
+pub mod memory;
+pub mod recording;
+pub mod refs;
+pub mod rules;
+pub mod secrets;
+pub mod shown;
+pub mod tab;
+pub mod tabs;
+pub mod watches;

@@ -1,0 +1,18 @@
+//! The actions that an agent has made since it began to record.
+
+use serde_json::Value;
+
+#[derive(Default)]
+pub struct Recording {
+    pub steps: Vec<RecordedStep>,
+    /// The tabs that steps opened, each with its step's number.
+    pub opened: Vec<(String, usize)>,
+    pub left_out: usize,
+}
+
+pub struct RecordedStep {
+    pub tool: &'static str,
+    pub args: Value,
+    /// A target's name fitted several controls.
+    pub is_ambiguous: bool,
+}

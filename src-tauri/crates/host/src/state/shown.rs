@@ -1,0 +1,92 @@
+//! What an agent has been shown: its last view of each tab, and the replies that it has yet to read on in.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tabrein_page::Page;
+use tabrein_page::budget::Unsent;
+use tabrein_protocol::script::Point;
+use tabrein_settings::{Redaction, Settings, Sites};
+
+use crate::state::cache::CachedRead;
+
+const MAX_CURSORS: usize = 8;
+/// An agent's last view is kept for this many tabs.
+const MAX_VIEWS: usize = 8;
+
+/// The rules by which a page was read. Under others, what was kept of it must not be shown.
+#[derive(Clone, PartialEq)]
+pub struct Privacy(Redaction, Sites);
+
+impl Privacy {
+    pub fn of(settings: &Settings) -> Self {
+        Self(settings.redaction.clone(), settings.sites.clone())
+    }
+}
+
+/// The rest of a reply that was too long.
+pub struct Cursor {
+    pub name: String,
+    pub tab: String,
+    pub document: Arc<str>,
+    pub privacy: Privacy,
+    pub header: String,
+    pub lines: Unsent,
+}
+
+/// What an agent last saw of a tab.
+#[derive(Clone, Default)]
+pub struct LastView {
+    pub page: Option<(Rc<Page>, Privacy)>,
+    pub screenshot: Option<LastScreenshot>,
+    pub cache: Option<Rc<CachedRead>>,
+}
+
+/// Ties a screenshot's pixels to the document.
+#[derive(Clone)]
+pub struct LastScreenshot {
+    pub document: Arc<str>,
+    pub origin: Point,
+    /// Pixels of the screenshot to each CSS pixel.
+    pub scale: f64,
+    pub size: Point,
+}
+
+#[derive(Default)]
+pub struct Shown {
+    cursors: RefCell<VecDeque<Rc<Cursor>>>,
+    /// By the tab's handle, the latest first.
+    views: RefCell<VecDeque<(String, LastView)>>,
+}
+
+impl Shown {
+    pub fn keep_cursor(&self, cursor: Cursor) {
+        let mut cursors = self.cursors.borrow_mut();
+        cursors.truncate(MAX_CURSORS - 1);
+        cursors.push_front(Rc::new(cursor));
+    }
+
+    pub fn cursor(&self, name: &str) -> Option<Rc<Cursor>> {
+        self.cursors.borrow().iter().find(|cursor| cursor.name == name).cloned()
+    }
+
+    pub fn last_view(&self, tab: &str) -> LastView {
+        self.views.borrow().iter().find(|view| view.0 == tab).map(|view| view.1.clone()).unwrap_or_default()
+    }
+
+    pub fn update_view(&self, tab: &str, change: impl FnOnce(&mut LastView)) {
+        let mut view = self.last_view(tab);
+        change(&mut view);
+        let mut views = self.views.borrow_mut();
+        views.retain(|view| view.0 != tab);
+        views.truncate(MAX_VIEWS - 1);
+        views.push_front((tab.to_owned(), view));
+    }
+
+    pub fn forget_tab(&self, tab: &str) {
+        self.views.borrow_mut().retain(|view| view.0 != tab);
+        self.cursors.borrow_mut().retain(|cursor| cursor.tab != tab);
+    }
+}

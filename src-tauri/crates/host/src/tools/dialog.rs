@@ -1,0 +1,56 @@
+//! `handle_dialog`: answers the browser's own dialogs.
+
+use async_trait::async_trait;
+use tabrein_guard::sites::Visit;
+use tabrein_guard::{Location, gate};
+use tabrein_protocol::tools::HandleDialog;
+use tabrein_protocol::worker::{AnswerDialog, Begin, Settle};
+use tabrein_protocol::{Code, Reply};
+
+use crate::browser::error::{Outcome, refuse};
+use crate::reply::diff::action_reply;
+use crate::reply::page::remembered_page;
+use crate::tools::handler::{Handler, Policy, Scope, Targets};
+use crate::tools::words::Words;
+
+#[async_trait(?Send)]
+impl Handler for HandleDialog {
+    fn targets(&self) -> Targets<'_> {
+        Targets::default()
+    }
+
+    fn describe(&self, _: &Words<'_>) -> String {
+        format!("{} the page's dialog", if self.accept { "accept" } else { "dismiss" })
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { always_asks: true, ..Policy::default() }
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        gate::admit_input(self.text.as_deref().unwrap_or_default())?;
+        // A dialog may be another frame's. Dismissing it is how the page is got back, but accepting it is acting there.
+        let state = context.inspect().await?;
+        if let Some(location) =
+            state.dialog.map(|dialog| Location::of(&dialog.url)).filter(|at| self.accept && at.site().is_some())
+        {
+            context.call.sites().admit(Visit { location: &location, shared: state.info.shared, writes: true })?;
+        }
+        context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
+        if !context.act(AnswerDialog { tab: context.tab_id(), accept: self.accept, text: self.text.clone() }).await? {
+            return refuse(
+                Code::BadRequest,
+                "no dialog of the browser's is open in this tab. For one in the page, click its buttons.",
+            );
+        }
+        let done = if self.accept { "accepted the dialog" } else { "dismissed the dialog" };
+        action_reply(
+            context,
+            vec![done.to_owned()],
+            remembered_page(context).map(|page| (page, None)),
+            context.send(Settle { tab: context.tab_id() }).await,
+        )
+        .await
+    }
+}

@@ -1,0 +1,139 @@
+//! The tools that load a page: `open_tab` and `navigate`.
+
+use async_trait::async_trait;
+use tabrein_guard::Location;
+use tabrein_protocol::tools::{Navigate, OpenTab};
+use tabrein_protocol::worker::{Begin, Create, Destination, EndIfHung, Failure, Go, Remove, Settle, TabInfo};
+use tabrein_protocol::{Code, Reply};
+use tabrein_settings::Timeouts;
+
+use crate::browser::error::{Fault, Outcome, dialog_line, refuse};
+use crate::gate::context::CallContext;
+use crate::gate::tab::TabContext;
+use crate::read::address::destination;
+use crate::read::tab::read_after_action;
+use crate::reply::diff::load_notes;
+use crate::reply::page::{TabLine, arrival_reply, tab_line};
+use crate::tools::handler::{Handler, Scope, TabUse, Targets};
+use crate::tools::tabs::group_title;
+use crate::tools::words::Words;
+
+#[async_trait(?Send)]
+impl Handler for OpenTab {
+    fn targets(&self) -> Targets<'_> {
+        Targets { tab: TabUse::LinkSource, ..Targets::address(&self.url) }
+    }
+
+    fn describe(&self, words: &Words<'_>) -> String {
+        format!("open {} in a new tab", words.address(&self.url))
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let call = scope.call;
+        let to = destination(&self.url, scope.tab.as_ref(), false).await?;
+        admit_destination(call, &to, None)?;
+        let info = call.send(Create { group: group_title(call, self.group.as_deref()), focus: self.focus }).await?;
+        let Some(tab) = call.adopt(&[info.id]).await?.pop() else { return Err(Failure::NoTab.into()) };
+        call.host.tabs.note_opener(&tab, &call.agent);
+        let context = TabContext::new(call, tab, call.access);
+        let _running = context.begin_write();
+        let outcome = go(&context, to).await;
+        if outcome.is_err() {
+            // The agent never learns this tab's handle, so it must not stay behind.
+            _ = call.follow_up(Remove { tab: context.tab_id(), ungroup: true }).await;
+        }
+        outcome
+    }
+}
+
+#[async_trait(?Send)]
+impl Handler for Navigate {
+    fn targets(&self) -> Targets<'_> {
+        Targets { tab: TabUse::Leave, ..Targets::address(&self.url) }
+    }
+
+    fn describe(&self, words: &Words<'_>) -> String {
+        format!("take a tab to {}", words.address(&self.url))
+    }
+
+    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
+        let context = scope.tab()?;
+        let to = destination(&self.url, Some(context), true).await?;
+        admit_destination(context.call, &to, Some(&context.inspect().await?.info))?;
+        let old = context.tab_id();
+        let new = context.send(EndIfHung { tab: old }).await?;
+        if new != old {
+            context.call.renumber_tab(old, new).await?;
+        }
+        go(context, to).await
+    }
+}
+
+/// Where the history leads is known only on arrival, and is judged then.
+fn admit_destination(call: &CallContext, to: &Destination, from: Option<&TabInfo>) -> Outcome<()> {
+    let Destination::Url(address) = to else { return Ok(()) };
+    let location = Location::of(&address.as_str().into());
+    let shared = from.is_some_and(|from| from.shared && Location::of(&from.url).same_origin(&location));
+    Ok(call.sites().admit_work(&location, shared)?)
+}
+
+async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
+    // A page that has crashed or hung cannot be woken, so the one that follows it is.
+    let is_awake = context.wake().await.unwrap_or_default();
+    context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
+    let arrived = async {
+        if !context.act(Go { tab: context.tab_id(), to }).await? {
+            return refuse(
+                Code::BadRequest,
+                "the tab's history has no web page in that direction. Navigate to a URL instead.",
+            );
+        }
+        let settled = context.send(Settle { tab: context.tab_id() }).await?;
+        if !is_awake && settled.load_error.is_none() {
+            _ = context.wake().await;
+        }
+        match &settled.load_error {
+            _ if settled.stalled => refuse(
+                Code::Timeout,
+                format!(
+                    "the site did not answer within {} s, so loading was stopped. Try again later.",
+                    Timeouts::get().load.as_secs()
+                ),
+            ),
+            Some(error) if error == "net::ERR_ABORTED" => refuse(
+                Code::LoadFailed,
+                "the address gave no page to show: it is a download, or sent no content. Check the URL.",
+            ),
+            Some(error) => {
+                refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
+            }
+            None => Ok(arrival_reply(context, &read_after_action(context).await?.0, &load_notes(&settled))),
+        }
+    };
+    let line = match arrived.await {
+        Err(Fault::Browser(Failure::Dialog(dialog))) => dialog_line(&dialog, context.redactor()),
+        Err(Fault::Browser(Failure::Restricted)) => "note: this is not a page that can be read".to_owned(),
+        // The tab has to stay, as that is where the user grants the site.
+        Err(fault @ Fault::Browser(Failure::NoAccess)) => {
+            format!("note: the page has loaded, but was not read ({})", fault.explain(context.redactor()))
+        }
+        Err(Fault::Browser(Failure::Unresponsive)) => "note: the page has loaded, but does not answer".to_owned(),
+        Err(Fault::Tool(error)) if error.code == Code::NeedsPermission => {
+            format!("note: it led elsewhere, and was not read ({error})")
+        }
+        Err(Fault::Tool(error)) if matches!(error.code, Code::Paused | Code::Denied) && context.call.has_acted() => {
+            let text = format!("{} began to load the page, which was not read ({error})", context.tab.handle);
+            return Ok(Reply::text(text).with("tab", context.tab.handle.as_str()));
+        }
+        outcome => return outcome,
+    };
+    let info = context.inspect().await?.info;
+    if !context.call.sites().may_list(&info) {
+        context.call.sites().admit_tab(&info)?;
+    }
+    let TabLine { text, title, url } = tab_line(&context.tab.handle, &info, context.redactor());
+    Ok(Reply::text(format!("{text}\n{line}"))
+        .with("tab", context.tab.handle.as_str())
+        .with("title", title)
+        .with("url", url))
+}

@@ -1,0 +1,33 @@
+//! The tools that agents see, a file for each family.
+//!
+//! A tool is declared by a line in its file's `family!` list and by the struct of its arguments. The doc comments are
+//! what a model reads, in every conversation: keep them short.
+
+#[macro_use]
+mod catalogue;
+
+mod input;
+mod key;
+mod logs;
+mod opt_in;
+mod read;
+mod request;
+mod schema;
+mod tabs;
+mod target;
+mod workflow;
+
+pub use catalogue::{Access, Dispatch, Tool, ViewOf};
+pub use key::{Chord, Key, Modifier};
+pub use request::Request;
+pub use schema::Kind;
+pub use target::{Ref, Selector, Target};
+
+catalogue! {
+    tabs => Tabs,
+    read => Read,
+    input => Input,
+    workflow => Workflow,
+    logs => Logs,
+    opt_in => OptIn,
+}
