@@ -1,26 +1,26 @@
 // The worker: it carries out the host's commands, and decides nothing.
-import "./no-debugger.ts";
-import { type Handlers, run } from "../commands.ts";
-import { servePanels } from "../panel/serve.ts";
-import type { WorkerCommands } from "../protocol.gen.ts";
-import { begin } from "./activity.ts";
-import { capture } from "./capture.ts";
-import { answerDialog, attach, detach, detachAll, onUserCancel } from "./debugger.ts";
-import { keepExclusions } from "./exclusions.ts";
-import { arrange } from "./groups.ts";
-import { serveIndicators, withoutIndicator } from "./indicator.ts";
-import { input } from "./input.ts";
-import { announce, serveNotifications } from "./notifications.ts";
-import { connect, notify } from "./port.ts";
-import { revisit } from "./revisit.ts";
-import { keepRevivable } from "./revival.ts";
-import { script } from "./script.ts";
-import { settle } from "./settle.ts";
-import { sharesLoaded } from "./shares.ts";
-import { onViewChange, showState } from "./state.ts";
-import { create, endIfHung, go, inspect, listAll, remove } from "./tabs.ts";
-import { setTimeouts } from "./timeouts.ts";
-import { toolbox } from "./toolbox.ts";
+import "./cdp/no-debugger.ts";
+import { type Handlers, run } from "../shared/commands.ts";
+import type { WorkerCommands } from "../shared/protocol.gen.ts";
+import { answerDialog, attach, detach, detachAll, onUserCancel } from "./cdp/attachment.ts";
+import { connect, notify } from "./host/port.ts";
+import { keepRevivable } from "./host/restart.ts";
+import { onViewChange, showState } from "./host/state.ts";
+import { setTimeouts } from "./host/timeouts.ts";
+import { keepExclusions } from "./tabs/exclusions.ts";
+import { arrange } from "./tabs/groups.ts";
+import { sharesLoaded } from "./tabs/shares.ts";
+import { begin } from "./tools/activity.ts";
+import { input } from "./tools/input.ts";
+import { revisit } from "./tools/inspect-and-walk.ts";
+import { capture } from "./tools/screenshot.ts";
+import { script } from "./tools/script.ts";
+import { settle } from "./tools/settle.ts";
+import { create, endIfHung, go, inspect, listAll, remove } from "./tools/tabs.ts";
+import { toolbox } from "./tools/toolbox.ts";
+import { serveIndicators, withoutIndicator } from "./ui/indicator.ts";
+import { announce, serveNotifications } from "./ui/notifications.ts";
+import { servePanels } from "./ui/panels.ts";
 
 const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
 

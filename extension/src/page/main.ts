@@ -1,24 +1,24 @@
 // The page script. It is injected only into documents that an agent looks at or loads, and runs in an isolated world.
-import { type Handlers, run } from "../commands.ts";
-import type { ScriptCommands } from "../protocol.gen.ts";
-import { aim, lift } from "./aim.ts";
-import { choose } from "./choose.ts";
-import { cover, uncover } from "./cover.ts";
-import { blur, describe, describeAll, focus } from "./fields.ts";
-import { holder, introduceFrames } from "./frames.ts";
-import { measure, under } from "./geometry.ts";
-import { endGuard, guard, hovered } from "./guard.ts";
-import { secrecy, timings, webStorage } from "./inspect.ts";
-import { forgetLabels } from "./labels.ts";
-import { element } from "./nodes.ts";
-import { protect } from "./protect.ts";
-import { isKeyless, nextChange, quiet, unwatch, watch } from "./quiet.ts";
-import { hrefOf } from "./roles.ts";
-import { reveal, scrollBy } from "./scroll.ts";
-import { select } from "./select.ts";
-import { synthesize } from "./synthesize.ts";
-import { catchChooser, dropFiles, filePart, fileTaker, giveFiles, offerFiles, withdrawFiles } from "./upload.ts";
-import { afterWalk, walk } from "./walk.ts";
+import { type Handlers, run } from "../shared/commands.ts";
+import type { ScriptCommands } from "../shared/protocol.gen.ts";
+import { aim, lift } from "./act/aim.ts";
+import { choose } from "./act/choose.ts";
+import { blur, describe, describeAll, focus } from "./act/fields.ts";
+import { endGuard, guard, hovered } from "./act/guard.ts";
+import { reveal, scrollBy } from "./act/scroll.ts";
+import { synthesize } from "./act/synthesize.ts";
+import { catchChooser, dropFiles, filePart, fileTaker, giveFiles, offerFiles, withdrawFiles } from "./act/upload.ts";
+import { holder, introduceFrames } from "./dom/frames.ts";
+import { measure, under } from "./dom/geometry.ts";
+import { forgetLabels } from "./dom/labels.ts";
+import { element } from "./dom/nodes.ts";
+import { hrefOf } from "./dom/roles.ts";
+import { cover, uncover } from "./privacy/cover.ts";
+import { protect } from "./privacy/protected-fields.ts";
+import { select } from "./read/select.ts";
+import { secrecy, timings, webStorage } from "./read/timings.ts";
+import { afterWalk, walk } from "./read/walk.ts";
+import { isKeyless, nextChange, quiet, unwatch, watch } from "./settle/idle.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,

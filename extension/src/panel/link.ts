@@ -1,6 +1,7 @@
 // A page's connection to the worker.
+
+import { type Flip, PANEL_PORT, type Report, type Scene, summaryOf, type Wish } from "../shared/view.ts";
 import { write } from "./dom.ts";
-import { type Flip, PANEL_PORT, type Report, type Scene, summaryOf, type Wish } from "./view.ts";
 
 const CONFIRM_MS = 3000;
 const REOPEN_MS = 250;

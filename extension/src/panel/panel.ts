@@ -1,5 +1,6 @@
 // The side panel: what agents wait for, where they work, and what they may reach.
-import type { Driven } from "../protocol.gen.ts";
+import type { Driven } from "../shared/protocol.gen.ts";
+import { adviceFor, counted, oversightOf, type Scene } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask, flip, follow } from "./link.ts";
 import { showPermissions } from "./permissions.ts";
@@ -7,7 +8,6 @@ import { showRequests } from "./requests.ts";
 import { tabList } from "./rows.ts";
 import { NO_TABS, watchTabs } from "./tabs.ts";
 import { showThisTab } from "./this-tab.ts";
-import { adviceFor, counted, oversightOf, type Scene } from "./view.ts";
 
 let scene: Scene = { view: { link: "opening" }, shared: [] };
 let tabs = NO_TABS;

@@ -1,8 +1,8 @@
 // The optional permissions, and the extensions that an agent suggests removing. Chrome allows both only on a click.
-import { messageOf } from "../commands.ts";
-import type { Permission } from "../protocol.gen.ts";
+import { messageOf } from "../shared/commands.ts";
+import type { Permission } from "../shared/protocol.gen.ts";
+import { REMOVAL, type Removal } from "../shared/view.ts";
 import { element, fromTemplate, onPress, part, passFocusOn, write } from "./dom.ts";
-import { REMOVAL, type Removal } from "./view.ts";
 
 const PERMISSIONS: Record<Permission, { title: string; tool: string }> = {
   downloads: { title: "Downloads", tool: "download_file" },

@@ -1,11 +1,12 @@
 // The toolbar popup. It shows only what the host has confirmed: a switch moves once it is in force.
-import type { SwitchName } from "../protocol.gen.ts";
+
+import { openPanel } from "../shared/open-panel.ts";
+import type { SwitchName } from "../shared/protocol.gen.ts";
+import { adviceFor, counted, type Scene } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { flip, follow } from "./link.ts";
-import { openPanel } from "./open.ts";
 import { NO_TABS, watchTabs } from "./tabs.ts";
 import { showThisTab } from "./this-tab.ts";
-import { adviceFor, counted, type Scene } from "./view.ts";
 
 const SWITCHES: SwitchName[] = ["paused", "writes"];
 

@@ -1,8 +1,8 @@
 // The requests that wait for the user. A click must only ever allow the request that the user has read.
-import type { UserRequest, Verdict } from "../protocol.gen.ts";
+import type { UserRequest, Verdict } from "../shared/protocol.gen.ts";
+import { isQuestion } from "../shared/view.ts";
 import { element, fromTemplate, onPress, part, passFocusOn, write } from "./dom.ts";
 import { ask } from "./link.ts";
-import { isQuestion } from "./view.ts";
 
 /** How long a card that has appeared or moved takes no yes. Chrome's own permission prompts wait as long. */
 const ARM_MS = 500;

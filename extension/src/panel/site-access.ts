@@ -1,8 +1,8 @@
 // The narrow build's part of "This tab": what the browser has granted here, and the button that grants the whole site.
-import { IS_NARROW, tryAccess } from "../access.ts";
+import { IS_NARROW, tryAccess } from "../shared/access.ts";
+import { webOriginOf } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { siteOf } from "./tabs.ts";
-import { webOriginOf } from "./view.ts";
 
 let current: chrome.tabs.Tab | undefined;
 let shown: { origins: string[]; isAllowed: boolean } | undefined;

@@ -1,5 +1,5 @@
 // The browser's tabs, as a page names them to the user.
-import { webOriginOf } from "./view.ts";
+import { webOriginOf } from "../shared/view.ts";
 
 export type Tabs = { all: Map<number, chrome.tabs.Tab>; current: chrome.tabs.Tab | undefined };
 

@@ -1,9 +1,10 @@
 // "This tab", in the popup and in the panel: share it, or hide it from agents.
+
+import { oversightOf, type Scene, webOriginOf } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask } from "./link.ts";
 import { showSiteAccess } from "./site-access.ts";
 import { siteOf, titleOf } from "./tabs.ts";
-import { oversightOf, type Scene, webOriginOf } from "./view.ts";
 
 /** Each page words it to fit its width. */
 const HIDE = element("hide").textContent ?? "";

@@ -1,6 +1,6 @@
 // A hidden page that only waits for the worker's lock. It gets that when Chrome has stopped the worker, and a message
 // then starts the worker again. Of the extension APIs, such a page has only messaging.
-import { WORKER_LOCK } from "./lock.ts";
+import { WORKER_LOCK } from "../shared/worker-lock.ts";
 
 const RETRY_MS = 100;
 

@@ -14,8 +14,8 @@ use crate::{Key, Raw, UserRequest, Verdict};
 /// Chrome's own number for a tab. Agents never see it.
 pub type TabId = i32;
 
-/// Goes up, here and in `background/port.ts`, whenever a host and an extension from before the change cannot work with
-/// one from after it. An extension from a store is not updated together with the host.
+/// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
+/// with one from after it. An extension from a store is not updated together with the host.
 pub const PROTOCOL: u32 = 3;
 
 commands! {

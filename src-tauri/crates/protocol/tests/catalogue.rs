@@ -11,7 +11,7 @@ fn refusal(tool: &str, args: Value) -> String {
 
 #[test]
 fn the_extension_has_the_current_types() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../extension/src/protocol.gen.ts");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../extension/src/shared/protocol.gen.ts");
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(path, tabrein_protocol::typescript()).unwrap();
     }

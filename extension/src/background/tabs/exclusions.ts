@@ -1,0 +1,79 @@
+// A tab gets a new id when the browser restores it. One that was hidden from agents is known again by its address.
+import { oversightOf } from "../../shared/view.ts";
+import { notify } from "../host/port.ts";
+import { currentView, onViewChange } from "../host/state.ts";
+
+const KEPT_MS = 7 * 24 * 3600_000;
+
+/** By the id that the tab had: a hash of its address, and when it was last known to be open. */
+const hidden = new Map<number, { address: string; seen: number }>();
+/** Tabs that the host has been told of, and has yet to confirm. */
+const claimed = new Set<number>();
+/** Tabs that agents have opened, which stand for no earlier one. */
+export const opened = new Set<number>();
+let excluded: number[] = [];
+
+const loaded = chrome.storage.local
+  .get<{ hidden?: [number, { address: string; seen: number }][] }>("hidden")
+  .then((stored) => {
+    for (const [tab, entry] of stored.hidden ?? []) if (entry.seen + KEPT_MS > Date.now()) hidden.set(tab, entry);
+  });
+
+const save = (): Promise<void> => chrome.storage.local.set({ hidden: [...hidden] });
+
+async function addressOf({ url, pendingUrl }: chrome.tabs.Tab): Promise<string> {
+  const bytes = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(url || pendingUrl));
+  return new Uint32Array(bytes, 0, 2).join();
+}
+
+async function note(id: number): Promise<void> {
+  const [tab] = await Promise.all([chrome.tabs.get(id).catch(() => undefined), loaded]);
+  const address = tab && (await addressOf(tab));
+  if (!address || !excluded.includes(id)) return;
+  hidden.set(id, { address, seen: Date.now() });
+  await save();
+}
+
+async function forget(id: number): Promise<void> {
+  await loaded;
+  if (hidden.delete(id)) await save();
+}
+
+/** Leaves out the tabs that have come back in the place of hidden ones, and has the host hide them. */
+export async function withoutRestored(tabs: chrome.tabs.Tab[]): Promise<chrome.tabs.Tab[]> {
+  await loaded;
+  const lost = [...hidden].filter(([id]) => !tabs.some((tab) => tab.id === id));
+  for (const tab of lost.length > 0 ? tabs : []) {
+    const address = await addressOf(tab);
+    const match = lost.find(([id, entry]) => entry.address === address && hidden.has(id));
+    if (!match || tab.id === undefined || hidden.has(tab.id) || opened.has(tab.id)) continue;
+    hidden.delete(match[0]);
+    hidden.set(tab.id, { address, seen: Date.now() });
+    claimed.add(tab.id);
+    await save();
+  }
+  for (const tab of claimed) notify({ exclude: { tab, on: true } });
+  return tabs.filter(({ id = -1 }) => !claimed.has(id));
+}
+
+export function keepExclusions(): void {
+  onViewChange(async () => {
+    if (currentView().link !== "up") return;
+    const before = excluded;
+    excluded = oversightOf(currentView()).excluded;
+    for (const id of excluded) claimed.delete(id);
+    for (const id of excluded.filter((id) => !before.includes(id))) void note(id);
+    // One that is no longer open went with its window, and may come back.
+    for (const id of before.filter((id) => !excluded.includes(id)))
+      chrome.tabs.get(id).then(
+        () => forget(id),
+        () => {},
+      );
+  });
+  chrome.tabs.onUpdated.addListener((id, { url }) => url !== undefined && excluded.includes(id) && void note(id));
+  chrome.tabs.onRemoved.addListener((id, { isWindowClosing }) => {
+    claimed.delete(id);
+    opened.delete(id);
+    if (!isWindowClosing) void forget(id);
+  });
+}

@@ -1,0 +1,62 @@
+// Tab groups and windows.
+
+import { takingTurns } from "../../shared/async.ts";
+import { Refusal } from "../../shared/commands.ts";
+import type { GroupColor, WorkerCommands } from "../../shared/protocol.gen.ts";
+
+const NO_GROUP = -1;
+type Some = [number, ...number[]];
+
+/** One change at a time, or two tabs opened at once would each make a group. */
+const inTurn = takingTurns<"groups">();
+
+/** Into the window's group with this title, which is made if there is none. */
+async function join(windowId: number, tabIds: Some, title: string, color: GroupColor | null): Promise<void> {
+  const existing = (await chrome.tabGroups.query({ windowId })).find((group) => group.title === title);
+  const groupId = await chrome.tabs.group(
+    existing ? { tabIds, groupId: existing.id } : { tabIds, createProperties: { windowId } },
+  );
+  if (!existing || color) await chrome.tabGroups.update(groupId, { title, color: color ?? "cyan" });
+}
+
+/** Some browsers have no tab groups, and none allows grouping while the user drags a tab. */
+export function groupIfPossible(window: number, tab: number, title: string): Promise<unknown> {
+  return inTurn("groups", () => join(window, [tab], title, null)).catch(() => {});
+}
+
+/** Chrome saves a group that is closed, and shows it in the bookmarks bar from then on. One that is emptied is gone. */
+export function leaveGroup(tab: number): Promise<unknown> {
+  return inTurn("groups", () => chrome.tabs.ungroup(tab)).catch(() => {});
+}
+
+export async function arrange({ tabs: ids, how }: WorkerCommands["Arrange"]["params"]): Promise<void> {
+  await inTurn("groups", async () => {
+    const tabs = await Promise.all(ids.map((id) => chrome.tabs.get(id))).catch(() => []);
+    const [first] = tabs;
+    if (!first) throw new Refusal("no_tab");
+    if (how === "focus") {
+      await chrome.tabs.update(first.id, { active: true });
+      await chrome.windows.update(first.windowId, { focused: true });
+    } else if (how === "ungroup") await chrome.tabs.ungroup(ids as Some);
+    else if ("move" in how) await move(tabs, how.move.window);
+    else {
+      for (const [window, members] of Map.groupBy(tabs, (tab) => tab.windowId)) {
+        await join(window, members.map((tab) => tab.id) as Some, how.group.title, how.group.color);
+      }
+    }
+  });
+}
+
+/** A tab that was in a group is in one of that title in its new window too. */
+async function move(tabs: chrome.tabs.Tab[], window: number | null): Promise<void> {
+  const groups = await chrome.tabGroups.query({});
+  let windowId = window ?? undefined;
+  for (const { id, groupId, windowId: from } of tabs) {
+    if (id === undefined || from === windowId) continue;
+    if (groupId !== NO_GROUP) await chrome.tabs.ungroup(id);
+    if (windowId === undefined) windowId = (await chrome.windows.create({ tabId: id, focused: false }))?.id;
+    else await chrome.tabs.move(id, { windowId, index: -1 });
+    const group = groups.find((known) => known.id === groupId);
+    if (group?.title && windowId !== undefined) await join(windowId, [id], group.title, group.color);
+  }
+}

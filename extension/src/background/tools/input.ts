@@ -1,0 +1,131 @@
+// Trusted input, through the debugger.
+
+import { Refusal } from "../../shared/commands.ts";
+import type { InputEvent, Point, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { bounded, send } from "../cdp/attachment.ts";
+import { timeouts } from "../host/timeouts.ts";
+import { hasBegunToLeave } from "./activity.ts";
+
+const LEAVING_MS = 2000;
+const CARRY_STEPS = 8;
+const FRAME_MS = 17;
+const HELD = { left: 1, right: 2, middle: 4 };
+
+/** A drag in progress. `data` is there once the page has begun an HTML5 drag, which takes no more mouse events. */
+const grips = new Map<number, { at: Point; data?: unknown; entered?: boolean }>();
+
+chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
+  const grip = method === "Input.dragIntercepted" && tabId !== undefined ? grips.get(tabId) : undefined;
+  if (grip) grip.data = (params as { data: unknown }).data;
+});
+
+export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
+  let hasPressed = false;
+  let isJudged = false;
+  for (const [index, event] of events.entries()) {
+    if (document !== null && !isJudged && !(await staysOn(tab, document)))
+      throw new Refusal(hasPressed ? "gone" : "replaced");
+    hasPressed ||= event.type !== "move";
+    const sent = bounded(tab, timeouts.page_ms, () => dispatch(tab, event));
+    // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so
+    // does the key that ends an insertion. Each pair leaves in one moment, as a key's two halves do.
+    const next = events[index + 1]?.type;
+    isJudged = (event.type === "move" && next === "click") || (event.type === "insert" && next === "key");
+    if (isJudged) sent.catch(() => {});
+    else await sent;
+  }
+}
+
+/**
+ * Input goes to whatever the tab shows when it arrives, and that must be the page that was judged. A navigation under
+ * way could commit at any moment, so it is given time to fail, as a download does, and otherwise counts as done.
+ */
+async function staysOn(tab: number, document: string): Promise<boolean> {
+  const giveUp = performance.now() + LEAVING_MS;
+  for (;;) {
+    // In this order: once a navigation has committed it is no longer under way, and only the document shows it.
+    // The browser answers in the order in which it is asked.
+    const hadBegun = hasBegunToLeave(tab);
+    const [info, top] = await Promise.all([
+      chrome.tabs.get(tab).catch(() => null),
+      chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
+    ]);
+    const wasLeaving = hadBegun || (info?.status === "loading" && Boolean(info.pendingUrl));
+    if (top?.documentId !== document) return false;
+    const isLeaving = wasLeaving || hasBegunToLeave(tab);
+    if (!isLeaving || performance.now() > giveUp) return !isLeaving;
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+  }
+}
+
+const mouse = (tab: number, type: string, { x, y }: Point, more: object = {}): Promise<unknown> =>
+  send(tab, "Input.dispatchMouseEvent", { type, x, y, ...more });
+const LEFT_HELD = { button: "left", buttons: 1 };
+
+async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
+  switch (event.type) {
+    case "move":
+      return mouse(tab, "mouseMoved", event);
+    case "click": {
+      const { button, modifiers } = event;
+      for (let clickCount = 1; clickCount <= event.count; clickCount++) {
+        await Promise.all([
+          mouse(tab, "mousePressed", event, { button, buttons: HELD[button], modifiers, clickCount, force: 0.5 }),
+          mouse(tab, "mouseReleased", event, { button, modifiers, clickCount }),
+        ]);
+      }
+      return;
+    }
+    case "key": {
+      const { key, code, key_code: windowsVirtualKeyCode, text } = event.key;
+      const common = { key, code, windowsVirtualKeyCode, modifiers: event.modifiers };
+      const down = {
+        ...common,
+        type: text ? "keyDown" : "rawKeyDown",
+        text,
+        commands: event.command ? [event.command] : [],
+      };
+      return Promise.all([
+        send(tab, "Input.dispatchKeyEvent", down),
+        send(tab, "Input.dispatchKeyEvent", { ...common, type: "keyUp" }),
+      ]);
+    }
+    case "insert":
+      return send(tab, "Input.insertText", { text: event.text });
+    case "grab":
+      grips.set(tab, { at: event });
+      await send(tab, "Input.setInterceptDrags", { enabled: true });
+      return mouse(tab, "mousePressed", event, { ...LEFT_HELD, clickCount: 1, force: 0.5 });
+    case "carry":
+      return carry(tab, event);
+    case "release":
+      return release(tab, event);
+  }
+}
+
+async function carry(tab: number, to: Point): Promise<void> {
+  const grip = grips.get(tab);
+  if (!grip) return;
+  const from = grip.at;
+  // One step more on the spot, since a list takes the last move to decide where the thing goes.
+  for (let step = 1; step <= CARRY_STEPS + 1; step++) {
+    const share = Math.min(step / CARRY_STEPS, 1);
+    const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+    if (!grip.data) await mouse(tab, "mouseMoved", point, LEFT_HELD);
+    if (!grip.data) continue;
+    // Drag events are not paced by frames as mouse moves are, and pages expect them to be.
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+    if (!grip.entered) await send(tab, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data: grip.data });
+    grip.entered = true;
+    await send(tab, "Input.dispatchDragEvent", { type: "dragOver", ...point, data: grip.data });
+  }
+  grip.at = to;
+}
+
+async function release(tab: number, { x, y }: Point): Promise<void> {
+  const data = grips.get(tab)?.data;
+  grips.delete(tab);
+  send(tab, "Input.setInterceptDrags", { enabled: false }).catch(() => {});
+  if (data) await send(tab, "Input.dispatchDragEvent", { type: "drop", x, y, data });
+  else await mouse(tab, "mouseReleased", { x, y }, { button: "left", clickCount: 1 });
+}

@@ -1,0 +1,30 @@
+// Starts a read of a document that the host has judged already, without a way back to the host in between.
+import { Refusal } from "../../shared/commands.ts";
+import type { InspectedAndWalked, Walked, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { attach, isDrawing } from "../cdp/attachment.ts";
+import { hasChannel } from "../tabs/channel.ts";
+import { script } from "./script.ts";
+import { inspect } from "./tabs.ts";
+
+export async function revisit(wish: WorkerCommands["InspectAndWalk"]["params"]): Promise<InspectedAndWalked> {
+  const { tab, document, walk, wake } = wish;
+  const startWalk = (walked: string): Promise<Walked | null> =>
+    script(tab, walked, "Walk", walk).catch((error: unknown) => {
+      if (error instanceof Refusal && error.failure === "gone") return null;
+      throw error;
+    }) as Promise<Walked | null>;
+  // A tab that draws is not asleep, so its walk need not wait for its state.
+  const early = document !== null && isDrawing(tab) && hasChannel(document) ? startWalk(document) : undefined;
+  early?.catch(() => {});
+  const state = await inspect({ tab });
+  const { info, frames, dialog } = state;
+  const isThere = frames.some((frame) => frame.id === 0 && frame.document === document && !frame.failed);
+  const isTooSoon = wake === "first" && !info.active && !isDrawing(tab);
+  if (document === null || !isThere || isTooSoon || dialog || info.frozen || info.unloaded || info.discarded)
+    return { state, walked: null, awake: false };
+  const [walked, awake] = await Promise.all([
+    early ?? startWalk(document),
+    wake === "meanwhile" ? attach(tab) : isDrawing(tab),
+  ]);
+  return { state, walked, awake };
+}

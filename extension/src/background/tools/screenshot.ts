@@ -1,0 +1,115 @@
+// Screenshots, sized and labelled.
+
+import { endsWithin } from "../../shared/async.ts";
+import { Refusal } from "../../shared/commands.ts";
+import type { ImageFormat, Picture, Rect, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { attach, bounded, isAttached, isSizeless, send } from "../cdp/attachment.ts";
+import { inspect } from "./tabs.ts";
+
+const LIMIT_MS = 15_000;
+/** A discarded tab is drawn in a browser without a window, and never in one with. */
+const SIZELESS_LIMIT_MS = 4000;
+/** Some clients refuse a reply of over a megabyte. */
+const MAX_BASE64 = 950_000;
+const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
+
+type Wish = WorkerCommands["Capture"]["params"];
+
+export function capture(wish: Wish): Promise<Picture> {
+  return bounded(wish.tab, LIMIT_MS, async () => {
+    const { area, view, scale, format, labels } = wish;
+    const screen = { x: 0, y: 0, width: view.visible.width, height: view.visible.height };
+    const isOnScreen =
+      area.x >= 0 && area.y >= 0 && area.x + area.width <= screen.width && area.y + area.height <= screen.height;
+    const base64 = await (isAttached(wish.tab) ? throughDebugger(wish, isOnScreen) : asShown(wish, isOnScreen));
+    const { frames } = await inspect(wish);
+    if (!wish.documents.every((document) => frames.some((frame) => frame.document === document)))
+      throw new Refusal("gone");
+    const size = {
+      width: Math.max(Math.round(area.width * scale), 1),
+      height: Math.max(Math.round(area.height * scale), 1),
+    };
+    const isWhole = area.width === screen.width && area.height === screen.height;
+    const isReady = isOnScreen && isWhole && scale === 1 && view.pixel_ratio === 1 && labels.length === 0;
+    if (isReady && base64.length <= MAX_BASE64) return { base64, format, ...size };
+    return encode(await redraw(base64, isOnScreen ? screen : area, wish, size), format);
+  });
+}
+
+async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string> {
+  const { tab, area, view, scale, format } = wish;
+  await attach(tab);
+  // A clip is measured before the page's zoom, and drawn at the screen's own scale.
+  const zoom = isOnScreen ? 1 : await chrome.tabs.getZoom(tab);
+  const [x, y] = [(Math.max(view.visible.x, 0) + area.x) * zoom, (view.visible.y + area.y) * zoom];
+  const clip = { x, y, width: area.width * zoom, height: area.height * zoom, scale: scale / view.pixel_ratio };
+  const picture = screenshot(tab, format, isOnScreen ? {} : { clip, captureBeyondViewport: true });
+  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new Refusal("undrawn");
+  return picture;
+}
+
+async function screenshot(tab: number, format: ImageFormat, more: object): Promise<string> {
+  const params = { format, ...(format === "jpeg" && { quality: 80 }), ...more };
+  return (await send<{ data: string }>(tab, "Page.captureScreenshot", params)).data;
+}
+
+/** Without the debugger Chrome pictures only whatever tab is in front, so that is checked on both sides. */
+async function asShown({ tab, format }: Wish, isOnScreen: boolean): Promise<string> {
+  const { windowId, active } = await chrome.tabs.get(tab);
+  let switched = false;
+  const onSwitch = (info: { windowId: number }): void => {
+    switched ||= info.windowId === windowId;
+  };
+  const canShow = active && isOnScreen && (await chrome.windows.get(windowId)).state !== "minimized";
+  chrome.tabs.onActivated.addListener(onSwitch);
+  const url = canShow ? await chrome.tabs.captureVisibleTab(windowId, { format, quality: 80 }).catch(() => "") : "";
+  const isStillInFront = (await chrome.tabs.get(tab)).active && !switched;
+  chrome.tabs.onActivated.removeListener(onSwitch);
+  if (!url || !isStillInFront) throw new Refusal("detached");
+  return url.slice(url.indexOf(",") + 1);
+}
+
+/** `covers` is the part of the viewport that the captured picture shows. */
+async function redraw(
+  base64: string,
+  covers: Rect,
+  { area, scale, labels }: Wish,
+  size: { width: number; height: number },
+): Promise<OffscreenCanvas> {
+  const bitmap = await createImageBitmap(await (await fetch(`data:;base64,${base64}`)).blob());
+  const canvas = new OffscreenCanvas(size.width, size.height);
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.imageSmoothingQuality = "high";
+  context.scale(scale, scale);
+  context.translate(-area.x, -area.y);
+  context.drawImage(bitmap, covers.x, covers.y, covers.width, covers.height);
+  context.font = "bold 11px sans-serif";
+  context.textBaseline = "top";
+  context.strokeStyle = "#c2185b";
+  for (const { text, area: box } of labels) {
+    const top = Math.max(box.y - 13, area.y);
+    context.strokeRect(box.x, box.y, box.width, box.height);
+    context.fillStyle = "#c2185b";
+    context.fillRect(box.x, top, context.measureText(text).width + 4, 13);
+    context.fillStyle = "#fff";
+    context.fillText(text, box.x + 2, top + 1);
+  }
+  return canvas;
+}
+
+/** As asked for if that fits, else as ever coarser JPEG. */
+async function encode(canvas: OffscreenCanvas, wanted: ImageFormat): Promise<Picture> {
+  let blob = await canvas.convertToBlob({ type: `image/${wanted}`, quality: QUALITIES[0] });
+  for (const quality of QUALITIES) {
+    if ((blob.size * 4) / 3 > MAX_BASE64) blob = await canvas.convertToBlob({ type: "image/jpeg", quality });
+  }
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  return {
+    base64: btoa(binary),
+    format: blob.type === "image/png" ? "png" : "jpeg",
+    width: canvas.width,
+    height: canvas.height,
+  };
+}

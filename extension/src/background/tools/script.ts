@@ -1,0 +1,77 @@
+// Reaches the page script of one document, and injects it on first need.
+
+import { IS_NARROW } from "../../shared/access.ts";
+import { type Answer, messageOf, Refusal } from "../../shared/commands.ts";
+import type { ScriptCommands } from "../../shared/protocol.gen.ts";
+import { bounded } from "../cdp/attachment.ts";
+import { timeouts } from "../host/timeouts.ts";
+import { askDocument } from "../tabs/channel.ts";
+import { requireGrant } from "../tabs/grants.ts";
+
+/** `WaitForIdle` bounds itself, and may wait for a request. */
+const QUIET_LIMIT_MS = 12_000;
+
+export function callScript<Name extends keyof ScriptCommands>(
+  tab: number,
+  document: string,
+  name: Name,
+  params: Partial<ScriptCommands[Name]["params"]> = {},
+): Promise<ScriptCommands[Name]["result"]> {
+  return script(tab, document, name, params) as Promise<ScriptCommands[Name]["result"]>;
+}
+
+export function script(tab: number, document: string, name: string, params: unknown): Promise<unknown> {
+  const ask = (): Promise<Answer | undefined> => askDocument(tab, document, name, params);
+  const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
+    // Any other error may have come after the command ran, and it must not run twice.
+    if (!/receiving end does not exist/i.test(messageOf(error))) throw new Refusal("gone");
+    await inject(tab, document);
+    return ask();
+  };
+  return bounded(tab, name === "WaitForIdle" ? QUIET_LIMIT_MS : timeouts.page_ms, async () => {
+    if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => refuse(tab, error));
+    const leaving = whenReplaced(tab, document);
+    const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
+      .catch((error: unknown) => refuse(tab, error))
+      .finally(leaving.stop);
+    if (!answer || answer.failure) throw new Refusal(answer?.failure ?? "gone");
+    return answer.result;
+  });
+}
+
+function inject(tab: number, document: string): Promise<unknown> {
+  const target = { tabId: tab, documentIds: [document] };
+  return chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
+}
+
+/** Gets a document ready while it still loads, as it is about to be asked. */
+export function prepare(tab: number, document: string): void {
+  if (IS_NARROW) return;
+  inject(tab, document)
+    .then(() => askDocument(tab, document, "Ping", {}))
+    .catch(() => {});
+}
+
+/** A document that goes into the back-forward cache neither answers nor closes its channel. */
+function whenReplaced(tab: number, document: string): { promise: Promise<never>; stop: () => void } {
+  const { promise, reject } = Promise.withResolvers<never>();
+  const onCommitted = async (details: chrome.webNavigation.WebNavigationTransitionCallbackDetails): Promise<void> => {
+    if (details.tabId !== tab || details.frameId !== 0 || details.documentId === document) return;
+    const frames = await chrome.webNavigation.getAllFrames({ tabId: tab });
+    if (!frames?.some((frame) => frame.documentId === document && frame.documentLifecycle === "active"))
+      reject(new Refusal("gone"));
+  };
+  chrome.webNavigation.onCommitted.addListener(onCommitted);
+  return { promise, stop: () => chrome.webNavigation.onCommitted.removeListener(onCommitted) };
+}
+
+async function refuse(tab: number, error: unknown): Promise<never> {
+  const info = await chrome.tabs.get(tab).catch(() => undefined);
+  if (!info) throw new Refusal("no_tab");
+  if (info.status === "unloaded" && !info.discarded) throw new Refusal("crashed");
+  if (error instanceof Refusal) throw error;
+  if (!/cannot access|cannot be scripted|permission|policy/i.test(messageOf(error))) throw new Refusal("gone");
+  const origin = /^https?:\/\/[^/]+/.exec(info.url ?? "")?.[0];
+  const isWithheld = origin !== undefined && !(await chrome.permissions.contains({ origins: [`${origin}/*`] }));
+  throw new Refusal(isWithheld ? "no_access" : "restricted");
+}

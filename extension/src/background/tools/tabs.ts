@@ -1,0 +1,131 @@
+import { Refusal } from "../../shared/commands.ts";
+import type { Dialog, TabInfo, TabState, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { bounded, detach, dialogIn, isAttached, send } from "../cdp/attachment.ts";
+import { timeouts } from "../host/timeouts.ts";
+import { opened, withoutRestored } from "../tabs/exclusions.ts";
+import { groupIfPossible, leaveGroup } from "../tabs/groups.ts";
+import { isShared } from "../tabs/shares.ts";
+import { activityOf, end } from "./activity.ts";
+import { whenLoaded } from "./settle.ts";
+
+const BLANK = "about:blank";
+const HUNG_MS = 6000;
+
+function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
+  return {
+    id: tab.id ?? -1,
+    window: tab.windowId,
+    active: tab.active,
+    url: (tab.url || tab.pendingUrl || BLANK).toWellFormed(),
+    title: (tab.title ?? "").toWellFormed(),
+    group: group ? (group.title ?? "").toWellFormed() : null,
+    color: group?.color ?? null,
+    discarded: tab.discarded,
+    unloaded: tab.status === "unloaded",
+    frozen: tab.frozen ?? false,
+    shared: isShared(tab),
+  };
+}
+
+export async function listAll(): Promise<TabInfo[]> {
+  const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
+  const byId = new Map(groups.map((group) => [group.id, group]));
+  const listed = await withoutRestored(tabs.filter((tab) => !tab.incognito && (tab.id ?? -1) >= 0));
+  return listed.map((tab) => infoOf(tab, byId.get(tab.groupId)));
+}
+
+const gone = (): never => {
+  throw new Refusal("no_tab");
+};
+
+export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Promise<TabState> {
+  const [info, frames, dialog] = await Promise.all([
+    chrome.tabs.get(tab).catch(gone),
+    chrome.webNavigation.getAllFrames({ tabId: tab }).catch(gone),
+    dialogIn(tab),
+  ]);
+  const active = (frames ?? []).filter((frame) => frame.documentLifecycle === "active");
+  return {
+    info: infoOf(info),
+    frames: active.map((frame) => ({
+      id: frame.frameId,
+      parent: frame.parentFrameId,
+      document: frame.documentId,
+      url: frame.url.toWellFormed(),
+      failed: frame.errorOccurred,
+    })),
+    dialog,
+  };
+}
+
+/** It opens blank, so that the debugger is there before the page can show a dialog or start a request. */
+export async function create({ group: title, focus }: WorkerCommands["Create"]["params"]): Promise<TabInfo> {
+  const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => undefined);
+  const tab =
+    window?.id === undefined
+      ? (await chrome.windows.create({ url: BLANK, focused: focus }))?.tabs?.[0]
+      : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
+  if (tab?.id === undefined) return gone();
+  const { id, windowId } = tab;
+  opened.add(id);
+  const grouping = groupIfPossible(windowId, id, title);
+  await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
+  return infoOf(tab);
+}
+
+export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"]): Promise<Dialog | null> {
+  if (ungroup) await leaveGroup(tab);
+  if (await dialogIn(tab)) {
+    await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
+  }
+  try {
+    await bounded(tab, timeouts.page_ms, () => chrome.tabs.remove(tab).catch(gone));
+    return null;
+  } catch (error) {
+    const dialog = await dialogIn(tab);
+    if (!dialog) throw error;
+    return dialog;
+  }
+}
+
+export async function endIfHung({ tab }: WorkerCommands["EndIfHung"]["params"]): Promise<number> {
+  const nothing = () =>
+    chrome.scripting.executeScript({ target: { tabId: tab }, func: () => {}, injectImmediately: true });
+  const isHung = await bounded(tab, HUNG_MS, nothing).then(
+    () => false,
+    (error: unknown) => error instanceof Refusal && error.failure === "unresponsive",
+  );
+  if (!isHung) return tab;
+  await detach(tab);
+  return (await chrome.tabs.discard(tab).catch(() => undefined))?.id ?? tab;
+}
+
+export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {
+  const dialog = await dialogIn(tab);
+  if (dialog) throw new Refusal({ dialog });
+  const activity = activityOf(tab);
+  activity.enter("asked");
+  if (to === "reload") await chrome.tabs.reload(tab).catch(gone);
+  else if (typeof to === "object") await chrome.tabs.update(tab, { url: to.url }).catch(gone);
+  else if (!(await step(tab, to))) {
+    end(tab);
+    return false;
+  }
+  return true;
+}
+
+async function step(tab: number, direction: "back" | "forward"): Promise<boolean> {
+  if (!isAttached(tab)) {
+    return (direction === "back" ? chrome.tabs.goBack(tab) : chrome.tabs.goForward(tab)).then(
+      () => true,
+      () => false,
+    );
+  }
+  // The browser's own Back skips every page that no person has touched.
+  type History = { currentIndex: number; entries: { id: number; url: string }[] };
+  const { currentIndex, entries } = await send<History>(tab, "Page.getNavigationHistory");
+  const entry = entries[currentIndex + (direction === "back" ? -1 : 1)];
+  if (!entry || !/^https?:/.test(entry.url)) return false;
+  await send(tab, "Page.navigateToHistoryEntry", { entryId: entry.id });
+  return true;
+}

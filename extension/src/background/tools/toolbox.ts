@@ -1,0 +1,33 @@
+// The commands behind the console, the network log and the opt-in tools.
+import type { Handlers } from "../../shared/commands.ts";
+import type { WorkerCommands } from "../../shared/protocol.gen.ts";
+import { findBookmarks, findExtensions, offerRemoval, saveBookmark } from "./bookmarks.ts";
+import { forgetConsole, readConsole } from "./console.ts";
+import { cookies } from "./cookies.ts";
+import { endDownload, expectDownload, followDownload, startDownload } from "./downloads.ts";
+import { evaluate, interrupt } from "./evaluate.ts";
+import { answerChooser, expectChooser } from "./file-chooser.ts";
+import { forgetNetwork, readNetwork } from "./network.ts";
+
+export const toolbox = {
+  ReadConsole: readConsole,
+  ReadNetwork: readNetwork,
+  ForgetLogs: ({ tab }) => {
+    forgetConsole(tab);
+    forgetNetwork(tab);
+  },
+  Evaluate: evaluate,
+  Interrupt: interrupt,
+  Cookies: cookies,
+  HasPermission: ({ name }) => chrome.permissions.contains({ permissions: [name] }),
+  ExpectChooser: expectChooser,
+  AnswerChooser: answerChooser,
+  ExpectDownload: expectDownload,
+  StartDownload: startDownload,
+  FollowDownload: followDownload,
+  EndDownload: endDownload,
+  FindBookmarks: findBookmarks,
+  SaveBookmark: saveBookmark,
+  FindExtensions: findExtensions,
+  OfferRemoval: offerRemoval,
+} satisfies Partial<Handlers<WorkerCommands>>;

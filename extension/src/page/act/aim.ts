@@ -1,0 +1,279 @@
+// Finds a point at which a pointer really reaches an element, scrolling and waiting briefly if need be.
+import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../../shared/protocol.gen.ts";
+import { HANDLERS } from "../dom/clickable.ts";
+import {
+  boxesOf,
+  boxOf,
+  elementAt,
+  holds,
+  isRendered,
+  lineage,
+  matches,
+  observeAll,
+  rootOf,
+  textsIn,
+} from "../dom/dom.ts";
+import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "../dom/geometry.ts";
+import { areaBox, imageOf } from "../dom/image-maps.ts";
+import { standInsOf } from "../dom/labels.ts";
+import { element, nodeOf } from "../dom/nodes.ts";
+import { CONTROLS, isDisabled } from "../dom/roles.ts";
+import { recordKey } from "../dom/row-identity.ts";
+import { nextFrame, pause } from "../settle/idle.ts";
+import { isCalm } from "../settle/stability.ts";
+import { scrollPointTo } from "./scroll.ts";
+
+const PATIENCE_MS = 1500;
+/** For a cover that is on its way out. */
+const FADING_PATIENCE_MS = 4000;
+const OUTLINE_SAMPLES = 8;
+/** Movement in one frame that still counts as standing. The guard stops a press that misses all the same. */
+const DRIFT_PX = 1.5;
+/** Where in the viewport the element is tried, in turn, to get it clear of sticky bars. */
+const PLACES = [0.5, 0.8, 0.2, 0.95];
+const SAMPLES: [number, number][] = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.06, 0.1],
+  [0.94, 0.1],
+  [0.06, 0.9],
+  [0.94, 0.9],
+];
+
+type Shape = { element: Element; boxes: () => Rect[]; isLifted?: boolean };
+type Look = "hidden" | "disabled" | { target: Element; shapes: Shape[] };
+
+/** Whether a press on `hit` is a press on `target`. */
+export function reaches(target: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  const line = lineage(hit);
+  if (line.includes(target)) return true;
+  // A link in a label leads away instead of ticking the box.
+  const first = line.find((outer) => matches(outer, `${CONTROLS},label`));
+  if (first instanceof HTMLLabelElement && first.control === target) return true;
+  if (standInsOf(target).some((standIn) => !(standIn instanceof HTMLLabelElement) && line.includes(standIn)))
+    return true;
+  // Over text that is slotted straight into a component, the browser names the component.
+  const root = rootOf(target);
+  if (
+    root instanceof ShadowRoot &&
+    holds(target, "slot") &&
+    lineage(root.host).includes(hit) &&
+    hit.localName.includes("-")
+  )
+    return true;
+  // Plain text that takes no pointer events passes the press to what it is in.
+  return (
+    !matches(target, CONTROLS) &&
+    getComputedStyle(target).pointerEvents === "none" &&
+    lineage(target).slice(0, 3).includes(hit)
+  );
+}
+
+export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
+  const look = (): Look => {
+    const target = element(node);
+    const shapes = shapesOf(target, text);
+    if (shapes.length === 0) return "hidden";
+    if ((purpose === "press" || purpose === "type") && isDisabled(target)) return "disabled";
+    return { target, shapes };
+  };
+  // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
+  if (purpose !== "press") return settleOn(purpose, look);
+  const key = recordKey(element(node));
+  let hasChanged = false;
+  const observer = observeAll(() => (hasChanged = true));
+  const aimed = await settleOn(purpose, () => {
+    const state = look();
+    hasChanged ||= typeof state === "string";
+    return state;
+  }).finally(() => observer.disconnect());
+  if (typeof aimed === "object" && "ready" in aimed)
+    aimed.ready.altered &&= hasChanged || recordKey(element(node)) !== key;
+  return aimed;
+}
+
+const isNear = (one: Point, other: Point): boolean => Math.hypot(one.x - other.x, one.y - other.y) <= DRIFT_PX;
+
+export function lift({ node, point, purpose }: ScriptCommands["AimThroughFrame"]["params"]): Promise<Aimed> {
+  return settleOn(purpose, () => {
+    const target = element(node);
+    const boxes = (): Rect[] => {
+      const { x, y } = through(frameMatrix(target), point);
+      return [{ x: x - 1, y: y - 1, width: 2, height: 2 }];
+    };
+    return isRendered(target) ? { target, shapes: [{ element: target, boxes, isLifted: true }] } : "hidden";
+  });
+}
+
+/** What is drawn for the target: the words asked for, its own boxes, or a label that stands in for it. */
+function shapesOf(target: Element, text: string | null): Shape[] {
+  const image = target instanceof HTMLAreaElement ? imageOf(target) : undefined;
+  if (image) return [{ element: image, boxes: () => [areaBox(target, image)] }];
+  const boxesOfContent = (drawn: Element) => (): Rect[] => {
+    const own = boxesOf(drawn).filter((box) => box.width >= 1 && box.height >= 1);
+    if (own.length > 0) return own;
+    const range = new Range();
+    range.selectNodeContents(drawn);
+    return getComputedStyle(drawn).overflow === "visible" ? [...range.getClientRects()] : [];
+  };
+  const shapes = [target, ...standInsOf(target)]
+    .filter(isRendered)
+    .map((drawn) => ({ element: drawn, boxes: boxesOfContent(drawn) }));
+  if (target instanceof SVGGeometryElement && isRendered(target))
+    shapes.push({ element: target, boxes: () => spotsAlong(target) });
+  const words = text === null ? undefined : wordsIn(target, text);
+  if (words)
+    shapes.unshift({ element: words.startContainer.parentElement ?? target, boxes: () => [...words.getClientRects()] });
+  return shapes.filter((shape) => shape.boxes().some((box) => box.width >= 1 && box.height >= 1));
+}
+
+/** A ring or a line is not at the centre of its box, nor anywhere else that would be tried. */
+function spotsAlong(figure: SVGGeometryElement): Rect[] {
+  const matrix = figure.getScreenCTM() ?? undefined;
+  return Array.from({ length: OUTLINE_SAMPLES }, (_, at) => {
+    const along = figure.getPointAtLength((figure.getTotalLength() * (at + 0.5)) / OUTLINE_SAMPLES);
+    const { x, y } = new DOMPoint(along.x, along.y).matrixTransform(matrix && DOMMatrix.fromMatrix(matrix));
+    return { x: x - 1, y: y - 1, width: 2, height: 2 };
+  });
+}
+
+function wordsIn(target: Element, text: string): Range | undefined {
+  const wanted = text.toLowerCase();
+  const texts = [...textsIn(target)].filter(
+    (node) => node.parentElement && isRendered(node.parentElement) && /\S/.test(node.data),
+  );
+  const whole =
+    texts.find((node) => node.data.trim().toLowerCase() === wanted) ??
+    texts.find((node) => node.data.toLowerCase().includes(wanted));
+  const node = whole ?? texts.find((node) => wanted.includes(node.data.trim().toLowerCase()));
+  if (!node) return undefined;
+  const range = new Range();
+  const start = whole ? Math.min(node.data.toLowerCase().indexOf(wanted), node.length) : 0;
+  range.setStart(node, start);
+  range.setEnd(node, whole ? Math.min(start + wanted.length, node.length) : node.length);
+  return range;
+}
+
+async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
+  const start = performance.now();
+  let giveUp = start + PATIENCE_MS;
+  const places = [...PLACES];
+  let disturbed = false;
+  let previous: Point | undefined;
+  for (;;) {
+    const state = look();
+    const found = typeof state === "string" ? state : pointOn(state.target, state.shapes, purpose);
+    const isLate = performance.now() > giveUp;
+    if (typeof found === "object" && "x" in found) {
+      const isStill = previous
+        ? isNear(found, previous)
+        : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
+      if (isStill || isLate) return { ready: { point: found, disturbed, altered: disturbed } };
+      disturbed ||= previous !== undefined;
+      previous = found;
+      await nextFrame();
+      continue;
+    }
+    // The page takes a cover away only after it has faded.
+    if (isFading(found)) giveUp = Math.min(Math.max(giveUp, performance.now() + 300), start + FADING_PATIENCE_MS);
+    if (performance.now() > giveUp) return found;
+    disturbed = true;
+    previous = undefined;
+    const place = typeof state === "string" ? undefined : places.shift();
+    const shape = typeof state === "string" ? undefined : (state.shapes.find(isSizeable) ?? state.shapes[0]);
+    if (place === undefined || !shape) {
+      await pause(40);
+      continue;
+    }
+    scrollPointTo(shape.element, () => anchorOf(shape), place);
+    await nextFrame();
+  }
+}
+
+function isFading(aimed: Aimed): boolean {
+  if (typeof aimed !== "object" || !("covered" in aimed)) return false;
+  const ends = (animation: Animation): boolean =>
+    animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) <= FADING_PATIENCE_MS;
+  return Element.prototype.getAnimations.call(element(aimed.covered.node)).some(ends);
+}
+
+const isSizeable = (shape: Shape): boolean => shape.boxes().some((box) => box.width > 4 && box.x > -5000);
+
+/** The point to bring into view: the centre, or for something taller than the screen, a spot near its top. */
+function anchorOf(shape: Shape): Point {
+  const box = shape.boxes()[0] ?? boxOf(shape.element);
+  return centreOf({
+    x: box.x,
+    y: box.y,
+    width: Math.min(box.width, innerWidth),
+    height: Math.min(box.height, innerHeight),
+  });
+}
+
+function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Aimed {
+  let cover: Element | undefined;
+  let onInnerControl: Point | undefined;
+  let anywhere: Point | undefined;
+  for (const shape of shapes) {
+    for (const box of shape.boxes().slice(0, 8)) {
+      const onScreen = overlap(box, screenBox());
+      if (!onScreen) continue;
+      const shown = clipByScrollers(onScreen, shape.element);
+      if (purpose === "see") {
+        const isWhole = shown && (shown.height >= box.height - 1 || shown.height > innerHeight / 3);
+        if (isWhole) return centreOf(shown);
+        continue;
+      }
+      // Something placed absolutely may show outside a scroller, so only the hit test has the last word.
+      const area = shown ?? onScreen;
+      for (const [across, down] of SAMPLES) {
+        const point = { x: area.x + area.width * across, y: area.y + area.height * down };
+        const hit = elementAt(point.x, point.y);
+        // A press on a frame goes to that frame's own site, which is judged only when something in it is the target.
+        if (hit && !shape.isLifted && matches(hit, "iframe,frame") && reaches(target, hit)) continue;
+        if (!reaches(target, hit)) {
+          if (shown && hit) [cover, anywhere] = [cover ?? hit, anywhere ?? point];
+        } else if (hit && isOnInnerControl(target, hit)) onInnerControl ??= point;
+        else return point;
+      }
+    }
+  }
+  if (onInnerControl && !matches(target, CONTROLS)) return onInnerControl;
+  if (!cover) return onInnerControl ?? "out_of_reach";
+  const layer = layerOf(cover, target);
+  if (purpose === "type" && anywhere && !blocksTyping(layer, target)) return anywhere;
+  return layer ? { covered: { node: nodeOf(layer) } } : "out_of_reach";
+}
+
+/** The centre of a card may be its Delete button. */
+function isOnInnerControl(target: Element, hit: Element): boolean {
+  const line = lineage(hit);
+  return line.slice(0, Math.max(line.indexOf(target), 0)).some((inner) => matches(inner, `${CONTROLS},${HANDLERS}`));
+}
+
+/** The whole of what covers the target, such as the banner and not its paragraph. */
+function layerOf(hit: Element, target: Element): Element | undefined {
+  const shared = lineage(target);
+  const own = lineage(hit).filter((outer) => !shared.includes(outer));
+  const layer = own.findLast((outer) => getComputedStyle(outer).position !== "static") ?? own[0];
+  // A page under a modal takes no pointer events, so the hit is the page's root and the dialog is the cause.
+  const dialogs = [...document.querySelectorAll(":modal,[role=dialog],[role=alertdialog],[role=menu],[role=listbox]")];
+  return (
+    layer ?? dialogs.findLast((dialog) => isRendered(dialog) && !shared.includes(dialog) && matches(hit, "html,body"))
+  );
+}
+
+/** The keyboard reaches a field under its placeholder or under a list of suggestions, but not one under a modal. */
+function blocksTyping(layer: Element | undefined, target: Element): boolean {
+  if (lineage(target).some((outer) => matches(outer, "[inert]"))) return true;
+  if (!layer || matches(layer, "[role=listbox]") || holds(layer, "[role=listbox]")) return false;
+  const [box, own] = [boxOf(layer), boxOf(target)];
+  const isOverlay = box.width * box.height > (innerWidth * innerHeight) / 2 && box.height > 2 * own.height;
+  return isOverlay || matches(layer, ":modal") || getComputedStyle(layer).position === "fixed";
+}

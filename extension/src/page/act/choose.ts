@@ -1,0 +1,64 @@
+// Sets the controls whose value the browser's own picker would set.
+import type { Chosen, ScriptCommands } from "../../shared/protocol.gen.ts";
+import { tidy } from "../dom/dom.ts";
+import { element } from "../dom/nodes.ts";
+import { isProtected } from "../privacy/protected-fields.ts";
+import { FORMATS, fieldValue } from "../read/controls.ts";
+import { moveFocus } from "./fields.ts";
+
+const MAX_OPTIONS_TOLD = 2000;
+
+export function choose({ node, values }: ScriptCommands["Choose"]["params"]): Chosen {
+  const target = element(node) as HTMLSelectElement | HTMLInputElement;
+  const before = fieldValue(target);
+  const refusal = target instanceof HTMLSelectElement ? pickOptions(target, values) : setInput(target, values);
+  if (refusal) return refusal;
+  const wanted = target.type === "range" ? String(Number(values[0])) : fieldValue(target);
+  if (fieldValue(target) !== before || target instanceof HTMLSelectElement) {
+    target.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    target.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  return { done: isProtected(target) ? "" : wanted };
+}
+
+function pickOptions(select: HTMLSelectElement, values: string[]): Chosen | undefined {
+  if (!select.multiple && values.length !== 1) return "only_one";
+  const options = [...select.options];
+  const picked: HTMLOptionElement[] = [];
+  for (const [index, value] of values.entries()) {
+    const [exact, loose] = [tidy(value), tidy(value).toLowerCase()];
+    const label = (option: HTMLOptionElement): string => tidy(option.label);
+    const partly = options.filter((option) => loose && label(option).toLowerCase().includes(loose));
+    const option =
+      options.find((option) => label(option) === exact) ??
+      options.find((option) => option.value === value) ??
+      options.find((option) => label(option).toLowerCase() === loose) ??
+      (partly.length === 1 ? partly[0] : undefined);
+    if (!option) return { no_option: { index, options: options.slice(0, MAX_OPTIONS_TOLD).map(label) } };
+    if (option.matches(":disabled")) return { disabled_option: { index } };
+    picked.push(option);
+  }
+  moveFocus(select);
+  if (select.multiple) for (const option of options) option.selected = picked.includes(option);
+  else select.selectedIndex = picked[0]?.index ?? -1;
+  return undefined;
+}
+
+function setInput(input: HTMLInputElement, values: string[]): Chosen | undefined {
+  const [given, ...rest] = values;
+  if (given === undefined || rest.length > 0) return "only_one";
+  const value = input.type === "color" ? given.trim().replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3") : given.trim();
+  // The browser would silently put a default in place of a value that it does not take.
+  const trial = Object.assign(document.createElement("input"), { type: input.type, value });
+  const isTaken =
+    input.type === "range"
+      ? value !== "" && Number.isFinite(Number(value))
+      : input.type === "color"
+        ? /^#[\da-f]{6}$/i.test(value)
+        : value === "" || trial.value !== "";
+  if (!isTaken) return { bad_format: FORMATS[input.type] ?? "50" };
+  moveFocus(input);
+  // Set from this world, the value passes by React's tracker, which then takes the event for a person's change.
+  input.value = value;
+  return undefined;
+}

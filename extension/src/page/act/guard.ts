@@ -1,0 +1,78 @@
+// Watches a press arrive. A page can change between aiming and pressing; a press that would miss is stopped.
+import type { Landing, ScriptCommands } from "../../shared/protocol.gen.ts";
+import { boxOf, elementAt, isConnected, isRendered, lineage } from "../dom/dom.ts";
+import { element } from "../dom/nodes.ts";
+import { holdRecord } from "../dom/row-identity.ts";
+import { reaches } from "./aim.ts";
+import { finishClick } from "./synthesize.ts";
+
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+/** If the host never comes back, the user's own clicks must not stay guarded. */
+const EXPIRY_MS = 5000;
+
+let current: { stop: AbortController; landing: Landing; hovered: boolean } | undefined;
+
+export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void {
+  current?.stop.abort();
+  const target = element(node);
+  const state: typeof current = { stop: new AbortController(), landing: "unseen", hovered: false };
+  current = state;
+  const options = { capture: true, signal: AbortSignal.any([state.stop.signal, AbortSignal.timeout(EXPIRY_MS)]) };
+  const isOnTarget = (event: Event): boolean =>
+    !exact || (event instanceof MouseEvent && reaches(target, elementAt(event.clientX, event.clientY)));
+  const isSameRecord = exact ? holdRecord(target) : () => true;
+  let pressed: Element | null = null;
+  let hasSlipped = false;
+  const onPress = (event: Event): void => {
+    if (state.landing === "unseen") {
+      state.landing = isOnTarget(event) && isSameRecord() ? "pressed" : "stopped";
+      if (exact && event instanceof MouseEvent) pressed = elementAt(event.clientX, event.clientY);
+    }
+    if (state.landing === "pressed" && event.type.endsWith("up")) {
+      state.landing = "clicked";
+      // The press moved the element, as when a field that it blurs shows a complaint. The release would click another.
+      if (pressed && hasLeft(pressed, event) && !isOnTarget(event) && isSameRecord()) {
+        hasSlipped = true;
+        finishClick(pressed, event);
+      }
+    }
+    if (state.landing !== "stopped" && !(hasSlipped && event.isTrusted)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, onPress, options);
+  const onMove = (event: Event): void => {
+    state.hovered = isOnTarget(event);
+  };
+  addEventListener("pointermove", onMove, options);
+  // Last in line, after the page's own handlers: the browser's menu would open over the user's work.
+  addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
+}
+
+/** Whether the element still shows, but no longer where the left button is released. */
+function hasLeft(pressed: Element, release: Event): release is PointerEvent {
+  if (!(release instanceof PointerEvent && release.isTrusted && release.button === 0)) return false;
+  if (!isConnected(pressed) || !isRendered(pressed)) return false;
+  if (lineage(pressed).some((outer) => Element.prototype.hasPointerCapture.call(outer, release.pointerId)))
+    return false;
+  const { left, right, top, bottom } = boxOf(pressed);
+  return release.clientX < left || release.clientX > right || release.clientY < top || release.clientY > bottom;
+}
+
+export function hovered(): boolean {
+  return current?.hovered ?? false;
+}
+
+export function endGuard(): Landing {
+  current?.stop.abort();
+  return current?.landing ?? "unseen";
+}

@@ -1,0 +1,153 @@
+import type { Point, ScriptCommands, Scrolled } from "../../shared/protocol.gen.ts";
+import { boxOf, elementAt, inside, lineage, matches } from "../dom/dom.ts";
+import { centreOf, overlap, screenBox } from "../dom/geometry.ts";
+import { element, nodeOf } from "../dom/nodes.ts";
+import { nextFrame } from "../settle/idle.ts";
+
+const WHEEL_TO_END_PX = 1e7;
+
+const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
+
+function scrolls(candidate: Element, sideways: boolean, hiddenToo = false): boolean {
+  const room = sideways
+    ? candidate.scrollWidth - candidate.clientWidth
+    : candidate.scrollHeight - candidate.clientHeight;
+  if (!(room > 1)) return false;
+  if (candidate === pageScroller()) return true;
+  // The viewport takes over the body's overflow, unless the root has one of its own.
+  if (
+    matches(candidate, "html") ||
+    (matches(candidate, "body") && getComputedStyle(document.documentElement).overflow === "visible")
+  )
+    return false;
+  const style = getComputedStyle(candidate);
+  return (hiddenToo ? /auto|scroll|hidden/ : /auto|scroll/).test(sideways ? style.overflowX : style.overflowY);
+}
+
+/** Scrolls everything around an element so that a point of it comes `place` of the way down each scroller. */
+export function scrollPointTo(target: Element, point: () => Point, place: number): void {
+  const line = lineage(target);
+  const fixedAt = line.findIndex((outer) => getComputedStyle(outer).position === "fixed");
+  for (const scroller of line.slice(1, fixedAt < 0 ? undefined : fixedAt + 1)) {
+    const [across, down] = [scrolls(scroller, true, true), scrolls(scroller, false, true)];
+    if (!across && !down) continue;
+    const box = scroller === pageScroller() ? screenBox() : boxOf(scroller);
+    const { x, y } = point();
+    const isOff = x < box.x + 8 || x > box.x + box.width - 8 || place !== 0.5;
+    const left = across && isOff ? x - centreOf(box).x : 0;
+    Element.prototype.scrollBy.call<Element, [ScrollToOptions], void>(scroller, {
+      left,
+      top: down ? y - box.y - box.height * place : 0,
+      behavior: "instant",
+    });
+  }
+}
+
+export async function reveal({ point }: ScriptCommands["Reveal"]["params"]): Promise<Point> {
+  const inView = (): Point => ({ x: point.x - scrollX, y: point.y - scrollY });
+  const { x, y } = inView();
+  const [left, top] = [
+    x < 0 || x >= innerWidth ? x - innerWidth / 2 : 0,
+    y < 0 || y >= innerHeight ? y - innerHeight / 2 : 0,
+  ];
+  if (left !== 0 || top !== 0) {
+    window.scrollBy({ left, top, behavior: "instant" });
+    await nextFrame();
+  }
+  return inView();
+}
+
+function largest(candidates: Element[]): Element | undefined {
+  const area = (candidate: Element): number => {
+    const shown = overlap(boxOf(candidate), screenBox());
+    return shown ? shown.width * shown.height : 0;
+  };
+  return candidates.sort((one, other) => area(other) - area(one))[0];
+}
+
+/** What a wheel would move: the page, unless it stands still and a pane in it does the scrolling. */
+function mainScroller(sideways: boolean): Element {
+  const page = pageScroller();
+  const { x, y } = centreOf(screenBox());
+  const line = lineage(elementAt(x, y) ?? page);
+  const underWheel = line.find((candidate) => scrolls(candidate, sideways));
+  const room = sideways ? page.scrollWidth - innerWidth : page.scrollHeight - innerHeight;
+  const isInDialog = line.some((outer) => matches(outer, "dialog,[role=dialog]"));
+  if (underWheel && underWheel !== page && (isInDialog || room < innerHeight / 2)) return underWheel;
+  if (room >= innerHeight / 2) return page;
+  return (
+    largest(inside(document.documentElement, "*").filter((pane) => pane !== page && scrolls(pane, sideways))) ?? page
+  );
+}
+
+function scrollerOf(target: Element, sideways: boolean): Element {
+  const moves = (candidate: Element): boolean => scrolls(candidate, sideways);
+  if (moves(target)) return target;
+  // A grid's own element often holds its scroller.
+  const inner = largest(inside(target, "*").slice(0, 2000).filter(moves));
+  return inner ?? lineage(target).find(moves) ?? pageScroller();
+}
+
+/** A pane that hides its overflow, and may move its content by its own code. */
+function wheelPane(start: Element | null, scroller: Element): Element | undefined {
+  const line = start ? lineage(start) : [];
+  const inner = line.slice(0, line.includes(scroller) ? line.indexOf(scroller) : 0);
+  return inner.find(
+    (pane) => !matches(pane, "body") && boxOf(pane).height >= 60 && /hidden|clip/.test(getComputedStyle(pane).overflow),
+  );
+}
+
+function paneInView(): Element | null {
+  const clips = (pane: Element): boolean => /hidden|clip/.test(getComputedStyle(pane).overflow);
+  return largest(inside(document.documentElement, "body *").slice(0, 2000).filter(clips)) ?? null;
+}
+
+/** Undefined if the pane does not listen to the wheel. */
+async function turnWheel(pane: Element, sideways: boolean, distance: number): Promise<Scrolled | undefined> {
+  const { x, y } = centreOf(boxOf(pane));
+  const hit = elementAt(x, y);
+  const target = hit && lineage(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
+  const look = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
+  const before = look();
+  const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
+  // A page that smooths its own scrolling takes every wheel event, and would pass for the pane.
+  const stop = (event: Event): void => event.stopPropagation();
+  pane.addEventListener("wheel", stop);
+  const isTaken = !target.dispatchEvent(
+    new WheelEvent("wheel", { ...init, [sideways ? "deltaX" : "deltaY"]: distance }),
+  );
+  pane.removeEventListener("wheel", stop);
+  if (!isTaken && look() === before) return undefined;
+  await nextFrame();
+  return { node: nodeOf(pane), moved: look() !== before, before: 0, after: 0, by_wheel: true };
+}
+
+export async function scrollBy({ node, direction, pages }: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {
+  const sideways = direction === "left" || direction === "right";
+  const given = node === null ? undefined : element(node);
+  const scroller = given === pageScroller() ? given : given ? scrollerOf(given, sideways) : mainScroller(sideways);
+  const sign = ["up", "left", "top"].includes(direction) ? -1 : 1;
+  const toEnd = pages > 0 && (direction === "top" || direction === "bottom");
+  const pane = wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
+  const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : pane.clientHeight) : 0;
+  const turned = pane && (await turnWheel(pane, sideways, sign * turn));
+  if (turned) return turned;
+  const [size, content] = sideways
+    ? [scroller.clientWidth, scroller.scrollWidth]
+    : [scroller.clientHeight, scroller.scrollHeight];
+  const position = (): number => (sideways ? scroller.scrollLeft : scroller.scrollTop);
+  const start = position();
+  const distance = sign * (toEnd ? content : pages * size);
+  scroller.scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" });
+  // Right-to-left text and reversed columns count from the far end, below zero.
+  const style = getComputedStyle(scroller);
+  const fromEnd = position() < 0 || (sideways ? style.direction === "rtl" : style.flexDirection === "column-reverse");
+  const before = fromEnd ? content - size + position() : position();
+  return {
+    node: nodeOf(scroller),
+    moved: position() !== start,
+    before,
+    after: Math.max(content - size - before, 0),
+    by_wheel: false,
+  };
+}

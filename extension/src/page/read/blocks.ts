@@ -1,0 +1,94 @@
+// What kind of block an element is, and its markup.
+import type { Block, BlockKind, Markup } from "../../shared/protocol.gen.ts";
+import { attr, boxOf, entangle, holds, matches, tagOf, tidy } from "../dom/dom.ts";
+import { accessibleName } from "../dom/names.ts";
+import { nodeOf } from "../dom/nodes.ts";
+import { hrefOf } from "../dom/roles.ts";
+
+const kinds = (table: Partial<Record<BlockKind, string>>): Map<string, BlockKind> =>
+  new Map(Object.entries(table).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind as BlockKind])));
+
+const BY_TAG = kinds({
+  heading: "h1 h2 h3 h4 h5 h6",
+  list: "ul ol menu",
+  item: "li",
+  table: "table",
+  row: "tr",
+  cell: "td th",
+  code: "pre",
+  quote: "blockquote",
+  main: "main",
+  aside: "nav aside",
+});
+const BY_ROLE = kinds({
+  heading: "heading",
+  list: "list",
+  item: "listitem",
+  table: "table grid treegrid",
+  row: "row",
+  cell: "cell gridcell columnheader rowheader",
+  main: "main",
+  aside: "navigation banner contentinfo complementary search",
+  plain: "presentation none menu menubar tablist listbox tree group",
+});
+
+/** A row that holds any of these lays out a page; it is not a record that fits on a line. */
+const LAYOUT_CONTENT = "table,h1,h2,iframe,pre,fieldset,main,article";
+
+/** Undefined for an inline element. */
+export function blockOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  { tag, role, display, clips }: { tag: string; role: string; display: string; clips: boolean },
+  isSeen: () => boolean,
+  isVeiled: boolean,
+): Block | undefined {
+  let kind = BY_ROLE.get(role) ?? BY_TAG.get(tag);
+  const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
+  if (isInline && (kind === undefined || kind === "plain" || kind === "code")) return undefined;
+  if (kind === "row" && (holds(element, LAYOUT_CONTENT) || matches(element, "table[role=presentation] tr")))
+    kind = "plain";
+  if ((tag === "header" || tag === "footer") && !matches(element, ":is(main,article,section) *")) kind = "aside";
+  const block: Block = {
+    kind: kind ?? ((clips || tag === "body" || tag === "html") && isScroller(element, style) ? "scroller" : "plain"),
+    node: nodeOf(element),
+  };
+  if (kind === "heading") block.number = Math.trunc(Number(attr(element, "aria-level") ?? tag[1])) % 10 || 2;
+  const isDialog = tag === "dialog" || role === "dialog" || role === "alertdialog";
+  if (isVeiled || isDialog) entangle();
+  if ((isVeiled || (isDialog && isModal(element))) && isSeen()) {
+    return { ...block, kind: "modal", name: accessibleName(element, "dialog") };
+  }
+  return block;
+}
+
+function isModal(dialog: Element): boolean {
+  const { bottom, top, left, right } = boxOf(dialog);
+  const isOnScreen = bottom > 0 && right > 0 && top < innerHeight && left < innerWidth;
+  const blocksPage =
+    matches(dialog, ":modal,[aria-modal=true]") || getComputedStyle(document.body).pointerEvents === "none";
+  return isOnScreen && blocksPage;
+}
+
+function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
+  return /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
+}
+
+/** No handlers, styles, values or data attributes: `html` mode is the filtered page, not its source. */
+const HARMLESS_ATTRIBUTES =
+  "id class role type name for alt title placeholder aria-label lang dir colspan rowspan datetime data-testid".split(
+    " ",
+  );
+
+export function markupOf(element: Element): Markup {
+  const attributes: [string, string][] = [];
+  for (const name of HARMLESS_ATTRIBUTES) {
+    const value = attr(element, name);
+    if (value) attributes.push([name, tidy(value)]);
+  }
+  const href = hrefOf(element);
+  if (href) attributes.push(["href", href]);
+  if (element instanceof HTMLImageElement && element.src)
+    attributes.push(["src", element.src.slice(0, 4000).toWellFormed()]);
+  return { tag: tidy(tagOf(element)), attributes };
+}
