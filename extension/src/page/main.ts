@@ -1,24 +1,36 @@
 // The page script. It is injected only into documents that an agent looks at or loads, and runs in an isolated world.
 import { type Handlers, run } from "../shared/commands.ts";
 import type { ScriptCommands } from "../shared/protocol.gen.ts";
-import { aim, lift } from "./act/aim.ts";
+import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
-import { blur, describe, describeAll, focus } from "./act/fields.ts";
+import { describe, describeAll } from "./act/fields.ts";
+import { blur, focus } from "./act/focus.ts";
 import { endGuard, guard, hovered } from "./act/guard.ts";
 import { reveal, scrollBy } from "./act/scroll.ts";
 import { synthesize } from "./act/synthesize.ts";
-import { catchChooser, dropFiles, filePart, fileTaker, giveFiles, offerFiles, withdrawFiles } from "./act/upload.ts";
+import {
+  catchChooser,
+  describeFileTarget,
+  dropFiles,
+  filePart,
+  giveFiles,
+  offerFiles,
+  withdrawFiles,
+} from "./act/upload.ts";
 import { holder, introduceFrames } from "./dom/frames.ts";
-import { measure, under } from "./dom/geometry.ts";
-import { forgetLabels } from "./dom/labels.ts";
+import { clearLabelCache } from "./dom/labels.ts";
 import { element } from "./dom/nodes.ts";
 import { hrefOf } from "./dom/roles.ts";
 import { cover, uncover } from "./privacy/cover.ts";
+import { privateValues } from "./privacy/private-values.ts";
 import { protect } from "./privacy/protected-fields.ts";
+import { elementUnder, measure } from "./read/measure.ts";
 import { select } from "./read/select.ts";
-import { secrecy, timings, webStorage } from "./read/timings.ts";
+import { timings } from "./read/timings.ts";
 import { afterWalk, walk } from "./read/walk.ts";
-import { isKeyless, nextChange, quiet, unwatch, watch } from "./settle/idle.ts";
+import { webStorage } from "./read/web-storage.ts";
+import { nextChange, waitForIdle } from "./settle/idle.ts";
+import { sawNoKey, unwatch, watch } from "./settle/watch.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,
@@ -27,16 +39,16 @@ const handlers: Handlers<ScriptCommands> = {
   Holder: holder,
   Select: select,
   Reveal: reveal,
-  Under: under,
+  Under: elementUnder,
   Aim: aim,
-  AimThroughFrame: lift,
+  AimThroughFrame: aimThroughFrame,
   Guard: guard,
   Hovered: hovered,
   EndGuard: endGuard,
   Watch: watch,
-  SawNoKey: isKeyless,
+  SawNoKey: sawNoKey,
   Unwatch: unwatch,
-  WaitForIdle: quiet,
+  WaitForIdle: waitForIdle,
   NextChange: nextChange,
   Describe: describe,
   DescribeAll: describeAll,
@@ -50,10 +62,10 @@ const handlers: Handlers<ScriptCommands> = {
   Measure: measure,
   Cover: cover,
   Uncover: uncover,
-  PrivateValues: secrecy,
+  PrivateValues: privateValues,
   WebStorage: webStorage,
   Time: timings,
-  DescribeFileTarget: fileTaker,
+  DescribeFileTarget: describeFileTarget,
   OfferFiles: offerFiles,
   FilePart: filePart,
   CatchChooser: catchChooser,
@@ -80,7 +92,7 @@ function serve(port: chrome.runtime.Port): void {
   });
   port.onMessage.addListener(
     async ({ id, name, params }: { id: number; name: keyof ScriptCommands; params: unknown }) => {
-      forgetLabels();
+      clearLabelCache();
       const answer = await run(handlers, name, params);
       try {
         if (isOpen) port.postMessage({ id, ...answer });

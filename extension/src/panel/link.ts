@@ -1,5 +1,4 @@
 // A page's connection to the worker.
-
 import { type Flip, PANEL_PORT, type Report, type Scene, summaryOf, type Wish } from "../shared/view.ts";
 import { write } from "./dom.ts";
 

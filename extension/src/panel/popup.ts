@@ -1,5 +1,4 @@
 // The toolbar popup. It shows only what the host has confirmed: a switch moves once it is in force.
-
 import { openPanel } from "../shared/open-panel.ts";
 import type { SwitchName } from "../shared/protocol.gen.ts";
 import { adviceFor, counted, type Scene } from "../shared/view.ts";

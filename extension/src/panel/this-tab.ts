@@ -1,5 +1,4 @@
 // "This tab", in the popup and in the panel: share it, or hide it from agents.
-
 import { oversightOf, type Scene, webOriginOf } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask } from "./link.ts";

@@ -11,7 +11,7 @@ type Result<T> = [T] extends [null] ? void | Promise<void> : T | Promise<T>;
 export type Answer = { result?: unknown; failure?: Failure };
 
 /** A failure that the host knows by name. */
-export class Refusal extends Error {
+export class CommandError extends Error {
   constructor(readonly failure: Failure) {
     super();
   }
@@ -29,6 +29,6 @@ export async function run<Commands extends Table>(
   try {
     return { result: await handlers[name](params) };
   } catch (error) {
-    return { failure: error instanceof Refusal ? error.failure : { other: messageOf(error).toWellFormed() } };
+    return { failure: error instanceof CommandError ? error.failure : { other: messageOf(error).toWellFormed() } };
   }
 }

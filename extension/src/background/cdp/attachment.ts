@@ -1,7 +1,7 @@
 // Attaches Chrome's debugger on demand, keeps a hidden tab running, and knows of dialogs.
 import { IS_NARROW } from "../../shared/access.ts";
 import { endsWithin, takingTurns } from "../../shared/async.ts";
-import { messageOf, Refusal } from "../../shared/commands.ts";
+import { CommandError, messageOf } from "../../shared/commands.ts";
 import type { Dialog, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { isPaused } from "../host/state.ts";
 
@@ -59,26 +59,26 @@ export async function dialogIn(tab: number): Promise<Dialog | null> {
 }
 
 export async function send<Result = unknown>(tab: number, method: string, params: object = {}): Promise<Result> {
-  if (!attachments.has(tab)) throw new Refusal("detached");
+  if (!attachments.has(tab)) throw new CommandError("detached");
   try {
     return (await chrome.debugger.sendCommand({ tabId: tab }, method, { ...params })) as Result;
   } catch (error) {
     if (!/not attached|detached|cannot access|no tab|closed/i.test(messageOf(error))) throw error;
     const isOpen = await chrome.tabs.get(tab).then(Boolean, () => false);
-    throw new Refusal(isOpen ? "detached" : "no_tab");
+    throw new CommandError(isOpen ? "detached" : "no_tab");
   }
 }
 
 /** While a dialog is open nothing in its page answers, so each wait on a page also ends on a dialog, or in time. */
 export async function bounded<T>(tab: number, limitMs: number, work: () => Promise<T>): Promise<T> {
   const open = await dialogIn(tab);
-  if (open) throw new Refusal({ dialog: open });
+  if (open) throw new CommandError({ dialog: open });
   const { promise: failure, reject } = Promise.withResolvers<never>();
   const onDialog = async (where: number): Promise<void> => {
     const dialog = where === tab && (await dialogIn(tab));
-    if (dialog) reject(new Refusal({ dialog }));
+    if (dialog) reject(new CommandError({ dialog }));
   };
-  const timer = setTimeout(() => reject(new Refusal("unresponsive")), limitMs);
+  const timer = setTimeout(() => reject(new CommandError("unresponsive")), limitMs);
   dialogWaiters.add(onDialog);
   try {
     return await Promise.race([work(), failure]);
@@ -91,7 +91,7 @@ export async function bounded<T>(tab: number, limitMs: number, work: () => Promi
 
 export async function attach(tab: number): Promise<boolean> {
   await restored;
-  if (isPaused()) throw new Refusal("paused");
+  if (isPaused()) throw new CommandError("paused");
   let attachment = attachments.get(tab);
   if (!attachment) {
     attachment = { ready: start(tab), drawing: false, timers: [] };
@@ -194,7 +194,7 @@ export async function detachAll(): Promise<void> {
 
 export async function answerDialog({ tab, accept, text }: WorkerCommands["AnswerDialog"]["params"]): Promise<boolean> {
   // It sees no dialog, which is not to say that none is open.
-  if (IS_NARROW) throw new Refusal("detached");
+  if (IS_NARROW) throw new CommandError("detached");
   await restored;
   const dialog = dialogs.get(tab);
   if (!dialog) return false;
@@ -203,7 +203,7 @@ export async function answerDialog({ tab, accept, text }: WorkerCommands["Answer
   await send(tab, "Page.handleJavaScriptDialog", { accept, promptText: text ?? dialog.initial }).catch(
     (error: unknown) => {
       // Accepting may close the tab before the command is answered.
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof CommandError)) throw error;
     },
   );
   return true;

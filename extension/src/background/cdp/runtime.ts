@@ -1,5 +1,4 @@
 // The debugger's Runtime domain. It slows a page and a page can notice it, so it is on only for the length of a call.
-
 import { takingTurns } from "../../shared/async.ts";
 import { listen, type Session, sendTo } from "./sessions.ts";
 

@@ -1,7 +1,6 @@
 // Tab groups and windows.
-
 import { takingTurns } from "../../shared/async.ts";
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { GroupColor, WorkerCommands } from "../../shared/protocol.gen.ts";
 
 const NO_GROUP = -1;
@@ -33,7 +32,7 @@ export async function arrange({ tabs: ids, how }: WorkerCommands["Arrange"]["par
   await inTurn("groups", async () => {
     const tabs = await Promise.all(ids.map((id) => chrome.tabs.get(id))).catch(() => []);
     const [first] = tabs;
-    if (!first) throw new Refusal("no_tab");
+    if (!first) throw new CommandError("no_tab");
     if (how === "focus") {
       await chrome.tabs.update(first.id, { active: true });
       await chrome.windows.update(first.windowId, { focused: true });

@@ -1,5 +1,4 @@
 // Bookmarks and other extensions. Each API exists only once the user has granted its permission in the panel.
-
 import { takingTurns } from "../../shared/async.ts";
 import type { Bookmark, Installed, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { REMOVAL, type Removal } from "../../shared/view.ts";

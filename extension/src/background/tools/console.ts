@@ -1,7 +1,6 @@
 // Chrome keeps a page's latest console messages whether or not anyone listens, so nothing is recorded here.
-
 import type { Console, Level, Message, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { cut } from "../../shared/truncate.ts";
+import { truncate } from "../../shared/truncate.ts";
 import { bounded } from "../cdp/attachment.ts";
 import {
   contextsIn,
@@ -95,8 +94,8 @@ async function gather(tab: number): Promise<Console> {
     const words = await Promise.all(entry.args.map((value) => spell(tab, entry.session, value, budget)));
     return {
       level: LEVELS[entry.kind] ?? "info",
-      text: cut(entry.lead + formatted(entry.args, words), MAX_CHARS),
-      url: cut(entry.at?.url ?? "", MAX_CHARS),
+      text: truncate(entry.lead + formatted(entry.args, words), MAX_CHARS),
+      url: truncate(entry.at?.url ?? "", MAX_CHARS),
       line: entry.at?.lineNumber === undefined ? null : entry.at.lineNumber + 1,
       places:
         entry.context === undefined
@@ -166,7 +165,7 @@ async function spell(tab: number, session: Session, value: Remote, budget: { obj
   if (!found) return named(value);
   const inner = (part: Remote | undefined): string => {
     if (!part) return "(getter)";
-    if (part.type === "string") return JSON.stringify(cut(String(part.value), MAX_CHARS));
+    if (part.type === "string") return JSON.stringify(truncate(String(part.value), MAX_CHARS));
     if (part.type === "function") return "function";
     return part.preview && (part.subtype ?? "array") === "array" ? previewed(part.preview) : named(part);
   };

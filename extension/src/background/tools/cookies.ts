@@ -1,4 +1,4 @@
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { Stored, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { bounded, send } from "../cdp/attachment.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -8,7 +8,7 @@ type Cookie = { name: string; value: string; httpOnly: boolean; secure: boolean;
 /** Those that a request for the document's own address would carry. */
 export async function cookies({ tab, document, values }: WorkerCommands["Cookies"]["params"]): Promise<Stored[]> {
   const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
-  if (top?.documentId !== document) throw new Refusal("gone");
+  if (top?.documentId !== document) throw new CommandError("gone");
   const ask = () => send<{ cookies: Cookie[] }>(tab, "Network.getCookies", { urls: [top.url] });
   return (await bounded(tab, timeouts.page_ms, ask)).cookies.map(({ name, value, httpOnly, secure, session }) => ({
     name: name.toWellFormed(),

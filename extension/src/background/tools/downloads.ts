@@ -1,9 +1,9 @@
 // Follows the one download that a call started. The browser does not say which tab a download is from, so it is known
 // by an address that this tab asked for: one that the user starts meanwhile is never taken.
 import { tryAccess } from "../../shared/access.ts";
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { Download, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { cut } from "../../shared/truncate.ts";
+import { truncate } from "../../shared/truncate.ts";
 import { framesOf, inEachSession, listen, placeOf, placesOf, sendTo } from "../cdp/sessions.ts";
 
 /** A download that no call comes back to is cancelled. */
@@ -66,8 +66,10 @@ export async function expectDownload({ tab, key }: WorkerCommands["ExpectDownloa
 async function requireAccess(tab: number, origin: string): Promise<void> {
   if (await chrome.permissions.contains({ origins: [`${origin}/*`] })) return;
   const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
-  if (!top?.url.startsWith(`${origin}/`)) throw new Refusal("no_access");
-  await tryAccess({ tabId: tab, documentIds: [top.documentId] }).catch(() => Promise.reject(new Refusal("no_access")));
+  if (!top?.url.startsWith(`${origin}/`)) throw new CommandError("no_access");
+  await tryAccess({ tabId: tab, documentIds: [top.documentId] }).catch(() =>
+    Promise.reject(new CommandError("no_access")),
+  );
 }
 
 export async function startDownload({ tab, url }: WorkerCommands["StartDownload"]["params"]): Promise<void> {
@@ -91,7 +93,7 @@ export async function followDownload({ tab }: WorkerCommands["FollowDownload"]["
     urls: [item.url, item.finalUrl].map(placeOf),
     places: wait.places ?? [],
     path: item.filename.toWellFormed(),
-    mime: cut(item.mime, 100),
+    mime: truncate(item.mime, 100),
     bytes: Math.max(item.bytesReceived, item.totalBytes),
     received: item.bytesReceived,
     danger: item.danger,

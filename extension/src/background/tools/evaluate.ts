@@ -1,9 +1,8 @@
 // Runs an agent's code in the page's own world. It goes through the debugger, so the page's CSP has no say.
-
 import { endsWithin } from "../../shared/async.ts";
-import { messageOf, Refusal } from "../../shared/commands.ts";
+import { CommandError, messageOf } from "../../shared/commands.ts";
 import type { Evaluated, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { cut } from "../../shared/truncate.ts";
+import { truncate } from "../../shared/truncate.ts";
 import { bounded, isAttached, send } from "../cdp/attachment.ts";
 import { contextsIn, inTurn, type Remote, replay, switchOff, type Thrown } from "../cdp/runtime.ts";
 import { listen } from "../cdp/sessions.ts";
@@ -76,7 +75,7 @@ async function contextOf({ tab, document }: Wish): Promise<string> {
   const { frameTree } = await send<{ frameTree: { frame: { id: string } } }>(tab, "Page.getFrameTree");
   const context = contexts.findLast(({ auxData }) => auxData?.isDefault && auxData.frameId === frameTree.frame.id);
   const top = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
-  if (!context || top?.documentId !== document) throw new Refusal("replaced");
+  if (!context || top?.documentId !== document) throw new CommandError("replaced");
   return context.uniqueId;
 }
 
@@ -96,7 +95,7 @@ async function parse({ tab, code }: Wish, uniqueContextId: string): Promise<stri
     if (reading === code || /Illegal return|already been declared/.test(complaint))
       complaint = `${exception?.description} (line ${lineNumber + 1})`;
   }
-  return { unparsed: cut(complaint, MAX_ERROR_CHARS) };
+  return { unparsed: truncate(complaint, MAX_ERROR_CHARS) };
 }
 
 async function run(
@@ -130,20 +129,20 @@ async function run(
   if (!answer.exceptionDetails && answer.result.subtype === "promise")
     answer = await call("(promise) => promise", [answer.result]);
   const value = answer.exceptionDetails?.exception ?? answer.result;
-  if (value.type === "string") value.value = cut(String(value.value), 2 * MAX_RESULT_CHARS);
+  if (value.type === "string") value.value = truncate(String(value.value), 2 * MAX_RESULT_CHARS);
   if (answer.exceptionDetails && value.subtype === "error")
-    return { thrown: cut(value.description ?? "", MAX_ERROR_CHARS) };
+    return { thrown: truncate(value.description ?? "", MAX_ERROR_CHARS) };
   if (!answer.exceptionDetails && value.type === "undefined") return "nothing";
   const written = await call(toJson.toString(), [value, { type: "number", value: MAX_RESULT_CHARS }], true);
   const { json, isCut } = (written.result.value ?? {}) as Partial<ReturnType<typeof toJson>>;
   // The page can replace anything that toJson uses.
   if (typeof json !== "string" || json.length > 10 * MAX_RESULT_CHARS) return { thrown: "its result cannot be read" };
-  if (answer.exceptionDetails) return { thrown: cut(json, MAX_ERROR_CHARS) };
+  if (answer.exceptionDetails) return { thrown: truncate(json, MAX_ERROR_CHARS) };
   return { value: { json: json.toWellFormed(), cut: isCut === true } };
 }
 
 async function explain(tab: number, error: unknown): Promise<Evaluated> {
-  if (error instanceof Refusal) {
+  if (error instanceof CommandError) {
     if (error.failure === "unresponsive") return (await interrupt({ tab })) ? "stopped" : "pending";
     // Chrome has one message for a page that has gone and for a tab that has.
     if (error.failure === "detached" && isAttached(tab)) return "left";

@@ -1,5 +1,4 @@
 // Answers a file chooser for an input that the page script cannot see: one outside the document, or in a closed tree.
-
 import type { Given, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { bounded } from "../cdp/attachment.ts";
 import { inEachSession, listen, type Session, sendTo } from "../cdp/sessions.ts";

@@ -1,6 +1,5 @@
 // Trusted input, through the debugger.
-
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { bounded, send } from "../cdp/attachment.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -24,7 +23,7 @@ export async function input({ tab, document, events }: WorkerCommands["Input"]["
   let isJudged = false;
   for (const [index, event] of events.entries()) {
     if (document !== null && !isJudged && !(await staysOn(tab, document)))
-      throw new Refusal(hasPressed ? "gone" : "replaced");
+      throw new CommandError(hasPressed ? "gone" : "replaced");
     hasPressed ||= event.type !== "move";
     const sent = bounded(tab, timeouts.page_ms, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so

@@ -1,5 +1,5 @@
 // Starts a read of a document that the host has judged already, without a way back to the host in between.
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { InspectedAndWalked, Walked, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { attach, isDrawing } from "../cdp/attachment.ts";
 import { hasChannel } from "../tabs/channel.ts";
@@ -10,7 +10,7 @@ export async function revisit(wish: WorkerCommands["InspectAndWalk"]["params"]):
   const { tab, document, walk, wake } = wish;
   const startWalk = (walked: string): Promise<Walked | null> =>
     script(tab, walked, "Walk", walk).catch((error: unknown) => {
-      if (error instanceof Refusal && error.failure === "gone") return null;
+      if (error instanceof CommandError && error.failure === "gone") return null;
       throw error;
     }) as Promise<Walked | null>;
   // A tab that draws is not asleep, so its walk need not wait for its state.

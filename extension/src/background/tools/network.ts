@@ -1,7 +1,6 @@
 // Keeps the latest requests of each tab that the debugger is attached to. Their events come anyway, for `Settle`.
-
 import type { Exchange, Traffic, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { cut } from "../../shared/truncate.ts";
+import { truncate } from "../../shared/truncate.ts";
 import { bounded, onAttach } from "../cdp/attachment.ts";
 import { framesOf, listen, placesOf } from "../cdp/sessions.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -63,8 +62,8 @@ function note(log: Log, method: string, event: NetworkEvent): void {
       started: event.timestamp,
       frame: event.frameId,
       document: (event.documentURL ?? "").slice(0, MAX_URL_CHARS),
-      method: cut(request.method, 40),
-      url: cut(request.url, MAX_URL_CHARS),
+      method: truncate(request.method, 40),
+      url: truncate(request.url, MAX_URL_CHARS),
       kind: (event.type ?? "other").toLowerCase(),
       status: null,
       error: null,

@@ -1,7 +1,6 @@
 // Screenshots, sized and labelled.
-
 import { endsWithin } from "../../shared/async.ts";
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { attach, bounded, isAttached, isSizeless, send } from "../cdp/attachment.ts";
 import { inspect } from "./tabs.ts";
@@ -24,7 +23,7 @@ export function capture(wish: Wish): Promise<Picture> {
     const base64 = await (isAttached(wish.tab) ? throughDebugger(wish, isOnScreen) : asShown(wish, isOnScreen));
     const { frames } = await inspect(wish);
     if (!wish.documents.every((document) => frames.some((frame) => frame.document === document)))
-      throw new Refusal("gone");
+      throw new CommandError("gone");
     const size = {
       width: Math.max(Math.round(area.width * scale), 1),
       height: Math.max(Math.round(area.height * scale), 1),
@@ -44,7 +43,7 @@ async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string>
   const [x, y] = [(Math.max(view.visible.x, 0) + area.x) * zoom, (view.visible.y + area.y) * zoom];
   const clip = { x, y, width: area.width * zoom, height: area.height * zoom, scale: scale / view.pixel_ratio };
   const picture = screenshot(tab, format, isOnScreen ? {} : { clip, captureBeyondViewport: true });
-  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new Refusal("undrawn");
+  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new CommandError("undrawn");
   return picture;
 }
 
@@ -65,7 +64,7 @@ async function asShown({ tab, format }: Wish, isOnScreen: boolean): Promise<stri
   const url = canShow ? await chrome.tabs.captureVisibleTab(windowId, { format, quality: 80 }).catch(() => "") : "";
   const isStillInFront = (await chrome.tabs.get(tab)).active && !switched;
   chrome.tabs.onActivated.removeListener(onSwitch);
-  if (!url || !isStillInFront) throw new Refusal("detached");
+  if (!url || !isStillInFront) throw new CommandError("detached");
   return url.slice(url.indexOf(",") + 1);
 }
 

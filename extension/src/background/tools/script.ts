@@ -1,7 +1,6 @@
 // Reaches the page script of one document, and injects it on first need.
-
 import { IS_NARROW } from "../../shared/access.ts";
-import { type Answer, messageOf, Refusal } from "../../shared/commands.ts";
+import { type Answer, CommandError, messageOf } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { bounded } from "../cdp/attachment.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -24,7 +23,7 @@ export function script(tab: number, document: string, name: string, params: unkn
   const ask = (): Promise<Answer | undefined> => askDocument(tab, document, name, params);
   const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
     // Any other error may have come after the command ran, and it must not run twice.
-    if (!/receiving end does not exist/i.test(messageOf(error))) throw new Refusal("gone");
+    if (!/receiving end does not exist/i.test(messageOf(error))) throw new CommandError("gone");
     await inject(tab, document);
     return ask();
   };
@@ -34,7 +33,7 @@ export function script(tab: number, document: string, name: string, params: unkn
     const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
       .catch((error: unknown) => refuse(tab, error))
       .finally(leaving.stop);
-    if (!answer || answer.failure) throw new Refusal(answer?.failure ?? "gone");
+    if (!answer || answer.failure) throw new CommandError(answer?.failure ?? "gone");
     return answer.result;
   });
 }
@@ -59,7 +58,7 @@ function whenReplaced(tab: number, document: string): { promise: Promise<never>;
     if (details.tabId !== tab || details.frameId !== 0 || details.documentId === document) return;
     const frames = await chrome.webNavigation.getAllFrames({ tabId: tab });
     if (!frames?.some((frame) => frame.documentId === document && frame.documentLifecycle === "active"))
-      reject(new Refusal("gone"));
+      reject(new CommandError("gone"));
   };
   chrome.webNavigation.onCommitted.addListener(onCommitted);
   return { promise, stop: () => chrome.webNavigation.onCommitted.removeListener(onCommitted) };
@@ -67,11 +66,11 @@ function whenReplaced(tab: number, document: string): { promise: Promise<never>;
 
 async function refuse(tab: number, error: unknown): Promise<never> {
   const info = await chrome.tabs.get(tab).catch(() => undefined);
-  if (!info) throw new Refusal("no_tab");
-  if (info.status === "unloaded" && !info.discarded) throw new Refusal("crashed");
-  if (error instanceof Refusal) throw error;
-  if (!/cannot access|cannot be scripted|permission|policy/i.test(messageOf(error))) throw new Refusal("gone");
+  if (!info) throw new CommandError("no_tab");
+  if (info.status === "unloaded" && !info.discarded) throw new CommandError("crashed");
+  if (error instanceof CommandError) throw error;
+  if (!/cannot access|cannot be scripted|permission|policy/i.test(messageOf(error))) throw new CommandError("gone");
   const origin = /^https?:\/\/[^/]+/.exec(info.url ?? "")?.[0];
   const isWithheld = origin !== undefined && !(await chrome.permissions.contains({ origins: [`${origin}/*`] }));
-  throw new Refusal(isWithheld ? "no_access" : "restricted");
+  throw new CommandError(isWithheld ? "no_access" : "restricted");
 }

@@ -1,6 +1,5 @@
 // Waits for what an action started, and no longer.
-
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { IdleState, Settled, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { bounded, send } from "../cdp/attachment.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -23,7 +22,7 @@ export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promi
     await bounded(tab, LIMIT_MS + 3000, () => waitForRest(tab, activity, outcome));
   } catch (error) {
     // After a dialog the action goes on, and so does the watch on it.
-    if (!(error instanceof Refusal && typeof error.failure === "object")) end(tab);
+    if (!(error instanceof CommandError && typeof error.failure === "object")) end(tab);
     activity.onEvent = undefined;
     throw error;
   }
@@ -103,7 +102,7 @@ async function quiet(tab: number, activity: Activity): Promise<IdleState> {
   const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
   const ask = (document: string): Promise<IdleState> =>
     callScript(tab, document, "WaitForIdle").catch(async (error: unknown) => {
-      if (!(error instanceof Refusal) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
+      if (!(error instanceof CommandError) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
         throw error;
       activity.documents.delete(document);
       const leaving = error.failure === "gone" && document === (await topFrame)?.documentId;
@@ -112,7 +111,7 @@ async function quiet(tab: number, activity: Activity): Promise<IdleState> {
   const watched = [...activity.documents];
   const askTop = async (): Promise<IdleState | IdleState[]> => {
     const top = await topFrame;
-    if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new Refusal("no_tab")));
+    if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new CommandError("no_tab")));
     return top && !top.errorOccurred && !watched.includes(top.documentId) ? ask(top.documentId) : [];
   };
   const answers = (await Promise.all([...watched.map(ask), askTop()])).flat();

@@ -1,4 +1,4 @@
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { bounded, detach, dialogIn, isAttached, send } from "../cdp/attachment.ts";
 import { timeouts } from "../host/timeouts.ts";
@@ -35,7 +35,7 @@ export async function listAll(): Promise<TabInfo[]> {
 }
 
 const gone = (): never => {
-  throw new Refusal("no_tab");
+  throw new CommandError("no_tab");
 };
 
 export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Promise<TabState> {
@@ -93,7 +93,7 @@ export async function endIfHung({ tab }: WorkerCommands["EndIfHung"]["params"]):
     chrome.scripting.executeScript({ target: { tabId: tab }, func: () => {}, injectImmediately: true });
   const isHung = await bounded(tab, HUNG_MS, nothing).then(
     () => false,
-    (error: unknown) => error instanceof Refusal && error.failure === "unresponsive",
+    (error: unknown) => error instanceof CommandError && error.failure === "unresponsive",
   );
   if (!isHung) return tab;
   await detach(tab);
@@ -102,7 +102,7 @@ export async function endIfHung({ tab }: WorkerCommands["EndIfHung"]["params"]):
 
 export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {
   const dialog = await dialogIn(tab);
-  if (dialog) throw new Refusal({ dialog });
+  if (dialog) throw new CommandError({ dialog });
   const activity = activityOf(tab);
   activity.enter("asked");
   if (to === "reload") await chrome.tabs.reload(tab).catch(gone);

@@ -1,5 +1,4 @@
 // The outline and the pill on a driven tab. They are a style sheet, so neither the page nor a diff sees the DOM change.
-
 import { oversightOf } from "../../shared/view.ts";
 import { bounded, isAttached } from "../cdp/attachment.ts";
 import { isPaused, onViewChange } from "../host/state.ts";

@@ -1,5 +1,4 @@
 // The worker's side of the popup, the panel and the badge.
-
 import { messageOf } from "../../shared/commands.ts";
 import { oversightOf, PANEL_PORT, type Report, type Wish } from "../../shared/view.ts";
 import { keepTrying, notify } from "../host/port.ts";

@@ -1,36 +1,26 @@
 // Finds a point at which a pointer really reaches an element, scrolling and waiting briefly if need be.
 import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../../shared/protocol.gen.ts";
 import { HANDLERS } from "../dom/clickable.ts";
-import {
-  boxesOf,
-  boxOf,
-  elementAt,
-  holds,
-  isRendered,
-  lineage,
-  matches,
-  observeAll,
-  rootOf,
-  textsIn,
-} from "../dom/dom.ts";
-import { centreOf, clipByScrollers, frameMatrix, overlap, screenBox, through } from "../dom/geometry.ts";
+import { boxesOf, boxOf, hasDescendant, matches, rootOf } from "../dom/dom.ts";
+import { centreOf, clipByScrollers, frameMatrix, overlap, transformPoint, viewportBox } from "../dom/geometry.ts";
 import { areaBox, imageOf } from "../dom/image-maps.ts";
-import { standInsOf } from "../dom/labels.ts";
+import { proxiesOf } from "../dom/labels.ts";
 import { element, nodeOf } from "../dom/nodes.ts";
 import { CONTROLS, isDisabled } from "../dom/roles.ts";
-import { recordKey } from "../dom/row-identity.ts";
-import { nextFrame, pause } from "../settle/idle.ts";
-import { isCalm } from "../settle/stability.ts";
+import { rowKey } from "../dom/row-identity.ts";
+import { nextFrame, sleep } from "../dom/scheduling.ts";
+import { elementAt, isRendered, observeAll, selfAndAncestors, textNodesIn } from "../dom/tree.ts";
+import { isStable } from "../settle/stability.ts";
 import { scrollPointTo } from "./scroll.ts";
 
-const PATIENCE_MS = 1500;
+const TIMEOUT_MS = 1500;
 /** For a cover that is on its way out. */
-const FADING_PATIENCE_MS = 4000;
+const FADING_TIMEOUT_MS = 4000;
 const OUTLINE_SAMPLES = 8;
-/** Movement in one frame that still counts as standing. The guard stops a press that misses all the same. */
+/** Movement in one frame that still counts as stable. The guard stops a press that misses all the same. */
 const DRIFT_PX = 1.5;
 /** Where in the viewport the element is tried, in turn, to get it clear of sticky bars. */
-const PLACES = [0.5, 0.8, 0.2, 0.95];
+const SCROLL_POSITIONS = [0.5, 0.8, 0.2, 0.95];
 const SAMPLES: [number, number][] = [
   [0.5, 0.5],
   [0.25, 0.5],
@@ -45,25 +35,24 @@ const SAMPLES: [number, number][] = [
   [0.94, 0.9],
 ];
 
-type Shape = { element: Element; boxes: () => Rect[]; isLifted?: boolean };
-type Look = "hidden" | "disabled" | { target: Element; shapes: Shape[] };
+type Shape = { element: Element; boxes: () => Rect[]; isFramePoint?: boolean };
+type TargetState = "hidden" | "disabled" | { target: Element; shapes: Shape[] };
 
 /** Whether a press on `hit` is a press on `target`. */
 export function reaches(target: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  const line = lineage(hit);
-  if (line.includes(target)) return true;
-  // A link in a label leads away instead of ticking the box.
-  const first = line.find((outer) => matches(outer, `${CONTROLS},label`));
+  const ancestors = selfAndAncestors(hit);
+  if (ancestors.includes(target)) return true;
+  // A link in a label leads away instead of checking the box.
+  const first = ancestors.find((outer) => matches(outer, `${CONTROLS},label`));
   if (first instanceof HTMLLabelElement && first.control === target) return true;
-  if (standInsOf(target).some((standIn) => !(standIn instanceof HTMLLabelElement) && line.includes(standIn)))
-    return true;
+  if (proxiesOf(target).some((proxy) => !(proxy instanceof HTMLLabelElement) && ancestors.includes(proxy))) return true;
   // Over text that is slotted straight into a component, the browser names the component.
   const root = rootOf(target);
   if (
     root instanceof ShadowRoot &&
-    holds(target, "slot") &&
-    lineage(root.host).includes(hit) &&
+    hasDescendant(target, "slot") &&
+    selfAndAncestors(root.host).includes(hit) &&
     hit.localName.includes("-")
   )
     return true;
@@ -71,12 +60,12 @@ export function reaches(target: Element, hit: Element | null): boolean {
   return (
     !matches(target, CONTROLS) &&
     getComputedStyle(target).pointerEvents === "none" &&
-    lineage(target).slice(0, 3).includes(hit)
+    selfAndAncestors(target).slice(0, 3).includes(hit)
   );
 }
 
 export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
-  const look = (): Look => {
+  const getState = (): TargetState => {
     const target = element(node);
     const shapes = shapesOf(target, text);
     if (shapes.length === 0) return "hidden";
@@ -84,30 +73,30 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
     return { target, shapes };
   };
   // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
-  if (purpose !== "press") return settleOn(purpose, look);
-  const key = recordKey(element(node));
+  if (purpose !== "press") return waitForPoint(purpose, getState);
+  const key = rowKey(element(node));
   let hasChanged = false;
   const observer = observeAll(() => (hasChanged = true));
-  const aimed = await settleOn(purpose, () => {
-    const state = look();
+  const aimed = await waitForPoint(purpose, () => {
+    const state = getState();
     hasChanged ||= typeof state === "string";
     return state;
   }).finally(() => observer.disconnect());
   if (typeof aimed === "object" && "ready" in aimed)
-    aimed.ready.altered &&= hasChanged || recordKey(element(node)) !== key;
+    aimed.ready.altered &&= hasChanged || rowKey(element(node)) !== key;
   return aimed;
 }
 
 const isNear = (one: Point, other: Point): boolean => Math.hypot(one.x - other.x, one.y - other.y) <= DRIFT_PX;
 
-export function lift({ node, point, purpose }: ScriptCommands["AimThroughFrame"]["params"]): Promise<Aimed> {
-  return settleOn(purpose, () => {
+export function aimThroughFrame({ node, point, purpose }: ScriptCommands["AimThroughFrame"]["params"]): Promise<Aimed> {
+  return waitForPoint(purpose, () => {
     const target = element(node);
     const boxes = (): Rect[] => {
-      const { x, y } = through(frameMatrix(target), point);
+      const { x, y } = transformPoint(frameMatrix(target), point);
       return [{ x: x - 1, y: y - 1, width: 2, height: 2 }];
     };
-    return isRendered(target) ? { target, shapes: [{ element: target, boxes, isLifted: true }] } : "hidden";
+    return isRendered(target) ? { target, shapes: [{ element: target, boxes, isFramePoint: true }] } : "hidden";
   });
 }
 
@@ -122,11 +111,11 @@ function shapesOf(target: Element, text: string | null): Shape[] {
     range.selectNodeContents(drawn);
     return getComputedStyle(drawn).overflow === "visible" ? [...range.getClientRects()] : [];
   };
-  const shapes = [target, ...standInsOf(target)]
+  const shapes = [target, ...proxiesOf(target)]
     .filter(isRendered)
     .map((drawn) => ({ element: drawn, boxes: boxesOfContent(drawn) }));
   if (target instanceof SVGGeometryElement && isRendered(target))
-    shapes.push({ element: target, boxes: () => spotsAlong(target) });
+    shapes.push({ element: target, boxes: () => pointsOnOutline(target) });
   const words = text === null ? undefined : wordsIn(target, text);
   if (words)
     shapes.unshift({ element: words.startContainer.parentElement ?? target, boxes: () => [...words.getClientRects()] });
@@ -134,7 +123,7 @@ function shapesOf(target: Element, text: string | null): Shape[] {
 }
 
 /** A ring or a line is not at the centre of its box, nor anywhere else that would be tried. */
-function spotsAlong(figure: SVGGeometryElement): Rect[] {
+function pointsOnOutline(figure: SVGGeometryElement): Rect[] {
   const matrix = figure.getScreenCTM() ?? undefined;
   return Array.from({ length: OUTLINE_SAMPLES }, (_, at) => {
     const along = figure.getPointAtLength((figure.getTotalLength() * (at + 0.5)) / OUTLINE_SAMPLES);
@@ -145,7 +134,7 @@ function spotsAlong(figure: SVGGeometryElement): Rect[] {
 
 function wordsIn(target: Element, text: string): Range | undefined {
   const wanted = text.toLowerCase();
-  const texts = [...textsIn(target)].filter(
+  const texts = [...textNodesIn(target)].filter(
     (node) => node.parentElement && isRendered(node.parentElement) && /\S/.test(node.data),
   );
   const whole =
@@ -160,20 +149,20 @@ function wordsIn(target: Element, text: string): Range | undefined {
   return range;
 }
 
-async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
+async function waitForPoint(purpose: Purpose, getState: () => TargetState): Promise<Aimed> {
   const start = performance.now();
-  let giveUp = start + PATIENCE_MS;
-  const places = [...PLACES];
+  let giveUp = start + TIMEOUT_MS;
+  const positions = [...SCROLL_POSITIONS];
   let disturbed = false;
   let previous: Point | undefined;
   for (;;) {
-    const state = look();
+    const state = getState();
     const found = typeof state === "string" ? state : pointOn(state.target, state.shapes, purpose);
     const isLate = performance.now() > giveUp;
     if (typeof found === "object" && "x" in found) {
       const isStill = previous
         ? isNear(found, previous)
-        : purpose === "type" || purpose === "see" || (!disturbed && isCalm());
+        : purpose === "type" || purpose === "see" || (!disturbed && isStable());
       if (isStill || isLate) return { ready: { point: found, disturbed, altered: disturbed } };
       disturbed ||= previous !== undefined;
       previous = found;
@@ -181,17 +170,17 @@ async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
       continue;
     }
     // The page takes a cover away only after it has faded.
-    if (isFading(found)) giveUp = Math.min(Math.max(giveUp, performance.now() + 300), start + FADING_PATIENCE_MS);
+    if (isFading(found)) giveUp = Math.min(Math.max(giveUp, performance.now() + 300), start + FADING_TIMEOUT_MS);
     if (performance.now() > giveUp) return found;
     disturbed = true;
     previous = undefined;
-    const place = typeof state === "string" ? undefined : places.shift();
+    const position = typeof state === "string" ? undefined : positions.shift();
     const shape = typeof state === "string" ? undefined : (state.shapes.find(isSizeable) ?? state.shapes[0]);
-    if (place === undefined || !shape) {
-      await pause(40);
+    if (position === undefined || !shape) {
+      await sleep(40);
       continue;
     }
-    scrollPointTo(shape.element, () => anchorOf(shape), place);
+    scrollPointTo(shape.element, () => anchorOf(shape), position);
     await nextFrame();
   }
 }
@@ -199,7 +188,7 @@ async function settleOn(purpose: Purpose, look: () => Look): Promise<Aimed> {
 function isFading(aimed: Aimed): boolean {
   if (typeof aimed !== "object" || !("covered" in aimed)) return false;
   const ends = (animation: Animation): boolean =>
-    animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) <= FADING_PATIENCE_MS;
+    animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) <= FADING_TIMEOUT_MS;
   return Element.prototype.getAnimations.call(element(aimed.covered.node)).some(ends);
 }
 
@@ -222,7 +211,7 @@ function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Ai
   let anywhere: Point | undefined;
   for (const shape of shapes) {
     for (const box of shape.boxes().slice(0, 8)) {
-      const onScreen = overlap(box, screenBox());
+      const onScreen = overlap(box, viewportBox());
       if (!onScreen) continue;
       const shown = clipByScrollers(onScreen, shape.element);
       if (purpose === "see") {
@@ -235,8 +224,8 @@ function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Ai
       for (const [across, down] of SAMPLES) {
         const point = { x: area.x + area.width * across, y: area.y + area.height * down };
         const hit = elementAt(point.x, point.y);
-        // A press on a frame goes to that frame's own site, which is judged only when something in it is the target.
-        if (hit && !shape.isLifted && matches(hit, "iframe,frame") && reaches(target, hit)) continue;
+        // A press on a frame goes to that frame's own site, which is checked only when something in it is the target.
+        if (hit && !shape.isFramePoint && matches(hit, "iframe,frame") && reaches(target, hit)) continue;
         if (!reaches(target, hit)) {
           if (shown && hit) [cover, anywhere] = [cover ?? hit, anywhere ?? point];
         } else if (hit && isOnInnerControl(target, hit)) onInnerControl ??= point;
@@ -253,14 +242,16 @@ function pointOn(target: Element, shapes: Shape[], purpose: Purpose): Point | Ai
 
 /** The centre of a card may be its Delete button. */
 function isOnInnerControl(target: Element, hit: Element): boolean {
-  const line = lineage(hit);
-  return line.slice(0, Math.max(line.indexOf(target), 0)).some((inner) => matches(inner, `${CONTROLS},${HANDLERS}`));
+  const ancestors = selfAndAncestors(hit);
+  return ancestors
+    .slice(0, Math.max(ancestors.indexOf(target), 0))
+    .some((inner) => matches(inner, `${CONTROLS},${HANDLERS}`));
 }
 
 /** The whole of what covers the target, such as the banner and not its paragraph. */
 function layerOf(hit: Element, target: Element): Element | undefined {
-  const shared = lineage(target);
-  const own = lineage(hit).filter((outer) => !shared.includes(outer));
+  const shared = selfAndAncestors(target);
+  const own = selfAndAncestors(hit).filter((outer) => !shared.includes(outer));
   const layer = own.findLast((outer) => getComputedStyle(outer).position !== "static") ?? own[0];
   // A page under a modal takes no pointer events, so the hit is the page's root and the dialog is the cause.
   const dialogs = [...document.querySelectorAll(":modal,[role=dialog],[role=alertdialog],[role=menu],[role=listbox]")];
@@ -271,8 +262,8 @@ function layerOf(hit: Element, target: Element): Element | undefined {
 
 /** The keyboard reaches a field under its placeholder or under a list of suggestions, but not one under a modal. */
 function blocksTyping(layer: Element | undefined, target: Element): boolean {
-  if (lineage(target).some((outer) => matches(outer, "[inert]"))) return true;
-  if (!layer || matches(layer, "[role=listbox]") || holds(layer, "[role=listbox]")) return false;
+  if (selfAndAncestors(target).some((outer) => matches(outer, "[inert]"))) return true;
+  if (!layer || matches(layer, "[role=listbox]") || hasDescendant(layer, "[role=listbox]")) return false;
   const [box, own] = [boxOf(layer), boxOf(target)];
   const isOverlay = box.width * box.height > (innerWidth * innerHeight) / 2 && box.height > 2 * own.height;
   return isOverlay || matches(layer, ":modal") || getComputedStyle(layer).position === "fixed";

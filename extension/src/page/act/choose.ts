@@ -1,12 +1,12 @@
 // Sets the controls whose value the browser's own picker would set.
 import type { Chosen, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { tidy } from "../dom/dom.ts";
+import { normalizeText } from "../dom/dom.ts";
 import { element } from "../dom/nodes.ts";
+import { FORMATS, fieldValue } from "../dom/values.ts";
 import { isProtected } from "../privacy/protected-fields.ts";
-import { FORMATS, fieldValue } from "../read/controls.ts";
-import { moveFocus } from "./fields.ts";
+import { moveFocus } from "./focus.ts";
 
-const MAX_OPTIONS_TOLD = 2000;
+const MAX_OPTIONS_LISTED = 2000;
 
 export function choose({ node, values }: ScriptCommands["Choose"]["params"]): Chosen {
   const target = element(node) as HTMLSelectElement | HTMLInputElement;
@@ -26,15 +26,15 @@ function pickOptions(select: HTMLSelectElement, values: string[]): Chosen | unde
   const options = [...select.options];
   const picked: HTMLOptionElement[] = [];
   for (const [index, value] of values.entries()) {
-    const [exact, loose] = [tidy(value), tidy(value).toLowerCase()];
-    const label = (option: HTMLOptionElement): string => tidy(option.label);
+    const [exact, loose] = [normalizeText(value), normalizeText(value).toLowerCase()];
+    const label = (option: HTMLOptionElement): string => normalizeText(option.label);
     const partly = options.filter((option) => loose && label(option).toLowerCase().includes(loose));
     const option =
       options.find((option) => label(option) === exact) ??
       options.find((option) => option.value === value) ??
       options.find((option) => label(option).toLowerCase() === loose) ??
       (partly.length === 1 ? partly[0] : undefined);
-    if (!option) return { no_option: { index, options: options.slice(0, MAX_OPTIONS_TOLD).map(label) } };
+    if (!option) return { no_option: { index, options: options.slice(0, MAX_OPTIONS_LISTED).map(label) } };
     if (option.matches(":disabled")) return { disabled_option: { index } };
     picked.push(option);
   }

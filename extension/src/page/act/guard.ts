@@ -1,8 +1,9 @@
-// Watches a press arrive. A page can change between aiming and pressing; a press that would miss is stopped.
+// Checks that a press lands on its target. The page can change after aiming, so a press that would miss is cancelled.
 import type { Landing, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { boxOf, elementAt, isConnected, isRendered, lineage } from "../dom/dom.ts";
+import { boxOf, isConnected } from "../dom/dom.ts";
 import { element } from "../dom/nodes.ts";
-import { holdRecord } from "../dom/row-identity.ts";
+import { watchRow } from "../dom/row-identity.ts";
+import { elementAt, isRendered, selfAndAncestors } from "../dom/tree.ts";
 import { reaches } from "./aim.ts";
 import { finishClick } from "./synthesize.ts";
 
@@ -29,23 +30,23 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   const options = { capture: true, signal: AbortSignal.any([state.stop.signal, AbortSignal.timeout(EXPIRY_MS)]) };
   const isOnTarget = (event: Event): boolean =>
     !exact || (event instanceof MouseEvent && reaches(target, elementAt(event.clientX, event.clientY)));
-  const isSameRecord = exact ? holdRecord(target) : () => true;
+  const isSameRow = exact ? watchRow(target) : () => true;
   let pressed: Element | null = null;
-  let hasSlipped = false;
+  let hasMoved = false;
   const onPress = (event: Event): void => {
     if (state.landing === "unseen") {
-      state.landing = isOnTarget(event) && isSameRecord() ? "pressed" : "stopped";
+      state.landing = isOnTarget(event) && isSameRow() ? "pressed" : "stopped";
       if (exact && event instanceof MouseEvent) pressed = elementAt(event.clientX, event.clientY);
     }
     if (state.landing === "pressed" && event.type.endsWith("up")) {
       state.landing = "clicked";
-      // The press moved the element, as when a field that it blurs shows a complaint. The release would click another.
-      if (pressed && hasLeft(pressed, event) && !isOnTarget(event) && isSameRecord()) {
-        hasSlipped = true;
+      // The press moved the element, as when a field that it blurs shows an error. The release would click another.
+      if (pressed && hasLeft(pressed, event) && !isOnTarget(event) && isSameRow()) {
+        hasMoved = true;
         finishClick(pressed, event);
       }
     }
-    if (state.landing !== "stopped" && !(hasSlipped && event.isTrusted)) return;
+    if (state.landing !== "stopped" && !(hasMoved && event.isTrusted)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -62,7 +63,7 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
 function hasLeft(pressed: Element, release: Event): release is PointerEvent {
   if (!(release instanceof PointerEvent && release.isTrusted && release.button === 0)) return false;
   if (!isConnected(pressed) || !isRendered(pressed)) return false;
-  if (lineage(pressed).some((outer) => Element.prototype.hasPointerCapture.call(outer, release.pointerId)))
+  if (selfAndAncestors(pressed).some((outer) => Element.prototype.hasPointerCapture.call(outer, release.pointerId)))
     return false;
   const { left, right, top, bottom } = boxOf(pressed);
   return release.clientX < left || release.clientX > right || release.clientY < top || release.clientY > bottom;

@@ -1,8 +1,10 @@
+// Scrolls the page, a pane, or a pane that handles the wheel itself.
 import type { Point, ScriptCommands, Scrolled } from "../../shared/protocol.gen.ts";
-import { boxOf, elementAt, inside, lineage, matches } from "../dom/dom.ts";
-import { centreOf, overlap, screenBox } from "../dom/geometry.ts";
+import { boxOf, matches, queryAll } from "../dom/dom.ts";
+import { centreOf, overlap, viewportBox } from "../dom/geometry.ts";
 import { element, nodeOf } from "../dom/nodes.ts";
-import { nextFrame } from "../settle/idle.ts";
+import { nextFrame } from "../dom/scheduling.ts";
+import { elementAt, selfAndAncestors } from "../dom/tree.ts";
 
 const WHEEL_TO_END_PX = 1e7;
 
@@ -26,12 +28,12 @@ function scrolls(candidate: Element, sideways: boolean, hiddenToo = false): bool
 
 /** Scrolls everything around an element so that a point of it comes `place` of the way down each scroller. */
 export function scrollPointTo(target: Element, point: () => Point, place: number): void {
-  const line = lineage(target);
-  const fixedAt = line.findIndex((outer) => getComputedStyle(outer).position === "fixed");
-  for (const scroller of line.slice(1, fixedAt < 0 ? undefined : fixedAt + 1)) {
+  const ancestors = selfAndAncestors(target);
+  const fixedAt = ancestors.findIndex((outer) => getComputedStyle(outer).position === "fixed");
+  for (const scroller of ancestors.slice(1, fixedAt < 0 ? undefined : fixedAt + 1)) {
     const [across, down] = [scrolls(scroller, true, true), scrolls(scroller, false, true)];
     if (!across && !down) continue;
-    const box = scroller === pageScroller() ? screenBox() : boxOf(scroller);
+    const box = scroller === pageScroller() ? viewportBox() : boxOf(scroller);
     const { x, y } = point();
     const isOff = x < box.x + 8 || x > box.x + box.width - 8 || place !== 0.5;
     const left = across && isOff ? x - centreOf(box).x : 0;
@@ -59,7 +61,7 @@ export async function reveal({ point }: ScriptCommands["Reveal"]["params"]): Pro
 
 function largest(candidates: Element[]): Element | undefined {
   const area = (candidate: Element): number => {
-    const shown = overlap(boxOf(candidate), screenBox());
+    const shown = overlap(boxOf(candidate), viewportBox());
     return shown ? shown.width * shown.height : 0;
   };
   return candidates.sort((one, other) => area(other) - area(one))[0];
@@ -68,15 +70,15 @@ function largest(candidates: Element[]): Element | undefined {
 /** What a wheel would move: the page, unless it stands still and a pane in it does the scrolling. */
 function mainScroller(sideways: boolean): Element {
   const page = pageScroller();
-  const { x, y } = centreOf(screenBox());
-  const line = lineage(elementAt(x, y) ?? page);
-  const underWheel = line.find((candidate) => scrolls(candidate, sideways));
+  const { x, y } = centreOf(viewportBox());
+  const ancestors = selfAndAncestors(elementAt(x, y) ?? page);
+  const underWheel = ancestors.find((candidate) => scrolls(candidate, sideways));
   const room = sideways ? page.scrollWidth - innerWidth : page.scrollHeight - innerHeight;
-  const isInDialog = line.some((outer) => matches(outer, "dialog,[role=dialog]"));
+  const isInDialog = ancestors.some((outer) => matches(outer, "dialog,[role=dialog]"));
   if (underWheel && underWheel !== page && (isInDialog || room < innerHeight / 2)) return underWheel;
   if (room >= innerHeight / 2) return page;
   return (
-    largest(inside(document.documentElement, "*").filter((pane) => pane !== page && scrolls(pane, sideways))) ?? page
+    largest(queryAll(document.documentElement, "*").filter((pane) => pane !== page && scrolls(pane, sideways))) ?? page
   );
 }
 
@@ -84,14 +86,14 @@ function scrollerOf(target: Element, sideways: boolean): Element {
   const moves = (candidate: Element): boolean => scrolls(candidate, sideways);
   if (moves(target)) return target;
   // A grid's own element often holds its scroller.
-  const inner = largest(inside(target, "*").slice(0, 2000).filter(moves));
-  return inner ?? lineage(target).find(moves) ?? pageScroller();
+  const inner = largest(queryAll(target, "*").slice(0, 2000).filter(moves));
+  return inner ?? selfAndAncestors(target).find(moves) ?? pageScroller();
 }
 
 /** A pane that hides its overflow, and may move its content by its own code. */
 function wheelPane(start: Element | null, scroller: Element): Element | undefined {
-  const line = start ? lineage(start) : [];
-  const inner = line.slice(0, line.includes(scroller) ? line.indexOf(scroller) : 0);
+  const ancestors = start ? selfAndAncestors(start) : [];
+  const inner = ancestors.slice(0, ancestors.includes(scroller) ? ancestors.indexOf(scroller) : 0);
   return inner.find(
     (pane) => !matches(pane, "body") && boxOf(pane).height >= 60 && /hidden|clip/.test(getComputedStyle(pane).overflow),
   );
@@ -99,16 +101,16 @@ function wheelPane(start: Element | null, scroller: Element): Element | undefine
 
 function paneInView(): Element | null {
   const clips = (pane: Element): boolean => /hidden|clip/.test(getComputedStyle(pane).overflow);
-  return largest(inside(document.documentElement, "body *").slice(0, 2000).filter(clips)) ?? null;
+  return largest(queryAll(document.documentElement, "body *").slice(0, 2000).filter(clips)) ?? null;
 }
 
 /** Undefined if the pane does not listen to the wheel. */
 async function turnWheel(pane: Element, sideways: boolean, distance: number): Promise<Scrolled | undefined> {
   const { x, y } = centreOf(boxOf(pane));
   const hit = elementAt(x, y);
-  const target = hit && lineage(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
-  const look = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
-  const before = look();
+  const target = hit && selfAndAncestors(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
+  const snapshot = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
+  const before = snapshot();
   const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
   // A page that smooths its own scrolling takes every wheel event, and would pass for the pane.
   const stop = (event: Event): void => event.stopPropagation();
@@ -117,9 +119,9 @@ async function turnWheel(pane: Element, sideways: boolean, distance: number): Pr
     new WheelEvent("wheel", { ...init, [sideways ? "deltaX" : "deltaY"]: distance }),
   );
   pane.removeEventListener("wheel", stop);
-  if (!isTaken && look() === before) return undefined;
+  if (!isTaken && snapshot() === before) return undefined;
   await nextFrame();
-  return { node: nodeOf(pane), moved: look() !== before, before: 0, after: 0, by_wheel: true };
+  return { node: nodeOf(pane), moved: snapshot() !== before, before: 0, after: 0, by_wheel: true };
 }
 
 export async function scrollBy({ node, direction, pages }: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {

@@ -1,19 +1,20 @@
-// Input as DOM events, for where the debugger is not to be had. What the browser would do by default is done by hand.
+// Input as synthetic DOM events, for when the debugger is unavailable. The browser's default actions are emulated.
 import { PROBE } from "../../shared/probe.ts";
 import type { InputEvent as Input, Key, Point, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { boxOf, elementAt, focusedElement, isRendered, lineage, matches, roots } from "../dom/dom.ts";
+import { boxOf, matches } from "../dom/dom.ts";
 import { centreOf } from "../dom/geometry.ts";
 import { CONTROLS } from "../dom/roles.ts";
-import { nextFrame, nextTask } from "../settle/idle.ts";
-import { moveFocus } from "./fields.ts";
+import { nextFrame, nextTask } from "../dom/scheduling.ts";
+import { elementAt, focusedElement, isRendered, roots, selfAndAncestors } from "../dom/tree.ts";
+import { moveFocus } from "./focus.ts";
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
 const HELD = { left: 1, middle: 4, right: 2 };
 const FOCUSABLE = `${CONTROLS},[tabindex]`;
-const CARRY_STEPS = 6;
+const DRAG_STEPS = 6;
 
-let under: Element | undefined;
-let grip: { from: Point; source: Element | undefined; data?: DataTransfer; accepted?: boolean } | undefined;
+let hovered: Element | undefined;
+let drag: { from: Point; source: Element | undefined; data?: DataTransfer; accepted?: boolean } | undefined;
 
 export async function synthesize({ events }: ScriptCommands["Synthesize"]["params"]): Promise<void> {
   for (const event of events) {
@@ -21,26 +22,26 @@ export async function synthesize({ events }: ScriptCommands["Synthesize"]["param
     else if (event.type === "click") click(event);
     else if (event.type === "key") press(event.key, event.modifiers, event.command);
     else if (event.type === "insert") edit("insertText", event.text);
-    else if (event.type === "grab") grab(event);
-    else if (event.type === "carry") await carry(event);
+    else if (event.type === "grab") startDrag(event);
+    else if (event.type === "carry") await dragTo(event);
     else release(event);
     // A page may take in one event only after its handler has returned.
     await nextTask();
   }
 }
 
-const keysHeld = (bits: number): EventModifierInit => ({
+const modifiersOf = (bits: number): EventModifierInit => ({
   altKey: !!(bits & 1),
   ctrlKey: !!(bits & 2),
   metaKey: !!(bits & 4),
   shiftKey: !!(bits & 8),
 });
 const COMMON = { bubbles: true, cancelable: true, composed: true, view: window };
-const at = ({ x, y }: Point): MouseEventInit => ({ ...COMMON, clientX: x, clientY: y, screenX: x, screenY: y });
+const mouseInit = ({ x, y }: Point): MouseEventInit => ({ ...COMMON, clientX: x, clientY: y, screenX: x, screenY: y });
 const hit = ({ x, y }: Point): Element => elementAt(x, y) ?? document.documentElement;
 
 /** A pointer event and its mouse event. False if the page cancelled the mouse event. */
-function both(target: Element, type: string, init: MouseEventInit): boolean {
+function dispatchPointerAndMouse(target: Element, type: string, init: MouseEventInit): boolean {
   target.dispatchEvent(
     new PointerEvent(`pointer${type}`, { ...init, pointerId: 1, pointerType: "mouse", isPrimary: true }),
   );
@@ -48,30 +49,32 @@ function both(target: Element, type: string, init: MouseEventInit): boolean {
 }
 
 function move(point: Point, extra: MouseEventInit): void {
-  const [target, init] = [hit(point), { ...at(point), ...extra }];
-  if (target !== under) {
-    const [left, entered] = [under ? lineage(under) : [], lineage(target)];
-    if (under) both(under, "out", { ...init, relatedTarget: target });
-    for (const outer of left) if (!entered.includes(outer)) both(outer, "leave", { ...init, bubbles: false });
-    both(target, "over", { ...init, relatedTarget: under ?? null });
-    for (const outer of entered.reverse()) if (!left.includes(outer)) both(outer, "enter", { ...init, bubbles: false });
-    under = target;
+  const [target, init] = [hit(point), { ...mouseInit(point), ...extra }];
+  if (target !== hovered) {
+    const [left, entered] = [hovered ? selfAndAncestors(hovered) : [], selfAndAncestors(target)];
+    if (hovered) dispatchPointerAndMouse(hovered, "out", { ...init, relatedTarget: target });
+    for (const outer of left)
+      if (!entered.includes(outer)) dispatchPointerAndMouse(outer, "leave", { ...init, bubbles: false });
+    dispatchPointerAndMouse(target, "over", { ...init, relatedTarget: hovered ?? null });
+    for (const outer of entered.reverse())
+      if (!left.includes(outer)) dispatchPointerAndMouse(outer, "enter", { ...init, bubbles: false });
+    hovered = target;
   }
-  both(target, "move", init);
+  dispatchPointerAndMouse(target, "move", init);
 }
 
 function down(target: Element, init: MouseEventInit): void {
-  const focusable = lineage(target).find((outer) => matches(outer, FOCUSABLE));
-  if (both(target, "down", init) && focusable) moveFocus(focusable);
+  const focusable = selfAndAncestors(target).find((outer) => matches(outer, FOCUSABLE));
+  if (dispatchPointerAndMouse(target, "down", init) && focusable) moveFocus(focusable);
 }
 
 function click(event: Extract<Input, { type: "click" }>): void {
   for (let detail = 1; detail <= event.count; detail++) {
     const target = hit(event);
-    const init = { ...at(event), ...keysHeld(event.modifiers), button: BUTTONS[event.button], detail };
+    const init = { ...mouseInit(event), ...modifiersOf(event.modifiers), button: BUTTONS[event.button], detail };
     down(target, { ...init, buttons: HELD[event.button] });
     if (event.button === "right") target.dispatchEvent(new MouseEvent("contextmenu", init));
-    both(target, "up", init);
+    dispatchPointerAndMouse(target, "up", init);
     if (event.button === "left") activate(target, init);
     else target.dispatchEvent(new MouseEvent("auxclick", init));
     if (detail === 2) target.dispatchEvent(new MouseEvent("dblclick", init));
@@ -80,66 +83,71 @@ function click(event: Extract<Input, { type: "click" }>): void {
 
 /** The second half of a click whose real release missed. */
 export function finishClick(target: Element, { altKey, ctrlKey, metaKey, shiftKey }: MouseEvent): void {
-  const init = { ...at(centreOf(boxOf(target))), altKey, ctrlKey, metaKey, shiftKey, detail: 1 };
-  both(target, "up", init);
+  const init = { ...mouseInit(centreOf(boxOf(target))), altKey, ctrlKey, metaKey, shiftKey, detail: 1 };
+  dispatchPointerAndMouse(target, "up", init);
   activate(target, init);
 }
 
 function activate(target: Element, init: MouseEventInit): void {
   // Started from this world, a `javascript:` link would be judged by the extension's policy and not by the page's.
-  const link = lineage(target).find((outer) => outer instanceof HTMLAnchorElement && outer.protocol === "javascript:");
+  const link = selfAndAncestors(target).find(
+    (outer) => outer instanceof HTMLAnchorElement && outer.protocol === "javascript:",
+  );
   if (link && !link.dispatchEvent(new CustomEvent(PROBE.click, { cancelable: true, composed: true }))) return;
   target.dispatchEvent(new PointerEvent("click", { ...init, pointerId: 1, pointerType: "mouse" }));
 }
 
-function grab(point: Point): void {
+function startDrag(point: Point): void {
   const target = hit(point);
-  down(target, { ...at(point), buttons: 1 });
-  grip = { from: point, source: lineage(target).find((outer) => outer instanceof HTMLElement && outer.draggable) };
+  down(target, { ...mouseInit(point), buttons: 1 });
+  drag = {
+    from: point,
+    source: selfAndAncestors(target).find((outer) => outer instanceof HTMLElement && outer.draggable),
+  };
 }
 
 const dragEvent = (type: string, point: Point): DragEvent =>
-  new DragEvent(type, { ...at(point), dataTransfer: grip?.data ?? null });
+  new DragEvent(type, { ...mouseInit(point), dataTransfer: drag?.data ?? null });
 
-async function carry(to: Point): Promise<void> {
-  if (!grip) return;
-  if (grip.source && !grip.data) {
-    grip.data = new DataTransfer();
-    if (!grip.source.dispatchEvent(dragEvent("dragstart", grip.from))) grip = { from: grip.from, source: undefined };
+async function dragTo(to: Point): Promise<void> {
+  if (!drag) return;
+  if (drag.source && !drag.data) {
+    drag.data = new DataTransfer();
+    if (!drag.source.dispatchEvent(dragEvent("dragstart", drag.from))) drag = { from: drag.from, source: undefined };
   }
-  const { from, source } = grip;
-  for (let step = 1; step <= CARRY_STEPS; step++) {
+  const { from, source } = drag;
+  for (let step = 1; step <= DRAG_STEPS; step++) {
     await nextFrame();
     const point = {
-      x: from.x + ((to.x - from.x) * step) / CARRY_STEPS,
-      y: from.y + ((to.y - from.y) * step) / CARRY_STEPS,
+      x: from.x + ((to.x - from.x) * step) / DRAG_STEPS,
+      y: from.y + ((to.y - from.y) * step) / DRAG_STEPS,
     };
     if (!source) {
       move(point, { buttons: 1 });
       continue;
     }
     const target = hit(point);
-    if (target !== under) {
+    if (target !== hovered) {
       target.dispatchEvent(dragEvent("dragenter", point));
-      under?.dispatchEvent(dragEvent("dragleave", point));
+      hovered?.dispatchEvent(dragEvent("dragleave", point));
     }
-    under = target;
-    grip.accepted = !target.dispatchEvent(dragEvent("dragover", point));
+    hovered = target;
+    drag.accepted = !target.dispatchEvent(dragEvent("dragover", point));
   }
-  grip.from = to;
+  drag.from = to;
 }
 
 function release(point: Point): void {
   const target = hit(point);
-  if (grip?.source) {
-    if (grip.accepted) target.dispatchEvent(dragEvent("drop", point));
-    grip.source.dispatchEvent(dragEvent("dragend", point));
+  if (drag?.source) {
+    if (drag.accepted) target.dispatchEvent(dragEvent("drop", point));
+    drag.source.dispatchEvent(dragEvent("dragend", point));
   } else {
-    both(target, "up", at(point));
-    // With no grip, this ends a click whose press came through the debugger.
-    if (!grip) activate(target, { ...at(point), detail: 1 });
+    dispatchPointerAndMouse(target, "up", mouseInit(point));
+    // With no drag in progress, this ends a click whose press came through the debugger.
+    if (!drag) activate(target, { ...mouseInit(point), detail: 1 });
   }
-  grip = undefined;
+  drag = undefined;
 }
 
 const EDIT_COMMANDS = {
@@ -160,7 +168,7 @@ function edit(inputType: keyof typeof EDIT_COMMANDS, data?: string): void {
 
 function press(key: Key, modifiers: number, command: string | null): void {
   const target = focusedElement() ?? document.documentElement;
-  const init = { ...COMMON, ...keysHeld(modifiers), key: key.key, code: key.code, keyCode: key.key_code };
+  const init = { ...COMMON, ...modifiersOf(modifiers), key: key.key, code: key.code, keyCode: key.key_code };
   const charCode = key.text.codePointAt(0) ?? 0;
   const goesOn =
     target.dispatchEvent(new KeyboardEvent("keydown", init)) &&

@@ -1,10 +1,11 @@
 // Files on their way into a page. They are built here from bytes, so the browser needs no access to file URLs.
-import { Refusal } from "../../shared/commands.ts";
+import { CommandError } from "../../shared/commands.ts";
 import type { FileTarget, Given, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { boxOf, holds, inside, lineage, matches, shadowOf } from "../dom/dom.ts";
+import { boxOf, hasDescendant, matches, queryAll } from "../dom/dom.ts";
 import { element, nodeOf } from "../dom/nodes.ts";
 import { CONTROLS, isDisabled } from "../dom/roles.ts";
-import { pause } from "../settle/idle.ts";
+import { sleep } from "../dom/scheduling.ts";
+import { selfAndAncestors, shadowOf } from "../dom/tree.ts";
 
 const FILE_INPUT = "input[type=file]";
 const BUTTON = "a[href],button,input,[role=button],[role=link],[role=menuitem]";
@@ -17,31 +18,31 @@ type Offer = {
   expiry?: ReturnType<typeof setTimeout>;
   files: (Params<"OfferFiles">["files"][number] & { parts: Blob[] })[];
   stop: AbortController;
-  asking?: HTMLInputElement;
+  chooserInput?: HTMLInputElement;
 };
 
 let offer: Offer | undefined;
 
 function current(): Offer {
-  if (!offer) throw new Refusal("gone");
+  if (!offer) throw new CommandError("gone");
   return offer;
 }
 
 const isFileInput = (node: unknown): node is HTMLInputElement =>
   node instanceof HTMLInputElement && node.type === "file";
 
-export function fileTaker({ node }: Params<"DescribeFileTarget">): FileTarget {
+export function describeFileTarget({ node }: Params<"DescribeFileTarget">): FileTarget {
   const target = element(node);
-  const label = lineage(target).find((outer) => outer instanceof HTMLLabelElement);
-  const within = [...inside(target, FILE_INPUT), ...(shadowOf(target)?.querySelectorAll(FILE_INPUT) ?? [])];
+  const label = selfAndAncestors(target).find((outer) => outer instanceof HTMLLabelElement);
+  const within = [...queryAll(target, FILE_INPUT), ...(shadowOf(target)?.querySelectorAll(FILE_INPUT) ?? [])];
   const input = [target, label?.control, within.length === 1 && within[0]].find(isFileInput);
   if (input) return isDisabled(input) ? "disabled" : { input: { node: nodeOf(input), multiple: input.multiple } };
   // A click on the middle of an area, or on a field, could do anything.
-  const isArea = !matches(target, BUTTON) && (holds(target, CONTROLS) || matches(target, `${CONTROLS},body`));
+  const isArea = !matches(target, BUTTON) && (hasDescendant(target, CONTROLS) || matches(target, `${CONTROLS},body`));
   return isArea ? "area" : "button";
 }
 
-function keep(kept: Offer): Offer {
+function renewExpiry(kept: Offer): Offer {
   clearTimeout(kept.expiry);
   kept.expiry = setTimeout(withdrawFiles, EXPIRY_MS);
   return kept;
@@ -50,7 +51,7 @@ function keep(kept: Offer): Offer {
 export function offerFiles({ key, files }: Params<"OfferFiles">): number[] {
   if (offer?.key !== key) withdrawFiles();
   offer ??= { key, files: files.map((file) => ({ ...file, parts: [] })), stop: new AbortController() };
-  return keep(offer).files.map(({ parts }) => [...parts, undefined].indexOf(undefined));
+  return renewExpiry(offer).files.map(({ parts }) => [...parts, undefined].indexOf(undefined));
 }
 
 export function withdrawFiles(): void {
@@ -69,11 +70,11 @@ function decoded(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 export function filePart({ file, index, base64 }: Params<"FilePart">): void {
-  const parts = keep(current()).files[file]?.parts ?? [];
+  const parts = renewExpiry(current()).files[file]?.parts ?? [];
   parts[index] = new Blob([decoded(base64)]);
 }
 
-function filled(transfer = new DataTransfer()): DataTransfer {
+function transferWithFiles(transfer = new DataTransfer()): DataTransfer {
   for (const { parts, name, mime, modified } of current().files)
     transfer.items.add(new File(parts, name, { type: mime, lastModified: modified }));
   return transfer;
@@ -86,21 +87,21 @@ export function catchChooser({ token }: Params<"CatchChooser">): void {
     const [input] = event.composedPath();
     if (!isFileInput(input)) return;
     event.preventDefault();
-    caught.asking = input;
+    caught.chooserInput = input;
   };
   addEventListener("click", onClick, options);
   addEventListener(
     token,
-    (event) => event instanceof DragEvent && event.dataTransfer && filled(event.dataTransfer),
+    (event) => event instanceof DragEvent && event.dataTransfer && transferWithFiles(event.dataTransfer),
     options,
   );
 }
 
 export function giveFiles({ node }: Params<"GiveFiles">): Given {
-  const input = node === null ? current().asking : element(node);
+  const input = node === null ? current().chooserInput : element(node);
   if (!isFileInput(input)) return "not_asked";
   if (current().files.length > 1 && !input.multiple) return "only_one";
-  input.files = filled().files;
+  input.files = transferWithFiles().files;
   input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   input.dispatchEvent(new Event("change", { bubbles: true }));
   return "done";
@@ -111,9 +112,9 @@ export async function dropFiles({ node }: Params<"DropFiles">): Promise<boolean>
   const { x, y, width, height } = boxOf(target);
   const common = { bubbles: true, cancelable: true, composed: true, clientX: x + width / 2, clientY: y + height / 2 };
   // Pages cancel drags on the whole document so that a stray drop does not open the file. That makes no button a zone.
-  const outermost = matches(target, BUTTON) ? lineage(target).at(-3) : undefined;
+  const outermost = matches(target, BUTTON) ? selfAndAncestors(target).at(-3) : undefined;
   const isTaken = (type: string): boolean => {
-    const event = new DragEvent(type, { ...common, dataTransfer: filled() });
+    const event = new DragEvent(type, { ...common, dataTransfer: transferWithFiles() });
     let isTakenNearby: boolean | undefined;
     const stop = new AbortController();
     const note = (): void => {
@@ -126,7 +127,7 @@ export async function dropFiles({ node }: Params<"DropFiles">): Promise<boolean>
   };
   const entered = isTaken("dragenter");
   // A framework may set its handlers only once it has drawn the zone as active.
-  if (!document.hidden) await pause(0);
+  if (!document.hidden) await sleep(0);
   const hovered = isTaken("dragover");
   const isZone = entered || hovered || (target as HTMLElement).isContentEditable;
   if (isZone) return isTaken("drop") || hovered;

@@ -1,6 +1,6 @@
-// Ties a frame to the element that holds it. Only the layout depends on this: sites are judged by what Chrome reports.
-import { roots } from "./dom.ts";
+// Matches a frame to the element that holds it. Only the layout depends on this: site rules use what Chrome reports.
 import { nodeOf } from "./nodes.ts";
+import { roots } from "./tree.ts";
 
 const INTRODUCTION = "tabrein-holder:";
 const INTRODUCTION_MS = 300;
@@ -37,13 +37,13 @@ export function introduceFrames(): void {
 const introduction = Promise.withResolvers<number>();
 
 if (window !== parent) {
-  const hear = (event: MessageEvent): void => {
+  const onMessage = (event: MessageEvent): void => {
     if (event.source !== parent || typeof event.data !== "string" || !event.data.startsWith(INTRODUCTION)) return;
     // The page's own listeners expect messages of their own.
     event.stopImmediatePropagation();
     introduction.resolve(Number(event.data.slice(INTRODUCTION.length)) >>> 0);
   };
-  addEventListener("message", hear, true);
+  addEventListener("message", onMessage, true);
 }
 
 export function holder(): Promise<number | null> {

@@ -1,12 +1,13 @@
 // The links of an image map, which have no boxes of their own.
 import type { Rect } from "../../shared/protocol.gen.ts";
-import { attr, boxOf, inside, isRendered, rootOf } from "./dom.ts";
+import { attr, boxOf, queryAll, rootOf } from "./dom.ts";
+import { isRendered } from "./tree.ts";
 
 export function areasOf(image: HTMLImageElement): Element[] {
   if (!image.useMap) return [];
   const maps = [...rootOf(image).querySelectorAll("map")];
   const map = maps.find(({ name, id }) => `#${name || id}` === image.useMap);
-  return map ? inside(map, "area[href]") : [];
+  return map ? queryAll(map, "area[href]") : [];
 }
 
 export function imageOf(area: Element): HTMLImageElement | undefined {

@@ -1,14 +1,16 @@
 // Accessible names, as the accname specification and Chrome compute them, and a guess where they give none.
-import { attr, childrenOf, entangle, inside, isRendered, matches, parentOf, rootOf, tagOf, tidy } from "./dom.ts";
+import { markUncacheable } from "./cacheability.ts";
+import { attr, matches, normalizeText, queryAll, rootOf, tagOf } from "./dom.ts";
 import { labelsOf } from "./labels.ts";
 import { ariaRole, CONTROLS, isEditor, NAMED_BY_CONTENT } from "./roles.ts";
+import { childrenOf, isRendered, parentOf } from "./tree.ts";
 
 /** The host cuts names much shorter, but only after it has redacted them. */
 const MAX_CHARS = 4000;
 const MAX_DEPTH = 60;
 const ICON_FONT_GLYPHS = /[\ue000-\uf8ff]/g;
 
-type Search = {
+type Traversal = {
   /** The control being named, which adds nothing to its own label. */
   owner: Element;
   /** Inside an `aria-labelledby`, which is not followed twice. */
@@ -19,12 +21,12 @@ type Search = {
   drawn: boolean;
 };
 
-const finish = (text: string): string => tidy(text.slice(0, MAX_CHARS).replace(ICON_FONT_GLYPHS, ""));
+const cleanName = (text: string): string => normalizeText(text.slice(0, MAX_CHARS).replace(ICON_FONT_GLYPHS, ""));
 
 let omitted: ReadonlySet<Text> | undefined;
 
 /** The names and texts that `work` asks for do not hold these. */
-export function omitting<T>(texts: ReadonlySet<Text> | undefined, work: () => T): T {
+export function withoutTexts<T>(texts: ReadonlySet<Text> | undefined, work: () => T): T {
   omitted = texts;
   try {
     return work();
@@ -34,48 +36,48 @@ export function omitting<T>(texts: ReadonlySet<Text> | undefined, work: () => T)
 }
 
 export function accessibleName(element: Element, role: string): string {
-  const search = { owner: element, referenced: false, withHidden: false, drawn: false };
+  const traversal = { owner: element, referenced: false, withHidden: false, drawn: false };
   const sources = [
-    () => referencedText(element, search, 0),
+    () => referencedText(element, traversal, 0),
     () => attr(element, "aria-label"),
     () =>
       labelsOf(element)
-        .map((label) => content(label, { ...search, withHidden: !isRendered(label) }, 0))
+        .map((label) => textOfContent(label, { ...traversal, withHidden: !isRendered(label) }, 0))
         .join(" "),
     () => nativeName(element),
-    () => (NAMED_BY_CONTENT.has(role) ? content(element, search, 0) : ""),
+    () => (NAMED_BY_CONTENT.has(role) ? textOfContent(element, traversal, 0) : ""),
     () => attr(element, "title"),
     () => attr(element, "placeholder") ?? attr(element, "aria-placeholder"),
   ];
   for (const source of sources) {
-    const name = finish(source() ?? "");
+    const name = cleanName(source() ?? "");
     if (name) return name;
   }
   return "";
 }
 
 /** The text that a person sees in an element. */
-export function drawnText(element: Element, owner: Element = element): string {
-  return finish(content(element, { owner, referenced: true, withHidden: false, drawn: true }, 0));
+export function visibleText(element: Element, owner: Element = element): string {
+  return cleanName(textOfContent(element, { owner, referenced: true, withHidden: false, drawn: true }, 0));
 }
 
 export function referencedElements(element: Element): Element[] {
   const ids = attr(element, "aria-labelledby");
   if (!ids) return [];
-  entangle();
+  markUncacheable();
   return ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
 }
 
-function referencedText(element: Element, search: Search, depth: number): string {
-  if (search.referenced) return "";
+function referencedText(element: Element, traversal: Traversal, depth: number): string {
+  if (traversal.referenced) return "";
   const textOf = (label: Element): string => {
     const within = {
-      ...search,
+      ...traversal,
       referenced: true,
       withHidden: !isRendered(label) || attr(label, "aria-hidden") === "true",
     };
-    const own = label === search.owner && (attr(label, "aria-label") || content(label, within, depth + 1));
-    return own || part(label, within, depth + 1);
+    const own = label === traversal.owner && (attr(label, "aria-label") || textOfContent(label, within, depth + 1));
+    return own || textAlternative(label, within, depth + 1);
   };
   return referencedElements(element).map(textOf).join(" ");
 }
@@ -92,40 +94,46 @@ function nativeName(element: Element): string | null {
 }
 
 /** What a descendant or a referenced element adds to a name. */
-function part(element: Element, search: Search, depth: number): string {
+function textAlternative(element: Element, traversal: Traversal, depth: number): string {
   const tag = tagOf(element);
   if (tag === "br") return " ";
-  if (element === search.owner) return " ";
+  if (element === traversal.owner) return " ";
   if (depth > MAX_DEPTH || matches(element, "script,style,noscript,template,title,desc")) return "";
   const style = getComputedStyle(element);
-  const isHidden = style.display === "none" || (!search.drawn && attr(element, "aria-hidden") === "true");
-  if (isHidden && !search.withHidden) return "";
+  const isHidden = style.display === "none" || (!traversal.drawn && attr(element, "aria-hidden") === "true");
+  if (isHidden && !traversal.withHidden) return "";
   const gap = style.display === "inline" || style.display === "contents" ? "" : " ";
   // A field's value stays out of names, where the settings for values would not reach it.
   const isField = matches(element, "select,textarea,input:not([type=button],[type=submit],[type=reset],[type=image])");
   if (isField || isEditor(element) || ["group", "menu", "listbox", "tree"].includes(ariaRole(element))) return gap;
-  if (!search.drawn) {
+  if (!traversal.drawn) {
     const given =
-      referencedText(element, search, depth).trim() || attr(element, "aria-label")?.trim() || nativeName(element);
+      referencedText(element, traversal, depth).trim() || attr(element, "aria-label")?.trim() || nativeName(element);
     if (given) return ` ${given} `;
   }
-  const text = content(element, search, depth + 1, style);
+  const text = textOfContent(element, traversal, depth + 1, style);
   // A tooltip names only what has a role of its own, or is referred to.
-  const mayBeTitled = search.referenced || matches(element, "img,svg,a[href],button,abbr,[role]");
-  const title = search.drawn || text.trim() || !mayBeTitled ? null : attr(element, "title");
+  const mayBeTitled = traversal.referenced || matches(element, "img,svg,a[href],button,abbr,[role]");
+  const title = traversal.drawn || text.trim() || !mayBeTitled ? null : attr(element, "title");
   return title ? ` ${title} ` : gap + text + gap;
 }
 
-function content(element: Element, search: Search, depth: number, style = getComputedStyle(element)): string {
-  const shows = search.withHidden || style.visibility === "visible";
+function textOfContent(
+  element: Element,
+  traversal: Traversal,
+  depth: number,
+  style = getComputedStyle(element),
+): string {
+  const shows = traversal.withHidden || style.visibility === "visible";
   let text = "";
   for (const child of childrenOf(element)) {
     if (child instanceof Text)
-      text += shows && !omitted?.has(child) ? transformed(child.data, search.drawn ? "none" : style.textTransform) : "";
-    else if (child instanceof Element) text += part(child, search, depth);
+      text +=
+        shows && !omitted?.has(child) ? transformed(child.data, traversal.drawn ? "none" : style.textTransform) : "";
+    else if (child instanceof Element) text += textAlternative(child, traversal, depth);
     if (text.length > 4 * MAX_CHARS) break;
   }
-  return search.drawn || !shows ? text : generated(element, "::before") + text + generated(element, "::after");
+  return traversal.drawn || !shows ? text : generated(element, "::before") + text + generated(element, "::after");
 }
 
 function transformed(text: string, transform: string): string {
@@ -141,7 +149,7 @@ function generated(element: Element, pseudo: string): string {
   const tokens: string[] = source.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const strings = tokens.slice(tokens.lastIndexOf("/") + 1).filter((token) => token.startsWith('"'));
   const text = strings.map((string) => string.slice(1, -1).replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
-  if (/[\p{L}\p{N}]/u.test(text)) entangle();
+  if (/[\p{L}\p{N}]/u.test(text)) markUncacheable();
   return (style.display === "inline" && !tokens.includes("/")) || !text ? text : ` ${text} `;
 }
 
@@ -162,20 +170,20 @@ const ICON_CLASS =
   /(?:^|\s)(?:[a-z]+-)?(?:fa|bi|icon|glyphicon|mdi|lucide|codicon|octicon|ti|ri|pi|btn)-{1,2}([a-z][\w-]+)|(?:^|\s)([a-z][\w]+)-(?:icon|btn|button)(?=\s|$)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|only|button|btn|icon|primary|secondary|default|wrapper)$/;
 const ACTION_CLASS =
-  /\b(close|delete|remove|trash|edit|search|menu|next|prev|back|add|save|share|copy|star|settings|play|pause|download|upload|refresh|expand|collapse|toggle|destroy)\b/i;
+  /\b(close|delete|remove|trash|edit|search|menu|next|prev|back|add|save|share|copy|star|settings|play|sleep|download|upload|refresh|expand|collapse|toggle|destroy)\b/i;
 
 /** A name for a control that has none: the caption beside a field, or what its icon is called. */
 export function guessName(element: Element, role: string): string {
   // A frame that is an editor as a whole is named by the element that holds it.
   const holder = element === document.body ? frameElement : null;
-  if (holder) return finish(attr(holder, "title") ?? attr(holder, "aria-label") ?? attr(holder, "name") ?? "");
+  if (holder) return cleanName(attr(holder, "title") ?? attr(holder, "aria-label") ?? attr(holder, "name") ?? "");
   const isField = !NAMED_BY_CONTENT.has(role) || ["checkbox", "radio", "switch"].includes(role);
-  const own = [element, ...inside(element, "*").slice(0, 8)];
+  const own = [element, ...queryAll(element, "*").slice(0, 8)];
   const guess =
-    (isField ? caption(element, NAMED_BY_CONTENT.has(role)) : drawnText(element)) ||
+    (isField ? caption(element, NAMED_BY_CONTENT.has(role)) : visibleText(element)) ||
     firstOf(own, namingAttribute) ||
     (isField ? "" : firstOf(own, iconName));
-  return finish(guess || wordsOf(attr(element, "name") ?? attr(element, "id")?.replace(/.*[\d:].*/, "") ?? ""));
+  return cleanName(guess || wordsOf(attr(element, "name") ?? attr(element, "id")?.replace(/.*[\d:].*/, "") ?? ""));
 }
 
 function firstOf(elements: Element[], name: (element: Element) => string | undefined): string {
@@ -209,9 +217,9 @@ function iconName(element: Element): string | undefined {
   return name ? wordsOf(name).replace(/^icon | icon$/, "") : undefined;
 }
 
-/** The short text next to a field: before it or, for a tick box, after it. */
+/** The short text next to a field: before it or, for a checkbox, after it. */
 function caption(field: Element, after: boolean): string {
-  entangle();
+  markUncacheable();
   let from: Element | null = field;
   for (let level = 0; from && level < 4; level++) {
     const parent = parentOf(from);
@@ -220,14 +228,15 @@ function caption(field: Element, after: boolean): string {
     const before = siblings.slice(Math.max(0, at - 4), at).reverse();
     for (const side of after ? [siblings.slice(at + 1, at + 5), before] : [before]) {
       for (const node of side) {
-        if (node instanceof Element && (matches(node, `${CONTROLS},h1,h2`) || inside(node, CONTROLS).length > 0)) break;
+        if (node instanceof Element && (matches(node, `${CONTROLS},h1,h2`) || queryAll(node, CONTROLS).length > 0))
+          break;
         const text =
           node instanceof Element
             ? isRendered(node)
-              ? drawnText(node)
+              ? visibleText(node)
               : ""
             : node instanceof Text
-              ? tidy(node.data)
+              ? normalizeText(node.data)
               : "";
         if (/\p{L}/u.test(text)) return text.length <= 60 ? text : "";
       }
@@ -235,7 +244,7 @@ function caption(field: Element, after: boolean): string {
     from =
       parent &&
       !matches(parent, "body,form,tr,li") &&
-      inside(parent, "input:not([type=hidden]),select,textarea").length <= 1
+      queryAll(parent, "input:not([type=hidden]),select,textarea").length <= 1
         ? parent
         : null;
   }

@@ -1,9 +1,10 @@
-// Numbers for elements. A number is never given to a second element, and 0 is the document's root.
-import { Refusal } from "../../shared/commands.ts";
-import { isConnected, knownRoots } from "./dom.ts";
+// The ids by which the host refers to elements. An id is never reused, and 0 is the document's root.
+import { CommandError } from "../../shared/commands.ts";
+import { isConnected } from "./dom.ts";
+import { knownRoots } from "./tree.ts";
 
-const FEW = 500;
-const DRIFT = 1.1;
+const ALWAYS_PRUNE_BELOW = 500;
+const PRUNE_RATIO = 1.1;
 
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, Element>();
@@ -23,11 +24,11 @@ export function nodeOf(element: Element): number {
 
 export function element(node: number): Element {
   const found = node === 0 ? (document.body ?? document.documentElement) : elements.get(node);
-  if (!found || !isConnected(found)) throw new Refusal("gone");
+  if (!found || !isConnected(found)) throw new CommandError("gone");
   return found;
 }
 
-export function isThere(node: number): boolean {
+export function isPresent(node: number): boolean {
   const found = elements.get(node);
   return found !== undefined && isConnected(found);
 }
@@ -36,7 +37,12 @@ export function isThere(node: number): boolean {
 export function prune(pageNodes: number): void {
   knownRoots();
   // Asking each of many is worth it only once enough have come or gone.
-  if (elements.size > FEW && elements.size < pruned.kept * DRIFT && pageNodes * DRIFT > pruned.pageNodes) return;
+  if (
+    elements.size > ALWAYS_PRUNE_BELOW &&
+    elements.size < pruned.kept * PRUNE_RATIO &&
+    pageNodes * PRUNE_RATIO > pruned.pageNodes
+  )
+    return;
   for (const [node, known] of elements) if (!isConnected(known)) elements.delete(node);
   pruned = { kept: elements.size, pageNodes };
 }

@@ -1,5 +1,6 @@
 // Which elements are controls, and of what role.
-import { attr, childrenOf, holds, isRendered, matches, tagOf } from "./dom.ts";
+import { attr, hasDescendant, matches, tagOf } from "./dom.ts";
+import { childrenOf, isRendered } from "./tree.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
@@ -64,7 +65,8 @@ export function declaredRole(element: Element): string | undefined {
   const aria = ariaRole(element);
   if (native === "password" || native === "file" || !CONTROL_ROLES.has(aria)) return native;
   // The older ARIA pattern puts the role on a wrapper. The field inside is what takes the input.
-  const wrapsField = !native && !NAMED_BY_CONTENT.has(aria) && holds(element, "input:not([type=hidden]),textarea");
+  const wrapsField =
+    !native && !NAMED_BY_CONTENT.has(aria) && hasDescendant(element, "input:not([type=hidden]),textarea");
   return wrapsField && aria !== "slider" ? undefined : aria;
 }
 

@@ -1,14 +1,16 @@
-// Which record an element stands for, where the page itself marks that. Two rows may read alike.
-import { attr, entangle, hasAttributes, inside, lineage, matches, textsIn } from "./dom.ts";
+// Identifies the data item that a row shows. Two rows may have the same text, and a virtual list reuses its elements.
+import { markUncacheable } from "./cacheability.ts";
+import { attr, hasAttributes, matches, queryAll } from "./dom.ts";
 import { CONTROLS } from "./roles.ts";
+import { selfAndAncestors, textNodesIn } from "./tree.ts";
 
-/** Not an index or an `id`: those often go by position, and change while the record stays. */
+/** Not an index or an `id`: those often go by position, and change while the item stays. */
 const KEY_ATTRIBUTE = /^(data-(key|uid|uuid|pk|sku|(?!test|react|track|request)([a-z]+-)?id)|row-id)$/;
 const LEVELS = 5;
 const ROWS = "tr,li,[role=row],[role=listitem]";
 
 /** A hash, since an attribute may hold anything, and only a change in it matters. */
-export function recordKey(element: Element): number | undefined {
+export function rowKey(element: Element): number | undefined {
   let outer: Element | null = element;
   for (let level = 0; outer && level < LEVELS && !matches(outer, "body,form,main,table,ul,ol"); level++) {
     const names = hasAttributes(outer) ? Element.prototype.getAttributeNames.call(outer) : [];
@@ -23,13 +25,13 @@ export function recordKey(element: Element): number | undefined {
 
 const firstFields = new WeakMap<Element, { key: number; value: string; isEdited: boolean }>();
 
-/** A row that says nothing outside its fields is known by the first. An edit keeps the record; a script's value ends it. */
+/** A row with no text outside its fields is identified by the first. Typing keeps the key; a script's value changes it. */
 function fieldKey(row: Element): number | undefined {
   const field = row.querySelector<HTMLInputElement>("input:is(:not([type]),[type=text],[type=email])");
-  if (!field || inside(row, "*").length > 100) return undefined;
-  const speaks = (text: Text): boolean => /[\p{L}\p{N}]/u.test(text.data) && !text.parentElement?.closest(CONTROLS);
-  if ([...textsIn(row)].some(speaks)) return undefined;
-  entangle();
+  if (!field || queryAll(row, "*").length > 100) return undefined;
+  const isRowText = (text: Text): boolean => /[\p{L}\p{N}]/u.test(text.data) && !text.parentElement?.closest(CONTROLS);
+  if ([...textNodesIn(row)].some(isRowText)) return undefined;
+  markUncacheable();
   const value = field.value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const known = firstFields.get(field) ?? { key: 0, value, isEdited: false };
   if (!firstFields.has(field)) {
@@ -41,14 +43,14 @@ function fieldKey(row: Element): number | undefined {
   return known.key;
 }
 
-/** Answers with a check that the element's row has not been given to another record since. */
-export function holdRecord(element: Element): () => boolean {
-  const row = lineage(element).find((outer) => matches(outer, ROWS));
+/** Returns a check that the element's row still shows the item that it shows now. */
+export function watchRow(element: Element): () => boolean {
+  const row = selfAndAncestors(element).find((outer) => matches(outer, ROWS));
   const words = (): string[] => {
-    const texts = row ? [...textsIn(row)].slice(0, 50) : [];
+    const texts = row ? [...textNodesIn(row)].slice(0, 50) : [];
     const others = texts.filter((text) => !element.contains(text));
     return others.flatMap((text) => text.data.match(/\p{Lu}\p{L}+/gu) ?? []);
   };
-  const [key, first] = [recordKey(element), words()[0]];
-  return () => recordKey(element) === key && (first === undefined || words().includes(first));
+  const [key, first] = [rowKey(element), words()[0]];
+  return () => rowKey(element) === key && (first === undefined || words().includes(first));
 }

@@ -1,11 +1,13 @@
-// Whether a person can see a piece of text. Text that they cannot is a way to slip instructions to a model.
-import { boxOf, childrenOf, entangle, lineage, matches } from "./dom.ts";
+// Whether a person can see an element or a piece of text. Hidden text is a way to inject instructions into a model.
+import { markUncacheable } from "./cacheability.ts";
+import { blend, type Colour, colourOf, contrast } from "./colour.ts";
+import { boxOf, matches } from "./dom.ts";
+import { childrenOf, selfAndAncestors } from "./tree.ts";
 
 type Bounds = { left: number; top: number; right: number; bottom: number };
-type Colour = [red: number, green: number, blue: number, alpha: number];
 
-/** What an element inherits from those around it. */
-export type Sight = {
+/** What an element inherits from its ancestors. */
+export type Visibility = {
   opacity: number;
   /** A clip leaves nothing of it. */
   clipped: boolean;
@@ -13,18 +15,18 @@ export type Sight = {
   bounds: Bounds;
   /** The same for what is placed absolutely, which only a positioned ancestor clips. */
   outerBounds: Bounds;
-  /** Undefined over a picture or a gradient. */
+  /** Undefined over an image or a gradient. */
   background: Colour | undefined;
 };
 
-const FAINTEST = 0.06;
+const MIN_OPACITY = 0.06;
 const SMALLEST_FONT_PX = 3;
 /** Below this a box that hides its overflow is a clip. A taller one may be scrolled by the page's own code. */
 const SMALLEST_SCROLLER_PX = 100;
 const FAR_AWAY_PX = 4000;
 const LOWEST_CONTRAST = 1.08;
 
-export function pageSight(): Sight {
+export function pageVisibility(): Visibility {
   const root = document.scrollingElement ?? document.documentElement;
   const rightToLeft = getComputedStyle(document.body ?? root).direction === "rtl";
   const left = -scrollX - (rightToLeft ? root.scrollWidth - root.clientWidth : 0);
@@ -36,23 +38,31 @@ export function pageSight(): Sight {
   return { opacity: 1, clipped: false, bounds, outerBounds: bounds, background };
 }
 
-export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sight, display = style.display): Sight {
-  const sight = { ...outer };
+export function visibilityIn(
+  element: Element,
+  style: CSSStyleDeclaration,
+  outer: Visibility,
+  display = style.display,
+): Visibility {
+  const visibility = { ...outer };
   const { position, opacity, backgroundColor } = style;
-  if (opacity !== "1" && !(Number(opacity) < FAINTEST && isAboutToShow(element, style)))
-    sight.opacity *= Number(opacity);
-  if (position === "fixed") sight.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  if (opacity !== "1" && !(Number(opacity) < MIN_OPACITY && isAboutToShow(element, style)))
+    visibility.opacity *= Number(opacity);
+  if (position === "fixed") visibility.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   if (position === "absolute") {
-    sight.bounds = outer.outerBounds;
-    sight.clipped ||= clipsAll(style.clip);
+    visibility.bounds = outer.outerBounds;
+    visibility.clipped ||= clipsAll(style.clip);
   }
-  if (position !== "static") sight.clipped ||= parseFloat(style.left) > innerWidth + FAR_AWAY_PX && !isWide(element);
-  if (style.maskImage !== "none") sight.clipped ||= plainColourOf(style.maskImage)?.[3] === 0;
+  if (position !== "static")
+    visibility.clipped ||= parseFloat(style.left) > innerWidth + FAR_AWAY_PX && !isWide(element);
+  if (style.maskImage !== "none") visibility.clipped ||= plainColourOf(style.maskImage)?.[3] === 0;
   if (style.clipPath !== "none")
-    sight.clipped ||= /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(style.clipPath);
+    visibility.clipped ||= /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(
+      style.clipPath,
+    );
   if (style.filter !== "none") {
     const blur = Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1] ?? 0);
-    sight.clipped ||= /opacity\(0\)/.test(style.filter) || blur > parseFloat(style.fontSize) / 2;
+    visibility.clipped ||= /opacity\(0\)/.test(style.filter) || blur > parseFloat(style.fontSize) / 2;
   }
   if (
     display !== "inline" &&
@@ -61,19 +71,23 @@ export function sightIn(element: Element, style: CSSStyleDeclaration, outer: Sig
     !matches(element, "html,body")
   ) {
     const box = boxOf(element);
-    sight.bounds = isOutside(box, sight.bounds) ? NOWHERE : boundsWithin(element, box, style);
+    visibility.bounds = isOutside(box, visibility.bounds) ? NOWHERE : boundsWithin(element, box, style);
   }
-  if (position !== "static") sight.outerBounds = sight.bounds;
-  if (backgroundColor !== "rgba(0, 0, 0, 0)") sight.background = blend(colourOf(backgroundColor), sight.background);
+  if (position !== "static") visibility.outerBounds = visibility.bounds;
+  if (backgroundColor !== "rgba(0, 0, 0, 0)")
+    visibility.background = blend(colourOf(backgroundColor), visibility.background);
   if (style.backgroundImage !== "none") {
     const paint = plainColourOf(style.backgroundImage);
-    sight.background = paint && blend(paint, sight.background);
+    visibility.background = paint && blend(paint, visibility.background);
   }
-  return sight;
+  return visibility;
 }
 
-export const sightOf = (element: Element): Sight =>
-  lineage(element).reduceRight((outer, own) => sightIn(own, getComputedStyle(own), outer), pageSight());
+export const visibilityOf = (element: Element): Visibility =>
+  selfAndAncestors(element).reduceRight(
+    (outer, own) => visibilityIn(own, getComputedStyle(own), outer),
+    pageVisibility(),
+  );
 
 /** The colour of a gradient that has only one. */
 function plainColourOf(image: string): Colour | undefined {
@@ -90,7 +104,7 @@ const isWide = (element: Element): boolean => (element.parentElement?.offsetWidt
 /** It is fading in, or waits below the fold to be revealed by a scroll. */
 function isAboutToShow(element: Element, style: CSSStyleDeclaration): boolean {
   if (Element.prototype.getAnimations.call(element).some((animation) => animation.playState === "running")) return true;
-  entangle();
+  markUncacheable();
   const fades = /all|opacity/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
   return fades && style.position !== "absolute" && style.position !== "fixed" && boxOf(element).top >= innerHeight;
 }
@@ -123,79 +137,88 @@ function isOutside(box: DOMRect, bounds: Bounds): boolean {
 }
 
 /** Whether no scrolling brings the element into view, as in a drawer that is shut. */
-export function isPutAway(element: Element, sight: Sight): boolean {
+export function isOffscreen(element: Element, visibility: Visibility): boolean {
   const box = boxOf(element);
-  return box.width > 1 && box.height > 1 && isOutside(box, sight.bounds);
+  return box.width > 1 && box.height > 1 && isOutside(box, visibility.bounds);
 }
 
 /** Whether anything of the element's own box can be seen. */
-export function showsBox(element: Element, sight: Sight): boolean {
+export function isBoxVisible(element: Element, visibility: Visibility): boolean {
   const box = boxOf(element);
   return (
-    !sight.clipped && sight.opacity >= FAINTEST && box.width > 1 && box.height > 1 && !isOutside(box, sight.bounds)
+    !visibility.clipped &&
+    visibility.opacity >= MIN_OPACITY &&
+    box.width > 1 &&
+    box.height > 1 &&
+    !isOutside(box, visibility.bounds)
   );
 }
 
-export function showsText(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
+export function isTextVisible(
+  text: Text,
+  parent: Element,
+  style: CSSStyleDeclaration,
+  visibility: Visibility,
+): boolean {
   const [size, spacing] = [parseFloat(style.fontSize), style.letterSpacing];
-  if (sight.clipped || sight.opacity < FAINTEST || size < SMALLEST_FONT_PX) return false;
+  if (visibility.clipped || visibility.opacity < MIN_OPACITY || size < SMALLEST_FONT_PX) return false;
   const isSquashed = spacing !== "normal" && parseFloat(spacing) <= -size / 2;
   if (isSquashed || style.getPropertyValue("-webkit-text-security") !== "none") return false;
   let box = boxOf(parent);
   // The parent's box is cheap, and settles it unless it looks wrong. Text can overflow it, or be indented out of it.
-  const isLost = (): boolean => box.width < 1 || box.height < 2 || isOutside(box, sight.bounds);
-  if (isLost() || style.textIndent !== "0px") {
+  const isOutOfView = (): boolean => box.width < 1 || box.height < 2 || isOutside(box, visibility.bounds);
+  if (isOutOfView() || style.textIndent !== "0px") {
     const range = new Range();
     range.selectNode(text);
     box = range.getBoundingClientRect();
     // A frame that has not been laid out yet has no boxes at all.
-    if (isLost() && innerWidth > 0) return false;
+    if (isOutOfView() && innerWidth > 0) return false;
   }
-  const isDrawn = parent instanceof SVGElement;
-  if (isDrawn && (style.stroke !== "none" || style.fill.startsWith("url"))) return true;
-  if (isDrawn && (style.fill === "none" || Number(style.fillOpacity) < FAINTEST)) return false;
-  const colour = colourOf(isDrawn ? style.fill : style.webkitTextFillColor);
-  const isClear = colour[3] * sight.opacity < FAINTEST;
-  const background = sight.background;
-  if (!isClear && (!background || contrast(blend(colour, background) ?? colour, background) >= LOWEST_CONTRAST))
+  const isSvg = parent instanceof SVGElement;
+  if (isSvg && (style.stroke !== "none" || style.fill.startsWith("url"))) return true;
+  if (isSvg && (style.fill === "none" || Number(style.fillOpacity) < MIN_OPACITY)) return false;
+  const colour = colourOf(isSvg ? style.fill : style.webkitTextFillColor);
+  const isTransparent = colour[3] * visibility.opacity < MIN_OPACITY;
+  const background = visibility.background;
+  if (!isTransparent && (!background || contrast(blend(colour, background) ?? colour, background) >= LOWEST_CONTRAST))
     return true;
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0 || style.mixBlendMode !== "normal")
     return true;
-  if (isClear)
-    return lineage(parent)
+  if (isTransparent)
+    return selfAndAncestors(parent)
       .slice(0, 4)
       .some((element) => getComputedStyle(element).backgroundClip === "text");
-  entangle();
+  markUncacheable();
   return hasBackdrop(parent, box, colour);
 }
 
-/** Whether something that is not an ancestor's background lies behind the text: a picture, or a box placed there. */
+/** Whether something that is not an ancestor's background lies behind the text: an image, or a box placed there. */
 function hasBackdrop(parent: Element, box: DOMRect, colour: Colour): boolean {
   const paints = (style: CSSStyleDeclaration): boolean => {
     const paint = colourOf(style.backgroundColor);
     return style.backgroundImage !== "none" || (paint[3] > 0.2 && contrast(paint, colour) >= LOWEST_CONTRAST);
   };
   const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-  const line = lineage(parent);
+  const ancestors = selfAndAncestors(parent);
   const liesBehind = (node: Node, depth: number): boolean => {
-    if (!(node instanceof Element) || line.includes(node)) return false;
+    if (!(node instanceof Element) || ancestors.includes(node)) return false;
     const { left, right, top, bottom, height } = boxOf(node);
-    const isThere = left <= x && x <= right && top <= y && y <= bottom;
+    const isAtPoint = left <= x && x <= right && top <= y && y <= bottom;
     if (
-      isThere &&
+      isAtPoint &&
       (matches(node, "img,video,canvas,svg,picture,iframe,rect,circle,ellipse,path,polygon,image,use") ||
         paints(getComputedStyle(node)))
     )
       return true;
     return (
-      (isThere || height === 0) &&
+      (isAtPoint || height === 0) &&
       depth < 4 &&
       childrenOf(node)
         .slice(0, 20)
         .some((child) => liesBehind(child, depth + 1))
     );
   };
-  for (const element of line) {
+  for (const element of ancestors) {
     const pseudos = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
     if (pseudos.some((pseudo) => pseudo.content !== "none" && pseudo.position !== "static" && paints(pseudo)))
       return true;
@@ -208,41 +231,4 @@ function hasBackdrop(parent: Element, box: DOMRect, colour: Colour): boolean {
     if (colourOf(getComputedStyle(element).backgroundColor)[3] === 1) return false;
   }
   return false;
-}
-
-const colours = new Map<string, Colour>();
-let palette: OffscreenCanvasRenderingContext2D | null | undefined;
-
-/** A canvas converts from every colour space that CSS has. */
-function colourOf(css: string): Colour {
-  let colour = colours.get(css);
-  if (colour) return colour;
-  let channels = css.startsWith("rgb") ? css.match(/[\d.]+/g)?.map(Number) : undefined;
-  if (!channels) {
-    palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    if (palette) palette.fillStyle = css;
-    palette?.clearRect(0, 0, 1, 1);
-    palette?.fillRect(0, 0, 1, 1);
-    channels = [...(palette?.getImageData(0, 0, 1, 1).data ?? [])].map((value, at) => (at === 3 ? value / 255 : value));
-  }
-  const [red = 0, green = 0, blue = 0, alpha = 1] = channels;
-  colour = [red, green, blue, alpha];
-  if (colours.size > 5000) colours.clear();
-  colours.set(css, colour);
-  return colour;
-}
-
-function blend(top: Colour, below: Colour | undefined): Colour | undefined {
-  const alpha = top[3];
-  if (alpha === 1) return top;
-  const mix = (at: 0 | 1 | 2): number => top[at] * alpha + (below?.[at] ?? 0) * (1 - alpha);
-  return below && [mix(0), mix(1), mix(2), 1];
-}
-
-/** WCAG's contrast ratio, but colours of equal brightness and different hue count as distinct too. */
-function contrast(one: Colour, other: Colour): number {
-  if (Math.abs(one[0] - other[0]) + Math.abs(one[1] - other[1]) + Math.abs(one[2] - other[2]) > 90) return Infinity;
-  const light = ([red, green, blue]: Colour): number =>
-    0.2126 * (red / 255) ** 2.2 + 0.7152 * (green / 255) ** 2.2 + 0.0722 * (blue / 255) ** 2.2 + 0.05;
-  return Math.max(light(one) / light(other), light(other) / light(one));
 }

@@ -1,10 +1,10 @@
-// Covers private things in the page itself while it is pictured, so that a cover moves with what it hides.
+// Covers private things in the page itself during a screenshot, so that a cover moves with what it hides.
 // Animations and highlights change no attribute and add no node.
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
-import { isRendered, roots, textsIn } from "../dom/dom.ts";
 import { nodeOf } from "../dom/nodes.ts";
-import { fieldValue } from "../read/controls.ts";
-import { nextFrame } from "../settle/idle.ts";
+import { nextFrame } from "../dom/scheduling.ts";
+import { isRendered, roots, textNodesIn } from "../dom/tree.ts";
+import { fieldValue } from "../dom/values.ts";
 import { isProtected } from "./protected-fields.ts";
 
 const NAME = "tabrein-cover";
@@ -16,10 +16,10 @@ const TYPED_INTO =
 const UNSEEN_CHARACTERS = /[\s\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff]/;
 
 let undo: (() => void)[] = [];
-let pictures = 0;
+let screenshots = 0;
 
 export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["params"]): Promise<number> {
-  pictures++;
+  screenshots++;
   const trees = [...roots()];
   const isPrivate = (field: Element): boolean => {
     if (isProtected(field)) return Boolean((field as HTMLInputElement).value);
@@ -54,19 +54,19 @@ export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["
 /** Finds each passage, however it is split over elements and spaced. */
 function rangesOf(passages: string[]): Range[] {
   const places: [Text, number][] = [];
-  let squeezed = "";
-  for (const node of textsIn(document.documentElement)) {
+  let joined = "";
+  for (const node of textNodesIn(document.documentElement)) {
     if (node.parentElement && !isRendered(node.parentElement)) continue;
     for (let at = 0; at < node.length; at++) {
       const character = node.data.charAt(at);
       if (UNSEEN_CHARACTERS.test(character)) continue;
-      squeezed += character;
+      joined += character;
       places.push([node, at]);
     }
   }
   const ranges: Range[] = [];
   for (const passage of passages.map((text) => text.replace(/\s/g, "")).filter(Boolean)) {
-    for (let from = squeezed.indexOf(passage); from >= 0; from = squeezed.indexOf(passage, from + passage.length)) {
+    for (let from = joined.indexOf(passage); from >= 0; from = joined.indexOf(passage, from + passage.length)) {
       // A range for each node, since one range cannot cross into a shadow tree.
       for (const [node, offsets] of Map.groupBy(places.slice(from, from + passage.length), ([text]) => text)) {
         const range = new Range();
@@ -90,13 +90,13 @@ function highlight(ranges: Range[], trees: (Document | ShadowRoot)[]): void {
   });
 }
 
-/** Two agents may picture a page at once: the covers stay until the last is done. */
+/** Two agents may capture a page at once: the covers stay until the last is done. */
 export function uncover(): void {
-  if (--pictures <= 0) clear();
+  if (--screenshots <= 0) clear();
 }
 
 function clear(): void {
   for (const step of undo) step();
   undo = [];
-  pictures = 0;
+  screenshots = 0;
 }

@@ -1,12 +1,13 @@
-// Finds a modal that does not say that it is one, by the veil that it draws over the page.
-import { boxOf, elementAt, isRendered, lineage, matches } from "../dom/dom.ts";
-import { screenBox } from "../dom/geometry.ts";
+// Finds a modal that has no role or attribute to say so, by the backdrop that it draws over the page.
+import { boxOf, matches } from "../dom/dom.ts";
+import { viewportBox } from "../dom/geometry.ts";
 import { firstControlIn } from "../dom/roles.ts";
+import { elementAt, isRendered, selfAndAncestors } from "../dom/tree.ts";
 
 const DIALOGS = "dialog[open],[role=dialog],[role=alertdialog]";
 
-function isVeil(element: Element): boolean {
-  const [style, box, screen] = [getComputedStyle(element), boxOf(element), screenBox()];
+function isBackdrop(element: Element): boolean {
+  const [style, box, screen] = [getComputedStyle(element), boxOf(element), viewportBox()];
   const dims = /(^rgba\(.*,|\/) 0\.\d+\)$/.test(style.backgroundColor) || style.backdropFilter !== "none";
   const fades = Number(style.opacity) > 0 && Number(style.opacity) < 1;
   return (
@@ -14,24 +15,24 @@ function isVeil(element: Element): boolean {
   );
 }
 
-export function veiledModal(): Element | undefined {
-  const { width, height } = screenBox();
+export function undeclaredModal(): Element | undefined {
+  const { width, height } = viewportBox();
   const hits = [elementAt(2, 2), elementAt(width - 3, height - 3)];
-  const veil = hits.flatMap((hit) => (hit ? lineage(hit) : [])).find(isVeil);
-  if (!veil || [...document.querySelectorAll(":modal,[aria-modal=true]")].some(isRendered)) return undefined;
+  const backdrop = hits.flatMap((hit) => (hit ? selfAndAncestors(hit) : [])).find(isBackdrop);
+  if (!backdrop || [...document.querySelectorAll(":modal,[aria-modal=true]")].some(isRendered)) return undefined;
   const isAbove = (panel: Element): boolean => {
     const box = boxOf(panel);
     const hit = elementAt(box.x + box.width / 2, Math.min(box.y + box.height / 2, height - 3));
-    return hit !== null && lineage(hit).includes(panel) && firstControlIn(panel) !== undefined;
+    return hit !== null && selfAndAncestors(hit).includes(panel) && firstControlIn(panel) !== undefined;
   };
-  const around = lineage(veil);
+  const around = selfAndAncestors(backdrop);
   const centre = elementAt(width / 2, height / 2);
-  const atCentre = centre && lineage(centre).findLast((outer) => !around.includes(outer));
+  const atCentre = centre && selfAndAncestors(centre).findLast((outer) => !around.includes(outer));
   const panels = [
     ...[...document.querySelectorAll(DIALOGS)].reverse(),
-    veil,
-    veil.nextElementSibling,
-    veil.previousElementSibling,
+    backdrop,
+    backdrop.nextElementSibling,
+    backdrop.previousElementSibling,
     atCentre,
   ];
   return panels.find((panel) => panel && !matches(panel, "html,body") && isAbove(panel)) ?? undefined;

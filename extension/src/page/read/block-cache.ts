@@ -1,15 +1,16 @@
-// Remembers the small blocks of a large page, so that a walk can pass over those that have not changed.
+// Caches the small blocks of a large page, so that an incremental walk can skip those that have not changed.
 //
-// A block is walked again if the tree changed in it, if an attribute changed on it or above it, if the pointer, the
-// focus or an animation is or was in it, or if it looks different: styles change with no trace in the tree. A block
-// that depends on anything else is never remembered (see `entangle`). What holds the blocks is always walked.
-import { boxOf, inside, knownRoots, matches, parentOf } from "../dom/dom.ts";
+// A block is walked again if the DOM changed in it, if an attribute changed on it or above it, if the pointer, the
+// focus or an animation is or was in it, or if its layout fingerprint differs: styles can change with no mutation. A
+// block that depends on anything else is never cached (see `markUncacheable`). The blocks' ancestors are always walked.
+import { boxOf, matches, queryAll } from "../dom/dom.ts";
 import { labelsOf } from "../dom/labels.ts";
-import type { Sight } from "../dom/visibility.ts";
+import { knownRoots, parentOf } from "../dom/tree.ts";
+import type { Visibility } from "../dom/visibility.ts";
 
 /** A smaller page is walked whole in a few milliseconds. */
 export const LARGE_PAGE_NODES = 1500;
-export const MAX_PART_NODES = 500;
+export const MAX_BLOCK_NODES = 500;
 /** Past this many changes, following them costs more than a walk. */
 const MAX_CHANGES = 2000;
 /** A page that agents have left is not watched for ever. */
@@ -17,137 +18,137 @@ const EXPIRY_MS = 120_000;
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 const { checkVisibility } = Element.prototype;
 
-/** A block as a walk left it. */
-export type Part<Trace> = {
+/** A block as the last walk saw it. */
+export type CachedBlock<Trace> = {
   element: Element;
   /** All that can be scrolled into view around it. */
-  bounds: Sight["bounds"];
-  /** What clips its content, or is placed out of the flow. */
-  shaped: Element[];
-  /** The walker's own notes. */
+  bounds: Visibility["bounds"];
+  /** The elements in it that clip their content or are positioned. */
+  clipping: Element[];
+  /** The walker's own data. */
   trace: Trace;
-  members?: Element[];
-  ticks?: HTMLInputElement[];
-  look?: number;
+  elements?: Element[];
+  inputs?: HTMLInputElement[];
+  fingerprint?: number;
 };
 
-export class Parts<Trace> {
-  private known = new Map<Element, Part<Trace>>();
-  /** Something in these has changed. */
+export class BlockCache<Trace> {
+  private blocks = new Map<Element, CachedBlock<Trace>>();
+  /** Something in each of these subtrees has changed. */
   private changed = new Set<Node>();
-  /** Anything in these may have. */
+  /** Anything in these subtrees may have changed. */
   private restyled = new Set<Node>();
-  private ticked = new Set<Element>();
-  /** What this walk has found to have the pointer or the focus, or to move. */
-  private restless: Restless | undefined;
+  private checked = new Set<Element>();
+  /** The hovered, focused and animated elements, found once for each walk. */
+  private active: ActiveElements | undefined;
   private changes = 0;
-  private setting: unknown[] = [];
+  private conditions: unknown[] = [];
   private expiry: ReturnType<typeof setTimeout> | undefined;
-  private readonly observer = new MutationObserver((records) => this.note(records));
+  private readonly observer = new MutationObserver((records) => this.invalidate(records));
 
-  /** Before a walk. Nothing is reused if anything in `setting` differs from the last walk's. */
-  begin(setting: unknown[]): void {
-    this.note(this.observer.takeRecords());
-    if (setting.some((value, at) => value !== this.setting[at])) this.forget();
-    this.setting = setting;
-    this.noteTicks();
-    this.restless = undefined;
-    if (this.known.size > 0) this.noteRestless();
+  /** Before a walk. Nothing is reused if anything in `conditions` differs from the last walk's. */
+  begin(conditions: unknown[]): void {
+    this.invalidate(this.observer.takeRecords());
+    if (conditions.some((value, at) => value !== this.conditions[at])) this.clear();
+    this.conditions = conditions;
+    this.invalidateToggled();
+    this.active = undefined;
+    if (this.blocks.size > 0) this.invalidateActive();
   }
 
   isRestyled(element: Element): boolean {
     return this.restyled.has(element);
   }
 
-  /** The element's part, if nothing in the tree has changed it. */
-  untouched(element: Element): Part<Trace> | undefined {
-    const part = this.known.get(element);
-    return part && !this.changed.has(element) ? part : undefined;
+  /** The element's cached block, if no mutation has affected it. */
+  unchanged(element: Element): CachedBlock<Trace> | undefined {
+    const block = this.blocks.get(element);
+    return block && !this.changed.has(element) ? block : undefined;
   }
 
-  /** After a walk, with the parts that it reused or made. */
-  keep(parts: Part<Trace>[]): void {
-    this.forget();
-    if (parts.length === 0) return;
-    for (const part of parts) this.known.set(part.element, part);
+  /** After a walk, with the blocks that it reused or made. */
+  keep(blocks: CachedBlock<Trace>[]): void {
+    this.clear();
+    if (blocks.length === 0) return;
+    for (const block of blocks) this.blocks.set(block.element, block);
     for (const root of knownRoots())
       this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-    this.noteRestless();
-    this.expiry = setTimeout(() => this.forget(), EXPIRY_MS);
+    this.invalidateActive();
+    this.expiry = setTimeout(() => this.clear(), EXPIRY_MS);
   }
 
-  /** After `keep`. A part whose look is not noted never looks the same. */
-  noteLooks(): void {
-    for (const part of this.known.values()) part.look ??= lookOf(part, part.bounds);
+  /** After `keep`. A block that has no fingerprint yet is never reused. */
+  takeFingerprints(): void {
+    for (const block of this.blocks.values()) block.fingerprint ??= fingerprintOf(block, block.bounds);
   }
 
-  forget(): void {
+  clear(): void {
     clearTimeout(this.expiry);
     this.observer.disconnect();
-    for (const collection of [this.known, this.changed, this.restyled]) collection.clear();
+    for (const collection of [this.blocks, this.changed, this.restyled]) collection.clear();
     this.changes = 0;
   }
 
-  private note(records: MutationRecord[]): void {
+  private invalidate(records: MutationRecord[]): void {
     this.changes += records.length;
     if (this.changes > MAX_CHANGES || records.some(changesStyleSheet)) {
-      this.forget();
+      this.clear();
       return;
     }
     for (const { type, target, addedNodes, previousSibling, nextSibling } of records) {
-      this.touch(target);
-      if (type === "attributes") this.restyle(target);
+      this.markChanged(target);
+      if (type === "attributes") this.markRestyled(target);
       // An element that comes back may have changed while nothing watched it.
-      for (const added of addedNodes) this.restyle(added);
+      for (const added of addedNodes) this.markRestyled(added);
       // Selectors such as `:last-child` and `a + b` go by the neighbours.
       const before = previousSibling instanceof Element ? previousSibling : elementBefore(previousSibling);
       const after = type === "attributes" ? target.nextSibling : nextSibling;
       for (const neighbour of [before, after instanceof Element ? after : elementAfter(after)])
-        if (neighbour) this.touch(neighbour);
+        if (neighbour) this.markChanged(neighbour);
     }
   }
 
-  private noteRestless(): void {
-    this.restless ??= findRestless();
-    for (const element of this.restless.attended) this.touch(element);
-    for (const element of this.restless.moving) this.restyle(element);
+  private invalidateActive(): void {
+    this.active ??= findActive();
+    for (const element of this.active.hoveredOrFocused) this.markChanged(element);
+    for (const element of this.active.animated) this.markRestyled(element);
   }
 
-  /** A tick box switches what follows it on many a page that has no script for that. */
-  private noteTicks(): void {
+  /** Many pages use `:checked` to show or hide the siblings after a checkbox, with no mutation. */
+  private invalidateToggled(): void {
     const now = new Set(document.querySelectorAll("input:checked"));
-    for (const box of this.known.size > 0 ? [...now, ...this.ticked] : []) {
-      if (now.has(box) === this.ticked.has(box)) continue;
-      for (let next: Element | null = box; next; next = elementAfter(next)) this.restyle(next);
+    for (const box of this.blocks.size > 0 ? [...now, ...this.checked] : []) {
+      if (now.has(box) === this.checked.has(box)) continue;
+      for (let next: Element | null = box; next; next = elementAfter(next)) this.markRestyled(next);
     }
-    this.ticked = now;
+    this.checked = now;
   }
 
-  private restyle(node: Node): void {
-    this.touch(node);
+  private markRestyled(node: Node): void {
+    this.markChanged(node);
     this.restyled.add(node);
   }
 
-  private touch(node: Node): void {
+  private markChanged(node: Node): void {
     let outer: Node | null = node instanceof ShadowRoot ? node.host : node;
     for (; outer && !this.changed.has(outer); outer = parentOf(outer)) this.changed.add(outer);
   }
 }
 
-type Restless = { attended: Element[]; moving: Element[] };
+type ActiveElements = { hoveredOrFocused: Element[]; animated: Element[] };
 
-function findRestless(): Restless {
+function findActive(): ActiveElements {
   const roots = knownRoots();
-  const movedBy = ({ effect, playState }: Animation): Element | Element[] =>
+  const animatedBy = ({ effect, playState }: Animation): Element | Element[] =>
     (playState === "running" && effect instanceof KeyframeEffect && effect.target) || [];
   // In quirks mode, `:hover` alone matches only links.
-  const attendedIn = (root: Document | ShadowRoot): Element[] => [
+  const hoveredOrFocusedIn = (root: Document | ShadowRoot): Element[] => [
     ...(root.activeElement ? [root.activeElement] : []),
     ...root.querySelectorAll(":hover:not(:root)"),
   ];
   return {
-    attended: roots.flatMap(attendedIn),
-    moving: roots.flatMap((root) => root.getAnimations()).flatMap(movedBy),
+    hoveredOrFocused: roots.flatMap(hoveredOrFocusedIn),
+    animated: roots.flatMap((root) => root.getAnimations()).flatMap(animatedBy),
   };
 }
 
@@ -171,27 +172,27 @@ function changesStyleSheet({ target, addedNodes, removedNodes }: MutationRecord)
   return [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
 }
 
-/** Whether the part has its old size, shows and ticks the same elements, and can still be seen whole. */
-export function looksTheSame<Trace>(part: Part<Trace>, bounds: Sight["bounds"]): boolean {
-  return part.look === lookOf(part, bounds);
+/** Whether the block has the same size and the same visible and checked elements, and is still not clipped. */
+export function hasSameFingerprint<Trace>(block: CachedBlock<Trace>, bounds: Visibility["bounds"]): boolean {
+  return block.fingerprint === fingerprintOf(block, bounds);
 }
 
-/** A hash. It is NaN, which equals nothing, for a part that something around it cuts off. */
-function lookOf<Trace>(part: Part<Trace>, bounds: Sight["bounds"]): number {
-  const { left, top, right, bottom } = boxOf(part.element);
+/** A hash. It is NaN, which equals nothing, for a block that an ancestor clips. */
+function fingerprintOf<Trace>(block: CachedBlock<Trace>, bounds: Visibility["bounds"]): number {
+  const { left, top, right, bottom } = boxOf(block.element);
   if (left < bounds.left - 1 || top < bounds.top - 1 || right > bounds.right + 1 || bottom > bounds.bottom + 1)
     return Number.NaN;
   let hash = mix(mix(0, bottom - top), right - left < 2 ? 1 : 0);
-  part.members ??= [part.element, ...inside(part.element, "*")];
-  part.ticks ??= part.members.filter((member) => member instanceof HTMLInputElement);
-  for (const member of part.members) hash = mix(hash, checkVisibility.call(member, VISIBLE) ? 1 : 0);
-  for (const tick of part.ticks) {
-    const states = [tick.checked, tick.indeterminate, matches(tick, ":user-invalid"), labelsOf(tick).length];
+  block.elements ??= [block.element, ...queryAll(block.element, "*")];
+  block.inputs ??= block.elements.filter((element) => element instanceof HTMLInputElement);
+  for (const element of block.elements) hash = mix(hash, checkVisibility.call(element, VISIBLE) ? 1 : 0);
+  for (const input of block.inputs) {
+    const states = [input.checked, input.indeterminate, matches(input, ":user-invalid"), labelsOf(input).length];
     hash = states.map(Number).reduce(mix, hash);
   }
-  for (const shaped of part.shaped) {
-    const box = boxOf(shaped);
-    hash = [box.left - left, box.top - top, box.width, box.height, shaped.scrollHeight].reduce(mix, hash);
+  for (const clipping of block.clipping) {
+    const box = boxOf(clipping);
+    hash = [box.left - left, box.top - top, box.width, box.height, clipping.scrollHeight].reduce(mix, hash);
   }
   return hash;
 }

@@ -1,6 +1,7 @@
 // What kind of block an element is, and its markup.
 import type { Block, BlockKind, Markup } from "../../shared/protocol.gen.ts";
-import { attr, boxOf, entangle, holds, matches, tagOf, tidy } from "../dom/dom.ts";
+import { markUncacheable } from "../dom/cacheability.ts";
+import { attr, boxOf, hasDescendant, matches, normalizeText, tagOf } from "../dom/dom.ts";
 import { accessibleName } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
 import { hrefOf } from "../dom/roles.ts";
@@ -32,7 +33,7 @@ const BY_ROLE = kinds({
   plain: "presentation none menu menubar tablist listbox tree group",
 });
 
-/** A row that holds any of these lays out a page; it is not a record that fits on a line. */
+/** A row that holds any of these lays out a page; it is not a data row that fits on a line. */
 const LAYOUT_CONTENT = "table,h1,h2,iframe,pre,fieldset,main,article";
 
 /** Undefined for an inline element. */
@@ -41,12 +42,12 @@ export function blockOf(
   style: CSSStyleDeclaration,
   { tag, role, display, clips }: { tag: string; role: string; display: string; clips: boolean },
   isSeen: () => boolean,
-  isVeiled: boolean,
+  isUndeclaredModal: boolean,
 ): Block | undefined {
   let kind = BY_ROLE.get(role) ?? BY_TAG.get(tag);
   const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
   if (isInline && (kind === undefined || kind === "plain" || kind === "code")) return undefined;
-  if (kind === "row" && (holds(element, LAYOUT_CONTENT) || matches(element, "table[role=presentation] tr")))
+  if (kind === "row" && (hasDescendant(element, LAYOUT_CONTENT) || matches(element, "table[role=presentation] tr")))
     kind = "plain";
   if ((tag === "header" || tag === "footer") && !matches(element, ":is(main,article,section) *")) kind = "aside";
   const block: Block = {
@@ -55,8 +56,8 @@ export function blockOf(
   };
   if (kind === "heading") block.number = Math.trunc(Number(attr(element, "aria-level") ?? tag[1])) % 10 || 2;
   const isDialog = tag === "dialog" || role === "dialog" || role === "alertdialog";
-  if (isVeiled || isDialog) entangle();
-  if ((isVeiled || (isDialog && isModal(element))) && isSeen()) {
+  if (isUndeclaredModal || isDialog) markUncacheable();
+  if ((isUndeclaredModal || (isDialog && isModal(element))) && isSeen()) {
     return { ...block, kind: "modal", name: accessibleName(element, "dialog") };
   }
   return block;
@@ -84,11 +85,11 @@ export function markupOf(element: Element): Markup {
   const attributes: [string, string][] = [];
   for (const name of HARMLESS_ATTRIBUTES) {
     const value = attr(element, name);
-    if (value) attributes.push([name, tidy(value)]);
+    if (value) attributes.push([name, normalizeText(value)]);
   }
   const href = hrefOf(element);
   if (href) attributes.push(["href", href]);
   if (element instanceof HTMLImageElement && element.src)
     attributes.push(["src", element.src.slice(0, 4000).toWellFormed()]);
-  return { tag: tidy(tagOf(element)), attributes };
+  return { tag: normalizeText(tagOf(element)), attributes };
 }

@@ -1,28 +1,19 @@
 // A control's name, value and states, for the page model.
 import type { Control } from "../../shared/protocol.gen.ts";
-import { holdsInnerButton } from "../dom/clickable.ts";
-import { attr, entangle, matches, tidy } from "../dom/dom.ts";
-import { editorText } from "../dom/editor-text.ts";
-import { accessibleName, drawnText, guessName, omitting } from "../dom/names.ts";
+import { markUncacheable } from "../dom/cacheability.ts";
+import { hasInnerButton } from "../dom/clickable.ts";
+import { attr, matches, normalizeText } from "../dom/dom.ts";
+import { accessibleName, guessName, visibleText, withoutTexts } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
-import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "../dom/roles.ts";
-import { recordKey } from "../dom/row-identity.ts";
-import type { Sight } from "../dom/visibility.ts";
+import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, NAMED_BY_CONTENT } from "../dom/roles.ts";
+import { rowKey } from "../dom/row-identity.ts";
+import { FORMATS, fieldValue } from "../dom/values.ts";
+import type { Visibility } from "../dom/visibility.ts";
 import { isProtected } from "../privacy/protected-fields.ts";
 
 const MAX_NAME_CHARS = 150;
 const LISTED_OPTIONS = 12;
 const MAX_OPTIONS = 5000;
-const VALUELESS_INPUTS = ["checkbox", "radio", "button", "submit", "reset", "image"];
-/** Inputs whose role does not say in what form they take a value. */
-export const FORMATS: Record<string, string> = {
-  date: "2030-01-31",
-  time: "14:30",
-  "datetime-local": "2030-01-31T14:30",
-  month: "2030-01",
-  week: "2030-W05",
-  color: "#ff8800",
-};
 
 const MAY_HAVE_STATE = `:not(a,button),:disabled,:user-invalid,[draggable],[inert],[inert] *,[aria-disabled] *,[role],${"checked pressed expanded selected current required readonly invalid disabled"
   .split(" ")
@@ -31,32 +22,32 @@ const MAY_HAVE_STATE = `:not(a,button),:disabled,:user-invalid,[draggable],[iner
 /** Tells the host that the control's content follows it in the stream. */
 export const WITH_CONTENT = "with-content";
 
-/** With `sight`, a value holds only what a person can see. `slipped` is left out of the name. */
+/** With `visibility`, a value holds only what a person can see. `hiddenTexts` is left out of the name. */
 export function controlOf(
   element: Element,
   role: string,
   allOptions: boolean,
-  sight?: Sight,
-  slipped?: Set<Text>,
+  visibility?: Visibility,
+  hiddenTexts?: Set<Text>,
 ): Control {
   const control: Control = {
     node: nodeOf(element),
     role,
-    name: omitting(slipped, () => accessibleName(element, role) || guessName(element, role)),
+    name: withoutTexts(hiddenTexts, () => accessibleName(element, role) || guessName(element, role)),
   };
   const states = statesOf(element);
   // What a field holds changes with no trace in the tree.
-  if (!NAMED_BY_CONTENT.has(role)) entangle();
-  const key = recordKey(element);
+  if (!NAMED_BY_CONTENT.has(role)) markUncacheable();
+  const key = rowKey(element);
   if (key !== undefined) control.key = key;
-  // A single sign is an icon, which its tooltip names better.
+  // A single symbol is an icon, which its tooltip names better.
   const tooltip = role === "clickable" && /^[^\p{L}\p{N}]\ufe0f?$/u.test(control.name) && attr(element, "title");
-  if (tooltip) [control.text, control.name] = [control.name, tidy(tooltip)];
+  if (tooltip) [control.text, control.name] = [control.name, normalizeText(tooltip)];
   if (role.endsWith("group") || (role === "listbox" && !(element instanceof HTMLSelectElement))) {
     states.push(WITH_CONTENT);
   } else if (NAMED_BY_CONTENT.has(role)) {
-    const drawn = omitting(slipped, () => drawnText(element));
-    const holdsControl = firstControlIn(element) || (role === "clickable" && holdsInnerButton(element));
+    const drawn = withoutTexts(hiddenTexts, () => visibleText(element));
+    const holdsControl = firstControlIn(element) || (role === "clickable" && hasInnerButton(element));
     if (drawn.length > MAX_NAME_CHARS || holdsControl || matches(element, "tr,[role=row]")) {
       states.push(WITH_CONTENT);
     } else if (/[\p{L}\p{N}]/u.test(drawn) && !control.name.toLowerCase().includes(drawn.toLowerCase())) {
@@ -70,7 +61,7 @@ export function controlOf(
     if ((element as HTMLInputElement).value) states.push("filled");
     if (control.role !== "password") states.push("protected");
   } else {
-    const value = fieldValue(element, sight);
+    const value = fieldValue(element, visibility);
     if (value) control.value = value;
     if (element instanceof HTMLSelectElement) listOptions(element, control, allOptions ? MAX_OPTIONS : LISTED_OPTIONS);
   }
@@ -80,21 +71,8 @@ export function controlOf(
 
 function listOptions(select: HTMLSelectElement, control: Control, limit: number): void {
   const options = [...select.options].filter((option) => !option.hidden && option.style.display !== "none");
-  control.options = options.slice(0, limit).map((option) => tidy(option.label));
+  control.options = options.slice(0, limit).map((option) => normalizeText(option.label));
   if (options.length > limit) control.more_options = options.length - limit;
-}
-
-/** Never call this for a protected field. */
-export function fieldValue(element: Element, sight?: Sight): string {
-  if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => tidy(option.label)).join("|");
-  if (element instanceof HTMLInputElement) {
-    if (element.type === "file") return tidy([...(element.files ?? [])].map((file) => file.name).join("|"));
-    return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();
-  }
-  if (element instanceof HTMLTextAreaElement) return element.value.toWellFormed();
-  if (isEditor(element) || ariaRole(element) === "textbox") return editorText(element, sight);
-  return tidy(attr(element, "aria-valuenow") ?? drawnText(element));
 }
 
 function statesOf(element: Element): string[] {

@@ -1,7 +1,9 @@
+// Finds elements by CSS selector.
 import type { ScriptCommands, Selected } from "../../shared/protocol.gen.ts";
-import { attr, isRendered, roots } from "../dom/dom.ts";
+import { attr } from "../dom/dom.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { nodeOf } from "../dom/nodes.ts";
+import { isRendered, roots } from "../dom/tree.ts";
 
 const MAX_MATCHES = 1000;
 const LOOKS_LIKE_URL = /^\s*([a-z][\w+.-]*:\/\/|\.{0,2}\/\S|\S*\?\S+=)/i;

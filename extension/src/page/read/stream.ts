@@ -1,3 +1,4 @@
+// The page model's items, in the packed form that is sent to the host.
 import type { Block, BlockKind, Item, Packed } from "../../shared/protocol.gen.ts";
 
 // The numbers that stand for the commonest items, as the protocol crate's `packed.rs` reads them.
@@ -17,13 +18,13 @@ export function nodeOpenedBy(item: Packed | undefined): number | undefined {
 }
 
 /** `count` items that begin `at` here, and began at `from` in the earlier walk. */
-export type Repeat = { at: number; from: number; count: number };
+export type ReusedRun = { at: number; from: number; count: number };
 
 /** Builds the page model's items. Neighbouring text is joined, and a block that holds nothing is never sent. */
 export class Stream {
   readonly items: Packed[] = [];
   /** In order, the runs of `items` that were taken from the earlier walk's. */
-  readonly repeats: Repeat[] = [];
+  readonly reusedRuns: ReusedRun[] = [];
   characters = 0;
   private unsent: Block[] = [];
   private text = "";
@@ -42,13 +43,13 @@ export class Stream {
     this.items.push(item);
   }
 
-  /** Adds a whole block of an earlier walk's items, and answers with where it begins now. */
-  repeat(earlier: Packed[], from: number, count: number): number {
+  /** Adds a whole block of an earlier walk's items, and returns its new index. */
+  reuse(earlier: Packed[], from: number, count: number): number {
     this.flush();
     this.sendBlocks();
-    const [at, run] = [this.items.length, this.repeats.at(-1)];
+    const [at, run] = [this.items.length, this.reusedRuns.at(-1)];
     if (run && run.at + run.count === at && run.from + run.count === from) run.count += count;
-    else this.repeats.push({ at, from, count });
+    else this.reusedRuns.push({ at, from, count });
     for (let next = from; next < from + count; next++) this.items.push(earlier[next] as Packed);
     return at;
   }
@@ -71,7 +72,7 @@ export class Stream {
     else if (this.unsent.length === 0) this.breakLine();
   }
 
-  /** White space alone is kept only where it parts two things on a line. */
+  /** White space alone is kept only where it separates two things on a line. */
   flush(beforeItem = false): void {
     const text = this.text;
     this.text = "";

@@ -1,56 +1,14 @@
-// What a document stores, how it loaded, and which of its fields must stay private.
+// The document's load timings, layout shifts, long tasks and resources, from the Performance API.
+import type { Timings } from "../../shared/protocol.gen.ts";
+import { truncate } from "../../shared/truncate.ts";
 
-import type { PrivateFields, ScriptCommands, Stored, Timings } from "../../shared/protocol.gen.ts";
-import { cut } from "../../shared/truncate.ts";
-import { roots } from "../dom/dom.ts";
-import { hasTakenSecret, isProtected } from "../privacy/protected-fields.ts";
-
-const MAX_ENTRIES = 2000;
-const MAX_VALUE_CHARS = 8000;
+const MAX_RESOURCES = 2000;
+const MAX_URL_CHARS = 8000;
 /** Shifts count together while they come within a second of each other, for five seconds at most. */
 const SHIFT_GAP_MS = 1000;
 const SHIFT_WINDOW_MS = 5000;
 
-let isScripted = false;
-
-export function secrecy({ scripting }: ScriptCommands["PrivateValues"]["params"]): PrivateFields {
-  isScripted ||= scripting;
-  const fields = [...roots()].flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")]);
-  const guarded = fields.filter(isProtected);
-  const values = guarded.flatMap((field) => [field.value, field.defaultValue]).filter(Boolean);
-  return {
-    secret_typed: hasTakenSecret(),
-    scripted: isScripted,
-    // The browser hides a password that it filled in from scripts, but only until the first click.
-    filled: values.length > 0 || guarded.some((field) => field.matches(":autofill")),
-    values: [...new Set(values)].slice(0, 20).map((value) => value.slice(0, 200).toWellFormed()),
-  };
-}
-
-export function webStorage({ session, values }: ScriptCommands["WebStorage"]["params"]): [Stored[], number] | null {
-  let storage: Storage;
-  try {
-    storage = session ? sessionStorage : localStorage;
-  } catch {
-    return null;
-  }
-  // Not through the object's own methods, which an entry of the same name would hide.
-  const { key, getItem } = Storage.prototype;
-  const count: number = Reflect.get(Storage.prototype, "length", storage);
-  const entries = Array.from({ length: Math.min(count, MAX_ENTRIES) }, (_, index) => {
-    const name = key.call(storage, index) ?? "";
-    const value = getItem.call(storage, name) ?? "";
-    return {
-      name: cut(name, MAX_VALUE_CHARS),
-      value: values ? cut(value, MAX_VALUE_CHARS) : null,
-      length: value.length,
-      flags: [],
-    };
-  });
-  return [entries, count];
-}
-
-function buffered<Entry = PerformanceEntry>(type: string): Entry[] {
+function bufferedEntries<Entry = PerformanceEntry>(type: string): Entry[] {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type, buffered: true });
   const entries = observer.takeRecords();
@@ -58,9 +16,9 @@ function buffered<Entry = PerformanceEntry>(type: string): Entry[] {
   return entries as Entry[];
 }
 
-function worstShifts(): number {
+function cumulativeLayoutShift(): number {
   let [worst, sum, first, last] = [0, 0, 0, Number.NEGATIVE_INFINITY];
-  for (const shift of buffered<{ startTime: number; value: number; hadRecentInput: boolean }>("layout-shift")) {
+  for (const shift of bufferedEntries<{ startTime: number; value: number; hadRecentInput: boolean }>("layout-shift")) {
     if (shift.hadRecentInput) continue;
     if (shift.startTime - last > SHIFT_GAP_MS || shift.startTime - first > SHIFT_WINDOW_MS)
       [sum, first] = [0, shift.startTime];
@@ -79,11 +37,11 @@ export function timings(): Timings {
     dom_content_loaded: load?.domContentLoadedEventEnd || null,
     load: load?.loadEventEnd || null,
     first_contentful_paint: performance.getEntriesByName("first-contentful-paint", "paint")[0]?.startTime ?? null,
-    largest_contentful_paint: buffered("largest-contentful-paint").at(-1)?.startTime ?? null,
-    layout_shift: worstShifts(),
-    long_tasks: buffered("longtask").map((task) => task.duration),
-    resources: resources.slice(0, MAX_ENTRIES).map((entry) => ({
-      url: cut(entry.name, MAX_VALUE_CHARS),
+    largest_contentful_paint: bufferedEntries("largest-contentful-paint").at(-1)?.startTime ?? null,
+    layout_shift: cumulativeLayoutShift(),
+    long_tasks: bufferedEntries("longtask").map((task) => task.duration),
+    resources: resources.slice(0, MAX_RESOURCES).map((entry) => ({
+      url: truncate(entry.name, MAX_URL_CHARS),
       kind: entry.initiatorType,
       bytes: entry.encodedBodySize,
       ms: entry.duration,
