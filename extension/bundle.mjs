@@ -30,7 +30,7 @@ async function compile(manifest, packages) {
       ...["popup", "panel"].flatMap((page) =>
         ["ts", "html", "css"].map((kind) => ({ in: `src/panel/${page}.${kind}`, out: page })),
       ),
-      ...["ts", "html"].map((kind) => ({ in: `src/reviver/reviver.${kind}`, out: "reviver" })),
+      ...["ts", "html"].map((kind) => ({ in: `src/watchdog/watchdog.${kind}`, out: "watchdog" })),
       ...Object.values(manifest.icons).map((name) => ({ in: `icons/${name}`, out: basename(name, ".png") })),
     ],
     loader: { ".html": "copy", ".png": "copy" },

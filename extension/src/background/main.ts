@@ -2,29 +2,33 @@
 import "./cdp/no-debugger.ts";
 import { type Handlers, run } from "../shared/commands.ts";
 import type { WorkerCommands } from "../shared/protocol.gen.ts";
-import { answerDialog, attach, detach, detachAll, onUserCancel } from "./cdp/attachment.ts";
+import { attach } from "./cdp/attach.ts";
+import { detach, detachAll, onUserCancel } from "./cdp/detach.ts";
+import { answerDialog } from "./cdp/dialogs.ts";
 import { connect, notify } from "./host/port.ts";
-import { keepRevivable } from "./host/restart.ts";
+import { startWatchdog } from "./host/restart.ts";
 import { onViewChange, showState } from "./host/state.ts";
+import { storageHandlers } from "./host/storage.ts";
 import { setTimeouts } from "./host/timeouts.ts";
-import { keepExclusions } from "./tabs/exclusions.ts";
+import { trackExclusions } from "./tabs/exclusions.ts";
 import { arrange } from "./tabs/groups.ts";
+import { onTabEnd } from "./tabs/record.ts";
 import { sharesLoaded } from "./tabs/shares.ts";
-import { begin } from "./tools/activity.ts";
+import { beginActivity } from "./tools/activity.ts";
 import { input } from "./tools/input.ts";
-import { revisit } from "./tools/inspect-and-walk.ts";
+import { inspectAndWalk } from "./tools/inspect-and-walk.ts";
+import { go } from "./tools/navigate.ts";
 import { capture } from "./tools/screenshot.ts";
 import { script } from "./tools/script.ts";
 import { settle } from "./tools/settle.ts";
-import { create, endIfHung, go, inspect, listAll, remove } from "./tools/tabs.ts";
+import { create, endIfHung, inspect, listAll, remove } from "./tools/tabs.ts";
 import { toolbox } from "./tools/toolbox.ts";
 import { serveIndicators, withoutIndicator } from "./ui/indicator.ts";
 import { announce, serveNotifications } from "./ui/notifications.ts";
 import { servePanels } from "./ui/panels.ts";
 
-const storageArea = (durable: boolean): chrome.storage.StorageArea => chrome.storage[durable ? "local" : "session"];
-
 const handlers: Handlers<WorkerCommands> = {
+  ...storageHandlers,
   ...toolbox,
   ShowState: async (shown) => {
     showState(shown);
@@ -32,41 +36,37 @@ const handlers: Handlers<WorkerCommands> = {
   },
   SetTimeouts: setTimeouts,
   Announce: announce,
-  Load: async ({ key, durable }) => (await storageArea(durable).get<Record<string, string>>(key))[key] ?? null,
-  Store: ({ key, durable, value }) => storageArea(durable).set({ [key]: value }),
-  LoadAll: async ({ prefix, durable }) => {
-    const entries = Object.entries(await storageArea(durable).get<Record<string, string>>(null));
-    return entries.filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
-  },
   Reload: () => chrome.runtime.reload(),
   ListAll: listAll,
   ListIds: async () => (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []),
   Arrange: arrange,
   Inspect: inspect,
-  InspectAndWalk: revisit,
+  InspectAndWalk: inspectAndWalk,
   Create: create,
   Remove: remove,
   Attach: ({ tab }) => attach(tab),
   Detach: ({ tab }) => detach(tab),
   Script: ({ tab, document, name, params }) => script(tab, document, name, params),
-  Begin: begin,
+  Begin: beginActivity,
   Settle: settle,
   EndIfHung: endIfHung,
   Go: go,
   Input: input,
   AnswerDialog: answerDialog,
-  Capture: (wish) => withoutIndicator(wish.tab, () => capture(wish)),
+  Capture: (options) => withoutIndicator(options.tab, () => capture(options)),
 };
 
 servePanels();
 serveNotifications();
 serveIndicators();
-keepExclusions();
-keepRevivable();
+trackExclusions();
+startWatchdog();
 // The calls of a host that has gone have no one to answer to, and its leases are over.
 onViewChange(({ link }) => link === "down" && void detachAll());
 connect((name, params) => sharesLoaded.then(() => run(handlers, name, params)));
 
 onUserCancel(() => notify({ switch: { name: "paused", on: true } }));
-chrome.tabs.onRemoved.addListener((tab) => notify({ tab_closed: { tab } }));
-chrome.tabs.onReplaced.addListener((added, removed) => notify({ tab_replaced: { old: removed, new: added } }));
+onTabEnd((tab, end) => {
+  if (end.reason === "replaced") notify({ tab_replaced: { old: tab, new: end.by } });
+  else if (end.reason !== "missing") notify({ tab_closed: { tab } });
+});

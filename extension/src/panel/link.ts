@@ -1,23 +1,30 @@
 // A page's connection to the worker.
-import { type Flip, PANEL_PORT, type Report, type Scene, summaryOf, type Wish } from "../shared/view.ts";
+import {
+  PANEL_PORT,
+  type SwitchChange,
+  summaryOf,
+  type Update,
+  type UserAction,
+  type ViewModel,
+} from "../shared/view.ts";
 import { write } from "./dom.ts";
 
 const CONFIRM_MS = 3000;
 const REOPEN_MS = 250;
-const OPENING: Scene = { view: { link: "opening" }, shared: [] };
+const OPENING: ViewModel = { view: { link: "opening" }, shared: [] };
 
 let worker: chrome.runtime.Port | undefined;
-let unconfirmed: (Flip & { timer: number }) | undefined;
+let unconfirmed: (SwitchChange & { timer: number }) | undefined;
 
 /** Keeps the state that heads both pages up to date, and calls `show` for the rest. */
-export function follow(show: (scene: Scene) => void): void {
-  const showAll = (scene: Scene): void => {
-    showState(scene);
-    show(scene);
+export function follow(show: (model: ViewModel) => void): void {
+  const showAll = (model: ViewModel): void => {
+    showState(model);
+    show(model);
   };
   worker = chrome.runtime.connect({ name: PANEL_PORT });
-  worker.onMessage.addListener((report: Report) =>
-    "scene" in report ? showAll(report.scene) : write("refusal", report.refusal),
+  worker.onMessage.addListener((report: Update) =>
+    "model" in report ? showAll(report.model) : write("refusal", report.refusal),
   );
   worker.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;
@@ -28,7 +35,7 @@ export function follow(show: (scene: Scene) => void): void {
   });
 }
 
-function showState({ view }: Scene): void {
+function showState({ view }: ViewModel): void {
   const { mood, headline, detail } = summaryOf(view);
   document.body.dataset.mood = mood;
   write("headline", headline);
@@ -42,12 +49,12 @@ function showState({ view }: Scene): void {
   }
 }
 
-export function ask(wish: Wish): void {
+export function ask(wish: UserAction): void {
   write("refusal", "");
   worker?.postMessage(wish);
 }
 
-export function flip(wanted: Flip): void {
+export function flip(wanted: SwitchChange): void {
   ask({ switch: wanted });
   clearTimeout(unconfirmed?.timer);
   const warn = (): void =>

@@ -1,6 +1,7 @@
 // The side panel: what agents wait for, where they work, and what they may reach.
 import type { Driven } from "../shared/protocol.gen.ts";
-import { adviceFor, counted, oversightOf, type Scene } from "../shared/view.ts";
+import { oversightOf, pluralize, type ViewModel } from "../shared/view.ts";
+import { adviceFor } from "./advice.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask, flip, follow } from "./link.ts";
 import { showPermissions } from "./permissions.ts";
@@ -9,7 +10,7 @@ import { tabList } from "./rows.ts";
 import { NO_TABS, watchTabs } from "./tabs.ts";
 import { showThisTab } from "./this-tab.ts";
 
-let scene: Scene = { view: { link: "opening" }, shared: [] };
+let model: ViewModel = { view: { link: "opening" }, shared: [] };
 let tabs = NO_TABS;
 
 const showDriven = tabList("driven", "Stop", (tab) => ask({ exclude: { tab, on: true } }));
@@ -17,10 +18,10 @@ const showShared = tabList("shared", "Stop sharing", (tab) => ask({ unshare: { t
 const showHidden = tabList("excluded", "Stop hiding", (tab) => ask({ exclude: { tab, on: false } }));
 
 const progressOf = ({ agent, doing, actions }: Driven): string =>
-  `${agent} · ${doing ? `running ${doing}` : "idle"} · ${counted(actions, "action")}`;
+  `${agent} · ${doing ? `running ${doing}` : "idle"} · ${pluralize(actions, "action")}`;
 
 function show(): void {
-  const { view, shared } = scene;
+  const { view, shared } = model;
   const { driven, requests, excluded, only_shared } = oversightOf(view);
   const host = view.link === "up" ? view.host : undefined;
   // The tab's title, if it came later, would push the buttons from under the pointer.
@@ -37,7 +38,7 @@ function show(): void {
     "sharing",
     only_shared ? "Agents reach only the tabs that you share." : "Shares count once site access is set to shared tabs.",
   );
-  showThisTab(scene, tabs.current);
+  showThisTab(model, tabs.current);
   const rowsOf = (ids: number[]) => ids.map((tab) => ({ tab }));
   showDriven(
     driven.map((entry) => ({ tab: entry.tab, note: progressOf(entry) })),
@@ -56,7 +57,7 @@ onPress(element("resume"), () => {
 });
 showPermissions();
 follow((next) => {
-  scene = next;
+  model = next;
   show();
 });
 watchTabs((next) => {

@@ -1,7 +1,8 @@
 // The toolbar popup. It shows only what the host has confirmed: a switch moves once it is in force.
 import { openPanel } from "../shared/open-panel.ts";
 import type { SwitchName } from "../shared/protocol.gen.ts";
-import { adviceFor, counted, type Scene } from "../shared/view.ts";
+import { pluralize, type ViewModel } from "../shared/view.ts";
+import { adviceFor } from "./advice.ts";
 import { element, onPress, write } from "./dom.ts";
 import { flip, follow } from "./link.ts";
 import { NO_TABS, watchTabs } from "./tabs.ts";
@@ -9,11 +10,11 @@ import { showThisTab } from "./this-tab.ts";
 
 const SWITCHES: SwitchName[] = ["paused", "writes"];
 
-let scene: Scene = { view: { link: "opening" }, shared: [] };
+let model: ViewModel = { view: { link: "opening" }, shared: [] };
 let tabs = NO_TABS;
 
 function show(): void {
-  const { view } = scene;
+  const { view } = model;
   element("help").hidden = view.link !== "down";
   // Without the tab, the panel would open in a new window.
   element("controls").hidden = view.link !== "up" || tabs === NO_TABS;
@@ -25,10 +26,10 @@ function show(): void {
     element(name).ariaChecked = String(host[name]);
     element(name).ariaDisabled = String(host.problem !== null);
   }
-  showThisTab(scene, tabs.current);
+  showThisTab(model, tabs.current);
   showAgents(host.agents);
   const waiting = host.oversight.requests.length;
-  write("open", waiting > 0 ? `Answer ${counted(waiting, "request")} in the panel` : "Open the panel");
+  write("open", waiting > 0 ? `Answer ${pluralize(waiting, "request")} in the panel` : "Open the panel");
   element("open").classList.toggle("main", waiting > 0);
 }
 
@@ -64,7 +65,7 @@ element("copy").addEventListener("click", async () => {
 element("copy").addEventListener("blur", () => write("copy", "Copy"));
 write("version", chrome.runtime.getManifest().version_name ?? "");
 follow((next) => {
-  scene = next;
+  model = next;
   show();
 });
 watchTabs((next) => {

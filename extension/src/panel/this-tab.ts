@@ -1,5 +1,5 @@
 // "This tab", in the popup and in the panel: share it, or hide it from agents.
-import { oversightOf, type Scene, webOriginOf } from "../shared/view.ts";
+import { oversightOf, type ViewModel, webOriginOf } from "../shared/view.ts";
 import { element, onPress, write } from "./dom.ts";
 import { ask } from "./link.ts";
 import { showSiteAccess } from "./site-access.ts";
@@ -10,7 +10,7 @@ const HIDE = element("hide").textContent ?? "";
 
 let shown = { tab: -1, origin: undefined as string | undefined, isShared: false, isHidden: false };
 
-export function showThisTab({ view, shared }: Scene, current: chrome.tabs.Tab | undefined): void {
+export function showThisTab({ view, shared }: ViewModel, current: chrome.tabs.Tab | undefined): void {
   const tab = current?.id ?? -1;
   const { excluded, only_shared } = oversightOf(view);
   if (tab !== shown.tab) write("refusal", "");

@@ -1,3 +1,4 @@
+// Runs a command from the host against a table of handlers, in the worker and in the page script alike.
 import type { Failure } from "./protocol.gen.ts";
 
 type Table = Record<string, { params: unknown; result: unknown }>;

@@ -1,4 +1,4 @@
-// Brings the panel before the user.
+// Opens the side panel.
 
 const PANEL_PAGE = "panel.html";
 

@@ -1,4 +1,4 @@
-// What the worker tells its own pages, and the words and badge for it.
+// The view model that the worker sends to the popup and the panel, and its summary for their heading and the badge.
 import { IS_NARROW } from "./access.ts";
 import type { Notice, Oversight, SwitchName, UserRequest, WorkerCommands } from "./protocol.gen.ts";
 
@@ -10,15 +10,15 @@ export type View =
   | { link: "down"; reason: string }
   | { link: "up"; host: HostState };
 
-export type Scene = { view: View; shared: number[] };
+export type ViewModel = { view: View; shared: number[] };
 
-/** What the worker sends to a page. `refusal` says why that page's last wish was not met. */
-export type Report = { scene: Scene } | { refusal: string };
+/** What the worker sends to a page. `refusal` says why that page's last action failed. */
+export type Update = { model: ViewModel } | { refusal: string };
 
-export type Flip = { name: SwitchName; on: boolean };
+export type SwitchChange = { name: SwitchName; on: boolean };
 
 /** What a page may ask of the worker. */
-export type Wish =
+export type UserAction =
   | Extract<Notice, { switch: unknown } | { answer: unknown } | { exclude: unknown }>
   | { share: { tab: number; origin: string | undefined } }
   | { unshare: { tab: number } };
@@ -33,7 +33,7 @@ export const oversightOf = (view: View): Oversight => (view.link === "up" ? view
 
 export const isQuestion = (request: UserRequest): boolean => request.tool === "ask_user";
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const pluralize = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function webOriginOf(url: string | undefined): string | undefined {
   return url && /^https?:/.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
@@ -56,7 +56,7 @@ export function summaryOf(view: View): Summary {
     return {
       mood: "waiting",
       headline: "Waiting for you",
-      detail: `${counted(requests.length, "request")} to answer.`,
+      detail: `${pluralize(requests.length, "request")} to answer.`,
     };
   }
   const pages = only_shared ? "shared tabs" : IS_NARROW ? "granted pages" : "pages";
@@ -65,36 +65,4 @@ export function summaryOf(view: View): Summary {
   return { mood: "ready", headline: "Ready", detail };
 }
 
-export type Advice = { cause: string; step: string; command?: string };
-
-const REPAIR = {
-  step: "Press Fix under Health in the app, or run:",
-  command: "tabrein doctor --fix",
-};
-
 export const isHostMissing = (reason: string): boolean => reason.includes("not found");
-
-/** Chrome gives no code, but it does not translate these messages. */
-export function adviceFor(reason: string): Advice {
-  if (isHostMissing(reason)) {
-    return {
-      cause: "This browser is not set up yet.",
-      step: "Follow the set-up in the Tabrein app, or run:",
-      command: "tabrein install",
-    };
-  }
-  if (reason.includes("administrator")) {
-    return {
-      cause: "A policy keeps this browser from starting Tabrein.",
-      step: "Ask your administrator to add app.tabrein.host to NativeMessagingAllowlist.",
-    };
-  }
-  if (reason.includes("forbidden")) {
-    const cause = "Tabrein is registered for another extension id.";
-    // A store's build is the one whose version does not end in a hash. The doctor cannot know its id.
-    if (chrome.runtime.getManifest().version.split(".").length === 4) return { cause, ...REPAIR };
-    return { cause, step: "To allow this one too, run:", command: `tabrein install --store-id ${chrome.runtime.id}` };
-  }
-  if (reason.includes("Failed to start")) return { cause: "The browser could not start Tabrein.", ...REPAIR };
-  return { cause: "Tabrein’s program has stopped.", ...REPAIR };
-}

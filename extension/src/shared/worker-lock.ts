@@ -1,2 +1,2 @@
-/** The worker holds it for as long as it runs. */
+/** The name of a Web Lock that the worker holds for as long as it runs. */
 export const WORKER_LOCK = "worker";

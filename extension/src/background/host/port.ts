@@ -12,7 +12,7 @@ const LAST_RETRY_MS = 5000;
 /** Looking for a host that is not registered starts no process, and set-up is waiting for it. */
 const MISSING_RETRY_MS = 500;
 /** How long a timer keeps trying. After that only events do, so a browser without Tabrein's host stays idle. */
-const EAGER_MS = 5 * 60_000;
+const RETRY_PERIOD_MS = 5 * 60_000;
 /** Chrome refuses a longer message to the host. */
 const TOO_LONG: Answer = { failure: { other: "an answer of over 64 MiB" } };
 
@@ -28,7 +28,7 @@ let isTrying = false;
 let isWanted = false;
 let retryMs = FIRST_RETRY_MS;
 let eagerUntil = 0;
-let introduced: Promise<Notice> | undefined;
+let helloReady: Promise<Notice> | undefined;
 let serve: Serve;
 
 export function notify(notice: Notice): void {
@@ -46,21 +46,21 @@ export function connect(handler: Serve): void {
   chrome.windows.onFocusChanged.addListener(ensureOpen);
   void chrome.alarms.create("connect", { periodInMinutes: 0.5 });
   ensureOpen();
-  // Stored, or each worker that the alarm starts would be eager anew.
+  // Stored, or each worker that the alarm starts would begin a new retry period.
   void chrome.storage.session.get<{ eagerUntil?: number }>("eagerUntil").then((stored) => {
-    if (stored.eagerUntil === undefined) beEager();
+    if (stored.eagerUntil === undefined) extendRetryPeriod();
     else eagerUntil = Math.max(eagerUntil, stored.eagerUntil);
   });
 }
 
 /** Tries now if the port is closed, and goes on trying for a while. */
 export function keepTrying(): void {
-  beEager();
+  extendRetryPeriod();
   ensureOpen();
 }
 
-function beEager(): void {
-  eagerUntil = Date.now() + EAGER_MS;
+function extendRetryPeriod(): void {
+  eagerUntil = Date.now() + RETRY_PERIOD_MS;
   void chrome.storage.session.set({ eagerUntil });
 }
 
@@ -68,9 +68,9 @@ function ensureOpen(): void {
   isWanted = isTrying;
   if (isTrying) return;
   isTrying = true;
-  introduced ??= introduction();
-  introduced.then(open).catch((error) => {
-    introduced = undefined;
+  helloReady ??= makeHello();
+  helloReady.then(open).catch((error) => {
+    helloReady = undefined;
     closed(messageOf(error));
   });
 }
@@ -79,10 +79,10 @@ function closed(reason: string): void {
   port = undefined;
   showHostGone(reason);
   const isMissing = isHostMissing(reason);
-  const mayPass = !isMissing && retryMs < LAST_RETRY_MS;
+  const mayBeTransient = !isMissing && retryMs < LAST_RETRY_MS;
   const retry = (): void => {
     isTrying = false;
-    if (isWanted || mayPass || Date.now() < eagerUntil) ensureOpen();
+    if (isWanted || mayBeTransient || Date.now() < eagerUntil) ensureOpen();
   };
   setTimeout(retry, isMissing ? MISSING_RETRY_MS : retryMs);
   if (!isMissing) retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
@@ -100,16 +100,16 @@ function open(hello: Notice): void {
     if ("part" in message && !message.last) return;
     const command: Command = "part" in message ? JSON.parse(parts) : message;
     parts = "";
-    void carryOut(opened, command);
+    void runCommand(opened, command);
   });
   opened.onDisconnect.addListener(() => {
-    if (hasAnswered) beEager();
+    if (hasAnswered) extendRetryPeriod();
     closed(chrome.runtime.lastError?.message ?? "The connection was closed.");
   });
   notify(hello);
 }
 
-async function carryOut(from: chrome.runtime.Port, { id, name, params }: Command): Promise<void> {
+async function runCommand(from: chrome.runtime.Port, { id, name, params }: Command): Promise<void> {
   const answer = await serve(name, params);
   if (port !== from) return;
   try {
@@ -119,7 +119,7 @@ async function carryOut(from: chrome.runtime.Port, { id, name, params }: Command
   }
 }
 
-async function introduction(): Promise<Notice> {
+async function makeHello(): Promise<Notice> {
   const stored = await chrome.storage.local.get<{ profile?: string }>("profile");
   const profile = stored.profile ?? crypto.randomUUID();
   // The host finds the profile's folder by this mark. Written anew, it is in the storage's log, which is not compressed.

@@ -1,4 +1,4 @@
-// One lasting port to each document's page script. A single message would open and close a channel of its own.
+// One long-lived port to each document's page script. A single message would open and close a channel of its own.
 import type { Answer } from "../../shared/commands.ts";
 
 type Waiter = { resolve: (answer: Answer) => void; reject: (error: Error) => void };
@@ -7,7 +7,7 @@ type Channel = { port: chrome.runtime.Port; waiting: Map<number, Waiter> };
 const channels = new Map<string, Channel>();
 let lastId = 0;
 
-/** Fails in Chrome's own words if the document has no page script, or leaves before it answers. */
+/** Fails with Chrome's own error if the document has no page script, or leaves before it answers. */
 export function askDocument(tab: number, document: string, name: string, params: unknown): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const { port, waiting } = channels.get(document) ?? open(tab, document);

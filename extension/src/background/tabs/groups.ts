@@ -1,16 +1,16 @@
 // Tab groups and windows.
-import { takingTurns } from "../../shared/async.ts";
+import { keyedMutex } from "../../shared/async.ts";
 import { CommandError } from "../../shared/commands.ts";
 import type { GroupColor, WorkerCommands } from "../../shared/protocol.gen.ts";
 
 const NO_GROUP = -1;
-type Some = [number, ...number[]];
+type NonEmpty = [number, ...number[]];
 
 /** One change at a time, or two tabs opened at once would each make a group. */
-const inTurn = takingTurns<"groups">();
+const withLock = keyedMutex<"groups">();
 
 /** Into the window's group with this title, which is made if there is none. */
-async function join(windowId: number, tabIds: Some, title: string, color: GroupColor | null): Promise<void> {
+async function join(windowId: number, tabIds: NonEmpty, title: string, color: GroupColor | null): Promise<void> {
   const existing = (await chrome.tabGroups.query({ windowId })).find((group) => group.title === title);
   const groupId = await chrome.tabs.group(
     existing ? { tabIds, groupId: existing.id } : { tabIds, createProperties: { windowId } },
@@ -20,27 +20,27 @@ async function join(windowId: number, tabIds: Some, title: string, color: GroupC
 
 /** Some browsers have no tab groups, and none allows grouping while the user drags a tab. */
 export function groupIfPossible(window: number, tab: number, title: string): Promise<unknown> {
-  return inTurn("groups", () => join(window, [tab], title, null)).catch(() => {});
+  return withLock("groups", () => join(window, [tab], title, null)).catch(() => {});
 }
 
 /** Chrome saves a group that is closed, and shows it in the bookmarks bar from then on. One that is emptied is gone. */
 export function leaveGroup(tab: number): Promise<unknown> {
-  return inTurn("groups", () => chrome.tabs.ungroup(tab)).catch(() => {});
+  return withLock("groups", () => chrome.tabs.ungroup(tab)).catch(() => {});
 }
 
 export async function arrange({ tabs: ids, how }: WorkerCommands["Arrange"]["params"]): Promise<void> {
-  await inTurn("groups", async () => {
+  await withLock("groups", async () => {
     const tabs = await Promise.all(ids.map((id) => chrome.tabs.get(id))).catch(() => []);
     const [first] = tabs;
     if (!first) throw new CommandError("no_tab");
     if (how === "focus") {
       await chrome.tabs.update(first.id, { active: true });
       await chrome.windows.update(first.windowId, { focused: true });
-    } else if (how === "ungroup") await chrome.tabs.ungroup(ids as Some);
+    } else if (how === "ungroup") await chrome.tabs.ungroup(ids as NonEmpty);
     else if ("move" in how) await move(tabs, how.move.window);
     else {
       for (const [window, members] of Map.groupBy(tabs, (tab) => tab.windowId)) {
-        await join(window, members.map((tab) => tab.id) as Some, how.group.title, how.group.color);
+        await join(window, members.map((tab) => tab.id) as NonEmpty, how.group.title, how.group.color);
       }
     }
   });

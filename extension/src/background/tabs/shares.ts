@@ -1,22 +1,29 @@
 // The tabs that the user has shared, each bound to the origin that it showed at the click.
+
 import { webOriginOf } from "../../shared/view.ts";
+import { allRecords, findRecord, onTabEnd, recordOf } from "./record.ts";
 
-const MOST = 16;
+const MAX_SHARES = 16;
 
-/** A share counts only once it is stored: nothing may be in force that a restart would forget. */
-const shares = new Map<number, { origin: string; isStored: boolean }>();
 const watchers: (() => void)[] = [];
+let lastOrder = 0;
+
+/** Oldest first. */
+const allShares = () =>
+  allRecords()
+    .flatMap(([tab, { share }]) => (share ? { tab, ...share } : []))
+    .sort((one, other) => one.order - other.order);
 
 export const sharesLoaded = chrome.storage.session.get<{ shares?: [number, string][] }>("shares").then((stored) => {
-  for (const [tab, origin] of stored.shares ?? []) shares.set(tab, { origin, isStored: true });
-  tell();
+  for (const [tab, origin] of stored.shares ?? []) recordOf(tab).share = { origin, isStored: true, order: ++lastOrder };
+  notifyWatchers();
 });
 
 function save(): Promise<void> {
-  return chrome.storage.session.set({ shares: [...shares].map(([tab, { origin }]) => [tab, origin]) });
+  return chrome.storage.session.set({ shares: allShares().map(({ tab, origin }) => [tab, origin]) });
 }
 
-function tell(): void {
+function notifyWatchers(): void {
   for (const watcher of watchers) watcher();
 }
 
@@ -24,12 +31,13 @@ export function onSharesChange(watcher: () => void): void {
   watchers.push(watcher);
 }
 
+/** A share counts only once it is stored: nothing may be in force that a restart would forget. */
 export function sharedTabs(): number[] {
-  return [...shares].filter(([, { isStored }]) => isStored).map(([tab]) => tab);
+  return allShares().flatMap(({ tab, isStored }) => (isStored ? tab : []));
 }
 
 export function isShared({ id = -1, url }: chrome.tabs.Tab): boolean {
-  const share = shares.get(id);
+  const share = findRecord(id)?.share;
   return share?.isStored === true && share.origin === webOriginOf(url);
 }
 
@@ -39,41 +47,47 @@ export async function share(tab: number, seen: string | undefined): Promise<void
   const origin = webOriginOf((await chrome.tabs.get(tab).catch(() => undefined))?.url);
   if (!origin) throw new Error("Only a web page can be shared.");
   if (origin !== seen) throw new Error("The tab has just moved to another site, so it was not shared.");
-  if (!shares.has(tab) && shares.size >= MOST) {
-    throw new Error(`${MOST} tabs are shared, which is the most. Stop sharing one first.`);
+  const record = recordOf(tab);
+  if (!record.share && allShares().length >= MAX_SHARES) {
+    throw new Error(`${MAX_SHARES} tabs are shared, which is the most. Stop sharing one first.`);
   }
-  const added = { origin, isStored: false };
-  shares.set(tab, added);
+  const added = { origin, isStored: false, order: record.share?.order ?? ++lastOrder };
+  record.share = added;
   try {
     await save();
   } catch {
-    shares.delete(tab);
+    delete record.share;
     throw new Error("The browser could not store the share. Try again.");
   }
   added.isStored = true;
-  tell();
+  notifyWatchers();
 }
 
 export async function unshare(tab: number): Promise<void> {
   await sharesLoaded;
-  if (!shares.delete(tab)) return;
-  tell();
+  if (!findRecord(tab)?.share) return;
+  delete findRecord(tab)?.share;
+  notifyWatchers();
   await save();
 }
 
-async function arrived(tab: number, url: string | undefined): Promise<void> {
+async function onNavigated(tab: number, url: string | undefined): Promise<void> {
   await sharesLoaded;
-  if (shares.get(tab)?.origin !== webOriginOf(url)) await unshare(tab);
+  if (findRecord(tab)?.share?.origin !== webOriginOf(url)) await unshare(tab);
 }
 
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => frameId === 0 && void arrived(tabId, url));
-// The browser's own pages commit without a word to webNavigation.
-chrome.tabs.onUpdated.addListener((tab, { url }) => url !== undefined && void arrived(tab, url));
-chrome.tabs.onRemoved.addListener((tab) => void unshare(tab));
-// Chrome may give a tab a new id when it discards it.
-chrome.tabs.onReplaced.addListener(async (added, removed) => {
+chrome.webNavigation.onCommitted.addListener(
+  ({ tabId, frameId, url }) => frameId === 0 && void onNavigated(tabId, url),
+);
+// The browser's own pages commit with no webNavigation event.
+chrome.tabs.onUpdated.addListener((tab, { url }) => url !== undefined && void onNavigated(tab, url));
+onTabEnd(async (tab, end, record) => {
   await sharesLoaded;
-  const origin = shares.get(removed)?.origin;
-  await unshare(removed);
-  if (origin) await share(added, origin).catch(() => {});
+  // If this event started the worker, the share was loaded only after the record had been removed.
+  const origin = (record.share ?? findRecord(tab)?.share)?.origin;
+  if (!origin) return;
+  delete findRecord(tab)?.share;
+  notifyWatchers();
+  await save();
+  if (end.reason === "replaced") await share(end.by, origin).catch(() => {});
 });

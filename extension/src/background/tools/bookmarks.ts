@@ -1,8 +1,6 @@
-// Bookmarks and other extensions. Each API exists only once the user has granted its permission in the panel.
-import { takingTurns } from "../../shared/async.ts";
-import type { Bookmark, Installed, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { REMOVAL, type Removal } from "../../shared/view.ts";
-import { announce } from "../ui/notifications.ts";
+// Bookmarks. The API exists only once the user has granted its permission in the panel.
+import { keyedMutex } from "../../shared/async.ts";
+import type { Bookmark, WorkerCommands } from "../../shared/protocol.gen.ts";
 
 /** A signed-in profile may have two: the account's and the device's. Older browsers know the bar by its id. */
 async function bars(): Promise<string[]> {
@@ -26,35 +24,17 @@ export async function findBookmarks({ url }: WorkerCommands["FindBookmarks"]["pa
 }
 
 /** One at a time, or two saves of a new address would each make a bookmark. */
-const inTurn = takingTurns<string>();
+const withLock = keyedMutex<string>();
 
 export function saveBookmark({
   url,
   title,
   default_title,
 }: WorkerCommands["SaveBookmark"]["params"]): Promise<boolean> {
-  return inTurn(url, async () => {
+  return withLock(url, async () => {
     const [first] = await findBookmarks({ url });
     if (!first) await chrome.bookmarks.create({ parentId: (await bars())[0], url, title: title ?? default_title });
     else if (title !== null) await chrome.bookmarks.update(first.id, { title });
     return !first;
   });
-}
-
-export async function findExtensions({ name }: WorkerCommands["FindExtensions"]["params"]): Promise<Installed[]> {
-  return (await chrome.management.getAll())
-    .filter((found) => found.name === name)
-    .map(({ id, version, enabled, mayDisable, installType }) => ({
-      id,
-      version,
-      enabled,
-      managed: !mayDisable || installType === "admin",
-      own: id === chrome.runtime.id,
-    }));
-}
-
-/** Chrome shows its confirmation only in answer to a click, so the panel offers a button for it. */
-export async function offerRemoval(removal: WorkerCommands["OfferRemoval"]["params"]): Promise<void> {
-  await chrome.storage.session.set({ [REMOVAL + removal.id]: removal satisfies Removal });
-  await announce({ text: `${removal.agent} suggests removing an extension. Click to decide.` }).catch(() => {});
 }

@@ -4,49 +4,51 @@ import { tryAccess } from "../../shared/access.ts";
 import { CommandError } from "../../shared/commands.ts";
 import type { Download, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { truncate } from "../../shared/truncate.ts";
-import { framesOf, inEachSession, listen, placeOf, placesOf, sendTo } from "../cdp/sessions.ts";
+import { listen } from "../cdp/events.ts";
+import { framesOf, originChainOf, originOf } from "../cdp/frames.ts";
+import { sendTo } from "../cdp/send.ts";
+import { inEachSession } from "../cdp/sessions.ts";
 
 /** A download that no call comes back to is cancelled. */
 const EXPIRY_MS = 60_000;
 /** The browser shortens a long data: address. */
 const COMPARED_CHARS = 1000;
 
-type Wait = {
+type PendingDownload = {
   key: string;
   since: string;
-  /** Each with the frame that asked, where that is known. */
-  asked: Map<string, string | undefined>;
+  /** The addresses that the tab asked for, each with the frame that asked, where that is known. */
+  requested: Map<string, string | undefined>;
   id?: number;
   places?: string[];
   expiry?: ReturnType<typeof setTimeout>;
   stop: () => void;
 };
 
-const waits = new Map<number, Wait>();
-const compared = (url: string): string => url.replace(/#.*/s, "").slice(0, COMPARED_CHARS);
+/** By the tab that started it. Not in the tab's record, because a download goes on after its tab has closed. */
+const downloads = new Map<number, PendingDownload>();
+const comparable = (url: string): string => url.replace(/#.*/s, "").slice(0, COMPARED_CHARS);
 
-function keep(tab: number, wait: Wait): void {
-  clearTimeout(wait.expiry);
-  wait.expiry = setTimeout(() => endDownload({ tab, discard: true }), EXPIRY_MS);
+function renewExpiry(tab: number, pending: PendingDownload): void {
+  clearTimeout(pending.expiry);
+  pending.expiry = setTimeout(() => endDownload({ tab, discard: true }), EXPIRY_MS);
 }
 
 export async function expectDownload({ tab, key }: WorkerCommands["ExpectDownload"]["params"]): Promise<boolean> {
-  if (waits.get(tab)?.key === key && (await followDownload({ tab }))) return true;
+  if (downloads.get(tab)?.key === key && (await followDownload({ tab }))) return true;
   await endDownload({ tab, discard: true });
-  const asked: Wait["asked"] = new Map();
+  const requested: PendingDownload["requested"] = new Map();
   const popups = new Set<number>();
   const onPopup = ({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigationSourceCallbackDetails): void => {
     if (sourceTabId !== tab) return;
     popups.add(tabId);
-    asked.set(compared(url), undefined);
+    requested.set(comparable(url), undefined);
   };
   const onNavigation = ({ tabId, url }: { tabId: number; url: string }): void => {
-    if (popups.has(tabId)) asked.set(compared(url), undefined);
+    if (popups.has(tabId)) requested.set(comparable(url), undefined);
   };
-  const unlisten = listen((from, _, method, params) => {
-    if (from !== tab || method !== "Page.downloadWillBegin") return;
-    const { url, frameId } = params as { url: string; frameId: string };
-    asked.set(compared(url), frameId);
+  const unlisten = listen(({ tab: from, method, params }) => {
+    if (from === tab && method === "Page.downloadWillBegin") requested.set(comparable(params.url), params.frameId);
   });
   chrome.webNavigation.onCreatedNavigationTarget.addListener(onPopup);
   chrome.webNavigation.onBeforeNavigate.addListener(onNavigation);
@@ -55,9 +57,9 @@ export async function expectDownload({ tab, key }: WorkerCommands["ExpectDownloa
     chrome.webNavigation.onCreatedNavigationTarget.removeListener(onPopup);
     chrome.webNavigation.onBeforeNavigate.removeListener(onNavigation);
   };
-  const wait = { key, since: new Date(Date.now() - 1).toISOString(), asked, stop };
-  waits.set(tab, wait);
-  keep(tab, wait);
+  const pending = { key, since: new Date(Date.now() - 1).toISOString(), requested, stop };
+  downloads.set(tab, pending);
+  renewExpiry(tab, pending);
   await inEachSession(tab, async (session) => session && sendTo(tab, session, "Page.enable"));
   return false;
 }
@@ -74,24 +76,26 @@ async function requireAccess(tab: number, origin: string): Promise<void> {
 
 export async function startDownload({ tab, url }: WorkerCommands["StartDownload"]["params"]): Promise<void> {
   await requireAccess(tab, new URL(url).origin);
-  const wait = waits.get(tab);
+  const pending = downloads.get(tab);
   // It answers only when the server has, and that may take longer than a call.
   const started = chrome.downloads.download({ url, saveAs: false, conflictAction: "uniquify" });
-  wait?.stop();
-  wait?.asked.clear();
-  const adopt = (id: number): unknown => (wait && waits.get(tab) === wait ? Object.assign(wait, { id }) : discard(id));
+  pending?.stop();
+  pending?.requested.clear();
+  const adopt = (id: number): unknown =>
+    pending && downloads.get(tab) === pending ? Object.assign(pending, { id }) : discard(id);
   started.then(adopt, () => {});
 }
 
 export async function followDownload({ tab }: WorkerCommands["FollowDownload"]["params"]): Promise<Download | null> {
-  const wait = waits.get(tab);
-  if (!wait) return null;
-  keep(tab, wait);
-  const item = wait.id === undefined ? await claim(tab, wait) : (await chrome.downloads.search({ id: wait.id }))[0];
+  const pending = downloads.get(tab);
+  if (!pending) return null;
+  renewExpiry(tab, pending);
+  const item =
+    pending.id === undefined ? await claim(tab, pending) : (await chrome.downloads.search({ id: pending.id }))[0];
   if (!item) return null;
   return {
-    urls: [item.url, item.finalUrl].map(placeOf),
-    places: wait.places ?? [],
+    urls: [item.url, item.finalUrl].map(originOf),
+    places: pending.places ?? [],
     path: item.filename.toWellFormed(),
     mime: truncate(item.mime, 100),
     bytes: Math.max(item.bytesReceived, item.totalBytes),
@@ -102,15 +106,15 @@ export async function followDownload({ tab }: WorkerCommands["FollowDownload"]["
   };
 }
 
-async function claim(tab: number, wait: Wait): Promise<chrome.downloads.DownloadItem | undefined> {
-  const items = await chrome.downloads.search({ startedAfter: wait.since, orderBy: ["startTime"] });
-  const taken = [...waits.values()].map(({ id }) => id);
+async function claim(tab: number, pending: PendingDownload): Promise<chrome.downloads.DownloadItem | undefined> {
+  const items = await chrome.downloads.search({ startedAfter: pending.since, orderBy: ["startTime"] });
+  const taken = [...downloads.values()].map(({ id }) => id);
   for (const item of items.filter(({ id }) => !taken.includes(id))) {
-    const url = [item.finalUrl, item.url].map(compared).find((url) => wait.asked.has(url));
+    const url = [item.finalUrl, item.url].map(comparable).find((url) => pending.requested.has(url));
     if (url === undefined) continue;
-    wait.id = item.id;
-    const frame = wait.asked.get(url);
-    wait.places = frame === undefined ? [] : placesOf(await framesOf(tab).catch(() => new Map()), frame);
+    pending.id = item.id;
+    const frame = pending.requested.get(url);
+    pending.places = frame === undefined ? [] : originChainOf(await framesOf(tab).catch(() => new Map()), frame);
     return item;
   }
   return undefined;
@@ -120,11 +124,11 @@ export async function endDownload({
   tab,
   discard: isUnwanted,
 }: WorkerCommands["EndDownload"]["params"]): Promise<void> {
-  const wait = waits.get(tab);
-  waits.delete(tab);
-  wait?.stop();
-  clearTimeout(wait?.expiry);
-  if (isUnwanted && wait?.id !== undefined) await discard(wait.id);
+  const pending = downloads.get(tab);
+  downloads.delete(tab);
+  pending?.stop();
+  clearTimeout(pending?.expiry);
+  if (isUnwanted && pending?.id !== undefined) await discard(pending.id);
 }
 
 /** Each step fails where there is nothing for it to do, or the user has taken the permission back. */

@@ -1,42 +1,45 @@
-// Trusted input, through the debugger.
+// Sends trusted mouse and keyboard input through the debugger.
+
+import type { Protocol } from "devtools-protocol";
 import { CommandError } from "../../shared/commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { bounded, send } from "../cdp/attachment.ts";
+import { listen } from "../cdp/events.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
+import { findRecord, recordOf } from "../tabs/record.ts";
 import { hasBegunToLeave } from "./activity.ts";
 
 const LEAVING_MS = 2000;
-const CARRY_STEPS = 8;
+const DRAG_STEPS = 8;
 const FRAME_MS = 17;
 const HELD = { left: 1, right: 2, middle: 4 };
 
-/** A drag in progress. `data` is there once the page has begun an HTML5 drag, which takes no more mouse events. */
-const grips = new Map<number, { at: Point; data?: unknown; entered?: boolean }>();
-
-chrome.debugger.onEvent.addListener(({ tabId }, method, params) => {
-  const grip = method === "Input.dragIntercepted" && tabId !== undefined ? grips.get(tabId) : undefined;
-  if (grip) grip.data = (params as { data: unknown }).data;
+listen(({ tab, method, params }) => {
+  if (method !== "Input.dragIntercepted") return;
+  const drag = findRecord(tab)?.drag;
+  if (drag) drag.data = params.data;
 });
 
 export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
   let hasPressed = false;
-  let isJudged = false;
+  let isPaired = false;
   for (const [index, event] of events.entries()) {
-    if (document !== null && !isJudged && !(await staysOn(tab, document)))
+    if (document !== null && !isPaired && !(await staysOn(tab, document)))
       throw new CommandError(hasPressed ? "gone" : "replaced");
     hasPressed ||= event.type !== "move";
-    const sent = bounded(tab, timeouts.page_ms, () => dispatch(tab, event));
+    const sent = withPageTimeout(tab, timeouts.page_ms, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so
     // does the key that ends an insertion. Each pair leaves in one moment, as a key's two halves do.
     const next = events[index + 1]?.type;
-    isJudged = (event.type === "move" && next === "click") || (event.type === "insert" && next === "key");
-    if (isJudged) sent.catch(() => {});
+    isPaired = (event.type === "move" && next === "click") || (event.type === "insert" && next === "key");
+    if (isPaired) sent.catch(() => {});
     else await sent;
   }
 }
 
 /**
- * Input goes to whatever the tab shows when it arrives, and that must be the page that was judged. A navigation under
+ * Input goes to whatever the tab shows when it arrives, and that must be the page that the host checked. A navigation under
  * way could commit at any moment, so it is given time to fail, as a download does, and otherwise counts as done.
  */
 async function staysOn(tab: number, document: string): Promise<boolean> {
@@ -57,9 +60,15 @@ async function staysOn(tab: number, document: string): Promise<boolean> {
   }
 }
 
-const mouse = (tab: number, type: string, { x, y }: Point, more: object = {}): Promise<unknown> =>
-  send(tab, "Input.dispatchMouseEvent", { type, x, y, ...more });
-const LEFT_HELD = { button: "left", buttons: 1 };
+type MouseParams = Protocol.Input.DispatchMouseEventRequest;
+
+const mouse = (
+  tab: number,
+  type: MouseParams["type"],
+  { x, y }: Point,
+  more: Partial<MouseParams> = {},
+): Promise<unknown> => send(tab, "Input.dispatchMouseEvent", { type, x, y, ...more });
+const LEFT_HELD: Partial<MouseParams> = { button: "left", buttons: 1 };
 
 async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
   switch (event.type) {
@@ -78,7 +87,7 @@ async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
     case "key": {
       const { key, code, key_code: windowsVirtualKeyCode, text } = event.key;
       const common = { key, code, windowsVirtualKeyCode, modifiers: event.modifiers };
-      const down = {
+      const down: Protocol.Input.DispatchKeyEventRequest = {
         ...common,
         type: text ? "keyDown" : "rawKeyDown",
         text,
@@ -92,38 +101,38 @@ async function dispatch(tab: number, event: InputEvent): Promise<unknown> {
     case "insert":
       return send(tab, "Input.insertText", { text: event.text });
     case "grab":
-      grips.set(tab, { at: event });
+      recordOf(tab).drag = { at: event };
       await send(tab, "Input.setInterceptDrags", { enabled: true });
       return mouse(tab, "mousePressed", event, { ...LEFT_HELD, clickCount: 1, force: 0.5 });
     case "carry":
-      return carry(tab, event);
+      return dragTo(tab, event);
     case "release":
       return release(tab, event);
   }
 }
 
-async function carry(tab: number, to: Point): Promise<void> {
-  const grip = grips.get(tab);
-  if (!grip) return;
-  const from = grip.at;
+async function dragTo(tab: number, to: Point): Promise<void> {
+  const drag = findRecord(tab)?.drag;
+  if (!drag) return;
+  const from = drag.at;
   // One step more on the spot, since a list takes the last move to decide where the thing goes.
-  for (let step = 1; step <= CARRY_STEPS + 1; step++) {
-    const share = Math.min(step / CARRY_STEPS, 1);
-    const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-    if (!grip.data) await mouse(tab, "mouseMoved", point, LEFT_HELD);
-    if (!grip.data) continue;
+  for (let step = 1; step <= DRAG_STEPS + 1; step++) {
+    const fraction = Math.min(step / DRAG_STEPS, 1);
+    const point = { x: from.x + (to.x - from.x) * fraction, y: from.y + (to.y - from.y) * fraction };
+    if (!drag.data) await mouse(tab, "mouseMoved", point, LEFT_HELD);
+    if (!drag.data) continue;
     // Drag events are not paced by frames as mouse moves are, and pages expect them to be.
     await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
-    if (!grip.entered) await send(tab, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data: grip.data });
-    grip.entered = true;
-    await send(tab, "Input.dispatchDragEvent", { type: "dragOver", ...point, data: grip.data });
+    if (!drag.entered) await send(tab, "Input.dispatchDragEvent", { type: "dragEnter", ...point, data: drag.data });
+    drag.entered = true;
+    await send(tab, "Input.dispatchDragEvent", { type: "dragOver", ...point, data: drag.data });
   }
-  grip.at = to;
+  drag.at = to;
 }
 
 async function release(tab: number, { x, y }: Point): Promise<void> {
-  const data = grips.get(tab)?.data;
-  grips.delete(tab);
+  const data = findRecord(tab)?.drag?.data;
+  delete findRecord(tab)?.drag;
   send(tab, "Input.setInterceptDrags", { enabled: false }).catch(() => {});
   if (data) await send(tab, "Input.dispatchDragEvent", { type: "drop", x, y, data });
   else await mouse(tab, "mouseReleased", { x, y }, { button: "left", clickCount: 1 });

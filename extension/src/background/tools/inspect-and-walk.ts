@@ -1,13 +1,13 @@
-// Starts a read of a document that the host has judged already, without a way back to the host in between.
+// Inspects a tab and walks its document in one round trip, if that is still the document that the host has checked.
 import { CommandError } from "../../shared/commands.ts";
 import type { InspectedAndWalked, Walked, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { attach, isDrawing } from "../cdp/attachment.ts";
+import { attach, isDrawing } from "../cdp/attach.ts";
 import { hasChannel } from "../tabs/channel.ts";
 import { script } from "./script.ts";
 import { inspect } from "./tabs.ts";
 
-export async function revisit(wish: WorkerCommands["InspectAndWalk"]["params"]): Promise<InspectedAndWalked> {
-  const { tab, document, walk, wake } = wish;
+export async function inspectAndWalk(params: WorkerCommands["InspectAndWalk"]["params"]): Promise<InspectedAndWalked> {
+  const { tab, document, walk, wake } = params;
   const startWalk = (walked: string): Promise<Walked | null> =>
     script(tab, walked, "Walk", walk).catch((error: unknown) => {
       if (error instanceof CommandError && error.failure === "gone") return null;

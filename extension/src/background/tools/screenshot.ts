@@ -1,8 +1,11 @@
-// Screenshots, sized and labelled.
+// Takes a screenshot, then scales, labels and encodes it.
+import type { Protocol } from "devtools-protocol";
 import { endsWithin } from "../../shared/async.ts";
 import { CommandError } from "../../shared/commands.ts";
 import type { ImageFormat, Picture, Rect, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { attach, bounded, isAttached, isSizeless, send } from "../cdp/attachment.ts";
+import { attach, isSizeless } from "../cdp/attach.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { isAttached, send } from "../cdp/send.ts";
 import { inspect } from "./tabs.ts";
 
 const LIMIT_MS = 15_000;
@@ -12,17 +15,19 @@ const SIZELESS_LIMIT_MS = 4000;
 const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
 
-type Wish = WorkerCommands["Capture"]["params"];
+type CaptureOptions = WorkerCommands["Capture"]["params"];
 
-export function capture(wish: Wish): Promise<Picture> {
-  return bounded(wish.tab, LIMIT_MS, async () => {
-    const { area, view, scale, format, labels } = wish;
+export function capture(options: CaptureOptions): Promise<Picture> {
+  return withPageTimeout(options.tab, LIMIT_MS, async () => {
+    const { area, view, scale, format, labels } = options;
     const screen = { x: 0, y: 0, width: view.visible.width, height: view.visible.height };
     const isOnScreen =
       area.x >= 0 && area.y >= 0 && area.x + area.width <= screen.width && area.y + area.height <= screen.height;
-    const base64 = await (isAttached(wish.tab) ? throughDebugger(wish, isOnScreen) : asShown(wish, isOnScreen));
-    const { frames } = await inspect(wish);
-    if (!wish.documents.every((document) => frames.some((frame) => frame.document === document)))
+    const base64 = await (isAttached(options.tab)
+      ? captureWithDebugger(options, isOnScreen)
+      : captureVisibleTab(options, isOnScreen));
+    const { frames } = await inspect(options);
+    if (!options.documents.every((document) => frames.some((frame) => frame.document === document)))
       throw new CommandError("gone");
     const size = {
       width: Math.max(Math.round(area.width * scale), 1),
@@ -31,29 +36,33 @@ export function capture(wish: Wish): Promise<Picture> {
     const isWhole = area.width === screen.width && area.height === screen.height;
     const isReady = isOnScreen && isWhole && scale === 1 && view.pixel_ratio === 1 && labels.length === 0;
     if (isReady && base64.length <= MAX_BASE64) return { base64, format, ...size };
-    return encode(await redraw(base64, isOnScreen ? screen : area, wish, size), format);
+    return encode(await redraw(base64, isOnScreen ? screen : area, options, size), format);
   });
 }
 
-async function throughDebugger(wish: Wish, isOnScreen: boolean): Promise<string> {
-  const { tab, area, view, scale, format } = wish;
+async function captureWithDebugger(options: CaptureOptions, isOnScreen: boolean): Promise<string> {
+  const { tab, area, view, scale, format } = options;
   await attach(tab);
   // A clip is measured before the page's zoom, and drawn at the screen's own scale.
   const zoom = isOnScreen ? 1 : await chrome.tabs.getZoom(tab);
   const [x, y] = [(Math.max(view.visible.x, 0) + area.x) * zoom, (view.visible.y + area.y) * zoom];
   const clip = { x, y, width: area.width * zoom, height: area.height * zoom, scale: scale / view.pixel_ratio };
-  const picture = screenshot(tab, format, isOnScreen ? {} : { clip, captureBeyondViewport: true });
-  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, picture))) throw new CommandError("undrawn");
-  return picture;
+  const image = screenshot(tab, format, isOnScreen ? {} : { clip, captureBeyondViewport: true });
+  if (isSizeless(tab) && !(await endsWithin(SIZELESS_LIMIT_MS, image))) throw new CommandError("undrawn");
+  return image;
 }
 
-async function screenshot(tab: number, format: ImageFormat, more: object): Promise<string> {
+async function screenshot(
+  tab: number,
+  format: ImageFormat,
+  more: Protocol.Page.CaptureScreenshotRequest,
+): Promise<string> {
   const params = { format, ...(format === "jpeg" && { quality: 80 }), ...more };
-  return (await send<{ data: string }>(tab, "Page.captureScreenshot", params)).data;
+  return (await send(tab, "Page.captureScreenshot", params)).data;
 }
 
-/** Without the debugger Chrome pictures only whatever tab is in front, so that is checked on both sides. */
-async function asShown({ tab, format }: Wish, isOnScreen: boolean): Promise<string> {
+/** Without the debugger Chrome captures only whatever tab is in front, so that is checked on both sides. */
+async function captureVisibleTab({ tab, format }: CaptureOptions, isOnScreen: boolean): Promise<string> {
   const { windowId, active } = await chrome.tabs.get(tab);
   let switched = false;
   const onSwitch = (info: { windowId: number }): void => {
@@ -68,11 +77,11 @@ async function asShown({ tab, format }: Wish, isOnScreen: boolean): Promise<stri
   return url.slice(url.indexOf(",") + 1);
 }
 
-/** `covers` is the part of the viewport that the captured picture shows. */
+/** `covers` is the part of the viewport that the captured image shows. */
 async function redraw(
   base64: string,
   covers: Rect,
-  { area, scale, labels }: Wish,
+  { area, scale, labels }: CaptureOptions,
   size: { width: number; height: number },
 ): Promise<OffscreenCanvas> {
   const bitmap = await createImageBitmap(await (await fetch(`data:;base64,${base64}`)).blob());

@@ -1,14 +1,14 @@
-// Reaches the page script of one document, and injects it on first need.
+// Sends commands to one document's page script, which is injected on first use.
 import { IS_NARROW } from "../../shared/access.ts";
 import { type Answer, CommandError, messageOf } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
-import { bounded } from "../cdp/attachment.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { askDocument } from "../tabs/channel.ts";
 import { requireGrant } from "../tabs/grants.ts";
 
 /** `WaitForIdle` bounds itself, and may wait for a request. */
-const QUIET_LIMIT_MS = 12_000;
+const IDLE_LIMIT_MS = 12_000;
 
 export function callScript<Name extends keyof ScriptCommands>(
   tab: number,
@@ -27,11 +27,11 @@ export function script(tab: number, document: string, name: string, params: unkn
     await inject(tab, document);
     return ask();
   };
-  return bounded(tab, name === "WaitForIdle" ? QUIET_LIMIT_MS : timeouts.page_ms, async () => {
-    if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => refuse(tab, error));
+  return withPageTimeout(tab, name === "WaitForIdle" ? IDLE_LIMIT_MS : timeouts.page_ms, async () => {
+    if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => throwCommandError(tab, error));
     const leaving = whenReplaced(tab, document);
     const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
-      .catch((error: unknown) => refuse(tab, error))
+      .catch((error: unknown) => throwCommandError(tab, error))
       .finally(leaving.stop);
     if (!answer || answer.failure) throw new CommandError(answer?.failure ?? "gone");
     return answer.result;
@@ -64,7 +64,7 @@ function whenReplaced(tab: number, document: string): { promise: Promise<never>;
   return { promise, stop: () => chrome.webNavigation.onCommitted.removeListener(onCommitted) };
 }
 
-async function refuse(tab: number, error: unknown): Promise<never> {
+async function throwCommandError(tab: number, error: unknown): Promise<never> {
   const info = await chrome.tabs.get(tab).catch(() => undefined);
   if (!info) throw new CommandError("no_tab");
   if (info.status === "unloaded" && !info.discarded) throw new CommandError("crashed");

@@ -1,12 +1,16 @@
-// Waits for what an action started, and no longer.
+// Waits for the navigations and requests that an action started, then for the page to be idle.
+
 import { CommandError } from "../../shared/commands.ts";
 import type { IdleState, Settled, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { bounded, send } from "../cdp/attachment.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
-import { type Activity, activityOf, end, type Phase } from "./activity.ts";
+import type { Activity, Phase } from "../tabs/activity.ts";
+import { whenLoaded } from "../tabs/loading.ts";
+import { activityOf, endActivity } from "./activity.ts";
 import { callScript, prepare } from "./script.ts";
 
-/** How long each phase of a navigation may take. Pictures may load on after the reply. */
+/** How long each phase of a navigation may take. Images may go on loading after the reply. */
 const phaseMs = (phase: Phase): number =>
   ({ idle: 0, asked: 3000, started: timeouts.load_ms, committed: 10_000, parsed: 1500 })[phase];
 /** For all the requests that follow an action or a load, however many there are. */
@@ -15,18 +19,20 @@ const LEAVING_MS = 500;
 const POPUP_MS = 3000;
 const LIMIT_MS = 35_000;
 
+type Outcome = Pick<Settled, "stalled" | "busy">;
+
 export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promise<Settled> {
   const activity = activityOf(tab);
   const outcome = { stalled: false, busy: false };
   try {
-    await bounded(tab, LIMIT_MS + 3000, () => waitForRest(tab, activity, outcome));
+    await withPageTimeout(tab, LIMIT_MS + 3000, () => waitUntilSettled(tab, activity, outcome));
   } catch (error) {
     // After a dialog the action goes on, and so does the watch on it.
-    if (!(error instanceof CommandError && typeof error.failure === "object")) end(tab);
+    if (!(error instanceof CommandError && typeof error.failure === "object")) endActivity(tab);
     activity.onEvent = undefined;
     throw error;
   }
-  end(tab);
+  endActivity(tab);
   await Promise.all(activity.opened.map((popup) => whenLoaded(popup, POPUP_MS)));
   return {
     ...outcome,
@@ -37,17 +43,13 @@ export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promi
   };
 }
 
-async function waitForRest(
-  tab: number,
-  activity: Activity,
-  outcome: { stalled: boolean; busy: boolean },
-): Promise<void> {
+async function waitUntilSettled(tab: number, activity: Activity, outcome: Outcome): Promise<void> {
   const limit = performance.now() + LIMIT_MS;
   let giveUp = performance.now() + REQUESTS_MS;
   while (performance.now() < limit) {
     if (activity.phase !== "idle") {
-      if (activity.arrival) prepare(tab, activity.arrival);
-      activity.arrival = undefined;
+      if (activity.newDocument) prepare(tab, activity.newDocument);
+      activity.newDocument = undefined;
       const phaseEnd = activity.phaseSince + phaseMs(activity.phase);
       if (performance.now() < phaseEnd) await nextEvent(activity, Math.min(phaseEnd, limit));
       else await abandonPhase(tab, activity, outcome);
@@ -66,9 +68,9 @@ async function waitForRest(
       continue;
     }
     const { events, phaseSince } = activity;
-    const { leaving, busy, still_from_ms } = await quiet(tab, activity);
+    const { leaving, busy, still_from_ms } = await waitForPageIdle(tab, activity);
     outcome.busy ||= busy;
-    // A request that ended before the page's last still frame has had its effect.
+    // A request that ended before the page's last idle frame has had its effect.
     const isOver = activity.pending.size === 0 && activity.lastEvent < now + still_from_ms;
     if (isOver && !leaving && activity.phaseSince === phaseSince) return;
     if (leaving && activity.events === events) await nextEvent(activity, performance.now() + LEAVING_MS);
@@ -77,11 +79,7 @@ async function waitForRest(
   outcome.busy ||= activity.pending.size > 0 || activity.phase !== "idle";
 }
 
-async function abandonPhase(
-  tab: number,
-  activity: Activity,
-  outcome: { stalled: boolean; busy: boolean },
-): Promise<void> {
+async function abandonPhase(tab: number, activity: Activity, outcome: Outcome): Promise<void> {
   if (activity.phase === "started") {
     outcome.stalled = true;
     // Left running, the navigation could land at any time after the agent was told that it failed.
@@ -98,7 +96,7 @@ function nextEvent(activity: Activity, until: number): Promise<void> {
   return promise.finally(() => clearTimeout(timer));
 }
 
-async function quiet(tab: number, activity: Activity): Promise<IdleState> {
+async function waitForPageIdle(tab: number, activity: Activity): Promise<IdleState> {
   const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
   const ask = (document: string): Promise<IdleState> =>
     callScript(tab, document, "WaitForIdle").catch(async (error: unknown) => {
@@ -120,24 +118,4 @@ async function quiet(tab: number, activity: Activity): Promise<IdleState> {
     busy: answers.some((answer) => answer.busy),
     still_from_ms: answers.length > 0 ? Math.min(...answers.map((answer) => answer.still_from_ms)) : 0,
   };
-}
-
-/** Once the tab has loaded or closed, or the time is up. */
-export async function whenLoaded(tab: number, limitMs: number): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const check = (id: number): void => {
-    if (id === tab)
-      chrome.tabs.get(tab).then(
-        (info) => info.status === "complete" && resolve(),
-        () => resolve(),
-      );
-  };
-  const timer = setTimeout(resolve, limitMs);
-  chrome.tabs.onUpdated.addListener(check);
-  chrome.tabs.onRemoved.addListener(check);
-  check(tab);
-  await promise;
-  clearTimeout(timer);
-  chrome.tabs.onUpdated.removeListener(check);
-  chrome.tabs.onRemoved.removeListener(check);
 }

@@ -1,12 +1,17 @@
+// Lists, inspects, opens and closes tabs.
+
 import { CommandError } from "../../shared/commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../../shared/protocol.gen.ts";
-import { bounded, detach, dialogIn, isAttached, send } from "../cdp/attachment.ts";
+import { detach } from "../cdp/detach.ts";
+import { dialogIn } from "../cdp/dialogs.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
-import { opened, withoutRestored } from "../tabs/exclusions.ts";
+import { withoutRestored } from "../tabs/exclusions.ts";
 import { groupIfPossible, leaveGroup } from "../tabs/groups.ts";
+import { whenLoaded } from "../tabs/loading.ts";
+import { recordOf } from "../tabs/record.ts";
 import { isShared } from "../tabs/shares.ts";
-import { activityOf, end } from "./activity.ts";
-import { whenLoaded } from "./settle.ts";
 
 const BLANK = "about:blank";
 const HUNG_MS = 6000;
@@ -34,14 +39,14 @@ export async function listAll(): Promise<TabInfo[]> {
   return listed.map((tab) => infoOf(tab, byId.get(tab.groupId)));
 }
 
-const gone = (): never => {
+export const throwNoTab = (): never => {
   throw new CommandError("no_tab");
 };
 
 export async function inspect({ tab }: WorkerCommands["Inspect"]["params"]): Promise<TabState> {
   const [info, frames, dialog] = await Promise.all([
-    chrome.tabs.get(tab).catch(gone),
-    chrome.webNavigation.getAllFrames({ tabId: tab }).catch(gone),
+    chrome.tabs.get(tab).catch(throwNoTab),
+    chrome.webNavigation.getAllFrames({ tabId: tab }).catch(throwNoTab),
     dialogIn(tab),
   ]);
   const active = (frames ?? []).filter((frame) => frame.documentLifecycle === "active");
@@ -65,9 +70,9 @@ export async function create({ group: title, focus }: WorkerCommands["Create"]["
     window?.id === undefined
       ? (await chrome.windows.create({ url: BLANK, focused: focus }))?.tabs?.[0]
       : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
-  if (tab?.id === undefined) return gone();
+  if (tab?.id === undefined) return throwNoTab();
   const { id, windowId } = tab;
-  opened.add(id);
+  recordOf(id).isOpenedByAgent = true;
   const grouping = groupIfPossible(windowId, id, title);
   await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
   return infoOf(tab);
@@ -79,7 +84,7 @@ export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"
     await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
   }
   try {
-    await bounded(tab, timeouts.page_ms, () => chrome.tabs.remove(tab).catch(gone));
+    await withPageTimeout(tab, timeouts.page_ms, () => chrome.tabs.remove(tab).catch(throwNoTab));
     return null;
   } catch (error) {
     const dialog = await dialogIn(tab);
@@ -91,41 +96,11 @@ export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"
 export async function endIfHung({ tab }: WorkerCommands["EndIfHung"]["params"]): Promise<number> {
   const nothing = () =>
     chrome.scripting.executeScript({ target: { tabId: tab }, func: () => {}, injectImmediately: true });
-  const isHung = await bounded(tab, HUNG_MS, nothing).then(
+  const isHung = await withPageTimeout(tab, HUNG_MS, nothing).then(
     () => false,
     (error: unknown) => error instanceof CommandError && error.failure === "unresponsive",
   );
   if (!isHung) return tab;
   await detach(tab);
   return (await chrome.tabs.discard(tab).catch(() => undefined))?.id ?? tab;
-}
-
-export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {
-  const dialog = await dialogIn(tab);
-  if (dialog) throw new CommandError({ dialog });
-  const activity = activityOf(tab);
-  activity.enter("asked");
-  if (to === "reload") await chrome.tabs.reload(tab).catch(gone);
-  else if (typeof to === "object") await chrome.tabs.update(tab, { url: to.url }).catch(gone);
-  else if (!(await step(tab, to))) {
-    end(tab);
-    return false;
-  }
-  return true;
-}
-
-async function step(tab: number, direction: "back" | "forward"): Promise<boolean> {
-  if (!isAttached(tab)) {
-    return (direction === "back" ? chrome.tabs.goBack(tab) : chrome.tabs.goForward(tab)).then(
-      () => true,
-      () => false,
-    );
-  }
-  // The browser's own Back skips every page that no person has touched.
-  type History = { currentIndex: number; entries: { id: number; url: string }[] };
-  const { currentIndex, entries } = await send<History>(tab, "Page.getNavigationHistory");
-  const entry = entries[currentIndex + (direction === "back" ? -1 : 1)];
-  if (!entry || !/^https?:/.test(entry.url)) return false;
-  await send(tab, "Page.navigateToHistoryEntry", { entryId: entry.id });
-  return true;
 }

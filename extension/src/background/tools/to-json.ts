@@ -1,3 +1,5 @@
+// Serialises the result of `evaluate`.
+
 /**
  * Any value as JSON of about `limit` characters at most, whatever cycles, getters or sizes it has.
  * This function's source is run in the page, so it can use nothing from outside itself.

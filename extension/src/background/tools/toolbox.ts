@@ -1,12 +1,14 @@
 // The commands behind the console, the network log and the opt-in tools.
 import type { Handlers } from "../../shared/commands.ts";
 import type { WorkerCommands } from "../../shared/protocol.gen.ts";
-import { findBookmarks, findExtensions, offerRemoval, saveBookmark } from "./bookmarks.ts";
+import { findBookmarks, saveBookmark } from "./bookmarks.ts";
 import { forgetConsole, readConsole } from "./console.ts";
 import { cookies } from "./cookies.ts";
 import { endDownload, expectDownload, followDownload, startDownload } from "./downloads.ts";
-import { evaluate, interrupt } from "./evaluate.ts";
+import { evaluate } from "./evaluate.ts";
+import { findExtensions, offerRemoval } from "./extensions.ts";
 import { answerChooser, expectChooser } from "./file-chooser.ts";
+import { interrupt } from "./interrupt.ts";
 import { forgetNetwork, readNetwork } from "./network.ts";
 
 export const toolbox = {

@@ -1,34 +1,39 @@
-// The outline and the pill on a driven tab. They are a style sheet, so neither the page nor a diff sees the DOM change.
+// The outline and label on a tab that an agent uses. They are a style sheet, so the page's DOM does not change.
+
+import type { Driven } from "../../shared/protocol.gen.ts";
 import { oversightOf } from "../../shared/view.ts";
-import { bounded, isAttached } from "../cdp/attachment.ts";
+import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { isAttached } from "../cdp/send.ts";
 import { isPaused, onViewChange } from "../host/state.ts";
 import { timeouts } from "../host/timeouts.ts";
-import { onReached } from "../tabs/grants.ts";
+import { onGranted } from "../tabs/grants.ts";
+import { findRecord, onTabEnd, recordOf } from "../tabs/record.ts";
 
 const BLUE = "#2563eb";
 const LONGEST_NAME = 40;
 /** More than the back-forward cache holds, from which a document returns with its sheet. */
 const DOCUMENTS_PER_TAB = 12;
 
-type Mark = { tab: number; agent: string };
+type Sheet = { tab: number; agent: string };
 
 /** By document. Stored, because a sheet outlives the worker and even a reload of the extension. */
-const marks = new Map<string, Mark>();
+const sheets = new Map<string, Sheet>();
 /** By document, the change to its sheet that is under way. */
 const changes = new Map<string, Promise<unknown>>();
-/** One entry for each screenshot in progress. */
-const captures = new Set<{ tab: number }>();
-let driven = new Map<number, string>();
+/** The tabs that agents are using, as the host last listed them. Empty while paused. */
+let driven: Driven[] = [];
 
-const loaded = chrome.storage.local.get<{ marks?: [string, Mark][] }>("marks").then((stored) => {
-  for (const [document, mark] of stored.marks ?? []) marks.set(document, mark);
+const agentIn = (tab: number, list = driven): string | undefined => list.findLast((entry) => entry.tab === tab)?.agent;
+
+const loaded = chrome.storage.local.get<{ marks?: [string, Sheet][] }>("marks").then((stored) => {
+  for (const [document, sheet] of stored.marks ?? []) sheets.set(document, sheet);
 });
 
 function save(): void {
-  void chrome.storage.local.set({ marks: [...marks] });
+  void chrome.storage.local.set({ marks: [...sheets] });
 }
 
-/** Paints with shadows: page/sight.ts takes a pseudo-element's background for a backdrop that shows white text. */
+/** Paints with shadows: to page/dom/visibility.ts, a background here would make the page's white text visible. */
 function sheetFor(agent: string): string {
   const letters = [...agent];
   const name = letters.length > LONGEST_NAME ? [...letters.slice(0, LONGEST_NAME), "…"] : letters;
@@ -57,18 +62,18 @@ function sheetFor(agent: string): string {
   return `@media screen { ${outline} ${pill} }`;
 }
 
-const documentsOf = (tab: number): string[] => [...marks].filter(([, mark]) => mark.tab === tab).map(([id]) => id);
+const documentsOf = (tab: number): string[] => [...sheets].filter(([, sheet]) => sheet.tab === tab).map(([id]) => id);
 
 function forget(documents: string[]): void {
-  for (const document of documents) marks.delete(document);
+  for (const document of documents) sheets.delete(document);
   if (documents.length > 0) save();
 }
 
 /** Makes the tab's document show what it should. Nothing queues here: a page behind a dialog answers nothing. */
 async function refresh(tab: number): Promise<void> {
   await loaded;
-  const isCaptured = (): boolean => [...captures].some((capture) => capture.tab === tab);
-  if ((!driven.has(tab) || isCaptured()) && documentsOf(tab).length === 0 && changes.size === 0) return;
+  const isCaptured = (): boolean => Boolean(findRecord(tab)?.screenshots);
+  if ((agentIn(tab) === undefined || isCaptured()) && documentsOf(tab).length === 0 && changes.size === 0) return;
   const [frame, info] = await Promise.all([
     chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
     chrome.tabs.get(tab).catch(() => null),
@@ -76,29 +81,29 @@ async function refresh(tab: number): Promise<void> {
   if (!frame) return forget(documentsOf(tab));
   const document = frame.documentId;
   // A sheet makes the page restyle itself and draw two more layers, so a tab gets it only once it is in front.
-  const wanted = isCaptured() || !info?.active ? undefined : driven.get(tab);
-  if (marks.get(document)?.agent !== wanted) change(tab, document, wanted);
+  const wanted = isCaptured() || !info?.active ? undefined : agentIn(tab);
+  if (sheets.get(document)?.agent !== wanted) change(tab, document, wanted);
   await changes.get(document);
 }
 
 function change(tab: number, document: string, agent: string | undefined): void {
-  const old = marks.get(document);
+  const old = sheets.get(document);
   const injection = (name: string): chrome.scripting.CSSInjection => ({
     target: { tabId: tab, documentIds: [document] },
     css: sheetFor(name),
     origin: "USER",
   });
-  marks.delete(document);
-  if (agent !== undefined) marks.set(document, { tab, agent });
-  for (const oldest of documentsOf(tab).slice(0, -DOCUMENTS_PER_TAB)) marks.delete(oldest);
+  sheets.delete(document);
+  if (agent !== undefined) sheets.set(document, { tab, agent });
+  for (const oldest of documentsOf(tab).slice(0, -DOCUMENTS_PER_TAB)) sheets.delete(oldest);
   save();
   const keepOld = (): void => {
     // The document has just left, and may come back with the sheet.
-    if (old && !marks.has(document)) marks.set(document, old);
+    if (old && !sheets.has(document)) sheets.set(document, old);
     save();
   };
   // The user may yet grant the page.
-  const tryLater = (): void => forget(marks.get(document)?.agent === agent && !old ? [document] : []);
+  const tryLater = (): void => forget(sheets.get(document)?.agent === agent && !old ? [document] : []);
   const done: Promise<unknown> = Promise.allSettled([
     old && chrome.scripting.removeCSS(injection(old.agent)).catch(keepOld),
     agent !== undefined && chrome.scripting.insertCSS(injection(agent)).catch(tryLater),
@@ -106,7 +111,7 @@ function change(tab: number, document: string, agent: string | undefined): void 
   changes.set(document, done);
 }
 
-/** Without the debugger Chrome pictures the frame that is on the screen, so one without the sheet must be drawn. */
+/** Without the debugger Chrome captures the frame that is on the screen, so one without the sheet must be drawn. */
 async function nextFrame(tab: number): Promise<void> {
   const drawn = (): Promise<unknown> =>
     new Promise((resolve) => {
@@ -119,16 +124,16 @@ async function nextFrame(tab: number): Promise<void> {
 }
 
 export async function withoutIndicator<T>(tab: number, work: () => Promise<T>): Promise<T> {
-  const capture = { tab };
-  captures.add(capture);
+  const record = recordOf(tab);
+  record.screenshots = (record.screenshots ?? 0) + 1;
   try {
-    await bounded(tab, timeouts.page_ms, async () => {
+    await withPageTimeout(tab, timeouts.page_ms, async () => {
       await refresh(tab);
-      if (driven.has(tab) && !isAttached(tab)) await nextFrame(tab);
+      if (agentIn(tab) !== undefined && !isAttached(tab)) await nextFrame(tab);
     });
     return await work();
   } finally {
-    captures.delete(capture);
+    record.screenshots--;
     void refresh(tab);
   }
 }
@@ -136,18 +141,17 @@ export async function withoutIndicator<T>(tab: number, work: () => Promise<T>): 
 export function serveIndicators(): void {
   onViewChange((view) => {
     const before = driven;
-    const now = isPaused() ? [] : oversightOf(view).driven;
-    driven = new Map(now.map(({ tab, agent }) => [tab, agent]));
-    for (const tab of new Set([...before.keys(), ...driven.keys()])) {
-      if (before.get(tab) !== driven.get(tab)) void refresh(tab);
+    driven = isPaused() ? [] : oversightOf(view).driven;
+    for (const tab of new Set([...before, ...driven].map(({ tab }) => tab))) {
+      if (agentIn(tab, before) !== agentIn(tab)) void refresh(tab);
     }
   });
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && void refresh(tabId));
-  onReached((tab) => void refresh(tab));
+  onGranted((tab) => void refresh(tab));
   chrome.tabs.onActivated.addListener(({ tabId }) => void refresh(tabId));
-  chrome.tabs.onRemoved.addListener((tab) => void loaded.then(() => forget(documentsOf(tab))));
+  onTabEnd((tab) => void loaded.then(() => forget(documentsOf(tab))));
   // A stopped worker took its host along, and left its sheets.
   void loaded.then(() => {
-    for (const { tab } of marks.values()) void refresh(tab);
+    for (const { tab } of sheets.values()) void refresh(tab);
   });
 }

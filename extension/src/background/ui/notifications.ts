@@ -26,7 +26,7 @@ function show(request: UserRequest): Promise<unknown> {
     .catch(() => {});
 }
 
-function follow(view: View): void {
+function sync(view: View): void {
   const { requests } = oversightOf(view);
   for (const [id, created] of shown) {
     if (requests.some((request) => request.id === id)) continue;
@@ -37,7 +37,7 @@ function follow(view: View): void {
 }
 
 export function serveNotifications(): void {
-  onViewChange(follow);
+  onViewChange(sync);
   // Those of a worker that Chrome has stopped: their requests ended with its host.
   void chrome.notifications.getAll().then((open) => {
     const isLeftOver = (id: string): boolean => id.startsWith(REQUEST) && !shown.has(id.slice(REQUEST.length));

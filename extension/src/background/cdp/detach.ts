@@ -1,0 +1,57 @@
+// Detaches the debugger: on request, or once a tab has been idle for a while.
+
+import { keyedMutex } from "../../shared/async.ts";
+import { allRecords, findRecord } from "../tabs/record.ts";
+import { attachmentsRestored, saveAttachments } from "./persistence.ts";
+import { isAttached, send } from "./send.ts";
+
+const DETACH_AFTER_MS = 60_000;
+/** Drawing a hidden tab costs CPU, so it stops well before the debugger detaches. */
+const STOP_DRAWING_AFTER_MS = 10_000;
+
+/** An attach that overtook a detach would fail, and a detach that overtook an attach would leave Chrome's bar up. */
+export const withAttachLock = keyedMutex<number>();
+
+export function resetIdleTimers(tab: number): void {
+  const attachment = findRecord(tab)?.attachment;
+  if (!attachment) return;
+  for (const timer of attachment.idleTimers) clearTimeout(timer);
+  const stopDrawing = (): void => {
+    attachment.drawing = false;
+    send(tab, "Page.stopScreencast").catch(() => {});
+  };
+  attachment.idleTimers = [
+    setTimeout(stopDrawing, STOP_DRAWING_AFTER_MS),
+    setTimeout(() => detach(tab), DETACH_AFTER_MS),
+  ];
+}
+
+/** Does nothing while a dialog is open: after a detach it could never be answered. */
+export async function detach(tab: number): Promise<void> {
+  await attachmentsRestored;
+  if (isAttached(tab) && !findRecord(tab)?.dialog) await forceDetach(tab);
+}
+
+export async function forceDetach(tab: number): Promise<void> {
+  clearAttachment(tab);
+  await withAttachLock(tab, () => chrome.debugger.detach({ tabId: tab })).catch(() => {});
+}
+
+export async function detachAll(): Promise<void> {
+  await Promise.all(allRecords().flatMap(([tab, { attachment }]) => (attachment ? detach(tab) : [])));
+}
+
+function clearAttachment(tab: number): void {
+  const record = findRecord(tab);
+  for (const timer of record?.attachment?.idleTimers ?? []) clearTimeout(timer);
+  delete record?.attachment;
+  delete record?.dialog;
+  saveAttachments();
+}
+
+/** The user has pressed Cancel in Chrome's debugging bar. */
+export function onUserCancel(listener: () => void): void {
+  chrome.debugger.onDetach.addListener((_, reason) => reason === "canceled_by_user" && listener());
+}
+
+chrome.debugger.onDetach.addListener(({ tabId }) => tabId !== undefined && clearAttachment(tabId));

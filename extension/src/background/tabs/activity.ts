@@ -1,0 +1,54 @@
+// What a tab has done since an action began: its navigation, its pending requests and the tabs that it opened.
+
+/** With a query, the same address again may be the next page of a result. */
+const CHAINED_REQUESTS = 5;
+
+export type Phase = "idle" | "asked" | "started" | "committed" | "parsed";
+
+export class Activity {
+  documents = new Set<string>();
+  /** A top document that has just committed, and has no page script yet. */
+  newDocument: string | undefined;
+  phase: Phase = "idle";
+  phaseSince = 0;
+  error: string | null = null;
+  status: number | null = null;
+  wantsFile = false;
+  wasInFront: boolean | undefined;
+  opened: number[] = [];
+  /** Each request or frame still loading, with the time at which to stop waiting for it. */
+  pending = new Map<string, { until: number; address: string; answered: boolean }>();
+  /** Addresses that have been fetched to the end. One that is fetched again and again is being polled. */
+  fetched = new Map<string, number>();
+  /** Goes up at each event, so that a wait can tell whether anything happened meanwhile. */
+  events = 0;
+  lastEvent = 0;
+  onEvent: (() => void) | undefined;
+  expiry: ReturnType<typeof setTimeout> | undefined;
+
+  enter(phase: Phase): void {
+    this.phase = phase;
+    this.phaseSince = performance.now();
+    this.signal();
+  }
+
+  signal(): void {
+    this.events++;
+    this.lastEvent = performance.now();
+    this.onEvent?.();
+  }
+
+  expect(key: string, address: string, limitMs: number): void {
+    if ((this.fetched.get(address) ?? 0) >= (address.endsWith("?") ? CHAINED_REQUESTS : 2)) return;
+    this.pending.set(key, { until: performance.now() + limitMs, address, answered: false });
+    this.signal();
+  }
+
+  finish(key: string): void {
+    const request = this.pending.get(key);
+    if (!request) return;
+    this.pending.delete(key);
+    this.fetched.set(request.address, (this.fetched.get(request.address) ?? 0) + 1);
+    this.signal();
+  }
+}

@@ -1,0 +1,113 @@
+// Everything that the worker keeps about an open tab, and the one clean-up for when the tab closes or is replaced.
+//
+// Two things outlive their tab, so they are kept elsewhere: a download in progress (tools/downloads.ts), and the address
+// of a hidden tab that the browser may restore (exclusions.ts).
+import type { Protocol } from "devtools-protocol";
+import type { Dialog, Exchange, Point } from "../../shared/protocol.gen.ts";
+import type { Activity } from "./activity.ts";
+
+type Timer = ReturnType<typeof setTimeout>;
+
+export type TabRecord = {
+  /** The user's share, which holds while the tab stays on `origin`. `order` is its place in the panel's list. */
+  share?: { origin: string; isStored: boolean; order: number };
+  /** An agent opened the tab, so it cannot be a hidden tab that the browser has restored. */
+  isOpenedByAgent?: boolean;
+  /** The host has been asked to hide the tab, and has yet to confirm. */
+  isExclusionPending?: boolean;
+  /** In the narrow build, the documents that the browser has let the extension into. */
+  grantedDocuments?: Set<string>;
+
+  attachment?: Attachment;
+  dialog?: OpenDialog;
+  /** The debugger's sessions for cross-site frames. */
+  frameSessions?: Set<string>;
+
+  activity?: Activity;
+  drag?: Drag;
+  fileChooser?: FileChooser;
+  /** How many screenshots are in progress. */
+  screenshots?: number;
+  network?: NetworkLog;
+  /** Set once the console has been read: the time up to which it has been cleared, or 0. */
+  consoleClearedAt?: number;
+  /** Set while the page can be paused: the timer that disables the Debugger domain. */
+  pausable?: Timer;
+};
+
+export type Attachment = {
+  /** False if attaching failed. */
+  ready: Promise<boolean>;
+  /** A screencast keeps the tab drawing at full rate. */
+  drawing: boolean;
+  /** The tab was discarded, and has only an emulated size. */
+  isSizeless?: boolean;
+  idleTimers: Timer[];
+};
+
+/** `initial` is a prompt's default text. */
+export type OpenDialog = Dialog & { initial: string };
+
+/** `data` is set once the page has begun an HTML5 drag, which takes no more mouse events. */
+type Drag = { at: Point; data?: Protocol.Input.DragData; entered?: boolean };
+
+export type FileChooser = { stop: () => void; opened?: { session: string | undefined; backendNodeId?: number } };
+
+export type LoggedRequest = Omit<Exchange, "places"> & {
+  id: string;
+  started: number;
+  frame?: string;
+  document: string;
+};
+export type NetworkLog = {
+  since: number;
+  entries: LoggedRequest[];
+  dropped: number;
+  sawLoad: boolean;
+  hasGap: boolean;
+};
+
+/** `missing`: the record was made for a tab that had already gone. */
+export type TabEnd = { reason: "closed" | "window_closed" | "missing" } | { reason: "replaced"; by: number };
+type EndListener = (tab: number, end: TabEnd, record: TabRecord) => void;
+
+const records = new Map<number, TabRecord>();
+const endListeners: EndListener[] = [];
+
+export const findRecord = (tab: number): TabRecord | undefined => records.get(tab);
+
+export const allRecords = (): [tab: number, record: TabRecord][] => [...records];
+
+/** Makes the record if there is none. */
+export function recordOf(tab: number): TabRecord {
+  let record = records.get(tab);
+  if (!record) {
+    record = {};
+    records.set(tab, record);
+    // A late event or command can name a tab that has closed, and no further event would remove its record.
+    chrome.tabs.get(tab).catch(() => cleanUp(tab, { reason: "missing" }));
+  }
+  return record;
+}
+
+/** For what must be stored or reported when a tab has gone. By then its record has been removed. */
+export function onTabEnd(listener: EndListener): void {
+  endListeners.push(listener);
+}
+
+function cleanUp(tab: number, end: TabEnd): void {
+  const record = records.get(tab) ?? {};
+  records.delete(tab);
+  const { attachment, activity, pausable, fileChooser } = record;
+  for (const timer of [...(attachment?.idleTimers ?? []), activity?.expiry, pausable]) clearTimeout(timer);
+  fileChooser?.stop();
+  // Wakes a `Settle` that is waiting for the tab to load.
+  activity?.enter("idle");
+  for (const listener of endListeners) listener(tab, end, record);
+}
+
+chrome.tabs.onRemoved.addListener((tab, { isWindowClosing }) =>
+  cleanUp(tab, { reason: isWindowClosing ? "window_closed" : "closed" }),
+);
+// Chrome may give a tab a new id when it discards it.
+chrome.tabs.onReplaced.addListener((by, tab) => cleanUp(tab, { reason: "replaced", by }));
