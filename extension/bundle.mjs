@@ -20,6 +20,17 @@ export async function bundle({ narrow = false, store = false, packages = dirname
   return { manifest, files };
 }
 
+/** Replaces each `<!-- include NAME -->` in a page with the file of that name beside it. */
+const htmlIncludes = {
+  name: "html-includes",
+  setup(build) {
+    build.onLoad({ filter: /\.html$/ }, ({ path }) => {
+      const include = (_, name) => readFileSync(join(dirname(path), name), "utf8").trimEnd();
+      return { contents: readFileSync(path, "utf8").replace(/<!-- include (\S+) -->/g, include), loader: "copy" };
+    });
+  },
+};
+
 async function compile(manifest, packages) {
   const esbuild = createRequire(join(packages, "package.json"))("esbuild");
   const { outputFiles } = await esbuild.build({
@@ -33,7 +44,8 @@ async function compile(manifest, packages) {
       ...["ts", "html"].map((kind) => ({ in: `src/watchdog/watchdog.${kind}`, out: "watchdog" })),
       ...Object.values(manifest.icons).map((name) => ({ in: `icons/${name}`, out: basename(name, ".png") })),
     ],
-    loader: { ".html": "copy", ".png": "copy" },
+    loader: { ".png": "copy" },
+    plugins: [htmlIncludes],
     nodePaths: [join(packages, "node_modules")],
     bundle: true,
     format: "iife",

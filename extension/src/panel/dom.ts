@@ -1,21 +1,21 @@
-// What the popup and the panel share to draw with. Every string goes in as text, never as markup.
+// DOM helpers for the popup and the panel. Every string goes in as text, never as markup.
 
-export function part<T extends HTMLElement = HTMLElement>(within: ParentNode, selector: string): T {
+export function query<T extends HTMLElement = HTMLElement>(within: ParentNode, selector: string): T {
   const found = within.querySelector<T>(selector);
   if (!found) throw new Error(`${location.pathname} has no ${selector}`);
   return found;
 }
 
-export const element = (id: string): HTMLElement => part(document, `#${id}`);
+export const element = (id: string): HTMLElement => query(document, `#${id}`);
 
 /** A screen reader announces a live region again whenever its text is set, changed or not. */
-export function write(target: string | HTMLElement, text: string): void {
+export function setText(target: string | HTMLElement, text: string): void {
   const written = typeof target === "string" ? element(target) : target;
   if (written.textContent !== text) written.textContent = text;
 }
 
 export function fromTemplate(id: string): HTMLElement {
-  return document.importNode(part(part<HTMLTemplateElement>(document, `#${id}`).content, "li"), true);
+  return document.importNode(query(query<HTMLTemplateElement>(document, `#${id}`).content, "li"), true);
 }
 
 /** `aria-disabled` keeps the focus on a button, where `disabled` would drop it, but it does not stop a click. */

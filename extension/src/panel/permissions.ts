@@ -2,7 +2,7 @@
 import { messageOf } from "../shared/commands.ts";
 import type { Permission } from "../shared/protocol.gen.ts";
 import { REMOVAL, type Removal } from "../shared/view.ts";
-import { element, fromTemplate, onPress, part, passFocusOn, write } from "./dom.ts";
+import { element, fromTemplate, onPress, passFocusOn, query, setText } from "./dom.ts";
 
 const PERMISSIONS: Record<Permission, { title: string; tool: string }> = {
   downloads: { title: "Downloads", tool: "download_file" },
@@ -13,19 +13,19 @@ const PERMISSIONS: Record<Permission, { title: string; tool: string }> = {
 function permissionRow(name: Permission): HTMLElement {
   const { title, tool } = PERMISSIONS[name];
   const row = fromTemplate("permission");
-  const [button, wanted] = [part(row, "button"), { permissions: [name] }];
+  const [button, wanted] = [query(row, "button"), { permissions: [name] }];
   let isGranted = false;
   const show = async (): Promise<void> => {
     isGranted = await chrome.permissions.contains(wanted);
-    write(part(row, ".hint"), `${isGranted ? "Allowed" : "Not allowed"}. Needed by ${tool}.`);
-    write(button, isGranted ? "Take back" : "Allow");
+    setText(query(row, ".hint"), `${isGranted ? "Allowed" : "Not allowed"}. Needed by ${tool}.`);
+    setText(button, isGranted ? "Take back" : "Allow");
     button.ariaLabel = `${button.textContent}: ${title}`;
   };
-  write(part(row, ".name"), title);
+  setText(query(row, ".name"), title);
   onPress(button, () => {
-    write("permission-problem", "");
+    setText("permission-problem", "");
     chrome.permissions[isGranted ? "remove" : "request"](wanted).catch((error) =>
-      write("permission-problem", messageOf(error)),
+      setText("permission-problem", messageOf(error)),
     );
   });
   chrome.permissions.onAdded.addListener(show);
@@ -37,13 +37,13 @@ function permissionRow(name: Permission): HTMLElement {
 function removalCard({ id, name, agent }: Removal): HTMLElement {
   const card = fromTemplate("removal");
   card.dataset.id = id;
-  write(part(card, ".agent"), agent);
-  write(part(card, ".summary"), `${name}\n${id}`);
+  setText(query(card, ".agent"), agent);
+  setText(query(card, ".summary"), `${name}\n${id}`);
   const forget = (): Promise<void> => chrome.storage.session.remove(REMOVAL + id);
   const remove = async (): Promise<void> => chrome.management.uninstall(id, { showConfirmDialog: true });
   // It also fails when the user says no in Chrome's dialog. Either way the question is settled.
-  onPress(part(card, "[value=remove]"), () => remove().then(forget, forget));
-  onPress(part(card, "[value=deny]"), forget);
+  onPress(query(card, "[value=remove]"), () => remove().then(forget, forget));
+  onPress(query(card, "[value=deny]"), forget);
   return card;
 }
 

@@ -3,21 +3,17 @@ import { openPanel } from "../shared/open-panel.ts";
 import type { SwitchName } from "../shared/protocol.gen.ts";
 import { pluralize, type ViewModel } from "../shared/view.ts";
 import { adviceFor } from "./advice.ts";
-import { element, onPress, write } from "./dom.ts";
-import { flip, follow } from "./link.ts";
-import { NO_TABS, watchTabs } from "./tabs.ts";
-import { showThisTab } from "./this-tab.ts";
+import { element, onPress, setText } from "./dom.ts";
+import { startPage } from "./page.ts";
+import type { Tabs } from "./tabs.ts";
+import { setSwitch } from "./worker.ts";
 
 const SWITCHES: SwitchName[] = ["paused", "writes"];
 
-let model: ViewModel = { view: { link: "opening" }, shared: [] };
-let tabs = NO_TABS;
+let currentWindow: number | undefined;
 
-function show(): void {
-  const { view } = model;
-  element("help").hidden = view.link !== "down";
-  // Without the tab, the panel would open in a new window.
-  element("controls").hidden = view.link !== "up" || tabs === NO_TABS;
+function render({ view }: ViewModel, tabs: Tabs): void {
+  currentWindow = tabs.current?.windowId;
   if (view.link === "down") showHelp(view.reason);
   if (view.link !== "up") return;
 
@@ -26,35 +22,34 @@ function show(): void {
     element(name).ariaChecked = String(host[name]);
     element(name).ariaDisabled = String(host.problem !== null);
   }
-  showThisTab(model, tabs.current);
   showAgents(host.agents);
   const waiting = host.oversight.requests.length;
-  write("open", waiting > 0 ? `Answer ${pluralize(waiting, "request")} in the panel` : "Open the panel");
+  setText("open", waiting > 0 ? `Answer ${pluralize(waiting, "request")} in the panel` : "Open the panel");
   element("open").classList.toggle("main", waiting > 0);
 }
 
 function showHelp(reason: string): void {
   const { cause, step, command } = adviceFor(reason);
-  write("cause", cause);
-  write("step", step);
-  write("command", command ?? "");
+  setText("cause", cause);
+  setText("step", step);
   element("terminal").hidden = !command;
-  write("reason", `The browser says: ${reason}`);
+  setText("reason", `The browser says: ${reason}`);
 }
 
 function showAgents(names: string[]): void {
   const item = (name: string): HTMLElement =>
-    Object.assign(document.createElement("li"), { textContent: name, title: name });
+    Object.assign(document.createElement("li"), { className: "ellipsis", textContent: name, title: name });
   element("agents").replaceChildren(...names.map(item));
   element("agents").hidden = names.length === 0;
   element("nobody").hidden = names.length > 0;
 }
 
-for (const name of SWITCHES) onPress(element(name), () => flip({ name, on: element(name).ariaChecked !== "true" }));
-onPress(element("open"), () => openPanel(tabs.current?.windowId).then(() => window.close()));
+for (const name of SWITCHES)
+  onPress(element(name), () => setSwitch({ name, on: element(name).ariaChecked !== "true" }));
+onPress(element("open"), () => openPanel(currentWindow).then(() => window.close()));
 element("copy").addEventListener("click", async () => {
   const copying = navigator.clipboard.writeText(element("command").textContent ?? "");
-  write(
+  setText(
     "copy",
     await copying.then(
       () => "Copied",
@@ -62,13 +57,6 @@ element("copy").addEventListener("click", async () => {
     ),
   );
 });
-element("copy").addEventListener("blur", () => write("copy", "Copy"));
-write("version", chrome.runtime.getManifest().version_name ?? "");
-follow((next) => {
-  model = next;
-  show();
-});
-watchTabs((next) => {
-  tabs = next;
-  show();
-});
+element("copy").addEventListener("blur", () => setText("copy", "Copy"));
+setText("version", chrome.runtime.getManifest().version_name ?? "");
+startPage({ hideLabel: "Hide this tab", render });

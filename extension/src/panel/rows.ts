@@ -1,5 +1,5 @@
 // A list of tabs, each with one button. A row keeps its element, so an update takes neither the focus nor a click.
-import { element, fromTemplate, onPress, part, passFocusOn, write } from "./dom.ts";
+import { element, fromTemplate, onPress, passFocusOn, query, setText } from "./dom.ts";
 import { siteOf, type Tabs, titleOf } from "./tabs.ts";
 
 export type Row = { tab: number; note?: string };
@@ -8,9 +8,9 @@ export function tabList(id: string, action: string, act: (tab: number) => void):
   const items = new Map<number, HTMLElement>();
   const add = (tab: number): HTMLElement => {
     const item = element(id).appendChild(fromTemplate("tab"));
-    write(part(item, ".action"), action);
-    onPress(part(item, ".action"), () => act(tab));
-    onPress(part(item, ".title"), async () => {
+    setText(query(item, ".action"), action);
+    onPress(query(item, ".action"), () => act(tab));
+    onPress(query(item, ".title"), async () => {
       const shown = await chrome.tabs.update(tab, { active: true });
       if (shown) await chrome.windows.update(shown.windowId, { focused: true });
     });
@@ -29,11 +29,11 @@ export function tabList(id: string, action: string, act: (tab: number) => void):
       if (!info) continue;
       const item = items.get(tab) ?? add(tab);
       const title = titleOf(info);
-      write(part(item, ".title"), title);
-      write(part(item, ".site"), siteOf(info));
-      write(part(item, ".note"), note ?? "");
-      part(item, ".title").title = `Go to ${title}`;
-      part(item, ".action").ariaLabel = `${action}: ${title}`;
+      setText(query(item, ".title"), title);
+      setText(query(item, ".site"), siteOf(info));
+      setText(query(item, ".note"), note ?? "");
+      query(item, ".title").title = `Go to ${title}`;
+      query(item, ".action").ariaLabel = `${action}: ${title}`;
     }
   };
 }

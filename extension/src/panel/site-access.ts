@@ -1,7 +1,7 @@
 // The narrow build's part of "This tab": what the browser has granted here, and the button that grants the whole site.
 import { IS_NARROW, tryAccess } from "../shared/access.ts";
 import { webOriginOf } from "../shared/view.ts";
-import { element, onPress, write } from "./dom.ts";
+import { element, onPress, setText } from "./dom.ts";
 import { siteOf } from "./tabs.ts";
 
 let current: chrome.tabs.Tab | undefined;
@@ -9,10 +9,10 @@ let shown: { origins: string[]; isAllowed: boolean } | undefined;
 
 export function showSiteAccess(tab: chrome.tabs.Tab | undefined): void {
   current = tab;
-  if (IS_NARROW) void look();
+  if (IS_NARROW) void refresh();
 }
 
-async function look(): Promise<void> {
+async function refresh(): Promise<void> {
   const tab = current;
   const origin = webOriginOf(tab?.url);
   if (tab?.id === undefined || !origin) {
@@ -29,12 +29,12 @@ async function look(): Promise<void> {
     ));
   if (tab !== current) return;
   shown = { origins, isAllowed };
-  write("access-standing", standing(siteOf(tab), isAllowed, isLetIn));
-  write("allow-site", isAllowed ? "Stop allowing this site" : "Always allow this site");
+  setText("access-status", statusText(siteOf(tab), isAllowed, isLetIn));
+  setText("allow-site", isAllowed ? "Stop allowing this site" : "Always allow this site");
   element("access").hidden = false;
 }
 
-function standing(site: string, isAllowed: boolean, isLetIn: boolean): string {
+function statusText(site: string, isAllowed: boolean, isLetIn: boolean): string {
   if (isAllowed) return `The browser lets Tabrein into every tab on ${site}.`;
   if (isLetIn) return `Your click lets Tabrein into this tab while it stays on ${site}.`;
   return "The browser keeps Tabrein out of this tab. Click Tabrein’s toolbar button to let it in.";
@@ -46,10 +46,10 @@ if (IS_NARROW) {
     const { origins, isAllowed } = shown;
     // Chrome shows its question only if it is asked before anything is awaited.
     const change = isAllowed ? chrome.permissions.remove({ origins }) : chrome.permissions.request({ origins });
-    change.catch((error: Error) => write("refusal", `The browser refused: ${error.message}`));
+    change.catch((error: Error) => setText("refusal", `The browser refused: ${error.message}`));
   });
-  chrome.permissions.onAdded.addListener(() => void look());
-  chrome.permissions.onRemoved.addListener(() => void look());
+  chrome.permissions.onAdded.addListener(() => void refresh());
+  chrome.permissions.onRemoved.addListener(() => void refresh());
   // The popup, whose opening is the grant, takes the focus from the panel.
-  addEventListener("focus", () => void look());
+  addEventListener("focus", () => void refresh());
 }

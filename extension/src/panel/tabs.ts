@@ -3,21 +3,19 @@ import { webOriginOf } from "../shared/view.ts";
 
 export type Tabs = { all: Map<number, chrome.tabs.Tab>; current: chrome.tabs.Tab | undefined };
 
-export const NO_TABS: Tabs = { all: new Map(), current: undefined };
-
 export function watchTabs(show: (tabs: Tabs) => void): void {
-  const look = async (): Promise<void> => {
+  const refresh = async (): Promise<void> => {
     const [all, [current]] = await Promise.all([
       chrome.tabs.query({}),
       chrome.tabs.query({ active: true, currentWindow: true }),
     ]);
     show({ all: new Map(all.map((tab) => [tab.id ?? -1, tab])), current });
   };
-  chrome.tabs.onUpdated.addListener((_, { title, url }) => (title ?? url) !== undefined && void look());
+  chrome.tabs.onUpdated.addListener((_, { title, url }) => (title ?? url) !== undefined && void refresh());
   for (const event of ["onCreated", "onActivated", "onRemoved", "onReplaced"] as const) {
-    chrome.tabs[event].addListener(() => void look());
+    chrome.tabs[event].addListener(() => void refresh());
   }
-  void look();
+  void refresh();
 }
 
 export const siteOf = (tab: chrome.tabs.Tab): string => webOriginOf(tab.url)?.replace(/^https:\/\//, "") ?? "";

@@ -1,5 +1,4 @@
 // Attaches Chrome's debugger on demand, and makes a hidden tab run as if it were in front.
-
 import { endsWithin } from "../../shared/async.ts";
 import { CommandError } from "../../shared/commands.ts";
 import { isPaused } from "../host/state.ts";

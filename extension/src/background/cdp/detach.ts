@@ -1,5 +1,4 @@
 // Detaches the debugger: on request, or once a tab has been idle for a while.
-
 import { keyedMutex } from "../../shared/async.ts";
 import { allRecords, findRecord } from "../tabs/record.ts";
 import { attachmentsRestored, saveAttachments } from "./persistence.ts";

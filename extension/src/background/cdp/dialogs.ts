@@ -1,5 +1,4 @@
 // Tracks and answers JavaScript dialogs: alert, confirm, prompt and beforeunload.
-
 import { IS_NARROW } from "../../shared/access.ts";
 import { CommandError } from "../../shared/commands.ts";
 import type { Dialog, WorkerCommands } from "../../shared/protocol.gen.ts";

@@ -1,5 +1,4 @@
 // Debugger events, typed by the protocol's own definitions.
-
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import type { Session } from "./send.ts";
 

@@ -1,5 +1,4 @@
 // A tab's frames as the debugger sees them, and the origins that the host checks against the site rules.
-
 import type { Protocol } from "devtools-protocol";
 import { type Session, sendTo } from "./send.ts";
 import { inEachSession } from "./sessions.ts";

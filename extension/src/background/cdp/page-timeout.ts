@@ -1,5 +1,4 @@
 // The limit on every wait for a page.
-
 import { CommandError } from "../../shared/commands.ts";
 import { resetIdleTimers } from "./detach.ts";
 import { dialogIn, onDialog } from "./dialogs.ts";

@@ -1,5 +1,4 @@
 // The debugger's Runtime domain. It slows a page and a page can notice it, so it is on only for the length of a call.
-
 import type { Protocol } from "devtools-protocol";
 import { keyedMutex } from "../../shared/async.ts";
 import { type DebuggerEvent, listen } from "./events.ts";

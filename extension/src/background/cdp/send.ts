@@ -1,5 +1,4 @@
 // Sends debugger commands, typed by the protocol's own definitions.
-
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping";
 import { CommandError, messageOf } from "../../shared/commands.ts";
 import { findRecord } from "../tabs/record.ts";

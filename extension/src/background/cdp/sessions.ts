@@ -1,5 +1,4 @@
 // The debugger's sessions of one tab: its own, and one for each cross-site frame.
-
 import { endsWithin } from "../../shared/async.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
 import { onAttach } from "./attach.ts";

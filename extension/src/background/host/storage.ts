@@ -1,5 +1,4 @@
 // The host's key-value store, which lives in the extension's storage.
-
 import type { Handlers } from "../../shared/commands.ts";
 import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 

@@ -1,6 +1,5 @@
 // A page script goes on answering after the grant that let it in has ended. So the narrow build asks the browser again
 // before it talks to one, whenever a grant may have ended since it last asked.
-
 import { IS_NARROW, tryAccess } from "../../shared/access.ts";
 import { allRecords, findRecord, recordOf } from "./record.ts";
 

@@ -35,7 +35,7 @@ export type TabRecord = {
   pausable?: Timer;
 };
 
-export type Attachment = {
+type Attachment = {
   /** False if attaching failed. */
   ready: Promise<boolean>;
   /** A screencast keeps the tab drawing at full rate. */
@@ -68,7 +68,7 @@ export type NetworkLog = {
 };
 
 /** `missing`: the record was made for a tab that had already gone. */
-export type TabEnd = { reason: "closed" | "window_closed" | "missing" } | { reason: "replaced"; by: number };
+type TabEnd = { reason: "closed" | "window_closed" | "missing" } | { reason: "replaced"; by: number };
 type EndListener = (tab: number, end: TabEnd, record: TabRecord) => void;
 
 const records = new Map<number, TabRecord>();

@@ -1,5 +1,4 @@
 // The tabs that the user has shared, each bound to the origin that it showed at the click.
-
 import { webOriginOf } from "../../shared/view.ts";
 import { allRecords, findRecord, onTabEnd, recordOf } from "./record.ts";
 

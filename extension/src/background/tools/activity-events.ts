@@ -1,5 +1,4 @@
 // Updates each tab's activity from the browser's navigation events and the debugger's network events.
-
 import type { Protocol } from "devtools-protocol";
 import { onAttach } from "../cdp/attach.ts";
 import { listen } from "../cdp/events.ts";

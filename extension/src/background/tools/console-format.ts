@@ -1,5 +1,4 @@
 // Writes the arguments of a console call as text.
-
 import type { Protocol } from "devtools-protocol";
 import { truncate } from "../../shared/truncate.ts";
 import { type Session, sendTo } from "../cdp/send.ts";

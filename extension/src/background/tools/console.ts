@@ -1,5 +1,4 @@
 // Reads a page's console. Chrome keeps the latest messages whether or not anyone listens, so nothing is recorded here.
-
 import type { Protocol } from "devtools-protocol";
 import type { Console, Level, Message, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { truncate } from "../../shared/truncate.ts";

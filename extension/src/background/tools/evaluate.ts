@@ -1,5 +1,4 @@
 // Runs an agent's code in the page's own world. It goes through the debugger, so the page's CSP has no say.
-
 import type { Protocol } from "devtools-protocol";
 import { CommandError, messageOf } from "../../shared/commands.ts";
 import type { Evaluated, WorkerCommands } from "../../shared/protocol.gen.ts";

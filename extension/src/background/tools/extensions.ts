@@ -1,5 +1,4 @@
 // Other extensions. The API exists only once the user has granted its permission in the panel.
-
 import type { Installed, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { REMOVAL, type Removal } from "../../shared/view.ts";
 import { announce } from "../ui/notifications.ts";

@@ -1,5 +1,4 @@
 // Answers a file chooser for an input that the page script cannot see: one outside the document, or in a closed tree.
-
 import type { Given, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { listen } from "../cdp/events.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";

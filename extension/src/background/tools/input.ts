@@ -1,5 +1,4 @@
 // Sends trusted mouse and keyboard input through the debugger.
-
 import type { Protocol } from "devtools-protocol";
 import { CommandError } from "../../shared/commands.ts";
 import type { InputEvent, Point, WorkerCommands } from "../../shared/protocol.gen.ts";

@@ -1,5 +1,4 @@
 // Stops a script that hangs a page.
-
 import { endsWithin } from "../../shared/async.ts";
 import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 import { listen } from "../cdp/events.ts";

@@ -1,5 +1,4 @@
 // Starts a navigation: to an address, back, forward or a reload.
-
 import { CommandError } from "../../shared/commands.ts";
 import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 import { dialogIn } from "../cdp/dialogs.ts";

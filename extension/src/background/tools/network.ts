@@ -1,5 +1,4 @@
 // Keeps the latest requests of each tab that the debugger is attached to. Their events come anyway, for `Settle`.
-
 import type { Protocol } from "devtools-protocol";
 import type { Traffic, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { truncate } from "../../shared/truncate.ts";

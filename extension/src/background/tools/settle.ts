@@ -1,5 +1,4 @@
 // Waits for the navigations and requests that an action started, then for the page to be idle.
-
 import { CommandError } from "../../shared/commands.ts";
 import type { IdleState, Settled, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";

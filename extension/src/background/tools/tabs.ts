@@ -1,5 +1,4 @@
 // Lists, inspects, opens and closes tabs.
-
 import { CommandError } from "../../shared/commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { detach } from "../cdp/detach.ts";

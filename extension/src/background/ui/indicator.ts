@@ -1,5 +1,4 @@
 // The outline and label on a tab that an agent uses. They are a style sheet, so the page's DOM does not change.
-
 import type { Driven } from "../../shared/protocol.gen.ts";
 import { oversightOf } from "../../shared/view.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
