@@ -46,7 +46,8 @@ export async function attach(tab: number): Promise<boolean> {
     if (attachment.isSizeless) await forcePaint(tab);
     if (attachment.drawing) return true;
     attachment.drawing = true;
-    // Without focus emulation a hidden tab acknowledges input and drops it. Without a screencast it draws once a second.
+    // Without focus emulation a hidden tab acknowledges input and drops it. Without a screencast it draws once a
+    // second.
     await Promise.allSettled([
       send(tab, "Emulation.setFocusEmulationEnabled", { enabled: true }),
       send(tab, "Page.startScreencast", {
@@ -93,8 +94,8 @@ async function emulateSize(tab: number, windowId: number): Promise<void> {
 }
 
 /**
- * Such a tab is in no window either, so it never paints, and a page takes no press or key before its first paint. Asking
- * for a screenshot makes it paint, though the screenshot may never come.
+ * Such a tab is in no window either, so it never paints, and a page takes no press or key before its first paint.
+ * Asking for a screenshot makes it paint, though the screenshot may never come.
  */
 function forcePaint(tab: number): Promise<unknown> {
   return endsWithin(PAINT_MS, send(tab, "Page.captureScreenshot", { format: "jpeg", quality: 1 }));

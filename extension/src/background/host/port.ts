@@ -122,7 +122,8 @@ async function runCommand(from: chrome.runtime.Port, { id, name, params }: Comma
 async function makeHello(): Promise<Notice> {
   const stored = await chrome.storage.local.get<{ profile?: string }>("profile");
   const profile = stored.profile ?? crypto.randomUUID();
-  // The host finds the profile's folder by this mark. Written anew, it is in the storage's log, which is not compressed.
+  // The host finds the profile's folder by this mark. Written anew, it is in the storage's log, which is not
+  // compressed.
   await chrome.storage.local.set({ profile, started: `${profile} ${Date.now()}` });
   const brands =
     (navigator as { userAgentData?: { brands: { brand: string; version: string }[] } }).userAgentData?.brands ?? [];

@@ -1,4 +1,5 @@
-// Keeps a tab hidden from agents when the browser restores it. It gets a new id then, so it is recognised by its address.
+// Keeps a tab hidden from agents when the browser restores it. It gets a new id then, so it is recognised by its
+// address.
 import { oversightOf } from "../../shared/view.ts";
 import { notify } from "../host/port.ts";
 import { currentView, onViewChange } from "../host/state.ts";

@@ -1,7 +1,7 @@
 // Everything that the worker keeps about an open tab, and the one clean-up for when the tab closes or is replaced.
 //
-// Two things outlive their tab, so they are kept elsewhere: a download in progress (tools/downloads.ts), and the address
-// of a hidden tab that the browser may restore (exclusions.ts).
+// Two things outlive their tab, so they are kept elsewhere: a download in progress (tools/downloads.ts), and the
+// address of a hidden tab that the browser may restore (exclusions.ts).
 import type { Protocol } from "devtools-protocol";
 import type { Dialog, Exchange, Point } from "../../shared/protocol.gen.ts";
 import type { Activity } from "./activity.ts";

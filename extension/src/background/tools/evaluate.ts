@@ -76,7 +76,9 @@ async function contextOf({ tab, document }: EvaluateOptions): Promise<string> {
   return context.uniqueId;
 }
 
-/** The code as a console takes it; as a block, where its names cannot clash with the page's; and with `return` allowed. */
+/**
+ * The code as a console takes it; as a block, where its names cannot clash with the page's; and with `return` allowed.
+ */
 function variantsOf(code: string): string[] {
   const isExpression = /^\s*\{[\s\S]*\}\s*$/.test(code) || WITHOUT_ARGUMENTS.test(code);
   return [...(isExpression ? [`(${code}\n)`] : []), code, `{${code}\n}`, `(async () => {${code}\n})()`];
@@ -113,7 +115,7 @@ async function run(
       returnByValue,
     });
   };
-  // Chrome's own timeout still ends a plain loop if the debugger lets go meanwhile.
+  // Chrome's own timeout still ends a plain loop if the debugger detaches meanwhile.
   const timeout = limit_ms + 5 * ANSWER_MS;
   let answer: Protocol.Runtime.EvaluateResponse = await send(tab, "Runtime.evaluate", {
     expression,

@@ -38,8 +38,8 @@ export async function input({ tab, document, events }: WorkerCommands["Input"]["
 }
 
 /**
- * Input goes to whatever the tab shows when it arrives, and that must be the page that the host checked. A navigation under
- * way could commit at any moment, so it is given time to fail, as a download does, and otherwise counts as done.
+ * Input goes to whatever the tab shows when it arrives, and that must be the page that the host checked. A navigation
+ * under way could commit at any moment, so it is given time to fail, as a download does, and otherwise counts as done.
  */
 async function staysOn(tab: number, document: string): Promise<boolean> {
   const giveUp = performance.now() + LEAVING_MS;

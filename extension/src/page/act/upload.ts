@@ -9,7 +9,7 @@ import { selfAndAncestors, shadowOf } from "../dom/tree.ts";
 
 const FILE_INPUT = "input[type=file]";
 const BUTTON = "a[href],button,input,[role=button],[role=link],[role=menuitem]";
-/** If the host never comes back, the files are let go, and the user's own clicks are left alone. */
+/** If the host never comes back, the files are released, and the user's own clicks are left alone. */
 const EXPIRY_MS = 60_000;
 
 type Params<Name extends keyof ScriptCommands> = ScriptCommands[Name]["params"];

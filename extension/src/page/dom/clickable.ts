@@ -15,7 +15,10 @@ const LISTS = "ul,ol,menu,table,tbody,[role=listbox],[role=menu],[role=tablist],
 const PLAIN_ATTRIBUTES = new Set("class id style title lang dir colspan rowspan scope align width".split(" "));
 const HINTING_CLASS = /btn|button|clickable/i;
 
-/** Whether no attribute gives the element a role or hints at one. That holds for most, and is cheaper than the selectors. */
+/**
+ * Whether no attribute gives the element a role or hints at one. That holds for most, and is cheaper than the
+ * selectors.
+ */
 export function hasOnlyPlainAttributes(element: Element): boolean {
   if (!hasAttributes(element)) return true;
   const isPlain = (name: string): boolean => PLAIN_ATTRIBUTES.has(name);

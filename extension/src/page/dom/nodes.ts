@@ -33,7 +33,7 @@ export function isPresent(node: number): boolean {
   return found !== undefined && isConnected(found);
 }
 
-/** Lets go of elements and shadow trees that have left the page, so that they can be collected. */
+/** Drops elements and shadow trees that have left the page, so that they can be collected. */
 export function prune(pageNodes: number): void {
   knownRoots();
   // Asking each of many is worth it only once enough have come or gone.

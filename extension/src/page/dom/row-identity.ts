@@ -25,7 +25,9 @@ export function rowKey(element: Element): number | undefined {
 
 const firstFields = new WeakMap<Element, { key: number; value: string; isEdited: boolean }>();
 
-/** A row with no text outside its fields is identified by the first. Typing keeps the key; a script's value changes it. */
+/**
+ * A row with no text outside its fields is identified by the first. Typing keeps the key; a script's value changes it.
+ */
 function fieldKey(row: Element): number | undefined {
   const field = row.querySelector<HTMLInputElement>("input:is(:not([type]),[type=text],[type=email])");
   if (!field || queryAll(row, "*").length > 100) return undefined;

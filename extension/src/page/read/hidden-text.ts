@@ -14,7 +14,10 @@ const MAX_DEPTH = 60;
 const MAX_SHOWN = 150;
 const TEXTLESS = "img,input,select,textarea,script,style,title,desc,path,use";
 
-/** `offscreen` is clipped or off the screen, `faded` has no opacity, and `blank` is too small or has no colour of its own. */
+/**
+ * `offscreen` is clipped or off the screen, `faded` has no opacity, and `blank` is too small or has no colour of its
+ * own.
+ */
 type Appearance = "shown" | "offscreen" | "faded" | "blank";
 
 /** The texts to leave out of a control's name. `visibility` is the control's own, if that is known. */
