@@ -1,0 +1,50 @@
+// The worker's side of the popup, the panel and the badge.
+import { messageOf } from "../../shared/commands.ts";
+import { oversightOf, PANEL_PORT, type Update, type UserAction } from "../../shared/view.ts";
+import { keepTrying, notify } from "../host/port.ts";
+import { currentView, onViewChange } from "../host/state.ts";
+import { onSharesChange, share, sharedTabs, unshare } from "../tabs/shares.ts";
+import { showBadge } from "./badge.ts";
+
+const update = (): Update => ({ model: { view: currentView(), shared: sharedTabs() } });
+
+async function perform(action: UserAction): Promise<void> {
+  if ("share" in action) return share(action.share.tab, action.share.origin);
+  if ("unshare" in action) return stopSharing(action.unshare.tab);
+  notify(action);
+  if ("exclude" in action && action.exclude.on) await unshare(action.exclude.tab);
+}
+
+async function stopSharing(tab: number): Promise<void> {
+  await unshare(tab);
+  const { only_shared, driven } = oversightOf(currentView());
+  if (!only_shared || !driven.some((entry) => entry.tab === tab)) return;
+  // The host would notice only at the next call. An exclusion ends the running work and the lease now.
+  for (const on of [true, false]) notify({ exclude: { tab, on } });
+}
+
+export function servePanels(): void {
+  const panels = new Set<chrome.runtime.Port>();
+  const broadcast = (): void => {
+    for (const panel of panels) panel.postMessage(update());
+  };
+  // Chrome keeps the badge that a stopped worker left.
+  showBadge(currentView());
+  onViewChange(showBadge);
+  onViewChange(broadcast);
+  onSharesChange(broadcast);
+  chrome.runtime.onConnect.addListener((port) => {
+    // A content script has this extension's id too, but its page's origin. A page must never approve, share or resume.
+    if (port.name !== PANEL_PORT || port.sender?.origin !== location.origin) return port.disconnect();
+    panels.add(port);
+    port.onDisconnect.addListener(() => panels.delete(port));
+    port.onMessage.addListener((action: UserAction) => {
+      perform(action).catch(
+        (error) => panels.has(port) && port.postMessage({ refusal: messageOf(error) } satisfies Update),
+      );
+    });
+    port.postMessage(update());
+    // Whoever opens the popup may be about to repair the host.
+    keepTrying();
+  });
+}

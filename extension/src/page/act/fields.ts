@@ -1,0 +1,104 @@
+// Describes a field to the host: its kind, its value and how it takes input.
+import type { Field, FieldKind, ScriptCommands } from "../../shared/protocol.gen.ts";
+import { attr, hasDescendant, matches, queryAll, rootOf } from "../dom/dom.ts";
+import { choicesIn, codeBoxesFrom, segmentsAfter } from "../dom/field-groups.ts";
+import { element, isPresent, nodeOf } from "../dom/nodes.ts";
+import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "../dom/roles.ts";
+import { focusedElement, isRendered, parentOf, selfAndAncestors, shadowOf } from "../dom/tree.ts";
+import { FORMATS, fieldValue } from "../dom/values.ts";
+import { isProtected } from "../privacy/protected-fields.ts";
+
+const LISTENS_TO_KEYS =
+  "[onkeydown],[onkeyup],[onkeypress],[data-mask],[data-inputmask],[type=tel],[inputmode=numeric],[inputmode=tel],[aria-autocomplete],[role=combobox]";
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+export const isTextField = (target: Element): target is TextField =>
+  target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+
+export function kindOf(target: Element): FieldKind {
+  const role = declaredRole(target);
+  if (matches(target, FRAMES)) return "frame";
+  if (target instanceof HTMLSelectElement) return "choice";
+  if (target instanceof HTMLInputElement && (target.type in FORMATS || target.type === "range")) return "choice";
+  if (role === "checkbox" || role === "switch" || role === "menuitemcheckbox" || matches(target, "[aria-pressed]"))
+    return "checkbox";
+  if (role === "radio" || role === "menuitemradio") return "radio";
+  if (role === "file" || role === "slider") return role;
+  if (isEditor(target)) return "editor";
+  if (role === "spinbutton" && !isTextField(target)) return "slider";
+  const offersList = matches(
+    target,
+    "[role=combobox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox] input",
+  );
+  if (!isTextField(target) || role === "button") return offersList ? "dropdown" : "other";
+  if (offersList) return target.readOnly || target.ariaReadOnly === "true" ? "dropdown" : "autocomplete";
+  return target instanceof HTMLTextAreaElement ? "lines" : "line";
+}
+
+/** The field that an element labels, wraps or lies in, if it is not one itself. */
+function fieldFor(target: Element, followsCaption = true): Element {
+  if (kindOf(target) !== "other" || matches(target, `${CONTROLS},body`)) return target;
+  const around = selfAndAncestors(target).find((outer) => isEditor(outer) || outer instanceof HTMLLabelElement);
+  if (around) return around instanceof HTMLLabelElement ? (around.control ?? target) : around;
+  const within = [...queryAll(target, CONTROLS), ...(shadowOf(target)?.querySelectorAll(CONTROLS) ?? [])];
+  const fields = within.filter((inner) => isRendered(inner) && !["other", "frame"].includes(kindOf(inner)));
+  const [first] = fields;
+  if (first) return fields.length === 1 || segmentsAfter(first).length >= fields.length - 1 ? first : target;
+  const named = followsCaption ? captioned(target) : undefined;
+  return named ? fieldFor(named, false) : target;
+}
+
+/** What a legend, or the words above a field, stand for. */
+function captioned(caption: Element): Element | undefined {
+  if (hasDescendant(caption, CONTROLS)) return undefined;
+  const legend = selfAndAncestors(caption).find((outer) => outer instanceof HTMLLegendElement);
+  if (legend) return parentOf(legend) ?? undefined;
+  const id = attr(caption, "id");
+  const named = id && rootOf(caption).querySelector(`[aria-labelledby~="${CSS.escape(id)}"]`);
+  if (named) return named;
+  const parent = parentOf(caption);
+  const next = caption.nextElementSibling;
+  if (next && choicesIn(next).length > 0) return next;
+  return parent && parent.firstElementChild === caption && choicesIn(parent).length > 0 ? parent : undefined;
+}
+
+/** A button may do anything, so only one that says it opens a list is clicked in order to fill it. */
+function opensList(target: Element): boolean {
+  if (matches(target, "[aria-haspopup=true],[aria-haspopup=menu]")) return true;
+  if (matches(target, `${CONTROLS},body`)) return false;
+  const classes = selfAndAncestors(target)
+    .slice(0, 2)
+    .map((outer) => attr(outer, "class") ?? "")
+    .join(" ");
+  return (
+    /\b(select|dropdown|combo|combobox|picker)(\b|_)/i.test(classes) && !/item|option|menu|list|all/i.test(classes)
+  );
+}
+
+export function describe({ node }: ScriptCommands["Describe"]["params"]): Field {
+  const target = node === null ? (focusedElement() ?? element(0)) : fieldFor(element(node));
+  const own = kindOf(target);
+  const choices = own === "other" && node !== null ? choicesIn(target) : [];
+  const kind = choices.length > 0 ? "group" : own === "other" && opensList(target) ? "dropdown" : own;
+  const segments = segmentsAfter(target);
+  const boxes = codeBoxesFrom(target);
+  const isPrivate = isProtected(target) || boxes.some(isProtected);
+  const value = isPrivate || ["other", "frame", "group"].includes(kind) ? "" : fieldValue(target);
+  const isReadOnly = kind !== "dropdown" && matches(target, "input[readonly],textarea[readonly],[aria-readonly=true]");
+  return {
+    node: nodeOf(target),
+    kind,
+    protected: isPrivate,
+    value,
+    filled: Boolean(value || (isTextField(target) && target.value)),
+    checked: isChecked(target) || (ariaRole(target) === "option" && attr(target, "aria-selected") === "true"),
+    wants_keys:
+      segments.length > 0 || matches(target, LISTENS_TO_KEYS) || /[_#]{2}|[/(]/.test(attr(target, "placeholder") ?? ""),
+    boxes: boxes.map(nodeOf),
+    members: [...choices, ...segments].map(nodeOf),
+    locked: isDisabled(target) ? "disabled" : isReadOnly ? "read-only" : null,
+  };
+}
+
+export const describeAll = ({ nodes }: ScriptCommands["DescribeAll"]["params"]): (Field | null)[] =>
+  nodes.map((node) => (isPresent(node) ? describe({ node }) : null));

@@ -1,0 +1,53 @@
+// The `Walk` command: runs the walker, and answers with the whole page model or with a patch to the last one.
+import type { Content, Packed, Walked } from "../../shared/protocol.gen.ts";
+import { indexOf } from "../dom/frames.ts";
+import { prune } from "../dom/nodes.ts";
+import { pageVisibility } from "../dom/visibility.ts";
+import { takeVanishedMessages } from "../settle/messages.ts";
+import { trackStability } from "../settle/stability.ts";
+import { BlockCache, LARGE_PAGE_NODES } from "./block-cache.ts";
+import { patch } from "./patch.ts";
+import { type Trace, Walker, type WalkOptions } from "./walker.ts";
+
+const cache = new BlockCache<Trace>();
+let last = { version: crypto.getRandomValues(new Uint32Array(1))[0] ?? 0, items: [] as Packed[], facts: "" };
+
+export function walk(options: WalkOptions): Walked {
+  const walker = new Walker(options, cache, last.items);
+  const isPlain = !options.markup && options.mark === null;
+  const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
+  cache.begin([options.hidden_text, walker.modal, innerWidth, innerHeight, sheets, document.baseURI.split("#")[0]]);
+  const root = document.documentElement;
+  const isRestyled = !isPlain || !options.incremental;
+  if (root)
+    walker.element(root, { visibility: pageVisibility(), cursor: "auto", depth: 0, isLabel: false, isRestyled });
+  walker.stream.flush();
+  prune(walker.nodes);
+  const { items } = walker.stream;
+  const index = window === parent ? null : indexOf(window, parent);
+  const facts = { hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
+  const passed = options.passed ? takeVanishedMessages() : [];
+  // What the host has is of a plain walk, so the version of any other must differ from it.
+  if (!isPlain) return { version: ~(options.since ?? 0) >>> 0, items, kept: [], ...facts, passed };
+
+  cache.keep(walker.nodes >= LARGE_PAGE_NODES && !walker.cut ? walker.cacheable : []);
+  const delta =
+    options.since === last.version ? patch(last.items, items, walker.stream.reusedRuns) : { items, kept: [] };
+  const isSame = JSON.stringify(facts) === last.facts && delta.items.length === 0 && isOneRun(delta.kept, last.items);
+  last = { version: isSame ? last.version : (last.version + 1) >>> 0, items, facts: JSON.stringify(facts) };
+  trackStability(false);
+  return { version: last.version, ...delta, ...facts, passed };
+}
+
+/** Runs after the answer is sent, but in the same task, before the page can change. */
+export const afterWalk = (): void => cache.takeFingerprints();
+
+const isOneRun = (kept: Walked["kept"], items: Packed[]): boolean =>
+  kept.length === 1 && kept[0]?.count === items.length;
+
+function contentOf(): Content {
+  const type = document.contentType;
+  if (type === "application/pdf") return "pdf";
+  if (type.startsWith("image/") && type !== "image/svg+xml") return "image";
+  return /^(audio|video)\//.test(type) ? "media" : "page";
+}
