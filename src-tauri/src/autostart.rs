@@ -6,7 +6,7 @@ use tauri::plugin::TauriPlugin;
 use tauri::{AppHandle, Wry};
 use tauri_plugin_autostart::ManagerExt;
 
-use crate::{HIDDEN, Result};
+use crate::common::{HIDDEN, Result};
 
 const NAME: &str = "Tabrein";
 
@@ -19,7 +19,7 @@ pub fn is_on(app: &AppHandle) -> bool {
 }
 
 pub fn set(app: &AppHandle, on: bool) -> Result<()> {
-    if on && cfg!(target_os = "macos") && is_passing_through(&std::env::current_exe()?) {
+    if on && cfg!(target_os = "macos") && is_in_temporary_place(&std::env::current_exe()?) {
         return Err(
             "Tabrein runs from a place that will be gone at the next login. Quit it, drag it to Applications in \
                     the Finder, and start it from there."
@@ -47,7 +47,7 @@ fn enable(app: &AppHandle) -> Result<()> {
 
 /// Whether a Mac app runs from its disk image, or is translocated: until a downloaded app is moved in the Finder, macOS
 /// runs it from a read-only mount with a new random name each time.
-fn is_passing_through(program: &Path) -> bool {
+fn is_in_temporary_place(program: &Path) -> bool {
     let volume = program.strip_prefix("/Volumes").ok().and_then(|rest| rest.iter().next()?.to_str());
     // A second image of the same name is mounted as "Tabrein 1".
     let is_our_image =
@@ -71,7 +71,7 @@ fn for_exec(program: &str) -> String {
 mod tests {
     #[test]
     fn only_a_mac_app_that_stays_where_it_is_can_start_at_login() {
-        for (folder, is_passing) in [
+        for (folder, is_temporary) in [
             ("/private/var/folders/ab/cd/T/AppTranslocation/0A1B-2C3D/d", true),
             ("/Volumes/Tabrein", true),
             ("/Volumes/Tabrein 2", true),
@@ -80,7 +80,7 @@ mod tests {
             ("/Volumes/Work/Applications", false),
         ] {
             let program = format!("{folder}/Tabrein.app/Contents/MacOS/tabrein-app");
-            assert_eq!(super::is_passing_through(program.as_ref()), is_passing, "{folder}");
+            assert_eq!(super::is_in_temporary_place(program.as_ref()), is_temporary, "{folder}");
         }
     }
 

@@ -1,7 +1,9 @@
-//! The tray app: a shell over the same crates as the command line. Agents work whether or not it runs.
+//! The tray app: a front end to the same crates as the command line. Agents work whether or not it runs.
 //!
 //! [`monitor`] turns events into a [`snapshot::Snapshot`], which the tray and the window draw. They change things only
 //! through [`actions`], and learn of the result from the next snapshot, as they do of a change made anywhere else.
+//!
+//! The modules form layers, whose order is in `xtask/src/layers/mod.rs`.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
@@ -9,14 +11,12 @@ mod actions;
 mod assets;
 mod autostart;
 mod commands;
+mod common;
 mod desktop;
-mod diagnostics;
 mod monitor;
-mod oversight;
-mod rules;
-mod shell;
+mod shortcut;
 mod snapshot;
-mod test_call;
+mod state;
 mod tray;
 mod window;
 
@@ -27,12 +27,9 @@ use std::sync::mpsc;
 
 use tauri::{App, Manager, RunEvent};
 
-use crate::shell::Shell;
+use crate::common::{HIDDEN, Result, VERSION, is_unset};
+use crate::state::AppState;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-const HIDDEN: &str = "--hidden";
 const USAGE: &str = "\
 Usage: tabrein-app [--hidden | --version]
 
@@ -78,7 +75,7 @@ fn run(hidden: bool) -> Result<()> {
             }
         }))
         .plugin(autostart::plugin())
-        .manage(Shell::new(&program, wake)?)
+        .manage(AppState::new(&program, wake)?)
         .invoke_handler(commands::handler())
         .on_window_event(window::on_event)
         .setup(move |app| {
@@ -86,15 +83,15 @@ fn run(hidden: bool) -> Result<()> {
             app.set_activation_policy(tauri::ActivationPolicy::Accessory);
             let app = app.handle();
             #[cfg(target_os = "linux")]
-            desktop::restart::take_over(&app.state::<Shell>());
+            desktop::restart::restore(&app.state::<AppState>());
             let tray = tray::Tray::create(app);
             match tray {
                 Some(_) => desktop::watch_tray(app),
-                None => app.state::<Shell>().note(|notes| notes.no_tray = true),
+                None => app.state::<AppState>().set_flags(|flags| flags.no_tray = true),
             }
-            desktop::bind_shortcut(app);
+            shortcut::bind(app);
             monitor::start(app, tray, inbox)?;
-            tauri::async_runtime::spawn(actions::follow_upgrade(app.clone()));
+            tauri::async_runtime::spawn(actions::setup::follow_upgrade(app.clone()));
             if !hidden {
                 window::open(app);
             }
@@ -114,9 +111,9 @@ fn serve(app: App, program: &Path) -> Result<()> {
             _ = closed.send(());
         }
     });
-    let shell = handle.state::<Shell>();
-    let _set_up_has_ended = shell::locked(&shell.setting_up);
-    window_was_closed.try_recv().map_or(Ok(()), |()| desktop::restart::without_window(program, &shell))
+    let state = handle.state::<AppState>();
+    let _set_up_has_ended = common::locked(&state.setup_lock);
+    window_was_closed.try_recv().map_or(Ok(()), |()| desktop::restart::without_window(program, &state))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -128,8 +125,4 @@ fn serve(app: App, _program: &Path) -> Result<()> {
         _ => {}
     });
     Ok(())
-}
-
-fn is_unset(variable: &str) -> bool {
-    env::var_os(variable).is_none_or(|value| value.is_empty())
 }

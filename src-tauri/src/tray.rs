@@ -7,12 +7,14 @@ use tauri::menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
-use crate::shell::{Shell, locked};
+use crate::actions::settings::{set_start_at_login, set_switch};
+use crate::common::locked;
 use crate::snapshot::{Browser, Snapshot, State, Switch};
+use crate::state::AppState;
 use crate::{actions, window};
 
 /// Where the lines on who is connected start: under the headline.
-const WHO_AT: usize = 1;
+const CONNECTIONS_AT: usize = 1;
 const MAX_AGENTS: usize = 6;
 const MAX_NAME_CHARS: usize = 40;
 
@@ -23,7 +25,7 @@ pub struct Tray {
     requests: MenuItem<Wry>,
     checks: Checks,
     state: Option<State>,
-    who: Vec<(String, MenuItem<Wry>)>,
+    connections: Vec<(String, MenuItem<Wry>)>,
 }
 
 struct Checks {
@@ -64,7 +66,7 @@ impl Tray {
             .menu(&menu)
             .on_menu_event(|app, event| on_click(app, event.id().as_ref()))
             .build(app)?;
-        Ok(Tray { icon, menu, headline, requests, checks, state: None, who: Vec::new() })
+        Ok(Tray { icon, menu, headline, requests, checks, state: None, connections: Vec::new() })
     }
 
     /// Changes only what differs, so that an open menu does not flicker.
@@ -91,16 +93,16 @@ impl Tray {
                 item.set_checked(on)?;
             }
         }
-        let lines = who(&snapshot.browsers);
-        if !self.who.iter().map(|(line, _)| line).eq(&lines) {
-            for (_, item) in self.who.drain(..) {
+        let lines = connection_lines(&snapshot.browsers);
+        if !self.connections.iter().map(|(line, _)| line).eq(&lines) {
+            for (_, item) in self.connections.drain(..) {
                 self.menu.remove(&item)?;
             }
             for line in lines {
                 // A lone ampersand marks a mnemonic.
                 let item = MenuItem::new(self.icon.app_handle(), line.replace('&', "&&"), false, None::<&str>)?;
-                self.menu.insert(&item, WHO_AT + self.who.len())?;
-                self.who.push((line, item));
+                self.menu.insert(&item, CONNECTIONS_AT + self.connections.len())?;
+                self.connections.push((line, item));
             }
         }
         Ok(())
@@ -109,14 +111,14 @@ impl Tray {
 
 fn on_click(app: &AppHandle, id: &str) {
     // The item's own tick cannot say what was asked for: a snapshot may have reset it since the click.
-    let Some(shown) = locked(&app.state::<Shell>().shown).clone() else { return };
-    let flip = |switch| actions::detached(app, actions::set_switch(app.clone(), switch, !shown.is_on(switch)));
+    let Some(shown) = locked(&app.state::<AppState>().snapshot).clone() else { return };
+    let flip = |switch| actions::spawn_and_show_error(app, set_switch(app.clone(), switch, !shown.is_on(switch)));
     match id {
         "pause" => flip(Switch::Paused),
         "writes" => flip(Switch::Writes),
-        "login" => actions::detached(app, actions::set_start_at_login(app.clone(), !shown.starts_at_login)),
+        "login" => actions::spawn_and_show_error(app, set_start_at_login(app.clone(), !shown.starts_at_login)),
         "requests" => {
-            app.state::<Shell>().note(|notes| notes.calls_for_requests += 1);
+            app.state::<AppState>().set_flags(|flags| flags.requests_menu_clicks += 1);
             window::open(app);
         }
         "open" => window::open(app),
@@ -143,7 +145,7 @@ fn image(state: State) -> tauri::Result<Image<'static>> {
     })
 }
 
-fn who(browsers: &[Browser]) -> Vec<String> {
+fn connection_lines(browsers: &[Browser]) -> Vec<String> {
     let mut lines: Vec<String> = browsers.iter().map(|browser| format!("Browser: {}", short(&browser.name))).collect();
     let mut agents: Vec<&str> = browsers.iter().flat_map(|it| &it.agents).map(|agent| agent.name.as_str()).collect();
     agents.sort_unstable();

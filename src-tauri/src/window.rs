@@ -2,8 +2,8 @@
 
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent};
 
-use crate::monitor::Wake;
-use crate::shell::Shell;
+use crate::common::{Result, locked};
+use crate::state::{AppState, Wake};
 
 const LABEL: &str = "main";
 
@@ -16,37 +16,37 @@ pub fn open(app: &AppHandle) {
     let app = app.clone();
     // On Windows, making a web view inside an event handler deadlocks.
     std::thread::spawn(move || {
-        let _one_at_a_time = crate::shell::locked(&OPENING);
+        let _one_at_a_time = locked(&OPENING);
         if let Err(error) = show(&app) {
             eprintln!("Cannot open the window: {error}. The `tabrein` command does all that it does.");
         }
     });
 }
 
-fn show(app: &AppHandle) -> crate::Result<()> {
+fn show(app: &AppHandle) -> Result<()> {
     if let Some(window) = app.get_webview_window(LABEL) {
         window.unminimize()?;
         return Ok(window.set_focus()?);
     }
     #[cfg(target_os = "linux")]
     crate::desktop::restart::if_upgraded();
-    let shell = app.state::<Shell>();
+    let state = app.state::<AppState>();
     // Left to Tauri, the home would be made readable by everyone.
-    tabrein_settings::create_private_dir(shell.home.root())?;
+    tabrein_settings::create_private_dir(state.home.root())?;
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Tabrein")
         .inner_size(960.0, 660.0)
         .min_inner_size(820.0, 540.0)
-        .data_directory(shell.home.state_dir().join("window"))
+        .data_directory(state.home.state_dir().join("window"))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
-    shell.wake(Wake::Files);
+    state.wake(Wake::Files);
     Ok(())
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {
     // Coming back to the window catches what no watch tells of: Windows' registry, or a browser just installed.
     if matches!(event, WindowEvent::Destroyed | WindowEvent::Focused(true)) {
-        window.state::<Shell>().wake(Wake::Files);
+        window.state::<AppState>().wake(Wake::Files);
     }
 }

@@ -1,5 +1,7 @@
 // Generated from the app's crate. To refresh: UPDATE=1 cargo test -p tabrein-app
 
+export type ActivityRow = { micros: number, agent: string, tool: string, site: string, outcome: string, };
+
 export type Agent = { name: string,
 /**
  * The tabs whose lease it holds.
@@ -14,15 +16,13 @@ export type Choice = "sites.mode" | "approvals" | "input";
 
 export type Client = { id: string, name: string, found: boolean, connected: boolean, files: Array<string>, problem: string | null, };
 
-export type Deed = { micros: number, agent: string, tool: string, site: string, outcome: string, };
-
 export type Details = { checks: Array<Check>, clients: Array<Client>,
 /**
  * The browsers that the app can start.
  */
-programs: Array<string>, extension_folder: string, narrow_build: boolean, records: Records, };
+programs: Array<string>, extension_folder: string, narrow_build: boolean, store: StoreContents, };
 
-export type Granted = {
+export type GrantRow = {
 /**
  * What `revoke` takes.
  */
@@ -44,7 +44,15 @@ export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passw
 
 export type Listing<T> = { items: Array<T>, problem: string | null, };
 
-export type Notes = {
+export type OptIn = { name: string, risk: string, };
+
+export type Rules = { mode: "all" | "ask" | "listed" | "shared", approvals: "auto" | "plan" | "manual", input: "trusted" | "dom", lists: Record<List, Array<string>>, limits: Record<Limit, number>,
+/**
+ * What the window offers for `protected`, which may hold other names too.
+ */
+protectable: Array<string>, opt_in: Array<OptIn>, };
+
+export type RuntimeFlags = {
 /**
  * The wizard has installed, and no extension has connected since.
  */
@@ -60,23 +68,9 @@ failure: string | null,
 /**
  * How often the menu has asked for the requests. The window turns to them when this changes.
  */
-calls_for_requests: number, };
+requests_menu_clicks: number, };
 
-export type OptIn = { name: string, risk: string, };
-
-export type Records = { grants: Listing<Granted>, secrets: Listing<Secret>,
-/**
- * The newest first.
- */
-activity: Listing<Deed>, };
-
-export type Rules = { mode: "all" | "ask" | "listed" | "shared", approvals: "auto" | "plan" | "manual", input: "trusted" | "dom", lists: Record<List, Array<string>>, limits: Record<Limit, number>,
-/**
- * What the window offers for `protected`, which may hold other names too.
- */
-protectable: Array<string>, opt_in: Array<OptIn>, };
-
-export type Secret = { name: string, sites: Array<string>, };
+export type SecretRow = { name: string, sites: Array<string>, };
 
 export type Snapshot = { version: string, state: State,
 /**
@@ -90,13 +84,19 @@ requests: Listing<UserRequest>, patterns: Array<string>,
 /**
  * Why the settings file cannot be read, in which case Tabrein acts as paused.
  */
-settings_problem: string | null, browsers: Array<Browser>, starts_at_login: boolean, notes: Notes,
+settings_problem: string | null, browsers: Array<Browser>, starts_at_login: boolean, flags: RuntimeFlags,
 /**
  * Gathered only while the window is open.
  */
 details: Details | null, };
 
 export type State = "disconnected" | "ready" | "working" | "paused" | "waiting";
+
+export type StoreContents = { grants: Listing<GrantRow>, secrets: Listing<SecretRow>,
+/**
+ * The newest first.
+ */
+activity: Listing<ActivityRow>, };
 
 export type Switch = "paused" | "writes" | "browse_without_writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values" | "browser.fallback";
 

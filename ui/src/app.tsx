@@ -32,15 +32,15 @@ const PAGES = {
 type Page = keyof typeof PAGES;
 
 export function App({ view }: { view: View }) {
-  const isSetUp = view.installed && !view.notes.awaiting_extension;
+  const isSetUp = view.installed && !view.flags.awaiting_extension;
   const waiting = view.requests.items;
   const [page, setPage] = useState<Page>(waiting.length > 0 ? "requests" : isSetUp ? "health" : "setup");
   const isBroken = isSetUp && view.details.checks.some((check) => !check.ok);
-  const { failure, no_tray, calls_for_requests } = view.notes;
-  const [callsAtOpening] = useState(calls_for_requests);
+  const { failure, no_tray, requests_menu_clicks } = view.flags;
+  const [clicksAtOpening] = useState(requests_menu_clicks);
   useEffect(() => {
-    if (calls_for_requests !== callsAtOpening) setPage("requests");
-  }, [calls_for_requests]);
+    if (requests_menu_clicks !== clicksAtOpening) setPage("requests");
+  }, [requests_menu_clicks]);
 
   return (
     <div class="frame">

@@ -6,8 +6,8 @@ use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt, GrabMode, ModMask};
 
-use crate::shell::Shell;
-use crate::{Result, is_unset};
+use crate::common::{Result, is_unset};
+use crate::state::AppState;
 
 pub fn grab_keys(_app: &AppHandle, on_press: impl Fn() + Send + 'static) -> Result<()> {
     if !is_unset("WAYLAND_DISPLAY") {
@@ -43,7 +43,7 @@ pub fn watch_tray(app: &AppHandle) {
         &bus,
         "org.kde.StatusNotifierWatcher",
         BusNameWatcherFlags::NONE,
-        move |_, _, _| came.state::<Shell>().note(|notes| notes.no_tray = false),
+        move |_, _, _| came.state::<AppState>().set_flags(|flags| flags.no_tray = false),
         move |_, _| without_watcher(&went),
     );
 }
@@ -56,5 +56,5 @@ fn without_watcher(app: &AppHandle) {
         Ok(server.get_selection_owner(selection)?.reply()?.owner != x11rb::NONE)
     };
     let no_tray = !has_old_tray().unwrap_or_default();
-    app.state::<Shell>().note(|notes| notes.no_tray = no_tray);
+    app.state::<AppState>().set_flags(|flags| flags.no_tray = no_tray);
 }

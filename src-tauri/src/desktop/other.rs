@@ -3,7 +3,7 @@
 use tauri::AppHandle;
 use tauri_plugin_global_shortcut::{Builder, GlobalShortcutExt, ShortcutState};
 
-use crate::Result;
+use crate::common::Result;
 
 pub fn grab_keys(app: &AppHandle, on_press: impl Fn() + Send + Sync + 'static) -> Result<()> {
     app.plugin(Builder::new().build())?;

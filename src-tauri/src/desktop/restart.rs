@@ -12,8 +12,8 @@ use std::{env, fs};
 use gio::glib;
 use serde::{Deserialize, Serialize};
 
-use crate::shell::{Shell, locked};
-use crate::{HIDDEN, Result};
+use crate::common::{HIDDEN, Result, locked};
+use crate::state::AppState;
 
 const HANDOVER: &str = "TABREIN_APP_HANDOVER";
 
@@ -45,19 +45,19 @@ pub fn if_upgraded() {
 }
 
 /// Returns only if it fails.
-pub fn without_window(program: &Path, shell: &Shell) -> Result<()> {
-    let awaiting_extension = locked(&shell.notes).awaiting_extension;
-    let handover = serde_json::to_string(&Handover { awaiting_extension, copied: shell.still_copied() })?;
+pub fn without_window(program: &Path, state: &AppState) -> Result<()> {
+    let awaiting_extension = locked(&state.flags).awaiting_extension;
+    let handover = serde_json::to_string(&Handover { awaiting_extension, copied: state.still_copied() })?;
     let error = Command::new(program).arg(HIDDEN).env(HANDOVER, handover).exec();
     Err(format!("Cannot stay in the tray, as {} does not start: {error}. Start Tabrein again.", program.display())
         .into())
 }
 
-pub fn take_over(shell: &Shell) {
+pub fn restore(state: &AppState) {
     let handover = env::var(HANDOVER).ok().and_then(|text| serde_json::from_str(&text).ok());
     let Some(Handover { awaiting_extension, copied }) = handover else { return };
-    shell.note(|notes| notes.awaiting_extension = awaiting_extension);
-    if let Some(Err(error)) = copied.map(|text| shell.copy(&text)) {
+    state.set_flags(|flags| flags.awaiting_extension = awaiting_extension);
+    if let Some(Err(error)) = copied.map(|text| state.copy(&text)) {
         eprintln!("{error}");
     }
     // Nothing else waits for the last run's children, which would stay as zombies.

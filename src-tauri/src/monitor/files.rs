@@ -7,9 +7,8 @@ use std::sync::{Arc, Mutex};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use tauri::{AppHandle, Manager};
 
-use super::Wake;
-use crate::Result;
-use crate::shell::{Shell, locked};
+use crate::common::{Result, locked};
+use crate::state::{AppState, Wake};
 
 pub struct FileWatch {
     app: AppHandle,
@@ -28,23 +27,23 @@ impl FileWatch {
     /// With no window only the home is watched: browsers and MCP clients keep their folders busy.
     pub fn follow(&mut self, has_window: bool) -> Result<()> {
         let app = self.app.clone();
-        let shell = app.state::<Shell>();
-        let mut targets = vec![shell.home.settings_file(), shell.home.install_record(), shell.home.sockets_dir()];
+        let state = app.state::<AppState>();
+        let mut targets = vec![state.home.settings_file(), state.home.install_record(), state.home.sockets_dir()];
         // A name inside the state folder tells when that comes or goes, and not of each line of the activity log.
-        targets.push(shell.home.state_dir().join("any"));
+        targets.push(state.home.state_dir().join("any"));
         if has_window {
-            targets.extend(shell.setup.checked_paths());
-            targets.extend(shell.setup.clients().into_iter().flat_map(|client| client.files));
+            targets.extend(state.setup.checked_paths());
+            targets.extend(state.setup.clients().into_iter().flat_map(|client| client.files));
         }
         // macOS reports a path by its canonical name, and a config file may be a symlink.
         targets.extend(targets.iter().filter_map(|target| canonical(target)).collect::<Vec<_>>());
         locked(&self.targets).clone_from(&targets);
 
-        if !shell.home.settings_file().is_symlink() {
+        if !state.home.settings_file().is_symlink() {
             self.settings = None;
         } else if self.settings.is_none() {
             let app = app.clone();
-            self.settings = Some(shell.settings.watch(move || app.state::<Shell>().wake(Wake::Files))?);
+            self.settings = Some(state.settings.watch(move || app.state::<AppState>().wake(Wake::Files))?);
         }
         self.watch(&targets).map_err(|error| {
             format!("Cannot watch for changes: {error}. Raise the system's limit on watched files, then restart.")
@@ -86,7 +85,7 @@ impl FileWatch {
             };
             let matters = |event: Event| event.need_rescan() || event.paths.iter().any(concerns_us);
             if event.map_or(true, matters) {
-                app.state::<Shell>().wake(Wake::Files);
+                app.state::<AppState>().wake(Wake::Files);
             }
         })
     }

@@ -4,7 +4,6 @@ mod files;
 mod hosts;
 mod store;
 
-use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, iter, thread};
@@ -12,32 +11,22 @@ use std::{io, iter, thread};
 use tauri::{AppHandle, Emitter, Manager};
 
 use self::files::FileWatch;
-use self::hosts::{Hosts, News};
-use crate::shell::{Shell, locked};
-use crate::snapshot::Snapshot;
+use self::hosts::Hosts;
+use crate::common::locked;
+use crate::state::{AppState, Wake};
 use crate::tray::Tray;
 use crate::{autostart, window};
 
 /// A request that its agent has left lapses with no change to any file, so while one waits the list is read again.
-const LAPSE_CHECK: Duration = Duration::from_secs(30);
-
-pub enum Wake {
-    /// A file may have changed, or which files matter.
-    Files,
-    /// The same, and the round trips are to be measured anew.
-    Recheck,
-    /// Requests, grants, secrets or the activity log may have changed.
-    Store,
-    Host(PathBuf, News),
-}
+const EXPIRY_CHECK_INTERVAL: Duration = Duration::from_secs(30);
 
 pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> io::Result<()> {
     let app = app.clone();
     let watch = move || {
-        let shell = app.state::<Shell>();
+        let state = app.state::<AppState>();
         let (mut files, mut hosts) = (FileWatch::new(&app), Hosts::new(&app));
         let (mut store_watchers, mut has_requests) = (Vec::new(), false);
-        shell.wake(Wake::Files);
+        state.wake(Wake::Files);
         while let Some(first) = next(&inbox, has_requests) {
             let (mut rescan, mut remeasure) = (false, false);
             for wake in iter::once(first).chain(inbox.try_iter()) {
@@ -45,28 +34,28 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
                     Wake::Files => rescan = true,
                     Wake::Recheck => (rescan, remeasure) = (true, true),
                     Wake::Store => {}
-                    Wake::Host(socket, news) => hosts.hear(&socket, news),
+                    Wake::Host(socket, event) => hosts.update(&socket, event),
                 }
             }
             let has_window = window::is_open(&app);
             if rescan {
                 // Watching comes before reading, so that no change falls between the two.
                 if let Err(error) = files.follow(has_window) {
-                    locked(&shell.notes).failure.get_or_insert(error.to_string());
+                    locked(&state.flags).failure.get_or_insert(error.to_string());
                 }
                 // A folder that was replaced has lost its watches.
                 store_watchers.clear();
                 match store::watch(&app, has_window) {
                     Ok(watchers) => store_watchers.extend(watchers),
-                    Err(error) => _ = locked(&shell.notes).failure.get_or_insert(error.to_string()),
+                    Err(error) => _ = locked(&state.flags).failure.get_or_insert(error.to_string()),
                 }
                 hosts.scan(remeasure);
             }
-            let snapshot = Snapshot::take(&shell, &hosts.survey(), autostart::is_on(&app), has_window);
+            let snapshot = state.take_snapshot(&hosts.discovery(), autostart::is_on(&app), has_window);
             has_requests = !snapshot.requests.items.is_empty();
-            let before = locked(&shell.shown).replace(snapshot.clone());
+            let before = locked(&state.snapshot).replace(snapshot.clone());
             // The wizard has moved on, behind the browser in which the user loaded the extension.
-            if has_window && before.is_some_and(|it| it.notes.awaiting_extension) && !snapshot.browsers.is_empty() {
+            if has_window && before.is_some_and(|it| it.flags.awaiting_extension) && !snapshot.browsers.is_empty() {
                 window::open(&app);
             }
             match tray.as_mut().map(|tray| tray.show(&snapshot)) {
@@ -87,7 +76,7 @@ fn next(inbox: &Receiver<Wake>, has_requests: bool) -> Option<Wake> {
     if !has_requests {
         return inbox.recv().ok();
     }
-    match inbox.recv_timeout(LAPSE_CHECK) {
+    match inbox.recv_timeout(EXPIRY_CHECK_INTERVAL) {
         Err(RecvTimeoutError::Timeout) => Some(Wake::Store),
         wake => wake.ok(),
     }

@@ -4,18 +4,17 @@ use tabrein_settings::Watcher;
 use tabrein_store::{Activity, Consent, Secrets, StoreError};
 use tauri::{AppHandle, Manager};
 
-use super::Wake;
-use crate::shell::Shell;
+use crate::state::{AppState, Wake};
 
 /// Watches until the answer is dropped. With no window only the requests matter, and a busy agent wakes nothing.
 pub fn watch(app: &AppHandle, has_window: bool) -> Result<Vec<Watcher>, StoreError> {
-    let home = &app.state::<Shell>().home;
+    let home = &app.state::<AppState>().home;
     // Watching would make the folder, and so undo a purge. The file watch tells when it appears.
     if !home.state_dir().is_dir() {
         return Ok(Vec::new());
     }
     let app = app.clone();
-    let wake = move || app.state::<Shell>().wake(Wake::Store);
+    let wake = move || app.state::<AppState>().wake(Wake::Store);
     let mut watchers = Vec::from(Consent::new(home).watch(wake.clone())?);
     if has_window {
         watchers.extend([Secrets::new(home).watch(wake.clone())?, Activity::new(home).watch(wake)?]);

@@ -1,4 +1,4 @@
-import type { Deed } from "../app.gen.ts";
+import type { ActivityRow } from "../app.gen.ts";
 import type { View } from "../backend.ts";
 import { Alert, Foreign, Heading, Sentence } from "../parts/text.tsx";
 
@@ -6,7 +6,7 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 
 export function Activity({ view }: { view: View }) {
-  const { items, problem } = view.details.records.activity;
+  const { items, problem } = view.details.store.activity;
   return (
     <>
       <Heading title="Activity" lead="What agents did, the newest first. Never what a page said, or what was typed." />
@@ -26,8 +26,8 @@ export function Activity({ view }: { view: View }) {
               </tr>
             </thead>
             <tbody>
-              {items.map((deed) => (
-                <Row key={deed.micros} deed={deed} />
+              {items.map((row) => (
+                <Row key={row.micros} row={row} />
               ))}
             </tbody>
           </table>
@@ -42,7 +42,7 @@ export function Activity({ view }: { view: View }) {
   );
 }
 
-function Row({ deed: { micros, agent, tool, site, outcome } }: { deed: Deed }) {
+function Row({ row: { micros, agent, tool, site, outcome } }: { row: ActivityRow }) {
   const time = new Date(micros / 1000);
   const isToday = time.toDateString() === new Date().toDateString();
   return (

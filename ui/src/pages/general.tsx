@@ -4,7 +4,7 @@ import { Action, SettingSwitch, Toggle } from "../parts/controls.tsx";
 import { Alert, Heading, Sentence } from "../parts/text.tsx";
 
 export function General({ view }: { view: View }) {
-  const { shortcut } = view.notes;
+  const { shortcut } = view.flags;
   const shortcutHint = shortcut
     ? "Works in any program. It never resumes."
     : "This desktop did not give Tabrein the keys. In its settings, bind a key to `tabrein pause`.";

@@ -3,7 +3,7 @@ import { Action } from "../parts/controls.tsx";
 import { Alert, Heading } from "../parts/text.tsx";
 
 export function Secrets({ view }: { view: View }) {
-  const { items, problem } = view.details.records.secrets;
+  const { items, problem } = view.details.store.secrets;
   const task = useTask();
   return (
     <>

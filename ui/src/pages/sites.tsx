@@ -1,4 +1,4 @@
-import type { Granted, List, Listing } from "../app.gen.ts";
+import type { GrantRow, List, Listing } from "../app.gen.ts";
 import { call, useTask, type View } from "../backend.ts";
 import { Action } from "../parts/controls.tsx";
 import { Entries } from "../parts/entries.tsx";
@@ -44,12 +44,12 @@ export function Sites({ view }: { view: View }) {
           "Plain text into password, code and card fields.",
         )}
       </div>
-      <Grants grants={view.details.records.grants} />
+      <Grants grants={view.details.store.grants} />
     </>
   );
 }
 
-function Grants({ grants: { items, problem } }: { grants: Listing<Granted> }) {
+function Grants({ grants: { items, problem } }: { grants: Listing<GrantRow> }) {
   const task = useTask();
   return (
     <section class="card rows" aria-label="Grants">

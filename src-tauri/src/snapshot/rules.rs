@@ -1,17 +1,11 @@
-//! The settings that say where agents may go and when they must ask, as the window shows and changes them.
+//! The settings that say where agents may go and when they must ask, as the window shows them.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tabrein_protocol::{Access, CATALOGUE};
-use tabrein_settings::{Approvals, Folder, InputMode, Settings, SiteGlob, SiteMode};
-use tauri::{AppHandle, Manager};
+use tabrein_settings::{Approvals, InputMode, Settings, SiteMode};
 use ts_rs::TS;
-
-use crate::Result;
-use crate::actions::change;
-use crate::shell::Shell;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Rules {
@@ -89,7 +83,7 @@ impl Rules {
             List::Downloads,
         ];
         // A batch does nothing itself: its steps ask.
-        let weighty =
+        let risky =
             CATALOGUE.iter().filter(|tool| (tool.access.writes() || tool.is_opt_in()) && tool.access != Access::Steps);
         Rules {
             mode: settings.sites.mode,
@@ -100,14 +94,14 @@ impl Rules {
                 (Limit::CallsPerSecond, settings.limits.calls_per_second as usize),
                 (Limit::ReplyTokens, settings.limits.reply_tokens),
             ]),
-            protectable: weighty.filter(|tool| settings.offers(tool)).map(|tool| tool.name).chain(["secret"]).collect(),
+            protectable: risky.filter(|tool| settings.offers(tool)).map(|tool| tool.name).chain(["secret"]).collect(),
             opt_in: CATALOGUE.iter().filter_map(|tool| Some(OptIn { name: tool.name, risk: tool.risk? })).collect(),
         }
     }
 }
 
 impl List {
-    fn entries(self, settings: &Settings) -> Vec<String> {
+    pub fn entries(self, settings: &Settings) -> Vec<String> {
         let sites = match self {
             List::Read => &settings.sites.read,
             List::Write => &settings.sites.write,
@@ -120,46 +114,4 @@ impl List {
         };
         sites.iter().map(ToString::to_string).collect()
     }
-}
-
-pub async fn choose(app: AppHandle, key: Choice, value: String) -> Result<()> {
-    set(&app, key, value.into()).await
-}
-
-/// One change, so that no call falls between the mode and the lists.
-pub async fn deny_all(app: AppHandle) -> Result<()> {
-    change(&app, "sites", json!({ "mode": SiteMode::Listed, "read": [], "write": [] })).await
-}
-
-pub async fn set_limit(app: AppHandle, key: Limit, value: String) -> Result<()> {
-    let number: u32 = value.trim().parse().map_err(|_| "Not saved: write a whole number, in digits alone.")?;
-    set(&app, key, number.into()).await
-}
-
-pub async fn set_listed(app: AppHandle, list: List, entry: String, listed: bool) -> Result<()> {
-    // Two quick clicks must not both start from the same list.
-    static EDITING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-    let _one_at_a_time = EDITING.lock().await;
-    let entry = entry.trim();
-    let mut entries = list.entries(&*app.state::<Shell>().settings.load()?);
-    if listed && matches!(list, List::Uploads | List::Downloads) {
-        let folder = entry.parse::<Folder>().map_err(|problem| format!("Not added: {problem}."))?;
-        let folder = folder.resolved().ok_or("Not added: there is no such folder.")?;
-        if app.state::<Shell>().home.root().canonicalize().is_ok_and(|home| folder.starts_with(home)) {
-            return Err("Not added: that folder is Tabrein's own.".into());
-        }
-    } else if listed && !matches!(list, List::Protected | List::Tools) {
-        entry.parse::<SiteGlob>().map_err(|problem| format!("Not added: {problem}."))?;
-        if entries.iter().any(|known| known.eq_ignore_ascii_case(entry)) {
-            return Err("Not added: that site is in the list already.".into());
-        }
-    }
-    entries.retain(|kept| kept != entry);
-    entries.extend(listed.then(|| entry.to_owned()));
-    set(&app, list, json!(entries)).await
-}
-
-async fn set(app: &AppHandle, key: impl Serialize, value: Value) -> Result<()> {
-    let key = json!(key);
-    change(app, key.as_str().unwrap_or_default(), value).await
 }

@@ -10,8 +10,8 @@ use tauri::{AppHandle, Manager};
 use tokio::process::Command;
 use ts_rs::TS;
 
-use crate::Result;
-use crate::shell::Shell;
+use crate::common::Result;
+use crate::state::AppState;
 
 /// Every call answers within 50 seconds.
 const LIMIT: Duration = Duration::from_secs(55);
@@ -26,7 +26,7 @@ pub struct TestCall {
 }
 
 pub async fn run(app: AppHandle) -> Result<TestCall> {
-    let server = app.state::<Shell>().setup.server_command();
+    let server = app.state::<AppState>().setup.server_command();
     let mut command = Command::new(&server.command);
     command
         .args(&server.args)

@@ -1,44 +1,62 @@
-//! What the app's parts share.
+//! The state that the app's parts share, and the channel by which they wake the monitor.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::mpsc::Sender;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arboard::Clipboard;
+use tabrein_client::Discovery;
+use tabrein_protocol::BrowserStatus;
 use tabrein_settings::{Home, SettingsFile};
 use tabrein_setup::Setup;
 
-use crate::Result;
-use crate::monitor::Wake;
-use crate::snapshot::{Notes, Snapshot};
+use crate::common::{Result, locked};
+use crate::snapshot::{RuntimeFlags, Snapshot};
 
-pub struct Shell {
+pub struct AppState {
     pub home: Home,
     pub setup: Setup,
     pub settings: SettingsFile,
-    pub notes: Mutex<Notes>,
+    pub flags: Mutex<RuntimeFlags>,
     /// What the tray and the window show now.
-    pub shown: Mutex<Option<Snapshot>>,
+    pub snapshot: Mutex<Option<Snapshot>>,
     /// Held while set-up changes files.
-    pub setting_up: Mutex<()>,
+    pub setup_lock: Mutex<()>,
     /// With the text last copied, which on Linux lasts only as long as this does.
     clipboard: Mutex<Option<(Clipboard, String)>>,
     wake: Sender<Wake>,
 }
 
-impl Shell {
-    pub fn new(program: &Path, wake: Sender<Wake>) -> Result<Shell> {
+/// Why the monitor should take a new snapshot.
+pub enum Wake {
+    /// A file may have changed, or which files matter.
+    Files,
+    /// The same, and the round trips are to be measured anew.
+    Recheck,
+    /// Requests, grants, secrets or the activity log may have changed.
+    Store,
+    Host(PathBuf, HostEvent),
+}
+
+pub enum HostEvent {
+    Status(BrowserStatus),
+    Unreachable(String),
+    Gone,
+}
+
+impl AppState {
+    pub fn new(program: &Path, wake: Sender<Wake>) -> Result<AppState> {
         let home = Home::locate()?;
         // A bundle and cargo's target folder both have the sidecar beside the app.
         let sidecar = program.with_file_name(format!("tabrein{}", env::consts::EXE_SUFFIX));
-        Ok(Shell {
+        Ok(AppState {
             setup: Setup::new(&home).with_sidecar(sidecar),
             settings: SettingsFile::new(&home),
             home,
-            notes: Mutex::default(),
-            shown: Mutex::default(),
-            setting_up: Mutex::default(),
+            flags: Mutex::default(),
+            snapshot: Mutex::default(),
+            setup_lock: Mutex::default(),
             clipboard: Mutex::default(),
             wake,
         })
@@ -49,9 +67,18 @@ impl Shell {
         _ = self.wake.send(why);
     }
 
-    pub fn note(&self, change: impl FnOnce(&mut Notes)) {
-        change(&mut locked(&self.notes));
+    pub fn set_flags(&self, change: impl FnOnce(&mut RuntimeFlags)) {
+        change(&mut locked(&self.flags));
         self.wake(Wake::Files);
+    }
+
+    pub fn take_snapshot(&self, discovery: &Discovery, starts_at_login: bool, with_details: bool) -> Snapshot {
+        let flags = {
+            let mut flags = locked(&self.flags);
+            flags.awaiting_extension &= discovery.browsers.is_empty();
+            flags.clone()
+        };
+        Snapshot::take(&self.home, &self.setup, &self.settings, discovery, flags, starts_at_login, with_details)
     }
 
     pub fn copy(&self, text: &str) -> Result<()> {
@@ -69,8 +96,4 @@ impl Shell {
         let (clipboard, ours) = kept.as_mut()?;
         clipboard.get_text().ok().filter(|text| text == ours)
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

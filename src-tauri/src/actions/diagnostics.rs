@@ -15,7 +15,7 @@ pub fn report(snapshot: &Snapshot) -> String {
     let mut lines = vec![
         format!("Tabrein {} on {OS} {ARCH}, extension {}", snapshot.version, build.version()),
         format!("state: {}", snapshot.headline),
-        format!("tray: {}, shortcut: {}", !snapshot.notes.no_tray, snapshot.notes.shortcut.is_some()),
+        format!("tray: {}, shortcut: {}", !snapshot.flags.no_tray, snapshot.flags.shortcut.is_some()),
     ];
     if let Some(details) = &snapshot.details {
         lines.extend(details.checks.iter().map(check));

@@ -1,19 +1,23 @@
 //! Everything that the tray and the window show, at one moment.
 
+mod rules;
+mod store;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabrein_client::Survey;
+use tabrein_client::Discovery;
 use tabrein_protocol::{BrowserStatus, UserRequest};
-use tabrein_settings::Settings;
-use tabrein_setup::{Build, ClientStatus};
+use tabrein_settings::{Home, Settings, SettingsFile};
+use tabrein_setup::{Build, ClientStatus, Setup};
 use tabrein_store::Consent;
 use ts_rs::TS;
 
-use crate::oversight::{Listing, Records};
-use crate::rules::Rules;
-use crate::shell::{Shell, locked};
+use self::rules::Rules;
+pub use self::rules::{Choice, Limit, List};
+use self::store::{Listing, StoreContents};
+use crate::common::VERSION;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Snapshot {
@@ -32,7 +36,7 @@ pub struct Snapshot {
     pub settings_problem: Option<String>,
     pub browsers: Vec<Browser>,
     pub starts_at_login: bool,
-    pub notes: Notes,
+    pub flags: RuntimeFlags,
     /// Gathered only while the window is open.
     pub details: Option<Details>,
 }
@@ -78,7 +82,7 @@ pub enum Switch {
 
 /// What only the running app knows.
 #[derive(Clone, Debug, Default, Serialize, TS)]
-pub struct Notes {
+pub struct RuntimeFlags {
     /// The wizard has installed, and no extension has connected since.
     pub awaiting_extension: bool,
     pub no_tray: bool,
@@ -87,7 +91,7 @@ pub struct Notes {
     /// A failure that had no place to show, such as that of a menu item.
     pub failure: Option<String>,
     /// How often the menu has asked for the requests. The window turns to them when this changes.
-    pub calls_for_requests: u32,
+    pub requests_menu_clicks: u32,
 }
 
 /// One connected browser profile.
@@ -117,7 +121,7 @@ pub struct Details {
     pub programs: Vec<&'static str>,
     pub extension_folder: String,
     pub narrow_build: bool,
-    pub records: Records,
+    pub store: StoreContents,
 }
 
 /// One of the doctor's checks.
@@ -142,30 +146,33 @@ pub struct Client {
 }
 
 impl Snapshot {
-    pub fn take(shell: &Shell, survey: &Survey, starts_at_login: bool, with_details: bool) -> Snapshot {
-        let (settings, settings_problem) = match shell.settings.load() {
+    pub fn take(
+        home: &Home,
+        setup: &Setup,
+        file: &SettingsFile,
+        discovery: &Discovery,
+        flags: RuntimeFlags,
+        starts_at_login: bool,
+        with_details: bool,
+    ) -> Snapshot {
+        let (settings, settings_problem) = match file.load() {
             Ok(settings) => ((*settings).clone(), None),
             Err(error) => (Settings { paused: true, writes: false, ..Settings::default() }, Some(error.to_string())),
         };
-        let notes = {
-            let mut notes = locked(&shell.notes);
-            notes.awaiting_extension &= survey.browsers.is_empty();
-            notes.clone()
-        };
-        let installed = shell.setup.is_installed();
-        let requests = Listing::of(Consent::new(&shell.home).waiting());
-        let (state, headline) = match &survey.browsers[..] {
+        let installed = setup.is_installed();
+        let requests = Listing::of(Consent::new(home).waiting());
+        let (state, headline) = match &discovery.browsers[..] {
             _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
             _ if settings.paused => (State::Paused, "Paused"),
             _ if !requests.items.is_empty() => (State::Waiting, "Waiting for you"),
             [] if !installed => (State::Waiting, "Waiting for set-up"),
-            [] if notes.awaiting_extension => (State::Waiting, "Waiting for the extension"),
+            [] if flags.awaiting_extension => (State::Waiting, "Waiting for the extension"),
             [] => (State::Disconnected, "No browser connected"),
             browsers if browsers.iter().any(|browser| browser.busy) => (State::Working, "An agent is at work"),
             _ => (State::Ready, "Ready"),
         };
         Snapshot {
-            version: crate::VERSION,
+            version: VERSION,
             state,
             headline,
             installed,
@@ -174,10 +181,10 @@ impl Snapshot {
             requests,
             patterns: settings.redaction.patterns,
             settings_problem,
-            browsers: survey.browsers.iter().cloned().map(Browser::from).collect(),
+            browsers: discovery.browsers.iter().cloned().map(Browser::from).collect(),
             starts_at_login,
-            notes,
-            details: with_details.then(|| Details::gather(shell, survey)),
+            flags,
+            details: with_details.then(|| Details::gather(home, setup, discovery)),
         }
     }
 
@@ -211,15 +218,15 @@ fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
 }
 
 impl Details {
-    fn gather(shell: &Shell, survey: &Survey) -> Details {
-        let report = shell.setup.diagnose(&survey.browsers, &survey.unreachable);
+    fn gather(home: &Home, setup: &Setup, discovery: &Discovery) -> Details {
+        let report = setup.diagnose(&discovery.browsers, &discovery.unreachable);
         Details {
             checks: report.checks.into_iter().map(Check::from).collect(),
-            clients: shell.setup.clients().into_iter().map(Client::from).collect(),
-            programs: shell.setup.browser_programs(),
-            extension_folder: shell.home.extension_dir().display().to_string(),
-            narrow_build: shell.setup.build() == Build::Narrow,
-            records: Records::gather(&shell.home),
+            clients: setup.clients().into_iter().map(Client::from).collect(),
+            programs: setup.browser_programs(),
+            extension_folder: home.extension_dir().display().to_string(),
+            narrow_build: setup.build() == Build::Narrow,
+            store: StoreContents::gather(home),
         }
     }
 }

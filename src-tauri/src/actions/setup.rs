@@ -1,0 +1,92 @@
+//! Installs, repairs and removes Tabrein, and connects MCP clients.
+
+use serde::Serialize;
+use tabrein_setup::{Build, Choices, McpClient, Setup, SetupError};
+use tauri::async_runtime::spawn_blocking;
+use tauri::{AppHandle, Manager};
+use ts_rs::TS;
+
+use crate::autostart;
+use crate::common::{Result, locked};
+use crate::state::{AppState, Wake};
+
+#[derive(Serialize, TS)]
+pub struct Installed {
+    pub browsers: Vec<String>,
+    /// Browsers that refused, or that are out of reach.
+    pub warnings: Vec<String>,
+}
+
+pub async fn install(app: AppHandle, narrow: Option<bool>) -> Result<Installed> {
+    let build = narrow.map(|narrow| if narrow { Build::Narrow } else { Build::Full });
+    let done = with_setup(&app, move |setup| setup.install_with(None, Choices { build, store_ids: None })).await?;
+    let mut browsers: Vec<String> = done.registered.into_iter().map(|registration| registration.browser).collect();
+    browsers.dedup();
+    let warnings: Vec<String> = done.failures.iter().map(ToString::to_string).chain(done.notes).collect();
+    if browsers.is_empty() {
+        let cause = "Found no browser to register with. Install Chrome, Chromium, Edge or Brave, then try again.";
+        return Err(if warnings.is_empty() { cause.to_owned() } else { warnings.join(" ") }.into());
+    }
+    app.state::<AppState>().set_flags(|flags| flags.awaiting_extension = true);
+    Ok(Installed { browsers, warnings })
+}
+
+/// Brings the stable copy up to this app's sidecar, after an upgrade. If that fails, Health shows the copy as stale.
+pub async fn follow_upgrade(app: AppHandle) {
+    if let Err(error) = with_setup(&app, Setup::refresh).await {
+        eprintln!("{error}");
+    }
+}
+
+pub async fn uninstall(app: AppHandle, purge: bool) -> Result<()> {
+    autostart::set(&app, false)?;
+    let done = with_setup(&app, move |setup| setup.uninstall(purge)).await?;
+    app.state::<AppState>().set_flags(|flags| flags.awaiting_extension = false);
+    if done.failures.is_empty() {
+        return Ok(());
+    }
+    let failures: Vec<String> = done.failures.iter().map(ToString::to_string).collect();
+    Err(format!("{} Everything else was removed.", failures.join(" ")).into())
+}
+
+pub async fn open_browser(app: AppHandle, name: String) -> Result<()> {
+    with_setup(&app, move |setup| setup.open_extensions_page(&name)).await
+}
+
+/// Mends every link that is one of Tabrein's own files, as `tabrein doctor --fix` does.
+pub async fn repair(app: AppHandle) -> Result<()> {
+    let discovery = tabrein_client::discover(&app.state::<AppState>().home).await;
+    with_setup(&app, move |setup| {
+        let report = setup.diagnose(&discovery.browsers, &discovery.unreachable);
+        setup.repair(&report).into_iter().try_for_each(|(_, outcome)| outcome)
+    })
+    .await
+}
+
+/// With no client, the generic `mcpServers` object.
+pub async fn snippet(app: AppHandle, client: Option<String>) -> Result<String> {
+    let client = client.map(|id| id.parse::<McpClient>()).transpose()?;
+    with_setup(&app, move |setup| setup.snippet(client)).await
+}
+
+pub async fn set_connected(app: AppHandle, client: String, connected: bool) -> Result<()> {
+    let client: McpClient = client.parse()?;
+    with_setup(&app, move |setup| if connected { setup.connect(client) } else { setup.disconnect(client) }).await?;
+    Ok(())
+}
+
+/// Set-up copies files and waits for locks, so it gets a thread of its own.
+async fn with_setup<T: Send + 'static>(
+    app: &AppHandle,
+    work: impl FnOnce(&Setup) -> std::result::Result<T, SetupError> + Send + 'static,
+) -> Result<T> {
+    let app = app.clone();
+    let outcome = spawn_blocking(move || {
+        let state = app.state::<AppState>();
+        let _lock = locked(&state.setup_lock);
+        let outcome = work(&state.setup);
+        state.wake(Wake::Files);
+        outcome
+    });
+    Ok(outcome.await??)
+}

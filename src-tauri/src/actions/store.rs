@@ -1,0 +1,42 @@
+//! Answers requests, revokes grants, and stores secrets.
+
+use tabrein_protocol::Verdict;
+use tabrein_settings::{Home, SiteGlob};
+use tabrein_store::{Answer, Consent, Grant, Secrets, StoreError};
+use tauri::async_runtime::spawn_blocking;
+use tauri::{AppHandle, Manager};
+
+use crate::common::Result;
+use crate::state::{AppState, Wake};
+
+pub async fn answer(app: AppHandle, id: String, verdict: Verdict, text: Option<String>) -> Result<()> {
+    with_store(&app, "Not answered", move |home| Consent::new(home).answer(&id, Answer { verdict, text })).await
+}
+
+pub async fn revoke(app: AppHandle, key: String) -> Result<()> {
+    let grant: Grant = serde_json::from_str(&key)?;
+    with_store(&app, "Not revoked", move |home| Consent::new(home).revoke(&grant)).await
+}
+
+/// `sites` are apart by commas or spaces.
+pub async fn add_secret(app: AppHandle, name: String, sites: String, value: String) -> Result<()> {
+    let sites = sites.split([',', ' ']).filter(|site| !site.is_empty()).map(str::parse::<SiteGlob>);
+    let sites = sites.collect::<std::result::Result<_, _>>().map_err(|problem| format!("Not stored: {problem}."))?;
+    with_store(&app, "Not stored", move |home| Secrets::new(home).set(name.trim(), sites, &value)).await
+}
+
+pub async fn remove_secret(app: AppHandle, name: String) -> Result<()> {
+    with_store(&app, "Not removed", move |home| Secrets::new(home).remove(&name)).await
+}
+
+/// The store waits for locks, and the keyring for its password, so the work gets a thread of its own.
+async fn with_store(
+    app: &AppHandle,
+    refusal: &str,
+    work: impl FnOnce(&Home) -> std::result::Result<(), StoreError> + Send + 'static,
+) -> Result<()> {
+    let home = app.state::<AppState>().home.clone();
+    let outcome = spawn_blocking(move || work(&home)).await?;
+    app.state::<AppState>().wake(Wake::Store);
+    outcome.map_err(|error| format!("{refusal}: {error}").into())
+}
