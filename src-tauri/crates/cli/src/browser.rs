@@ -4,7 +4,7 @@ use std::fs::File;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use tabrein_client::survey;
+use tabrein_client::discover;
 use tabrein_settings::{Home, create_private_dir};
 use tabrein_setup::{Launch, Setup};
 
@@ -41,11 +41,11 @@ pub async fn run(home: &Home, Options { headless, linger }: Options) -> Outcome 
         let mut needed_until = Instant::now() + START_GRACE;
         while Instant::now() < needed_until && browser.process.try_wait()?.is_none() {
             tokio::time::sleep(POLL).await;
-            if survey(home).await.browsers.iter().any(|it| it.own && (it.busy || !it.agents.is_empty())) {
+            if discover(home).await.browsers.iter().any(|it| it.own && (it.busy || !it.agents.is_empty())) {
                 needed_until = Instant::now() + linger;
             }
         }
-        browser.let_go();
+        browser.quit();
     }
     ended(browser.process.wait()?, home)
 }

@@ -1,5 +1,7 @@
 //! `tabrein`: the MCP server, the native messaging host and the command line.
 
+mod approvals;
+mod auto_setup;
 mod browser;
 mod call;
 mod clients;
@@ -8,12 +10,10 @@ mod host;
 mod logging;
 mod manual;
 mod mcp;
-mod oversight;
 mod secret;
-mod set_up;
 mod settings;
+mod setup;
 mod stdio;
-mod upkeep;
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -53,7 +53,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Copy the binary and the extension to a stable place, and register with your browsers.
-    Install(set_up::InstallOptions),
+    Install(setup::InstallOptions),
     /// Bring the stable copy and the extension up to this binary, after a package has been upgraded.
     #[command(hide = true)]
     Refresh,
@@ -114,7 +114,7 @@ enum Command {
     /// Undo pause.
     Resume,
     #[command(flatten)]
-    Oversight(oversight::Action),
+    Oversight(approvals::Action),
     /// Keep secrets that agents may type by name, but never see.
     #[command(subcommand)]
     Secret(secret::Action),
@@ -147,7 +147,7 @@ fn start() -> Outcome {
     if std::env::args_os().nth(1).is_some_and(|first| first.to_string_lossy().starts_with("chrome-extension://")) {
         let home = Home::for_host()?;
         logging::start(&home, "host");
-        upkeep::follow_package(&home);
+        auto_setup::follow_package(&home);
         return block_on(host::serve(home, &std::env::args().nth(1).unwrap_or_default()));
     }
     match Arguments::try_parse() {
@@ -169,18 +169,18 @@ fn block_on(work: impl Future<Output = Outcome>) -> Outcome {
 
 async fn run(home: Home, command: Command) -> Outcome {
     match command {
-        Command::Install(options) => set_up::install(&home, options),
-        Command::Refresh => upkeep::refresh(&home),
-        Command::Uninstall { purge } => set_up::uninstall(&home, purge),
-        Command::ExtensionPath => set_up::extension_path(&home),
-        Command::Doctor { json, fix } => set_up::doctor(&home, json, fix).await,
+        Command::Install(options) => setup::install(&home, options),
+        Command::Refresh => auto_setup::refresh(&home),
+        Command::Uninstall { purge } => setup::uninstall(&home, purge),
+        Command::ExtensionPath => setup::extension_path(&home),
+        Command::Doctor { json, fix } => setup::doctor(&home, json, fix).await,
         Command::Status { json } => call::status(&home, json).await,
         Command::Clients { json } => clients::list(&home, json),
         Command::Config { client } => clients::config(&home, client),
         Command::Connect { client } => clients::connect(&home, client),
         Command::Disconnect { client } => clients::disconnect(&home, client),
         Command::Mcp(options) => mcp::serve(home, options).await,
-        Command::Oversight(action) => oversight::run(&home, action),
+        Command::Oversight(action) => approvals::run(&home, action),
         Command::Secret(action) => secret::run(&home, action),
         Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
         Command::Pause => settings::set_paused(&home, true).await,

@@ -11,7 +11,7 @@ use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tokio::time::Instant;
 
 use crate::Client;
-use crate::route::recalling;
+use crate::route::with_request;
 
 /// No step starts with less of the call's time than this.
 const STEP_TIME: Duration = Duration::from_secs(5);
@@ -83,7 +83,7 @@ impl Client {
         if request.request_id.is_some() {
             let hosts = self.hosts.all().await;
             for (index, is_recorded) in recorded.iter_mut().enumerate() {
-                *is_recorded = recalling(&hosts, id_of(index).as_deref()).await?.is_some();
+                *is_recorded = with_request(&hosts, id_of(index).as_deref()).await?.is_some();
             }
         }
         let is_overtaken = |index: usize| !batch.parallel && recorded[index + 1..].contains(&true);

@@ -16,7 +16,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::connection::{Broken, Connection};
 use crate::hosts::Hosts;
 use crate::route::{Routes, no_browser};
-use crate::{Agent, Progress, overview, survey, tab_list};
+use crate::{Agent, Progress, discover, status, tab_list};
 
 /// Under the 60 s after which many MCP clients give up, and over the host's own limit.
 const CALL_LIMIT: Duration = Duration::from_secs(47);
@@ -75,7 +75,7 @@ impl Client {
         if let Call::Status(_) = request.call {
             self.connect().await;
             let secrets = Secrets::new(&self.home).list().unwrap_or_default();
-            return Ok(overview::status(&survey(&self.home).await, settings.as_ref(), &secrets));
+            return Ok(status::reply(&discover(&self.home).await, settings.as_ref(), &secrets));
         }
         // The hosts' gate decides. This only gives the same answer when there is no host to ask.
         let settings = settings.map_err(|error| ToolError::unreadable_settings(&error))?;

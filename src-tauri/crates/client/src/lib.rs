@@ -13,20 +13,20 @@
 mod batch;
 mod client;
 mod connection;
+mod discovery;
 mod fallback;
 mod hosts;
-mod overview;
 mod route;
 mod silence;
+mod status;
 #[doc(hidden)]
 pub mod stdio;
-mod survey;
 mod tab_list;
 pub mod transport;
 
 pub use batch::Progress;
 pub use client::Client;
+pub use discovery::{Discovery, discover, settings_changed, sweep_sockets, watch_host};
 #[doc(hidden)]
 pub use silence::silence;
-pub use survey::{Survey, settings_changed, survey, sweep_sockets, watch_host};
 pub use tabrein_protocol::socket::Agent;

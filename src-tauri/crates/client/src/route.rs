@@ -36,7 +36,7 @@ impl Routes {
         self.requests.iter().find(|entry| entry.0 == *id).map(|entry| &entry.1)
     }
 
-    fn note(&mut self, request: &Request, browser: &str) {
+    fn remember(&mut self, request: &Request, browser: &str) {
         self.last = Some(browser.to_owned());
         if let Some(id) = request.request_id.clone().filter(|_| self.browser_of(request).is_none()) {
             self.requests.push_front((id, browser.to_owned()));
@@ -80,7 +80,7 @@ impl Client {
                 Ok(None) if !one_is_missing && hosts.is_empty() => return Err(no_browser()),
                 // The first of two such requests may have closed the tab.
                 Ok(None) if !one_is_missing => {
-                    let first = recalling(&hosts, request.request_id.as_deref()).await?;
+                    let first = with_request(&hosts, request.request_id.as_deref()).await?;
                     return first.ok_or_else(|| ToolError::no_such_tab(tab));
                 }
                 _ => sleep(POLL).await,
@@ -98,14 +98,14 @@ impl Client {
             let id = only.browser().await.map_err(|broken| explain(&broken, false))?;
             let mut routes = locked(&self.routes);
             if [routes.last.as_ref(), routes.browser_of(request)].into_iter().flatten().all(|known| *known == id) {
-                routes.note(request, &id);
+                routes.remember(request, &id);
                 return Ok((only.clone(), None));
             }
         }
         // A repeat goes where the first one went, or it would run again there.
         let first = locked(&self.routes).browser_of(request).cloned().filter(|_| wanted.is_none());
         if wanted.is_none() && first.is_none() {
-            hosts = recalling(&hosts, request.request_id.as_deref()).await?.map_or(hosts, |host| vec![host]);
+            hosts = with_request(&hosts, request.request_id.as_deref()).await?.map_or(hosts, |host| vec![host]);
         }
         let mut browsers = Vec::new();
         let mut answers: FuturesUnordered<_> =
@@ -143,7 +143,7 @@ impl Client {
             }
         };
         if could_choose {
-            routes.note(request, &browser.id);
+            routes.remember(request, &browser.id);
         }
         let note = format!("note: this is browser {} {}; `browser` picks another", browser.id, quote(&browser.name));
         Ok(((*host).clone(), (could_choose && wanted.is_none()).then_some(note)))
@@ -158,7 +158,7 @@ fn is_called(browser: &BrowserStatus, wanted: &str) -> bool {
 }
 
 /// The host that has a record of this agent's request.
-pub async fn recalling(hosts: &[Host], request_id: Option<&str>) -> Result<Option<Host>, ToolError> {
+pub async fn with_request(hosts: &[Host], request_id: Option<&str>) -> Result<Option<Host>, ToolError> {
     let Some(id) = request_id else { return Ok(None) };
     first_to_say_yes(hosts, || ToHost::Recalls { request_id: id.to_owned() })
         .await

@@ -47,7 +47,7 @@ pub(crate) fn install(source: &Path, copy: &Path) -> Result<(), SetupError> {
         put_in_place(new, copy).inspect_err(|_| _ = aside.map(|aside| rename(&aside, copy)))
     };
     replace().map_err(cannot("write", copy))?;
-    sweep(folder);
+    remove_old_copies(folder);
     Ok(())
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn remove(copy: &Path) -> Result<bool, SetupError> {
         result => result?,
     };
     // There is no next time for one that still runs, so it goes where Windows clears up. That fails on another drive.
-    for running in sweep(folder) {
+    for running in remove_old_copies(folder) {
         _ = set_aside(&running, &std::env::temp_dir());
     }
     Ok(removed)
@@ -72,7 +72,7 @@ fn set_aside(binary: &Path, folder: &Path) -> io::Result<PathBuf> {
 }
 
 /// Deletes the copies set aside. Those that still run refuse, and are returned.
-fn sweep(folder: &Path) -> Vec<PathBuf> {
+fn remove_old_copies(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let aside = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(SET_ASIDE));
     aside.map(|entry| entry.path()).filter(|path| fs::remove_file(path).is_err()).collect()

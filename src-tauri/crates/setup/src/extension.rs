@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 use crate::{Setup, SetupError, files};
 
 /// The id that the public key in the extension's manifest gives it, in whatever folder it is loaded from.
@@ -58,7 +58,7 @@ impl Build {
 impl Setup {
     /// The build that this home has, or would get.
     pub fn build(&self) -> Build {
-        Build::chosen(Record::read(&self.home).ok().and_then(|record| record.build), &self.home.extension_dir())
+        Build::chosen(InstallRecord::read(&self.home).ok().and_then(|record| record.build), &self.home.extension_dir())
     }
 
     /// Whether an extension that reports `version` is the one for this binary and this home. A store's build has the
@@ -74,7 +74,7 @@ pub(crate) fn first_difference(folder: &Path, build: Build) -> Option<&'static s
 }
 
 /// Updates `folder` in place: a running browser has it loaded, and unloads an extension whose folder goes.
-pub(crate) fn unpack(folder: &Path, record: &mut Record) -> Result<(), SetupError> {
+pub(crate) fn unpack(folder: &Path, record: &mut InstallRecord) -> Result<(), SetupError> {
     if record.extension_files.is_empty() && is_foreign(folder) {
         return Err(SetupError::ForeignExtension(folder.to_path_buf()));
     }

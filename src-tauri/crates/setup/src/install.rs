@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::cannot;
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 use crate::registration::unicode;
 use crate::{Build, Registration, Setup, SetupError, StoreId, extension};
 
@@ -41,7 +41,7 @@ impl Setup {
             None => (self.machine.browsers(), self.obstacles().into_iter().map(|it| it.to_string()).collect()),
         };
         unicode(self.home.root())?;
-        let mut record = Record::open(&self.home)?;
+        let mut record = InstallRecord::open(&self.home)?;
         record.every_browser |= user_data_dir.is_none();
         record.build = choices.build.or(record.build);
         extension::unpack(&self.home.extension_dir(), &mut record)?;
@@ -57,18 +57,22 @@ impl Setup {
     pub fn extension_path(&self) -> Result<PathBuf, SetupError> {
         let folder = self.home.extension_dir();
         if extension::first_difference(&folder, self.build()).is_some() {
-            extension::unpack(&folder, &mut Record::open(&self.home)?)?;
+            extension::unpack(&folder, &mut InstallRecord::open(&self.home)?)?;
         }
         Ok(folder)
     }
 
     /// Writes anew those that start this home's host, and takes back none from another home.
-    pub(crate) fn renew_registrations(&self, record: &Record) -> Result<(), SetupError> {
+    pub(crate) fn renew_registrations(&self, record: &InstallRecord) -> Result<(), SetupError> {
         let mut ours = record.wanted().into_iter().filter(|registration| registration.starts(&self.home));
         ours.try_for_each(|registration| registration.write(&self.home, &record.store_ids))
     }
 
-    pub(crate) fn register(&self, record: &mut Record, wanted: Vec<Registration>) -> Result<Installed, SetupError> {
+    pub(crate) fn register(
+        &self,
+        record: &mut InstallRecord,
+        wanted: Vec<Registration>,
+    ) -> Result<Installed, SetupError> {
         let mut done = Installed { registered: Vec::new(), failures: Vec::new(), notes: Vec::new() };
         for registration in wanted {
             let before = record.registrations.len();

@@ -31,7 +31,7 @@ pub struct Launched {
 
 impl Launched {
     /// Has a tethered browser quit, and save its profile.
-    pub fn let_go(&mut self) {
+    pub fn quit(&mut self) {
         self.pipe = None;
     }
 }

@@ -11,18 +11,18 @@ mod document;
 mod error;
 mod extension;
 mod files;
-mod guide;
 mod install;
+mod install_record;
 mod known_browsers;
 mod launch;
 mod machine;
 mod profile;
-mod record;
 mod registration;
 mod registry;
 mod store_id;
 mod uninstall;
 mod upgrade;
+mod wizard;
 
 #[cfg(test)]
 mod tests;
@@ -32,7 +32,7 @@ use std::path::PathBuf;
 use tabrein_settings::Home;
 
 pub use clients::{ClientStatus, McpClient, ServerCommand, UnknownClient};
-pub use doctor::{Check, Link, Report};
+pub use doctor::{Check, CheckName, Report};
 pub use error::SetupError;
 pub use extension::{Build, EXTENSION_ID, EXTENSION_ORIGIN, EXTENSION_VERSION};
 pub use install::{Choices, Installed};

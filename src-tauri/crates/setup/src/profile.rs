@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::Setup;
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 
 const MAX_NAME_CHARS: usize = 60;
 
@@ -26,7 +26,7 @@ impl Setup {
     /// The profile in which the extension with this id has stored `mark`. Of a profile and its copy, the one last used.
     pub fn find_profile(&self, extension_id: &str, mark: &str) -> Option<Profile> {
         let usual: Vec<_> = self.machine.browsers().into_iter().map(|browser| browser.data_dir).collect();
-        let recorded = Record::read(&self.home).map(|record| record.registrations).unwrap_or_default();
+        let recorded = InstallRecord::read(&self.home).map(|record| record.registrations).unwrap_or_default();
         let mut data_dirs: Vec<_> = recorded.into_iter().map(|it| it.data_dir).chain(usual.iter().cloned()).collect();
         data_dirs.sort();
         data_dirs.dedup();

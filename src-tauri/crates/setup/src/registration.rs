@@ -125,12 +125,12 @@ impl Registration {
     }
 
     /// Why the browser could not start this home's host, if there is a reason.
-    pub(crate) fn fault(&self, home: &Home, store_ids: &[StoreId]) -> Option<String> {
+    pub(crate) fn problem(&self, home: &Home, store_ids: &[StoreId]) -> Option<String> {
         let cause = match self.place.manifest_file().map(fs::read) {
             None => "is missing".to_owned(),
             Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => "is missing".to_owned(),
             Some(Err(error)) => format!("cannot be read: {error}"),
-            Some(Ok(bytes)) => manifest_fault(&bytes, &home.binary(), store_ids)?,
+            Some(Ok(bytes)) => manifest_problem(&bytes, &home.binary(), store_ids)?,
         };
         Some(format!("The registration for {} ({}) {cause}.", self.browser, self.place))
     }
@@ -145,7 +145,7 @@ pub(crate) fn unicode(path: &Path) -> Result<&str, SetupError> {
     path.to_str().ok_or_else(|| SetupError::NotUnicode(path.to_path_buf()))
 }
 
-fn manifest_fault(bytes: &[u8], binary: &Path, store_ids: &[StoreId]) -> Option<String> {
+fn manifest_problem(bytes: &[u8], binary: &Path, store_ids: &[StoreId]) -> Option<String> {
     let manifest: Value = serde_json::from_slice(bytes).unwrap_or_default();
     let is_host = manifest["name"] == HOST_NAME && manifest["type"] == "stdio" && manifest["description"].is_string();
     let allows =

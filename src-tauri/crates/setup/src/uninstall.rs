@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tabrein_settings::is_unfinished;
 use tabrein_store::Secrets;
 
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 use crate::registration::registry_manifest;
 use crate::{McpClient, Place, Setup, SetupError, binary, files};
 
@@ -33,7 +33,7 @@ impl Setup {
         if !home.root().exists() {
             return Ok(done);
         }
-        let record = Record::open(home)?;
+        let record = InstallRecord::open(home)?;
         for outcome in self.disconnect_all() {
             match outcome {
                 Ok(file) => done.disconnected.push(file),
@@ -83,7 +83,7 @@ impl Setup {
         // The record goes last, so that an uninstall that failed can be run again.
         files::remove(&home.install_record())?;
         drop(record);
-        files::remove(&Record::lock_path(home))?;
+        files::remove(&InstallRecord::lock_path(home))?;
         files::prune(home.root());
         Ok(done)
     }

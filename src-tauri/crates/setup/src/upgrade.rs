@@ -10,7 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use crate::error::cannot;
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 use crate::registration::same_file;
 use crate::{Setup, SetupError, binary, extension};
 
@@ -29,11 +29,11 @@ pub(crate) struct Source {
 
 impl Setup {
     /// Makes the stable copy, and notes where from.
-    pub(crate) fn put_binary(&self, record: &mut Record) -> Result<(), SetupError> {
+    pub(crate) fn put_binary(&self, record: &mut InstallRecord) -> Result<(), SetupError> {
         let (sidecar, copy) = (self.sidecar()?, self.home.binary());
         // Saved first: without a record, `uninstall` takes the copy for the user's own.
         record.save()?;
-        let path = lasting_path(&sidecar);
+        let path = stable_path(&sidecar);
         // Taken before the bytes, so that an upgrade between the two is noticed later.
         let stamp = stamp(&path).unwrap_or_default();
         binary::install(&sidecar, &copy)?;
@@ -46,17 +46,17 @@ impl Setup {
     /// Brings an installed home up to this binary, if the home was installed from this very path or from an earlier
     /// release. It registers no further browser, and keeps the choice of build. Says whether it did anything.
     pub fn refresh(&self) -> Result<bool, SetupError> {
-        let path = lasting_path(&self.sidecar()?);
-        let is_due = |record: &Record| match &record.source {
+        let path = stable_path(&self.sidecar()?);
+        let is_due = |record: &InstallRecord| match &record.source {
             Some(source) if same_file(&source.path, &path) => stamp(&path).is_some_and(|now| now != source.stamp),
-            Some(source) => numbers(RELEASE) > numbers(&source.release),
+            Some(source) => version_parts(RELEASE) > version_parts(&source.release),
             None => self.home.install_record().exists() && self.home.binary().exists(),
         };
         // Opening creates the home, so that waits until there is a reason.
-        if !is_due(&Record::read(&self.home)?) {
+        if !is_due(&InstallRecord::read(&self.home)?) {
             return Ok(false);
         }
-        let mut record = Record::open(&self.home)?;
+        let mut record = InstallRecord::open(&self.home)?;
         if !is_due(&record) {
             return Ok(false);
         }
@@ -70,7 +70,9 @@ impl Setup {
     /// If the package that this home was installed from has changed, has its binary refresh the home, and waits for
     /// that. Says whether it did. Where nothing has changed it reads one small file.
     pub fn follow_package(&self) -> Result<bool, SetupError> {
-        let Some(Source { path, stamp: copied, .. }) = Record::read(&self.home)?.source else { return Ok(false) };
+        let Some(Source { path, stamp: copied, .. }) = InstallRecord::read(&self.home)?.source else {
+            return Ok(false);
+        };
         let has_changed = stamp(&path).is_some_and(|now| now != copied);
         if !(has_changed && is_packaged(&path) && binary::is_executable(&path) && self.is_trusted(&path)) {
             return Ok(false);
@@ -121,7 +123,7 @@ fn is_packaged(path: &Path) -> bool {
 }
 
 /// Homebrew gives each version a folder of its own, and links `opt/NAME` to the current one.
-fn lasting_path(path: &Path) -> PathBuf {
+fn stable_path(path: &Path) -> PathBuf {
     let linked = || {
         let (formula, cellar) = (path.ancestors().nth(3)?, path.ancestors().nth(4)?);
         let link = cellar.with_file_name("opt").join(formula.file_name()?).join("bin").join(path.file_name()?);
@@ -138,6 +140,6 @@ fn stamp(path: &Path) -> Option<String> {
     Some(format!("{}-{modified}-{created}", found.len()))
 }
 
-fn numbers(release: &str) -> Vec<u64> {
+fn version_parts(release: &str) -> Vec<u64> {
     release.split(['.', '-', '+']).take(3).map_while(|part| part.parse().ok()).collect()
 }

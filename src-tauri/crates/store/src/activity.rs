@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use serde::{Deserialize, Serialize};
 use tabrein_settings::{Home, Watcher};
 
-use crate::stored::{StoreError, Stored, is_newer};
+use crate::json_file::{JsonFile, StoreError, is_newer};
 
 /// At this size the file becomes the older of two.
 const MAX_BYTES: u64 = 256 << 10;
@@ -47,13 +47,13 @@ impl Event {
 
 #[derive(Clone, Debug)]
 pub struct Activity {
-    newer: Stored<Event>,
-    older: Stored<Event>,
+    newer: JsonFile<Event>,
+    older: JsonFile<Event>,
 }
 
 impl Activity {
     pub fn new(home: &Home) -> Self {
-        Self { newer: Stored::new(home, "activity.jsonl"), older: Stored::new(home, "activity.1.jsonl") }
+        Self { newer: JsonFile::new(home, "activity.jsonl"), older: JsonFile::new(home, "activity.1.jsonl") }
     }
 
     pub fn record(&self, agent: &str, tool: &str, site: &str, outcome: &str) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tabrein_protocol::{UserRequest, Verdict};
 use tabrein_settings::{Home, Watcher};
 
-use crate::stored::{StoreError, Stored, now};
+use crate::json_file::{JsonFile, StoreError, now};
 
 /// A request that its agent has not come back to is dropped after this.
 const WAITING_SECONDS: u64 = 600;
@@ -72,13 +72,13 @@ struct Entry {
 
 #[derive(Clone, Debug)]
 pub struct Consent {
-    requests: Stored<Entry>,
-    grants: Stored<Grant>,
+    requests: JsonFile<Entry>,
+    grants: JsonFile<Grant>,
 }
 
 impl Consent {
     pub fn new(home: &Home) -> Self {
-        Self { requests: Stored::new(home, "requests.json"), grants: Stored::new(home, "grants.json") }
+        Self { requests: JsonFile::new(home, "requests.json"), grants: JsonFile::new(home, "grants.json") }
     }
 
     /// Calls `on_change`, on another thread, when requests or grants may have changed, until the answer is dropped.

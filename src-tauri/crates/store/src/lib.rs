@@ -5,10 +5,10 @@
 
 mod activity;
 mod consent;
+mod json_file;
 mod secrets;
-mod stored;
 
 pub use activity::{Activity, Event};
 pub use consent::{Answer, Consent, Grant, Need};
+pub use json_file::{StoreError, now};
 pub use secrets::{SecretInfo, Secrets};
-pub use stored::{StoreError, now};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tabrein_settings::{Home, SiteGlob, Watcher};
 
-use crate::stored::{StoreError, Stored};
+use crate::json_file::{JsonFile, StoreError};
 
 /// Windows keeps 2,560 bytes of UTF-16 at most.
 const MAX_VALUE_CHARS: usize = 1000;
@@ -24,7 +24,7 @@ pub struct SecretInfo {
 /// Every method but `list` and `watch` may block while the keyring asks to be unlocked.
 #[derive(Clone, Debug)]
 pub struct Secrets {
-    index: Stored<SecretInfo>,
+    index: JsonFile<SecretInfo>,
     /// Names the home too, so that two homes keep their secrets apart.
     service: String,
 }
@@ -34,7 +34,7 @@ impl Secrets {
         let root = home.root().parent().and_then(|parent| parent.canonicalize().ok());
         let root = root.zip(home.root().file_name()).map_or(home.root().to_owned(), |(parent, name)| parent.join(name));
         let service = format!("tabrein-{:.8x}", Sha256::digest(root.as_os_str().as_encoded_bytes()));
-        Self { index: Stored::new(home, "secrets.json"), service }
+        Self { index: JsonFile::new(home, "secrets.json"), service }
     }
 
     pub fn list(&self) -> Result<Vec<SecretInfo>, StoreError> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use tabrein_client::survey;
+use tabrein_client::discover;
 use tabrein_settings::Home;
 use tabrein_setup::{Launch, Launched, Setup};
 use tempfile::TempDir;
@@ -53,7 +53,7 @@ impl Sandbox {
     pub async fn connected(&mut self, page_is_there: impl Fn() -> bool) -> Result<()> {
         const ADVICE: &str = "Set TABREIN_BROWSER to a Chromium that can load an unpacked extension.";
         let give_up = Instant::now() + START_LIMIT;
-        while !page_is_there() || survey(&self.home).await.browsers.is_empty() {
+        while !page_is_there() || discover(&self.home).await.browsers.is_empty() {
             if let Some(status) = self.browser.process.try_wait()? {
                 return Err(format!("The browser stopped ({status}). {ADVICE}").into());
             }
@@ -78,11 +78,11 @@ impl Sandbox {
         if let Some(server) = &mut self.server {
             _ = server.kill().await;
         }
-        self.browser.let_go();
+        self.browser.quit();
         // The host ends by itself once the browser has gone.
         let give_up = Instant::now() + QUIT_LIMIT;
         while Instant::now() < give_up
-            && (matches!(self.browser.process.try_wait(), Ok(None)) || !survey(&self.home).await.browsers.is_empty())
+            && (matches!(self.browser.process.try_wait(), Ok(None)) || !discover(&self.home).await.browsers.is_empty())
         {
             sleep(POLL).await;
         }

@@ -3,33 +3,33 @@
 use serde_json::Value;
 
 use super::{McpClient, ServerCommand};
-use crate::document::{Document, Flaw, is_empty, merge};
+use crate::document::{Document, EditError, is_empty, merge};
 
 /// The entry in `text`: a map, or null if there is none.
-pub(crate) fn entry_in(client: McpClient, text: &str) -> Result<Value, Flaw> {
+pub(crate) fn entry_in(client: McpClient, text: &str) -> Result<Value, EditError> {
     entry(client, &Document::parse(client.format(), text)?)
 }
 
-fn entry(client: McpClient, document: &Document) -> Result<Value, Flaw> {
+fn entry(client: McpClient, document: &Document) -> Result<Value, EditError> {
     match document.get(&client.entry_path())?.unwrap_or_default() {
         entry @ (Value::Null | Value::Object(_)) => Ok(entry),
-        _ => Err(document.flaw(&client.entry_path(), "`tabrein` must hold a server's settings; remove it")),
+        _ => Err(document.error_at(&client.entry_path(), "`tabrein` must hold a server's settings; remove it")),
     }
 }
 
-pub(crate) fn connected(client: McpClient, server: &ServerCommand, text: &str) -> Result<String, Flaw> {
+pub(crate) fn connected(client: McpClient, server: &ServerCommand, text: &str) -> Result<String, EditError> {
     let document = Document::parse(client.format(), text)?;
     let old = entry(client, &document)?;
     Ok(change(document, &client.entry_path(), Some(&old), Some(&client.entry(server, &old)))?.text())
 }
 
 /// For an entry that Tabrein did not write.
-pub(crate) fn without_entry(client: McpClient, text: &str) -> Result<String, Flaw> {
+pub(crate) fn without_entry(client: McpClient, text: &str) -> Result<String, EditError> {
     Ok(Document::parse(client.format(), text)?.with(&client.entry_path(), None)?.text())
 }
 
 /// Undoes the step from `before` to `after` in `text`, which may have been changed since.
-pub(crate) fn undone(client: McpClient, before: &str, after: &str, text: &str) -> Result<String, Flaw> {
+pub(crate) fn undone(client: McpClient, before: &str, after: &str, text: &str) -> Result<String, EditError> {
     if text == after {
         return Ok(before.to_owned());
     }
@@ -53,7 +53,12 @@ pub(crate) fn undone(client: McpClient, before: &str, after: &str, text: &str) -
 }
 
 /// Changes only the values in which `from` and `to` differ, so the comments between the others stay.
-fn change(mut document: Document, path: &[&str], from: Option<&Value>, to: Option<&Value>) -> Result<Document, Flaw> {
+fn change(
+    mut document: Document,
+    path: &[&str],
+    from: Option<&Value>,
+    to: Option<&Value>,
+) -> Result<Document, EditError> {
     match (from, to) {
         _ if from == to => Ok(document),
         (Some(Value::Object(from)), Some(Value::Object(to))) => {

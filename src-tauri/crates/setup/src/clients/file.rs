@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::document::{Flaw, decode};
+use crate::document::{EditError, decode};
 use crate::error::cannot;
 use crate::{SetupError, files};
 
@@ -21,7 +21,7 @@ impl ConfigFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             result => {
                 let bytes = result.map_err(cannot("read", path))?;
-                file.content = Some(decode(&bytes).map_err(|flaw| file.flawed(flaw))?.to_owned());
+                file.content = Some(decode(&bytes).map_err(|error| file.edit_error(error))?.to_owned());
             }
         }
         Ok(file)
@@ -31,7 +31,7 @@ impl ConfigFile {
         self.content.as_deref().unwrap_or_default()
     }
 
-    pub fn flawed(&self, Flaw { line, problem }: Flaw) -> SetupError {
+    pub fn edit_error(&self, EditError { line, problem }: EditError) -> SetupError {
         SetupError::ClientFile { path: self.path.clone(), line, problem }
     }
 

@@ -1,21 +1,21 @@
 //! Adds Tabrein to the configuration of MCP clients, and takes it out again.
 
+mod catalogue;
 pub(crate) mod edit;
 mod file;
-mod known;
-mod ledger;
-mod places;
+mod paths;
 mod server;
+mod undo_log;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub use self::catalogue::{McpClient, UnknownClient};
 use self::file::ConfigFile;
-pub use self::known::{McpClient, UnknownClient};
-use self::ledger::{Connection, Ledger, back_up, backups_dir};
 pub use self::server::ServerCommand;
-use crate::record::Record;
+use self::undo_log::{Connection, UndoLog, back_up, backups_dir};
+use crate::install_record::InstallRecord;
 use crate::registration::unicode;
 use crate::{Setup, SetupError, files};
 
@@ -39,7 +39,7 @@ impl Setup {
         let status = |client: McpClient| {
             let starts_us = |path: &PathBuf| -> Result<bool, SetupError> {
                 let file = ConfigFile::read(path)?;
-                let entry = edit::entry_in(client, file.text()).map_err(|flaw| file.flawed(flaw))?;
+                let entry = edit::entry_in(client, file.text()).map_err(|error| file.edit_error(error))?;
                 Ok(client.entry(&server, &entry) == entry)
             };
             let files = self.machine.client_files(client);
@@ -75,31 +75,31 @@ impl Setup {
             return Err(SetupError::NoUserHome);
         }
         let server = self.working_command()?;
-        let _lock = Record::open(&self.home)?;
-        let mut ledger = Ledger::read(&self.home)?;
+        let _lock = InstallRecord::open(&self.home)?;
+        let mut undo_log = UndoLog::read(&self.home)?;
         let mut planned = Vec::new();
         for path in &paths {
             unicode(path)?;
             let file = ConfigFile::read(path)?;
-            let after = edit::connected(client, &server, file.text()).map_err(|flaw| file.flawed(flaw))?;
+            let after = edit::connected(client, &server, file.text()).map_err(|error| file.edit_error(error))?;
             if after == file.text() {
                 continue;
             }
             file.check_writable()?;
             let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_path_buf);
             // An entry that is being renewed is still Tabrein's, and must not be given back as the user's.
-            let (before, created_folders) = match ledger.find(client, path).filter(|_| file.content.is_some()) {
-                Some(earlier) => (given_back(earlier, &file)?, earlier.created_folders.clone()),
+            let (before, created_folders) = match undo_log.find(client, path).filter(|_| file.content.is_some()) {
+                Some(earlier) => (restored_text(earlier, &file)?, earlier.created_folders.clone()),
                 None => (file.content.clone(), missing.collect()),
             };
             planned.push((file, Connection { client, file: path.clone(), before, after, created_folders }));
         }
         for (file, connection) in planned {
-            let (earlier, after) = (ledger.find(client, &file.path).cloned(), connection.after.clone());
+            let (earlier, after) = (undo_log.find(client, &file.path).cloned(), connection.after.clone());
             // Noted first, so that a connect that is cut short can still be undone.
-            ledger.note(client, &file.path, Some(connection))?;
+            undo_log.set(client, &file.path, Some(connection))?;
             if let Err(error) = self.replace(client, &file, Some(&after)) {
-                ledger.note(client, &file.path, earlier)?;
+                undo_log.set(client, &file.path, earlier)?;
                 return Err(error);
             }
         }
@@ -108,15 +108,15 @@ impl Setup {
 
     /// Undoes `connect`, or removes an entry that was added by hand. Returns the files that it changed.
     pub fn disconnect(&self, client: McpClient) -> Result<Vec<PathBuf>, SetupError> {
-        let _lock = Record::open(&self.home)?;
-        let mut ledger = Ledger::read(&self.home)?;
+        let _lock = InstallRecord::open(&self.home)?;
+        let mut undo_log = UndoLog::read(&self.home)?;
         let mut paths = self.machine.client_files(client);
         // A variable that chose the file at the time may not be set now.
-        let noted = ledger.connections.iter().filter(|known| known.client == client);
+        let noted = undo_log.connections.iter().filter(|known| known.client == client);
         paths.extend(noted.map(|known| known.file.clone()).filter(|file| !paths.contains(file)).collect::<Vec<_>>());
         let mut changed = Vec::new();
         for path in paths {
-            if self.release(&mut ledger, client, &ConfigFile::read(&path)?)? {
+            if self.remove_entry(&mut undo_log, client, &ConfigFile::read(&path)?)? {
                 changed.push(path);
             }
         }
@@ -124,21 +124,21 @@ impl Setup {
     }
 
     /// For `uninstall`, which holds the lock: the outcome for each file that `connect` wrote and that still has
-    /// its entry. One that fails stays in the ledger, for the next try.
+    /// its entry. One that fails stays in the undo log, for the next try.
     pub(crate) fn disconnect_all(&self) -> Vec<Result<PathBuf, SetupError>> {
-        let mut ledger = match Ledger::read(&self.home) {
-            Ok(ledger) => ledger,
+        let mut undo_log = match UndoLog::read(&self.home) {
+            Ok(undo_log) => undo_log,
             Err(error) => return vec![Err(error)],
         };
-        let connections = ledger.connections.clone();
+        let connections = undo_log.connections.clone();
         let undo = |Connection { client, file: path, after, .. }| {
             let file = ConfigFile::read(&path)?;
-            let entry = |text| edit::entry_in(client, text).map_err(|flaw| file.flawed(flaw));
+            let entry = |text| edit::entry_in(client, text).map_err(|error| file.edit_error(error));
             // Another home, or the user, may have pointed the entry elsewhere since.
             if client.program_in(&entry(file.text())?) != client.program_in(&entry(&after)?) {
-                return ledger.note(client, &path, None).map(|()| None);
+                return undo_log.set(client, &path, None).map(|()| None);
             }
-            Ok(self.release(&mut ledger, client, &file)?.then_some(path))
+            Ok(self.remove_entry(&mut undo_log, client, &file)?.then_some(path))
         };
         connections.into_iter().map(undo).filter_map(Result::transpose).collect()
     }
@@ -149,19 +149,19 @@ impl Setup {
     }
 
     /// Takes the entry out of one file, and says whether that changed it.
-    fn release(&self, ledger: &mut Ledger, client: McpClient, file: &ConfigFile) -> Result<bool, SetupError> {
-        let connection = ledger.find(client, &file.path);
+    fn remove_entry(&self, undo_log: &mut UndoLog, client: McpClient, file: &ConfigFile) -> Result<bool, SetupError> {
+        let connection = undo_log.find(client, &file.path);
         let content = match (&file.content, connection) {
             (None, _) => None,
-            (Some(_), Some(connection)) => given_back(connection, file)?,
-            (Some(text), None) => Some(edit::without_entry(client, text).map_err(|flaw| file.flawed(flaw))?),
+            (Some(_), Some(connection)) => restored_text(connection, file)?,
+            (Some(text), None) => Some(edit::without_entry(client, text).map_err(|error| file.edit_error(error))?),
         };
         if content != file.content {
             file.check_writable()?;
             self.replace(client, file, content.as_deref())?;
         }
         connection.iter().flat_map(|it| &it.created_folders).for_each(|folder| files::prune(folder));
-        ledger.note(client, &file.path, None)?;
+        undo_log.set(client, &file.path, None)?;
         Ok(content != file.content)
     }
 
@@ -174,9 +174,9 @@ impl Setup {
 }
 
 /// The file without what `connection` did to it. `None` if nothing is left of a file that Tabrein made.
-fn given_back(connection: &Connection, file: &ConfigFile) -> Result<Option<String>, SetupError> {
+fn restored_text(connection: &Connection, file: &ConfigFile) -> Result<Option<String>, SetupError> {
     let Connection { client, before, after, .. } = connection;
     let text = edit::undone(*client, before.as_deref().unwrap_or_default(), after, file.text());
-    let text = text.map_err(|flaw| file.flawed(flaw))?;
+    let text = text.map_err(|error| file.edit_error(error))?;
     Ok(Some(text).filter(|text| before.is_some() || !matches!(text.trim(), "" | "{}")))
 }

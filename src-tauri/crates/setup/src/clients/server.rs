@@ -8,8 +8,8 @@ use serde::Serialize;
 use tabrein_settings::Home;
 
 use crate::browsers::join;
+use crate::install_record::InstallRecord;
 use crate::machine::Machine;
-use crate::record::Record;
 use crate::registration::unicode;
 use crate::{Setup, SetupError, binary};
 
@@ -44,13 +44,13 @@ impl Setup {
         }
         // A copy from another release stays: it matches the extension beside it, and `install` renews both.
         if !binary::is_executable(&server.command) {
-            self.put_binary(&mut Record::open(&self.home)?)?;
+            self.put_binary(&mut InstallRecord::open(&self.home)?)?;
         }
         Ok(server)
     }
 
     fn has_registration(&self) -> bool {
-        Record::read(&self.home).is_ok_and(|record| !record.wanted().is_empty())
+        InstallRecord::read(&self.home).is_ok_and(|record| !record.wanted().is_empty())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use tabrein_protocol::BrowserStatus;
 
-use super::{Check, Link, list};
-use crate::record::Record;
+use super::{Check, CheckName, list};
+use crate::install_record::InstallRecord;
 use crate::{Setup, SetupError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -19,18 +19,18 @@ impl Setup {
         let owner = self.home.root().metadata().map(|home| home.uid()).ok();
         match folder.metadata() {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                Link::Sockets.holds(format!("The first host will create {shown}."))
+                CheckName::Sockets.passed(format!("The first host will create {shown}."))
             }
-            Err(error) => Link::Sockets.broken(format!("Cannot open {shown}: {error}."), remove_it()),
-            Ok(found) if !found.is_dir() => Link::Sockets.broken(format!("{shown} is not a folder."), remove_it()),
+            Err(error) => CheckName::Sockets.broken(format!("Cannot open {shown}: {error}."), remove_it()),
+            Ok(found) if !found.is_dir() => CheckName::Sockets.broken(format!("{shown} is not a folder."), remove_it()),
             Ok(found) if Some(found.uid()) != owner => {
-                Link::Sockets.broken(format!("{shown} belongs to another user."), remove_it())
+                CheckName::Sockets.broken(format!("{shown} belongs to another user."), remove_it())
             }
-            Ok(found) if found.mode() & 0o777 != 0o700 => Link::Sockets.repairable(format!(
+            Ok(found) if found.mode() & 0o777 != 0o700 => CheckName::Sockets.repairable(format!(
                 "{shown} has permissions {:03o}. Whoever can enter it can drive your browser, so they must be 700.",
                 found.mode() & 0o777
             )),
-            Ok(_) => Link::Sockets.holds(format!("{shown} is private.")),
+            Ok(_) => CheckName::Sockets.passed(format!("{shown} is private.")),
         }
     }
 
@@ -44,7 +44,7 @@ impl Setup {
 #[cfg(not(unix))]
 impl Setup {
     pub(super) fn check_sockets(&self) -> Check {
-        Link::Sockets.holds("Windows uses named pipes, which have no folder permissions to check.")
+        CheckName::Sockets.passed("Windows uses named pipes, which have no folder permissions to check.")
     }
 
     pub(super) fn make_sockets_private(&self) -> Result<(), SetupError> {
@@ -61,16 +61,16 @@ impl Setup {
         faults.extend_from_slice(unreachable);
         if !faults.is_empty() {
             let fix = format!("Restart that browser. If it happens again, see the log in {}.", logs.display());
-            return Link::Browser.broken(faults.join(" "), fix);
+            return CheckName::Browser.broken(faults.join(" "), fix);
         }
         if !hosts.is_empty() {
             let describe =
                 |host: &BrowserStatus| Some(format!("{} (round trip {:.1} ms)", host.name, host.round_trip_ms?));
             let described: Vec<String> = hosts.iter().filter_map(describe).collect();
-            return Link::Browser.holds(format!("Connected: {}.", described.join(", ")));
+            return CheckName::Browser.passed(format!("Connected: {}.", described.join(", ")));
         }
 
-        let mut running = Record::read(&self.home).map(|record| record.wanted()).unwrap_or_default();
+        let mut running = InstallRecord::read(&self.home).map(|record| record.wanted()).unwrap_or_default();
         running.retain(|registration| self.machine.is_running(&registration.data_dir));
         let load = format!(
             "open chrome://extensions, switch on Developer mode, click \"Load unpacked\" and choose {}.",
@@ -89,7 +89,7 @@ impl Setup {
             )
         };
         fix.extend(self.obstacles().iter().map(|obstacle| format!(" {obstacle}")));
-        Link::Browser.broken(detail, fix)
+        CheckName::Browser.broken(detail, fix)
     }
 }
 
@@ -109,10 +109,10 @@ impl Setup {
             })
             .collect();
         if mismatches.is_empty() {
-            Link::Versions.holds(format!("Tabrein {VERSION}, extension {extension}."))
+            CheckName::Versions.passed(format!("Tabrein {VERSION}, extension {extension}."))
         } else {
             let fix = "Run `tabrein doctor --fix`, then restart the browser or reload Tabrein in chrome://extensions.";
-            Link::Versions.broken(mismatches.join(" "), fix)
+            CheckName::Versions.broken(mismatches.join(" "), fix)
         }
     }
 }

@@ -2,21 +2,23 @@
 
 use tabrein_settings::SettingsFile;
 
-use super::{Check, Link, list};
-use crate::record::Record;
+use super::{Check, CheckName, list};
+use crate::install_record::InstallRecord;
 use crate::{Build, Setup, binary, extension};
 
 impl Setup {
     pub(super) fn check_settings(&self) -> Check {
         let path = self.home.settings_file();
         match SettingsFile::new(&self.home).load() {
-            Err(error) => Link::Settings.broken(
+            Err(error) => CheckName::Settings.broken(
                 error.to_string(),
                 format!("Correct {} in an editor. Until then Tabrein acts as paused.", path.display()),
             ),
-            Ok(settings) if settings.paused => Link::Settings.holds("Tabrein is paused; `tabrein resume` ends that."),
-            Ok(_) if path.exists() => Link::Settings.holds(path.display().to_string()),
-            Ok(_) => Link::Settings.holds("No settings file; the defaults apply."),
+            Ok(settings) if settings.paused => {
+                CheckName::Settings.passed("Tabrein is paused; `tabrein resume` ends that.")
+            }
+            Ok(_) if path.exists() => CheckName::Settings.passed(path.display().to_string()),
+            Ok(_) => CheckName::Settings.passed("No settings file; the defaults apply."),
         }
     }
 
@@ -24,17 +26,19 @@ impl Setup {
         let copy = self.home.binary();
         let shown = copy.display();
         if !copy.exists() {
-            let was_installed = Record::read(&self.home).is_ok_and(|record| !record.registrations.is_empty());
+            let was_installed = InstallRecord::read(&self.home).is_ok_and(|record| !record.registrations.is_empty());
             let cause = if was_installed { "it was moved or deleted" } else { "Tabrein is not installed" };
-            return Link::Binary.repairable(format!("{shown} is missing: {cause}."));
+            return CheckName::Binary.repairable(format!("{shown} is missing: {cause}."));
         }
         if !binary::is_executable(&copy) {
-            return Link::Binary.repairable(format!("{shown} is not executable."));
+            return CheckName::Binary.repairable(format!("{shown} is not executable."));
         }
         match self.sidecar() {
-            Ok(sidecar) if binary::is_current(&sidecar, &copy) => Link::Binary.holds(shown.to_string()),
-            Ok(sidecar) => Link::Binary.repairable(format!("{shown} is stale: it differs from {}.", sidecar.display())),
-            Err(error) => Link::Binary.broken(error.to_string(), format!("Run {shown} itself.")),
+            Ok(sidecar) if binary::is_current(&sidecar, &copy) => CheckName::Binary.passed(shown.to_string()),
+            Ok(sidecar) => {
+                CheckName::Binary.repairable(format!("{shown} is stale: it differs from {}.", sidecar.display()))
+            }
+            Err(error) => CheckName::Binary.broken(error.to_string(), format!("Run {shown} itself.")),
         }
     }
 
@@ -44,17 +48,17 @@ impl Setup {
         let build = self.build();
         let which = if build == Build::Narrow { ", the narrow build" } else { "" };
         match extension::first_difference(&folder, build) {
-            None => Link::Extension.holds(format!("{shown}, version {}{which}", build.version())),
-            Some(_) if !folder.exists() => Link::Extension.repairable(format!("{shown} is missing.")),
+            None => CheckName::Extension.passed(format!("{shown}, version {}{which}", build.version())),
+            Some(_) if !folder.exists() => CheckName::Extension.repairable(format!("{shown} is missing.")),
             Some(file) => {
-                Link::Extension.repairable(format!("{shown} is stale: {file} is missing or not this build's."))
+                CheckName::Extension.repairable(format!("{shown} is stale: {file} is missing or not this build's."))
             }
         }
     }
 
     pub(super) fn check_registration(&self, connected: bool) -> Check {
-        let link = Link::Registration;
-        let record = match Record::read(&self.home) {
+        let link = CheckName::Registration;
+        let record = match InstallRecord::read(&self.home) {
             Ok(record) => record,
             Err(error @ crate::SetupError::NewerRecord(_)) => return link.broken(error.to_string(), "Update Tabrein."),
             Err(error) => return link.broken("The record of what was installed cannot be used.", error.to_string()),
@@ -68,7 +72,7 @@ impl Setup {
         }
 
         let faults: Vec<String> =
-            expected.iter().filter_map(|registration| registration.fault(&self.home, &record.store_ids)).collect();
+            expected.iter().filter_map(|registration| registration.problem(&self.home, &record.store_ids)).collect();
         if !faults.is_empty() {
             return link.repairable(faults.join(" "));
         }
@@ -82,8 +86,8 @@ impl Setup {
                 format!("The profiles that were registered are gone, and {others} never was."),
                 "Run `tabrein install`.",
             ),
-            (names, others) if others.is_empty() => link.holds(format!("Registered with {names}.")),
-            (names, others) => link.holds(format!("Registered with {names}; `tabrein install` would add {others}.")),
+            (names, others) if others.is_empty() => link.passed(format!("Registered with {names}.")),
+            (names, others) => link.passed(format!("Registered with {names}; `tabrein install` would add {others}.")),
         }
     }
 }

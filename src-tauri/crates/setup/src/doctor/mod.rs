@@ -7,13 +7,13 @@ mod obstacles;
 use serde::Serialize;
 use tabrein_protocol::BrowserStatus;
 
-use crate::record::Record;
+use crate::install_record::InstallRecord;
 use crate::{Setup, SetupError, extension};
 
 /// One link of the chain. A later link can hold only if the earlier ones do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Link {
+pub enum CheckName {
     Settings,
     Binary,
     Extension,
@@ -24,21 +24,21 @@ pub enum Link {
     Versions,
 }
 
-impl Link {
+impl CheckName {
     pub fn as_str(self) -> &'static str {
         match self {
-            Link::Settings => "settings",
-            Link::Binary => "binary",
-            Link::Extension => "extension",
-            Link::Platform => "platform",
-            Link::Registration => "registration",
-            Link::Sockets => "sockets",
-            Link::Browser => "browser",
-            Link::Versions => "versions",
+            CheckName::Settings => "settings",
+            CheckName::Binary => "binary",
+            CheckName::Extension => "extension",
+            CheckName::Platform => "platform",
+            CheckName::Registration => "registration",
+            CheckName::Sockets => "sockets",
+            CheckName::Browser => "browser",
+            CheckName::Versions => "versions",
         }
     }
 
-    fn holds(self, detail: impl Into<String>) -> Check {
+    fn passed(self, detail: impl Into<String>) -> Check {
         Check { name: self, ok: true, detail: detail.into(), fix: None, fixable: false }
     }
 
@@ -54,7 +54,7 @@ impl Link {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
-    pub name: Link,
+    pub name: CheckName,
     pub ok: bool,
     pub detail: String,
     /// What to do, if the link is broken.
@@ -93,17 +93,19 @@ impl Setup {
     }
 
     /// Tries to mend each fixable link of `report`. One that fails does not stop the rest.
-    pub fn repair(&self, report: &Report) -> Vec<(Link, Result<(), SetupError>)> {
+    pub fn repair(&self, report: &Report) -> Vec<(CheckName, Result<(), SetupError>)> {
         let fixable = report.checks.iter().filter(|check| check.fixable);
-        fixable.map(|check| (check.name, self.repair_link(check.name))).collect()
+        fixable.map(|check| (check.name, self.repair_one(check.name))).collect()
     }
 
-    fn repair_link(&self, link: Link) -> Result<(), SetupError> {
+    fn repair_one(&self, link: CheckName) -> Result<(), SetupError> {
         match link {
-            Link::Binary => self.put_binary(&mut Record::open(&self.home)?),
-            Link::Extension => extension::unpack(&self.home.extension_dir(), &mut Record::open(&self.home)?),
-            Link::Registration => {
-                let mut record = Record::open(&self.home)?;
+            CheckName::Binary => self.put_binary(&mut InstallRecord::open(&self.home)?),
+            CheckName::Extension => {
+                extension::unpack(&self.home.extension_dir(), &mut InstallRecord::open(&self.home)?)
+            }
+            CheckName::Registration => {
+                let mut record = InstallRecord::open(&self.home)?;
                 let mut wanted = record.wanted();
                 if record.wants_every_browser() {
                     record.every_browser = true;
@@ -111,8 +113,8 @@ impl Setup {
                 }
                 self.register(&mut record, wanted)?.all_or_error()
             }
-            Link::Sockets => self.make_sockets_private(),
-            Link::Settings | Link::Platform | Link::Browser | Link::Versions => Ok(()),
+            CheckName::Sockets => self.make_sockets_private(),
+            CheckName::Settings | CheckName::Platform | CheckName::Browser | CheckName::Versions => Ok(()),
         }
     }
 }

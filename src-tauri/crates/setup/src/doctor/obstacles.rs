@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Check, Link, list};
+use super::{Check, CheckName, list};
+use crate::install_record::InstallRecord;
 use crate::machine::System;
-use crate::record::Record;
 use crate::{HOST_NAME, Setup, registry};
 
 /// The browsers whose policies are read, each with its key under `Software\Policies`.
@@ -53,17 +53,17 @@ impl Setup {
     pub(super) fn check_platform(&self, connected: bool) -> Check {
         let obstacles = self.obstacles();
         let causes = obstacles.iter().map(|obstacle| obstacle.cause.as_str()).collect::<Vec<_>>().join(" ");
-        let has_profile = Record::read(&self.home).is_ok_and(|record| !record.wanted().is_empty());
+        let has_profile = InstallRecord::read(&self.home).is_ok_and(|record| !record.wanted().is_empty());
         if obstacles.is_empty() {
-            Link::Platform.holds(match self.machine.system {
+            CheckName::Platform.passed(match self.machine.system {
                 System::Linux => "No Snap, Flatpak or WSL in the way.",
                 System::MacOs => "Nothing to check on macOS.",
                 System::Windows => "No policy of Chrome, Edge or Chromium forbids Tabrein's host.",
             })
         } else if connected || has_profile || !self.machine.browsers().is_empty() {
-            Link::Platform.holds(format!("{causes} Other browsers here are not affected."))
+            CheckName::Platform.passed(format!("{causes} Other browsers here are not affected."))
         } else {
-            Link::Platform.broken(
+            CheckName::Platform.broken(
                 causes,
                 obstacles.iter().map(|obstacle| obstacle.way_out.as_str()).collect::<Vec<_>>().join(" "),
             )

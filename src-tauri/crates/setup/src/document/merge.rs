@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::newline_of;
 
 /// Past this a diff gets coarser, which can only make the merge give up.
-const PATIENCE: Duration = Duration::from_secs(2);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Does to `other` what turned `base` into `changed`. `None` if `other` differs in the very lines concerned.
 /// Line ends are not compared, and those of `other` are kept.
@@ -15,7 +15,7 @@ pub(crate) fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
     let (newline, changed_ends) = (newline_of(other), changed.split_inclusive('\n').collect::<Vec<_>>());
     let has_same_ends = newline_of(base) == newline;
     let [base, changed, theirs] = [base, changed, other].map(|text| text.lines().collect::<Vec<_>>());
-    let diff = |new| capture_diff_slices_deadline(Algorithm::Myers, &base, new, Some(Instant::now() + PATIENCE));
+    let diff = |new| capture_diff_slices_deadline(Algorithm::Myers, &base, new, Some(Instant::now() + DIFF_TIMEOUT));
     let mut place = vec![None; base.len()];
     for (_, old, new) in diff(&theirs).iter().map(|op| op.as_tag_tuple()).filter(|op| op.0 == DiffTag::Equal) {
         old.zip(new).for_each(|(old, new)| place[old] = Some(new));

@@ -22,41 +22,41 @@ pub(crate) enum Format {
 
 /// Why a text cannot be edited.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub(crate) struct EditError {
     pub line: usize,
     pub problem: String,
 }
 
-impl Flaw {
-    fn at(text: &str, offset: usize, problem: impl Into<String>) -> Flaw {
+impl EditError {
+    fn at(text: &str, offset: usize, problem: impl Into<String>) -> EditError {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        Flaw { line, problem: problem.into() }
+        EditError { line, problem: problem.into() }
     }
 
-    fn syntax(text: &str, offset: usize, message: &str) -> Flaw {
-        let mut flaw = Flaw::at(text, offset, message.trim().replace('\n', "; "));
+    fn syntax(text: &str, offset: usize, message: &str) -> EditError {
+        let mut error = EditError::at(text, offset, message.trim().replace('\n', "; "));
         // Text pasted from a web page brings characters that look right and are not.
-        let line = text.lines().nth(flaw.line - 1).unwrap_or_default();
+        let line = text.lines().nth(error.line - 1).unwrap_or_default();
         if line.starts_with("```") {
-            flaw.problem.push_str(" (the line is a Markdown fence; remove it and its partner)");
+            error.problem.push_str(" (the line is a Markdown fence; remove it and its partner)");
         } else if line.contains(['‘', '’', '“', '”']) {
-            flaw.problem.push_str(" (the line has curly quotes; type straight ones)");
+            error.problem.push_str(" (the line has curly quotes; type straight ones)");
         } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}']) {
-            flaw.problem.push_str(" (the line has a special space; type a plain one)");
+            error.problem.push_str(" (the line has a special space; type a plain one)");
         }
-        flaw
+        error
     }
 }
 
 const BOM: &str = "\u{feff}";
 
 /// A file's bytes as text. No client reads another encoding, so an entry written in one would never start.
-pub(crate) fn decode(bytes: &[u8]) -> Result<&str, Flaw> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<&str, EditError> {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     if bytes.contains(&0) {
-        Err(Flaw::at("", 0, "it is UTF-16 or not text, which the client cannot read; save it as UTF-8"))
+        Err(EditError::at("", 0, "it is UTF-16 or not text, which the client cannot read; save it as UTF-8"))
     } else if valid.len() < bytes.len() {
-        Err(Flaw::at(valid, valid.len(), "the text is not UTF-8; save it as UTF-8"))
+        Err(EditError::at(valid, valid.len(), "the text is not UTF-8; save it as UTF-8"))
     } else {
         Ok(valid)
     }
@@ -70,7 +70,7 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub fn parse(format: Format, text: &str) -> Result<Document, Flaw> {
+    pub fn parse(format: Format, text: &str) -> Result<Document, EditError> {
         let (bom, body) = text.strip_prefix(BOM).map_or(("", text), |body| (BOM, body));
         let root = match format {
             Format::Json => json::parse(body),
@@ -85,24 +85,24 @@ impl Document {
     }
 
     /// The value at `path`. The way there must be unambiguous, and lead through maps or nulls.
-    pub fn get(&self, path: &[&str]) -> Result<Option<Value>, Flaw> {
+    pub fn get(&self, path: &[&str]) -> Result<Option<Value>, EditError> {
         let trail = self.root.trail(&self.body, path)?;
         Ok(trail.get(path.len() - 1).map(|member| member.value.to_value()))
     }
 
-    /// A flaw on the line of `path`, or of the nearest key above it.
-    pub fn flaw(&self, path: &[&str], problem: &str) -> Flaw {
+    /// An error on the line of `path`, or of the nearest key above it.
+    pub fn error_at(&self, path: &[&str], problem: &str) -> EditError {
         let trail = self.root.trail(&self.body, path).unwrap_or_default();
-        Flaw::at(&self.body, trail.last().map_or(0, |member| member.key_span.start), problem)
+        EditError::at(&self.body, trail.last().map_or(0, |member| member.key_span.start), problem)
     }
 
     /// This document with `path` set, or removed. The result is parsed again and must differ in nothing else.
-    pub fn with(&self, path: &[&str], value: Option<&Value>) -> Result<Document, Flaw> {
+    pub fn with(&self, path: &[&str], value: Option<&Value>) -> Result<Document, EditError> {
         let trail = self.root.trail(&self.body, path)?;
         let edited = match (self.format, value) {
             (_, None) if trail.len() < path.len() => self.body.clone(),
             (Format::Toml, _) => toml::edit(&self.body, path, value).unwrap_or_default(),
-            (Format::Json, _) => json::edit(&self.body, &self.root, &trail, path, value),
+            (Format::Json, _) => json::edit(&self.body, path, value).unwrap_or_default(),
             (Format::Yaml, _) => yaml::edit(&self.body, &self.root, &trail, path, value),
         };
         let mut expected = self.root.to_value();
@@ -112,7 +112,7 @@ impl Document {
             // What is put under an anchor could never be taken out again.
             .filter(|document| document.get(path).is_ok())
             .filter(|document| without_empties(document.root.to_value(), path) == without_empties(expected, path))
-            .ok_or_else(|| self.flaw(path, "this layout cannot be edited without changing something else in it"))
+            .ok_or_else(|| self.error_at(path, "this layout cannot be edited without changing something else in it"))
     }
 
     /// Whether both hold the same values, an empty or null map along `path` being as good as none.

@@ -4,11 +4,11 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::tree::{Kind, Member, Node};
-use super::{Flaw, merge, nest};
+use super::{EditError, merge, nest};
 
-pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Node, EditError> {
     let document = toml_edit::Document::parse(text)
-        .map_err(|error| Flaw::syntax(text, error.span().map_or(0, |span| span.start), error.message()))?;
+        .map_err(|error| EditError::syntax(text, error.span().map_or(0, |span| span.start), error.message()))?;
     Ok(node(document.as_item()))
 }
 

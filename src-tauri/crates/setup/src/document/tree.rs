@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::Flaw;
+use super::EditError;
 
 pub(super) struct Node {
     pub span: Range<usize>,
@@ -46,27 +46,27 @@ impl Node {
     }
 
     /// The members along `path`, as far as they exist.
-    pub fn trail(&self, text: &str, path: &[&str]) -> Result<Vec<&Member>, Flaw> {
+    pub fn trail(&self, text: &str, path: &[&str]) -> Result<Vec<&Member>, EditError> {
         let mut trail: Vec<&Member> = Vec::new();
         for key in path {
             let node = trail.last().map_or(self, |member| &member.value);
-            let flaw = |problem: &str| match trail.last() {
-                Some(member) => Flaw::at(text, member.key_span.start, format!("`{}` {problem}", member.key)),
-                None => Flaw::at(text, node.span.start, format!("the file {problem}")),
+            let error = |problem: &str| match trail.last() {
+                Some(member) => EditError::at(text, member.key_span.start, format!("`{}` {problem}", member.key)),
+                None => EditError::at(text, node.span.start, format!("the file {problem}")),
             };
             let members = match &node.kind {
                 Kind::Map(members) => members,
                 Kind::Leaf(Value::Null) => break,
-                Kind::Leaf(Value::Array(_)) => return Err(flaw("must hold names with values, not a list")),
-                Kind::Leaf(_) => return Err(flaw("must hold names with values, not a single value")),
-                Kind::Shared(_) => return Err(flaw("has an anchor, so a change to it would reach other settings")),
+                Kind::Leaf(Value::Array(_)) => return Err(error("must hold names with values, not a list")),
+                Kind::Leaf(_) => return Err(error("must hold names with values, not a single value")),
+                Kind::Shared(_) => return Err(error("has an anchor, so a change to it would reach other settings")),
             };
             let mut named = members.iter().filter(|member| member.key == *key);
             let Some(member) = named.next() else { break };
             // Some clients take the last of the two, and some refuse the file.
             if let Some(second) = named.next() {
                 let problem = format!("`{key}` is there twice; join the two into one");
-                return Err(Flaw::at(text, second.key_span.start, problem));
+                return Err(EditError::at(text, second.key_span.start, problem));
             }
             trail.push(member);
         }

@@ -6,20 +6,20 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
 
 use super::tree::{Kind, Member, Node};
-use super::{Flaw, braces, indent_at, is_empty, line_start, nest, newline_of, splice};
+use super::{EditError, braces, indent_at, is_empty, line_start, nest, newline_of, splice};
 
 const DEEPEST: usize = 128;
 
-pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Node, EditError> {
     if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[*at..].starts_with("\r\n")) {
-        return Err(Flaw::at(text, at, "a line ends in CR alone; save the file with LF or CRLF line ends"));
+        return Err(EditError::at(text, at, "a line ends in CR alone; save the file with LF or CRLF line ends"));
     }
     // The parser counts characters, and a splice needs bytes.
     let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
     let byte = |marker: &saphyr_parser::Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
     let mut events = Vec::new();
     for parsed in Parser::new_from_str(text) {
-        let (event, span) = parsed.map_err(|error| Flaw::syntax(text, byte(error.marker()), error.info()))?;
+        let (event, span) = parsed.map_err(|error| EditError::syntax(text, byte(error.marker()), error.info()))?;
         events.push((event, byte(&span.start)..byte(&span.end)));
     }
     let mut reader = Reader { text, events: events.into_iter() };
@@ -27,7 +27,7 @@ pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
     while let Some((event, span)) = reader.events.next() {
         match event {
             Event::DocumentStart(_) if root.is_some() => {
-                return Err(Flaw::at(text, span.start, "a second document starts here, and the client reads one"));
+                return Err(EditError::at(text, span.start, "a second document starts here, and the client reads one"));
             }
             Event::DocumentStart(_) => root = reader.node(0)?,
             _ => {}
@@ -43,10 +43,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// The next value, or `None` at the end of a list or a map.
-    fn node(&mut self, depth: usize) -> Result<Option<Node>, Flaw> {
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, EditError> {
         let Some((event, mut span)) = self.events.next() else { return Ok(None) };
         if depth > DEEPEST {
-            return Err(Flaw::at(self.text, span.start, "it is nested too deeply"));
+            return Err(EditError::at(self.text, span.start, "it is nested too deeply"));
         }
         let kind = match event {
             Event::Scalar(word, ScalarStyle::Plain, ..) => {
@@ -82,7 +82,7 @@ impl Reader<'_> {
     }
 
     /// Reads to the end of a list or a map, and stretches `span` over it.
-    fn children(&mut self, span: &mut Range<usize>, is_flow: bool, depth: usize) -> Result<Vec<Node>, Flaw> {
+    fn children(&mut self, span: &mut Range<usize>, is_flow: bool, depth: usize) -> Result<Vec<Node>, EditError> {
         let mut children: Vec<Node> = Vec::new();
         loop {
             let next = self.events.as_slice().first().map_or(span.end, |(_, next)| next.start);

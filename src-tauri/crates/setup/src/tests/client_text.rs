@@ -14,7 +14,7 @@ fn server(program: &str) -> ServerCommand {
 }
 
 fn connect(client: McpClient, text: &str) -> String {
-    connected(client, &server("/t"), text).unwrap_or_else(|flaw| panic!("{flaw:?} in:\n{text}"))
+    connected(client, &server("/t"), text).unwrap_or_else(|error| panic!("{error:?} in:\n{text}"))
 }
 
 const JSON: &[&str] = &[
@@ -35,6 +35,7 @@ const JSON: &[&str] = &[
     "{\n  \"mcpServers\": {\"tabrein\": null}\n}\n",
     "{\n  \"projects\": {\"p\": {\"mcpServers\": {}}} /* , */  \n\n}\n",
     "{ \"a\": 1\n, \"b\": 2 }",
+    "{\n\n  \"mcpServers\": {\n\n    \"a\": {}\n\n  }\n\n}\n",
 ];
 
 const TOML: &[&str] = &[
@@ -113,10 +114,10 @@ fn an_entry_can_be_renewed_and_removed_in_every_layout() {
     let moved = ServerCommand { env: [("TABREIN_HOME".into(), "/h".into())].into(), ..server("/h/t") };
     for (client, before) in samples() {
         let renewed = connected(client, &moved, &connect(client, &before));
-        let renewed = renewed.unwrap_or_else(|flaw| panic!("{flaw:?} in {before:?}"));
+        let renewed = renewed.unwrap_or_else(|error| panic!("{error:?} in {before:?}"));
         assert_eq!(entry_in(client, &renewed).unwrap(), client.entry(&moved, &Value::Null));
         assert!(!connect(client, &renewed).contains("TABREIN_HOME"));
-        let removed = without_entry(client, &renewed).unwrap_or_else(|flaw| panic!("{flaw:?} in {renewed:?}"));
+        let removed = without_entry(client, &renewed).unwrap_or_else(|error| panic!("{error:?} in {renewed:?}"));
         assert_eq!(entry_in(client, &removed).unwrap(), Value::Null);
     }
 }
@@ -127,6 +128,10 @@ fn what_is_added_is_laid_out_like_the_rest() {
         connect(Cursor, "{\n\t\"mcpServers\": {\n\t\t\"a\": {} // mine\n\t}\n}"),
         "{\n\t\"mcpServers\": {\n\t\t\"a\": {}, // mine\n\t\t\"tabrein\": {\n\t\t\t\"command\": \"/t\",\n\t\t\t\"args\": \
          [\"mcp\"]\n\t\t}\n\t}\n}"
+    );
+    assert_eq!(
+        connect(Cursor, r#"{"a": 1}"#),
+        r#"{"a": 1, "mcpServers": {"tabrein": {"command": "/t", "args": ["mcp"]}}}"#
     );
     assert_eq!(
         connect(Codex, "[mcp_servers.a]\nx = 1\n\n[other]\n"),
@@ -205,6 +210,18 @@ fn the_users_own_entry_keeps_its_flags_keys_and_comments_and_comes_back() {
 }
 
 #[test]
+fn a_comment_beside_a_removed_entry_stays() {
+    for (before, after) in [
+        ("\"a\": 1,\n\"tabrein\": {} // mine\n", "\"a\": 1\n // mine\n"),
+        ("\"tabrein\": {}, // mine\n\"a\": 1\n", " // mine\n\"a\": 1\n"),
+        ("\"a\": 1, /* mine */ \"tabrein\": {}\n", "\"a\": 1 /* mine */ \n"),
+    ] {
+        let file = |servers: &str| format!("{{\"mcpServers\": {{\n{servers}}}}}");
+        assert_eq!(without_entry(Cursor, &file(before)).unwrap(), file(after));
+    }
+}
+
+#[test]
 fn a_switched_off_entry_is_switched_on() {
     let after = connect(Cursor, r#"{"mcpServers": {"tabrein": {"disabled": true}}}"#);
     assert_eq!(entry_in(Cursor, &after).unwrap(), json!({"disabled": false, "command": "/t", "args": ["mcp"]}));
@@ -235,8 +252,8 @@ fn what_cannot_be_edited_is_refused_with_its_line_and_cause() {
         (Goose, "a: 1\n---\nb: 2\n", 2, "second document"),
         (Goose, &"- ".repeat(1000), 1, "deep"),
     ] {
-        let flaw = connected(client, &server("/t"), text).unwrap_err();
-        assert!(flaw.line == line && flaw.problem.contains(cause), "{flaw:?} for {text:.60}");
+        let error = connected(client, &server("/t"), text).unwrap_err();
+        assert!(error.line == line && error.problem.contains(cause), "{error:?} for {text:.60}");
     }
 }
 

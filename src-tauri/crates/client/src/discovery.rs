@@ -13,26 +13,27 @@ use tabrein_settings::Home;
 use crate::connection::{Broken, Connection, PROMPT};
 use crate::transport;
 
+/// The hosts that are running.
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub struct Discovery {
     pub browsers: Vec<BrowserStatus>,
     /// A sentence for each socket that is there but cannot be used.
     pub unreachable: Vec<String>,
 }
 
-pub async fn survey(home: &Home) -> Survey {
-    let mut survey = Survey::default();
+pub async fn discover(home: &Home) -> Discovery {
+    let mut discovery = Discovery::default();
     let sockets = transport::sockets(home).unwrap_or_else(|error| {
-        survey.unreachable.push(format!("{} cannot be read: {error}.", home.sockets_dir().display()));
+        discovery.unreachable.push(format!("{} cannot be read: {error}.", home.sockets_dir().display()));
         Vec::new()
     });
     for outcome in join_all(sockets.iter().map(|socket| status_of(socket))).await {
         match outcome {
-            Ok(status) => survey.browsers.extend(status),
-            Err(sentence) => survey.unreachable.push(sentence),
+            Ok(status) => discovery.browsers.extend(status),
+            Err(sentence) => discovery.unreachable.push(sentence),
         }
     }
-    survey
+    discovery
 }
 
 async fn status_of(socket: &Path) -> Result<Option<BrowserStatus>, String> {

@@ -15,7 +15,7 @@ use crate::{Build, Place, Registration, SetupError, StoreId, files};
 const VERSION: u64 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct InstallRecord {
     version: u64,
     /// Whether the user asked for every browser, and not only for named profiles.
     pub every_browser: bool,
@@ -37,12 +37,12 @@ pub(crate) struct Record {
     _lock: Option<File>,
 }
 
-impl Record {
-    pub fn read(home: &Home) -> Result<Record, SetupError> {
+impl InstallRecord {
+    pub fn read(home: &Home) -> Result<InstallRecord, SetupError> {
         let path = home.install_record();
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Record { version: VERSION, path, ..Record::default() });
+                return Ok(InstallRecord { version: VERSION, path, ..InstallRecord::default() });
             }
             result => result.map_err(cannot("read", &path))?,
         };
@@ -51,20 +51,20 @@ impl Record {
         if value["version"].as_u64() > Some(VERSION) {
             return Err(SetupError::NewerRecord(path));
         }
-        let record = Record::deserialize(value).map_err(|error| damaged(error.to_string()))?;
+        let record = InstallRecord::deserialize(value).map_err(|error| damaged(error.to_string()))?;
         let is_inside = |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         if !record.extension_files.iter().all(is_inside) {
             return Err(damaged("it names a file outside the extension's folder".to_owned()));
         }
-        Ok(Record { path, ..record })
+        Ok(InstallRecord { path, ..record })
     }
 
     /// Reads the record in order to change it, waiting for any other installer to finish.
-    pub fn open(home: &Home) -> Result<Record, SetupError> {
+    pub fn open(home: &Home) -> Result<InstallRecord, SetupError> {
         files::create_dir(home.root())?;
-        let path = Record::lock_path(home);
+        let path = InstallRecord::lock_path(home);
         let lock = lock_file(&path).map_err(cannot("lock", &path))?;
-        Ok(Record { _lock: Some(lock), ..Record::read(home)? })
+        Ok(InstallRecord { _lock: Some(lock), ..InstallRecord::read(home)? })
     }
 
     pub fn lock_path(home: &Home) -> PathBuf {

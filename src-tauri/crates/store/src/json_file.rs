@@ -51,12 +51,12 @@ pub(crate) fn is_newer(json: &[u8]) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Stored<T> {
+pub(crate) struct JsonFile<T> {
     pub path: PathBuf,
     entries: PhantomData<T>,
 }
 
-impl<T> Stored<T> {
+impl<T> JsonFile<T> {
     pub fn new(home: &Home, name: &str) -> Self {
         Self { path: home.state_dir().join(name), entries: PhantomData }
     }
@@ -91,7 +91,7 @@ impl<T> Stored<T> {
     }
 }
 
-impl<T: Serialize + DeserializeOwned + Clone + PartialEq> Stored<T> {
+impl<T: Serialize + DeserializeOwned + Clone + PartialEq> JsonFile<T> {
     pub fn load(&self) -> Result<Vec<T>, StoreError> {
         let bytes = self.bytes()?;
         if bytes.is_empty() {

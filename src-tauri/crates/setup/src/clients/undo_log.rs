@@ -22,19 +22,19 @@ pub(super) struct Connection {
 }
 
 /// Read and written only under the install record's lock.
-pub(super) struct Ledger {
+pub(super) struct UndoLog {
     pub connections: Vec<Connection>,
     path: PathBuf,
 }
 
-impl Ledger {
-    pub fn read(home: &Home) -> Result<Ledger, SetupError> {
+impl UndoLog {
+    pub fn read(home: &Home) -> Result<UndoLog, SetupError> {
         let path = home.root().join("clients.json");
         let connections = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             result => connections_in(&result.map_err(cannot("read", &path))?, &path)?,
         };
-        Ok(Ledger { connections, path })
+        Ok(UndoLog { connections, path })
     }
 
     pub fn find(&self, client: McpClient, file: &Path) -> Option<&Connection> {
@@ -42,7 +42,7 @@ impl Ledger {
     }
 
     /// Replaces or forgets what is known of one file.
-    pub fn note(&mut self, client: McpClient, file: &Path, connection: Option<Connection>) -> Result<(), SetupError> {
+    pub fn set(&mut self, client: McpClient, file: &Path, connection: Option<Connection>) -> Result<(), SetupError> {
         self.connections.retain(|known| known.client != client || known.file != file);
         self.connections.extend(connection);
         if self.connections.is_empty() {

@@ -20,7 +20,7 @@ impl Machine {
         };
         let file = match client {
             ClaudeDesktop => {
-                let folders = self.store_claudes().into_iter().chain([app]);
+                let folders = self.claude_store_dirs().into_iter().chain([app]);
                 return folders.map(|folder| join(&folder, "Claude/claude_desktop_config.json")).collect();
             }
             ClaudeCode => self.variable("CLAUDE_CONFIG_DIR").unwrap_or(home.clone()).join(".claude.json"),
@@ -65,11 +65,11 @@ impl Machine {
             Cline => file.ancestors().nth(2).is_some_and(Path::is_dir),
             _ => file.parent().is_some_and(Path::is_dir),
         };
-        self.client_files(client).iter().any(is_used) || client == ClaudeDesktop && !self.store_claudes().is_empty()
+        self.client_files(client).iter().any(is_used) || client == ClaudeDesktop && !self.claude_store_dirs().is_empty()
     }
 
     /// What Claude Desktop from the Microsoft Store sees in place of `%APPDATA%`.
-    fn store_claudes(&self) -> Vec<PathBuf> {
+    fn claude_store_dirs(&self) -> Vec<PathBuf> {
         let Some(local) = self.data_base.as_ref().filter(|_| self.system == System::Windows) else { return Vec::new() };
         let packages = fs::read_dir(local.join("Packages")).into_iter().flatten().flatten();
         let claudes = packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));

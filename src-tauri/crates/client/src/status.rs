@@ -6,11 +6,11 @@ use tabrein_protocol::Reply;
 use tabrein_settings::{Settings, SiteMode};
 use tabrein_store::SecretInfo;
 
-use crate::Survey;
+use crate::Discovery;
 
-pub fn status(survey: &Survey, settings: Result<&Settings, &String>, secrets: &[SecretInfo]) -> Reply {
+pub fn reply(discovery: &Discovery, settings: Result<&Settings, &String>, secrets: &[SecretInfo]) -> Reply {
     let (paused, writes) = settings.map_or((true, false), |settings| (settings.paused, settings.writes));
-    let state = match (paused, survey.browsers.is_empty()) {
+    let state = match (paused, discovery.browsers.is_empty()) {
         (true, _) => "paused by the user",
         (false, true) if settings.is_ok_and(|settings| settings.browser.fallback) => {
             "no browser is connected, so the next call starts Tabrein's own"
@@ -20,7 +20,7 @@ pub fn status(survey: &Survey, settings: Result<&Settings, &String>, secrets: &[
     };
     let mut lines = vec![format!("{state}; writes are {}", if writes { "allowed" } else { "off" })];
     lines.extend(settings.err().map(ToString::to_string));
-    for browser in &survey.browsers {
+    for browser in &discovery.browsers {
         let silent = if browser.round_trip_ms.is_none() { " does not answer" } else { "" };
         lines.push(format!("browser {} {}{silent}", browser.id, quote(&browser.name)));
         lines.extend(browser.advice.iter().map(|advice| format!("note: {advice}")));
@@ -35,16 +35,16 @@ pub fn status(survey: &Survey, settings: Result<&Settings, &String>, secrets: &[
         let sites: Vec<_> = secret.sites.iter().map(ToString::to_string).collect();
         format!("secret {} for {}", quote(&secret.name), sites.join(", "))
     }));
-    lines.extend(survey.unreachable.iter().cloned());
+    lines.extend(discovery.unreachable.iter().cloned());
     let mut agents: Vec<_> =
-        survey.browsers.iter().flat_map(|browser| &browser.agents).map(|agent| &agent.name).collect();
+        discovery.browsers.iter().flat_map(|browser| &browser.agents).map(|agent| &agent.name).collect();
     agents.sort();
     agents.dedup();
     Reply::text(lines.join("\n"))
-        .with("connected", !survey.browsers.is_empty())
+        .with("connected", !discovery.browsers.is_empty())
         .with("paused", paused)
         .with("writes", writes)
-        .with("browsers", json!(survey.browsers))
+        .with("browsers", json!(discovery.browsers))
         .with("agents", json!(agents))
         .with("secrets", json!(secrets))
 }

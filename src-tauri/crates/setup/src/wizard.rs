@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use crate::install_record::InstallRecord;
 use crate::known_browsers::BROWSERS;
-use crate::record::Record;
 use crate::{Place, Setup, SetupError};
 
 impl Setup {
     /// Whether the host was registered with any browser. The doctor says whether that still holds.
     pub fn is_installed(&self) -> bool {
         // A damaged record is a fault to show, and no reason to start over.
-        Record::read(&self.home).map_or(true, |record| !record.registrations.is_empty())
+        InstallRecord::read(&self.home).map_or(true, |record| !record.registrations.is_empty())
     }
 
     /// The names of the browsers that can be started, the one used most recently first.
@@ -49,7 +49,7 @@ impl Setup {
         let home = &self.home;
         let mut paths = vec![home.settings_file(), home.install_record(), home.binary()];
         paths.extend([home.extension_dir(), home.sockets_dir(), crate::registration::registry_manifest(home)]);
-        let recorded = Record::read(home).map(|record| record.wanted()).unwrap_or_default();
+        let recorded = InstallRecord::read(home).map(|record| record.wanted()).unwrap_or_default();
         for registration in recorded.into_iter().chain(self.machine.browsers()) {
             paths.extend(["SingletonLock", "lockfile"].map(|lock| registration.data_dir.join(lock)));
             if let Place::File(manifest) = registration.place {

@@ -88,7 +88,7 @@ pub fn extension_path(home: &Home) -> Outcome {
 }
 
 pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
-    let mut report = examine(home).await;
+    let mut report = diagnose(home).await;
     if fix {
         for (link, result) in Setup::new(home).repair(&report) {
             match result {
@@ -97,7 +97,7 @@ pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
                 Err(error) => eprintln!("{error}"),
             }
         }
-        report = examine(home).await;
+        report = diagnose(home).await;
     }
     if json {
         say!("{}", serde_json::to_string(&report)?);
@@ -107,9 +107,9 @@ pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
     Ok(if report.ok { Exit::Done } else { Exit::BrokenLink })
 }
 
-async fn examine(home: &Home) -> Report {
-    let survey = tabrein_client::survey(home).await;
-    Setup::new(home).diagnose(&survey.browsers, &survey.unreachable)
+async fn diagnose(home: &Home) -> Report {
+    let discovery = tabrein_client::discover(home).await;
+    Setup::new(home).diagnose(&discovery.browsers, &discovery.unreachable)
 }
 
 fn print(report: &Report) {
