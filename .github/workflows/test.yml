@@ -57,6 +57,7 @@ jobs:
           rustup toolchain install 1.95 --profile minimal --component clippy --no-self-update
           rustup default 1.95
       - run: npm ci --no-audit --no-fund
+      # The Linux job leaves the app out of its lint for these systems.
       - run: cargo clippy --workspace --all-targets --locked -- -D warnings
       - run: cargo test --workspace --locked --no-fail-fast
       - name: Install Chrome for Testing
@@ -66,15 +67,3 @@ jobs:
       # It installs, starts the browser, does a job through MCP, and fails unless the site's server saw it done.
       - name: Run the demo
         run: cargo run --locked --package tabrein -- demo
-
-  # The targets take in private modules by path, so a change to one can break them.
-  fuzz-targets:
-    name: The fuzz targets compile
-    runs-on: ubuntu-24.04
-    timeout-minutes: 20
-    container: rust:1.95-bookworm
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - run: cp Cargo.lock fuzz/ && cargo check --manifest-path fuzz/Cargo.toml

@@ -1,11 +1,11 @@
 //! A tool's arguments are refused as a bad request, or brought into a form that the host reads in the same way.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use serde_json::{Map, Value};
 use tabrein_protocol::{CATALOGUE, Code, Request};
 
 // The first byte picks the tool. Each line then gives the next of its arguments, as JSON or else as a string.
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+tabrein_fuzz::fuzz_target!(|input: &[u8]| {
     let Some((&tool, rest)) = input.split_first() else { return };
     let (tool, rest) = (&CATALOGUE[usize::from(tool) % CATALOGUE.len()], String::from_utf8_lossy(rest));
     let names = tool.schema["properties"].as_object().unwrap().keys().cloned().chain(["unknown".to_owned()]);

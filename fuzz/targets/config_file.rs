@@ -1,5 +1,5 @@
 //! An MCP client's file is refused at a line that it has, or takes Tabrein's entry and gives it up again.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 #[path = "../../src-tauri/crates/setup/src/document/mod.rs"]
 mod document;
@@ -9,14 +9,14 @@ use serde_json::json;
 
 const PATH: &[&str] = &["m", "t"];
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+tabrein_fuzz::fuzz_target!(|input: &[u8]| {
     let Ok(text) = decode(input) else { return };
     let entry = json!({ "command": "/t", "args": ["mcp"] });
     for format in [Format::Json, Format::Toml, Format::Yaml] {
         let original = match Document::parse(format, text) {
             Ok(original) => original,
-            Err(flaw) => {
-                assert!((1..=text.split('\n').count()).contains(&flaw.line), "{flaw:?}");
+            Err(error) => {
+                assert!((1..=text.split('\n').count()).contains(&error.line), "{error:?}");
                 continue;
             }
         };

@@ -1,5 +1,5 @@
 //! Any cursor is refused or followed, and following those that are given out yields each tab once.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 #[path = "../../src-tauri/crates/client/src/tab_list.rs"]
 mod tab_list;
@@ -7,7 +7,7 @@ mod tab_list;
 use serde_json::Value;
 use tabrein_protocol::Reply;
 
-libfuzzer_sys::fuzz_target!(|input: (&str, u8, &str)| {
+tabrein_fuzz::fuzz_target!(|input: (&str, u8, &str)| {
     let (cursor, limit, titles) = input;
     let lines: Vec<_> = titles.lines().take(20).map(|title| format!("tab {title:?}")).collect();
     let lists = vec![Reply::text(lines.join("\n")).with("tabs", lines.clone())];

@@ -1,5 +1,5 @@
 //! No frames from the extension keep a later notice from the host, and a command's parts fit and join again.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 #[path = "../../src-tauri/crates/host/src/fault.rs"]
 mod fault;
@@ -62,7 +62,7 @@ async fn say(text: String) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+tabrein_fuzz::fuzz_target!(|input: &[u8]| {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
     tokio::task::LocalSet::new().block_on(&runtime, async {
         hear(input).await;

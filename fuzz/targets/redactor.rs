@@ -1,5 +1,5 @@
 //! A key is masked whatever text stands around it, and no text from a page stops the redactor.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ static REDACTOR: LazyLock<Redactor> = LazyLock::new(|| {
     Redactor::new(&rules).and_then(|redactor| redactor.with_secrets(&[TYPED.to_owned()])).unwrap()
 });
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+tabrein_fuzz::fuzz_target!(|input: &str| {
     let (before, after) = input.split_once('\0').unwrap_or((input, ""));
     // The fuzzer learns constants from comparisons, and a key's body without its prefix is no secret.
     if input.contains(&KEY_BODY[..8]) {

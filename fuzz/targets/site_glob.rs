@@ -1,10 +1,10 @@
 //! A site that is accepted matches its own address, reads back the same, and matches nothing on another host.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use tabrein_settings::SiteGlob;
 use url::Url;
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+tabrein_fuzz::fuzz_target!(|input: &str| {
     let (text, other) = input.split_once('\n').unwrap_or((input, ""));
     let Ok(glob) = text.parse::<SiteGlob>() else { return };
     assert_eq!(glob.to_string().parse().as_ref(), Ok(&glob));

@@ -1,5 +1,5 @@
 //! However bytes are split on the socket, the frames are those that their lengths mark out, and none stops a reader.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 #[path = "../../src-tauri/crates/client/src/transport/frames.rs"]
 mod frames;
@@ -18,7 +18,7 @@ fn marked_out(mut bytes: &[u8]) -> Vec<&[u8]> {
     std::iter::from_fn(next).collect()
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+tabrein_fuzz::fuzz_target!(|input: &[u8]| {
     let Some((&piece, bytes)) = input.split_first() else { return };
     let (mut near, far) = tokio::io::duplex(usize::from(piece) + 1);
     let write = async move { _ = near.write_all(bytes).await };

@@ -1,5 +1,5 @@
 //! Whatever names an element is refused, or means what it says.
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use tabrein_protocol::Target;
 static TESTS_A_PRIVATE_VALUE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i-u)\[\s*(\w*\||\*\|)?(value|href|src)\s*[~|^$*]?=").unwrap());
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+tabrein_fuzz::fuzz_target!(|text: &str| {
     let Ok(target) = text.parse::<Target>() else { return };
     let written = match &target {
         Target::Ref(name) => name.to_string(),

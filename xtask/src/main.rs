@@ -1,18 +1,22 @@
 //! The `cargo xtask` commands. Each works on a fresh Debian, and installs what it lacks.
 
+mod areas;
 mod cross;
+mod files;
+mod layers;
 mod measure;
 mod package;
 mod prerequisites;
 mod shell;
+mod steps;
+mod test;
 mod toolchain;
 mod wine;
 
-use std::path::PathBuf;
+use std::env;
 use std::process::{Command, ExitCode};
-use std::{env, fs};
 
-use shell::{Result, cargo, command, node_tool, root, run};
+use shell::{Result, built, cargo, run};
 
 const USAGE: &str = "\
 Usage: cargo xtask run    build, then start the tray app; where there is no display, run the demo
@@ -20,6 +24,7 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
        cargo xtask bench [--tools A,B] [--rows A,B] [--write]
                           measure the release sidecar beside three other browser MCP servers
        cargo xtask cross  run clippy as Windows and macOS would compile the code
+       cargo xtask layers check that no module of the host or the app uses one above it
        cargo xtask wine   test the Windows sidecar under Wine
        cargo xtask package [--url PROJECT_URL] [--store-id ID]... [--appimage]
                           build every package that this system can, into dist/
@@ -29,18 +34,22 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
                           run eight agents through random kills, and count what the pages' server saw
        cargo xtask soak --recovery [--idle-minutes N]
                           time the next call after each fault
-       cargo xtask test   check formatting, lints and types, then run every test";
+       cargo xtask test   check formatting, layers, types and lints, then run every test
+       cargo xtask test AREA...
+                          run the tests of one folder, such as dom, read or apps, or of a path, with no checks";
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("bench", flags)) => measure::bench(flags),
         Some(("cross", [])) => cross::lint(),
+        Some(("layers", [])) => layers::check(),
         Some(("wine", [])) => wine::test(),
         Some(("run", [])) if has_display() => app(),
         Some(("run" | "demo", [])) => demo(),
         Some(("soak", options)) => measure::soak(options),
-        Some(("test", [])) => test(),
+        Some(("test", [])) => test::everything(),
+        Some(("test", areas)) => test::areas(areas),
         Some(("package", options)) => package::package(options),
         Some(("help" | "--help" | "-h", _)) => {
             println!("{USAGE}");
@@ -76,43 +85,4 @@ fn demo() -> Result<()> {
     prerequisites::to_run_demo()?;
     run(cargo().args(["build", "--package", "tabrein", "--locked"]))?;
     run(Command::new(built("tabrein")?).arg("demo"))
-}
-
-/// The quick checks come first.
-fn test() -> Result<()> {
-    let python = prerequisites::to_test()?;
-    run(cargo().args(["fmt", "--all", "--check"]))?;
-    run(node_tool("npx").args(["--no-install", "biome", "ci"]))?;
-    for project in ["extension", "ui"] {
-        run(node_tool("npx").args(["--no-install", "tsc", "-p", project]))?;
-    }
-    run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))?;
-    cross::lint()?;
-    run(cargo().args(["test", "--workspace", "--locked"]))?;
-    // With the same targets as the tests, dependencies get the same features, and Tauri is not built twice.
-    run(cargo().args(["build", "--workspace", "--all-targets", "--locked"]))?;
-    run(command("node")
-        .args(["--test", "--test-concurrency=2"])
-        .args(end_to_end_tests()?)
-        .env("TABREIN_BIN", built("tabrein")?)
-        .env("TABREIN_APP", built("tabrein-app")?)
-        .env("TABREIN_PYTHON", python))
-}
-
-fn built(program: &str) -> Result<PathBuf> {
-    Ok(shell::profile_dir()?.join(format!("{program}{}", env::consts::EXE_SUFFIX)))
-}
-
-/// Listed here because Node 20 does not expand globs.
-fn end_to_end_tests() -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(root().join("tests"))? {
-        files.push(format!("tests/{}", entry?.file_name().display()));
-    }
-    files.retain(|file| file.ends_with(".test.mjs"));
-    files.sort();
-    if files.is_empty() {
-        return Err("there is no tests/*.test.mjs; the checkout is incomplete".into());
-    }
-    Ok(files)
 }

@@ -52,6 +52,10 @@ pub fn to_run_demo() -> Result<()> {
     node_packages()
 }
 
+pub fn to_test_page_script() -> Result<()> {
+    to_build_with(&[("chromium", Some("chromium")), ("fonts-dejavu-core", None)])
+}
+
 /// What any build needs, and these Debian packages.
 pub fn to_build_with(more: &[(&str, Option<&str>)]) -> Result<()> {
     system_packages(TO_RUN.iter().filter(|(package, _)| *package != "chromium").chain(more))?;

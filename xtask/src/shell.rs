@@ -19,6 +19,10 @@ pub fn profile_dir() -> Result<PathBuf> {
     Ok(env::current_exe()?.parent().ok_or("xtask is not in a folder")?.to_path_buf())
 }
 
+pub fn built(program: &str) -> Result<PathBuf> {
+    Ok(profile_dir()?.join(format!("{program}{}", env::consts::EXE_SUFFIX)))
+}
+
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());

@@ -23,7 +23,8 @@ pub fn test() -> Result<()> {
     let wine = Wine::start()?;
 
     let mut tests = toolchain.cargo("test")?;
-    tests.args(["--target", TARGET, "--workspace", "--exclude", "tabrein-app", "--exclude", "xtask"]);
+    tests.args(["--target", TARGET, "--workspace"]);
+    tests.args(["tabrein-app", "tabrein-fuzz", "xtask"].iter().flat_map(|package| ["--exclude", package]));
     if matches!(toolchain, Toolchain::Conda(_)) {
         // conda-forge has this target's standard library only as source.
         tests.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
