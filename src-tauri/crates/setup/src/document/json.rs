@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::Value;
 
 use super::tree::{Kind, Member, Node};
-use super::{EditError, merge};
+use super::{EditError, merge, nest};
 
 /// What VS Code and Zed read. The rest of JSON5 would stop a client, so it is reported.
 const JSONC: ParseOptions = ParseOptions {
@@ -32,21 +32,21 @@ pub(super) fn parse(text: &str) -> Result<Node, EditError> {
         };
         EditError::syntax(text, at, &cause)
     })?;
-    Ok(parsed.value.map_or_else(|| Node::nothing(text), node))
+    Ok(parsed.value.map_or(Node::EMPTY, node))
 }
 
 fn node(value: ast::Value) -> Node {
-    let span = value.start()..value.end();
+    let start = value.start();
     let member = |property: ast::ObjectProp| Member {
-        key_span: property.name.start()..property.name.end(),
+        start: property.name.start(),
         key: property.name.into_string(),
         value: node(property.value),
     };
     match value {
         ast::Value::Object(object) => {
-            Node { span, kind: Kind::Map(object.properties.into_iter().map(member).collect()) }
+            Node { start, kind: Kind::Map(object.properties.into_iter().map(member).collect()) }
         }
-        other => Node { span, kind: Kind::Leaf(other.into()) },
+        other => Node { start, kind: Kind::Leaf(other.into()) },
     }
 }
 
@@ -57,26 +57,34 @@ pub(super) fn edit(text: &str, path: &[&str], value: Option<&Value>) -> Option<S
     merge(&compact, &change(&compact, path, value)?, text).or_else(|| change(text, path, value))
 }
 
-fn change(text: &str, path: &[&str], value: Option<&Value>) -> Option<String> {
+fn change(text: &str, mut path: &[&str], value: Option<&Value>) -> Option<String> {
     let root = CstRootNode::parse(text, &JSONC).ok()?;
-    let (key, parents) = path.split_last()?;
     let mut object = root.object_value_or_set();
-    let on_one_line =
-        |object: &CstObject| !object.properties().is_empty() && !object.to_string().contains(['\r', '\n']);
-    let mut one_line = Some(object.clone()).filter(on_one_line);
-    for parent in parents {
-        object = object.object_value_or_set(parent);
-        one_line = one_line.or(Some(object.clone()).filter(on_one_line));
+    while let [key, _, ..] = path
+        && let Some(child) = object.object_value(key).filter(|child| child.to_string() != "{}")
+    {
+        (object, path) = (child, &path[1..]);
     }
-    match (object.get(key), value) {
-        (Some(property), Some(value)) => property.set_value(input(value)),
-        (None, Some(value)) => drop(object.append(key, input(value))),
-        (property, None) => remove(property?),
-    }
-    if let Some(object) = one_line {
-        join_lines(&object.into());
+    let (key, rest) = path.split_first()?;
+    match value {
+        Some(value) => set(&object, key, &nest(rest, value))?,
+        None => remove(object.get(key)?),
     }
     Some(root.to_string())
+}
+
+fn set(object: &CstObject, key: &str, value: &Value) -> Option<()> {
+    // The library would spread an object that is on one line over several. It writes a number as it is given, and so
+    // takes any text in that form.
+    let last_on_one_line = object.properties().pop().filter(|_| !object.children().iter().any(CstNode::is_newline));
+    let verbatim = CstInputValue::Number;
+    match (object.get(key), last_on_one_line) {
+        (Some(property), Some(_)) if value.is_object() => property.set_value(verbatim(value.to_string())),
+        (Some(property), _) => property.set_value(input(value)),
+        (None, None) => drop(object.append(key, input(value))),
+        (None, Some(last)) => last.set_value(verbatim(format!("{}, {}: {value}", last.value()?, Value::from(key)))),
+    }
+    Some(())
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -101,19 +109,4 @@ fn remove(property: CstObjectProp) {
         comma.remove();
     }
     property.children().into_iter().for_each(CstNode::remove);
-}
-
-/// The library puts each new property on a line of its own, even in an object that was written on one line.
-fn join_lines(node: &CstNode) {
-    for child in node.children() {
-        let Some(newline) = child.as_newline() else {
-            join_lines(&child);
-            continue;
-        };
-        if let Some(indent) = newline.next_sibling().and_then(|next| next.as_whitespace()) {
-            let follows_comma = newline.previous_sibling().is_some_and(|previous| previous.is_comma());
-            indent.set_value(if follows_comma { " " } else { "" }.to_owned());
-        }
-        newline.remove();
-    }
 }

@@ -4,8 +4,6 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::newline_of;
-
 /// Past this a diff gets coarser, which can only make the merge give up.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -43,4 +41,8 @@ pub(crate) fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
         return Some(merged);
     }
     Some(merged.strip_suffix("\r\n").or(merged.strip_suffix('\n')).unwrap_or(&merged).to_owned())
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
 }

@@ -1,6 +1,5 @@
 //! Edits one value of a JSON, TOML or YAML text, and leaves every other byte as it is.
 
-mod braces;
 mod json;
 mod merge;
 mod toml;
@@ -93,22 +92,22 @@ impl Document {
     /// An error on the line of `path`, or of the nearest key above it.
     pub fn error_at(&self, path: &[&str], problem: &str) -> EditError {
         let trail = self.root.trail(&self.body, path).unwrap_or_default();
-        EditError::at(&self.body, trail.last().map_or(0, |member| member.key_span.start), problem)
+        EditError::at(&self.body, trail.last().map_or(0, |member| member.start), problem)
     }
 
     /// This document with `path` set, or removed. The result is parsed again and must differ in nothing else.
     pub fn with(&self, path: &[&str], value: Option<&Value>) -> Result<Document, EditError> {
         let trail = self.root.trail(&self.body, path)?;
         let edited = match (self.format, value) {
-            (_, None) if trail.len() < path.len() => self.body.clone(),
-            (Format::Toml, _) => toml::edit(&self.body, path, value).unwrap_or_default(),
-            (Format::Json, _) => json::edit(&self.body, path, value).unwrap_or_default(),
-            (Format::Yaml, _) => yaml::edit(&self.body, &self.root, &trail, path, value),
+            (_, None) if trail.len() < path.len() => Some(self.body.clone()),
+            (Format::Toml, _) => toml::edit(&self.body, path, value),
+            (Format::Json, _) => json::edit(&self.body, path, value),
+            (Format::Yaml, _) => yaml::edit(&self.body, path, value),
         };
         let mut expected = self.root.to_value();
         assign(&mut expected, path, value);
-        Document::parse(self.format, &format!("{}{edited}", self.bom))
-            .ok()
+        edited
+            .and_then(|edited| Document::parse(self.format, &format!("{}{edited}", self.bom)).ok())
             // What is put under an anchor could never be taken out again.
             .filter(|document| document.get(path).is_ok())
             .filter(|document| without_empties(document.root.to_value(), path) == without_empties(expected, path))
@@ -148,31 +147,4 @@ fn nest(path: &[&str], value: &Value) -> Value {
     let mut nested = Value::Null;
     assign(&mut nested, path, Some(value));
     nested
-}
-
-fn newline_of(text: &str) -> &'static str {
-    if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
-}
-
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)
-}
-
-/// Where the line's content ends: before its CR or LF.
-fn line_end(text: &str, at: usize) -> usize {
-    text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
-}
-
-/// The indentation of the line that `at` is on.
-fn indent_at(text: &str, at: usize) -> &str {
-    let line = &text[line_start(text, at)..at];
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-fn starts_line(text: &str, at: usize) -> bool {
-    text[line_start(text, at)..at].trim().is_empty()
-}
-
-fn splice(text: &str, range: std::ops::Range<usize>, new: &str) -> String {
-    [&text[..range.start], new, &text[range.end..]].concat()
 }

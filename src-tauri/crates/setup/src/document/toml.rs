@@ -28,13 +28,13 @@ fn node(item: &Item) -> Node {
             toml_edit::Value::Datetime(time) => Kind::Leaf(time.value().to_string().into()),
         },
     };
-    Node { span: item.span().unwrap_or_default(), kind }
+    Node { start: item.span().unwrap_or_default().start, kind }
 }
 
 fn map(table: &dyn TableLike) -> Kind {
     let member = |(key, item): (&str, &Item)| Member {
         key: key.to_owned(),
-        key_span: table.key(key).and_then(|key| key.span()).unwrap_or_default(),
+        start: table.key(key).and_then(|key| key.span()).unwrap_or_default().start,
         value: node(item),
     };
     Kind::Map(table.iter().map(member).collect())

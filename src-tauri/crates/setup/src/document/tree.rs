@@ -1,13 +1,12 @@
 //! What the three formats have in common: maps of keys to values, each at a known place in the text.
 
-use std::ops::Range;
-
 use serde_json::Value;
 
 use super::EditError;
 
 pub(super) struct Node {
-    pub span: Range<usize>,
+    /// In bytes.
+    pub start: usize,
     pub kind: Kind,
 }
 
@@ -21,22 +20,13 @@ pub(super) enum Kind {
 
 pub(super) struct Member {
     pub key: String,
-    pub key_span: Range<usize>,
+    pub start: usize,
     pub value: Node,
 }
 
 impl Node {
     /// The root of a text that holds only comments and spaces.
-    pub fn nothing(text: &str) -> Node {
-        Node { span: text.len()..text.len(), kind: Kind::Leaf(Value::Null) }
-    }
-
-    pub fn members(&self) -> Option<&[Member]> {
-        match &self.kind {
-            Kind::Map(members) => Some(members),
-            Kind::Leaf(_) | Kind::Shared(_) => None,
-        }
-    }
+    pub const EMPTY: Node = Node { start: 0, kind: Kind::Leaf(Value::Null) };
 
     pub fn to_value(&self) -> Value {
         match &self.kind {
@@ -51,8 +41,8 @@ impl Node {
         for key in path {
             let node = trail.last().map_or(self, |member| &member.value);
             let error = |problem: &str| match trail.last() {
-                Some(member) => EditError::at(text, member.key_span.start, format!("`{}` {problem}", member.key)),
-                None => EditError::at(text, node.span.start, format!("the file {problem}")),
+                Some(member) => EditError::at(text, member.start, format!("`{}` {problem}", member.key)),
+                None => EditError::at(text, node.start, format!("the file {problem}")),
             };
             let members = match &node.kind {
                 Kind::Map(members) => members,
@@ -66,7 +56,7 @@ impl Node {
             // Some clients take the last of the two, and some refuse the file.
             if let Some(second) = named.next() {
                 let problem = format!("`{key}` is there twice; join the two into one");
-                return Err(EditError::at(text, second.key_span.start, problem));
+                return Err(EditError::at(text, second.start, problem));
             }
             trail.push(member);
         }

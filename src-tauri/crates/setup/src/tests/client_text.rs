@@ -130,14 +130,17 @@ fn what_is_added_is_laid_out_like_the_rest() {
          [\"mcp\"]\n\t\t}\n\t}\n}"
     );
     assert_eq!(
-        connect(Cursor, r#"{"a": 1}"#),
-        r#"{"a": 1, "mcpServers": {"tabrein": {"command": "/t", "args": ["mcp"]}}}"#
+        connect(Cursor, r#"{ "a":1,"b":2 }"#),
+        r#"{ "a":1,"b":2, "mcpServers": {"tabrein":{"command":"/t","args":["mcp"]}} }"#
     );
     assert_eq!(
         connect(Codex, "[mcp_servers.a]\nx = 1\n\n[other]\n"),
         "[mcp_servers.a]\nx = 1\n\n[mcp_servers.tabrein]\ncommand = \"/t\"\nargs = [\"mcp\"]\n\n[other]\n"
     );
-    assert!(connect(Goose, "extensions:\n    a: 1\n").starts_with("extensions:\n    tabrein:\n        name: "));
+    assert!(
+        connect(Goose, "extensions:\n    a: 1\n").starts_with("extensions:\n    a: 1\n    tabrein:\n        name: ")
+    );
+    assert!(connect(Goose, "a:\n    b: 1\n").starts_with("a:\n    b: 1\nextensions:\n    tabrein:\n        name: "));
 }
 
 #[test]
