@@ -8,7 +8,7 @@ mod link;
 #[path = "../../src-tauri/crates/client/src/silence.rs"]
 mod silence;
 
-// The link needs one function of the client's, which would bring the system's keyring with it.
+// The link needs only one function of the client's.
 extern crate self as tabrein_client;
 
 use std::io::Cursor;
@@ -67,7 +67,8 @@ tabrein_fuzz::fuzz_target!(|input: &[u8]| {
     tokio::task::LocalSet::new().block_on(&runtime, async {
         hear(input).await;
         // A message of several parts takes a thousand times as long, so few inputs are blown up to one.
-        let copies = if input.starts_with(b"parts") && input.len() % 16 == 0 { (1 << 20) / input.len() + 1 } else { 1 };
+        let copies =
+            if input.starts_with(b"parts") && input.len().is_multiple_of(16) { (1 << 20) / input.len() + 1 } else { 1 };
         say(String::from_utf8_lossy(input).repeat(copies)).await;
     });
 });
