@@ -4,11 +4,11 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::tree::{Kind, Member, Node};
-use super::{Flaw, merge, nest};
+use super::{EditError, merge, nest};
 
-pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Node, EditError> {
     let document = toml_edit::Document::parse(text)
-        .map_err(|error| Flaw::syntax(text, error.span().map_or(0, |span| span.start), error.message()))?;
+        .map_err(|error| EditError::syntax(text, error.span().map_or(0, |span| span.start), error.message()))?;
     Ok(node(document.as_item()))
 }
 
@@ -28,13 +28,13 @@ fn node(item: &Item) -> Node {
             toml_edit::Value::Datetime(time) => Kind::Leaf(time.value().to_string().into()),
         },
     };
-    Node { span: item.span().unwrap_or_default(), kind }
+    Node { start: item.span().unwrap_or_default().start, kind }
 }
 
 fn map(table: &dyn TableLike) -> Kind {
     let member = |(key, item): (&str, &Item)| Member {
         key: key.to_owned(),
-        key_span: table.key(key).and_then(|key| key.span()).unwrap_or_default(),
+        start: table.key(key).and_then(|key| key.span()).unwrap_or_default().start,
         value: node(item),
     };
     Kind::Map(table.iter().map(member).collect())
