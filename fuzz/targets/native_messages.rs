@@ -1,21 +1,15 @@
 //! No frames from the extension keep a later notice from the host, and a command's parts fit and join again.
 #![cfg_attr(fuzzing, no_main)]
 
-#[path = "../../src-tauri/crates/host/src/fault.rs"]
-mod fault;
-#[path = "../../src-tauri/crates/host/src/link.rs"]
+#[path = "../../src-tauri/crates/host/src/browser/error.rs"]
+mod error;
+#[path = "../../src-tauri/crates/host/src/browser/link.rs"]
 mod link;
-#[path = "../../src-tauri/crates/client/src/silence.rs"]
-mod silence;
-
-// The link needs only one function of the client's.
-extern crate self as tabrein_client;
 
 use std::io::Cursor;
 
 use link::Link;
 use serde_json::{Value, json};
-use silence::silence;
 use tabrein_protocol::worker::{Announce, Notice};
 use tokio::io::AsyncReadExt;
 

@@ -1,7 +1,7 @@
 //! However bytes are split on the socket, the frames are those that their lengths mark out, and none stops a reader.
 #![cfg_attr(fuzzing, no_main)]
 
-#[path = "../../src-tauri/crates/client/src/transport/frames.rs"]
+#[path = "../../src-tauri/crates/transport/src/frames.rs"]
 mod frames;
 
 use futures_util::StreamExt;

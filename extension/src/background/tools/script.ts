@@ -7,8 +7,8 @@ import { timeouts } from "../host/timeouts.ts";
 import { askDocument } from "../tabs/channel.ts";
 import { requireGrant } from "../tabs/grants.ts";
 
-/** `WaitForIdle` bounds itself, and may wait for a request. */
-const IDLE_LIMIT_MS = 12_000;
+/** `WaitForIdle` bounds itself, and may wait 10 s for a request. */
+const idleLimitMs = (): number => timeouts.page_ms * 1.5;
 
 export function callScript<Name extends keyof ScriptCommands>(
   tab: number,
@@ -27,7 +27,7 @@ export function script(tab: number, document: string, name: string, params: unkn
     await inject(tab, document);
     return ask();
   };
-  return withPageTimeout(tab, name === "WaitForIdle" ? IDLE_LIMIT_MS : timeouts.page_ms, async () => {
+  return withPageTimeout(tab, name === "WaitForIdle" ? idleLimitMs() : timeouts.page_ms, async () => {
     if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => throwCommandError(tab, error));
     const leaving = whenReplaced(tab, document);
     const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tabrein_page::budget;
 use tabrein_protocol::tools::{Batch, Navigate, OpenTab, ReadPage, Step};
 use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
+use tabrein_settings::Timeouts;
 use tokio::time::Instant;
 
 use crate::Client;
@@ -19,8 +20,6 @@ const NOT_RUN: &str = "not run";
 /// Leaves room for the number that each step adds to it.
 const MAX_ID_BYTES: usize = 195;
 const EXPECT_MS: u64 = 4000;
-/// After this the user may have looked away, and is told of the end.
-const LONG: Duration = Duration::from_secs(15);
 
 type Answer = Result<Reply, ToolError>;
 
@@ -107,7 +106,7 @@ impl Client {
         while endings.len() < total && (goes_on(&endings) || recorded[endings.len()..].contains(&true)) {
             endings.push(run(endings.len(), &endings).await);
         }
-        if start.elapsed() > LONG {
+        if start.elapsed() > Timeouts::get().announce {
             self.announce_long_batch().await;
         }
         account(batch, &steps, endings, self.settings().unwrap_or_default().limits.reply_tokens)

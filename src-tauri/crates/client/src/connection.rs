@@ -14,7 +14,7 @@ use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tabrein_settings::Timeouts;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::{silence, transport};
+use crate::transport::{self, silence};
 
 /// How long a host may take over something that involves no page.
 pub const PROMPT: Duration = Duration::from_secs(3);

@@ -47,13 +47,6 @@ async fn status_of(socket: &Path) -> Result<Option<BrowserStatus>, String> {
     }
 }
 
-/// Clears away the sockets of hosts that were killed.
-pub async fn sweep_sockets(home: &Home) {
-    for socket in transport::sockets(home).unwrap_or_default() {
-        _ = transport::connect(&socket).await;
-    }
-}
-
 /// Returns once every host acts on the settings file as it is now. A host that does not answer reads the file itself
 /// before it next touches a page.
 pub async fn settings_changed(home: &Home) {

@@ -17,16 +17,11 @@ mod discovery;
 mod fallback;
 mod hosts;
 mod route;
-mod silence;
 mod status;
-#[doc(hidden)]
-pub mod stdio;
 mod tab_list;
-pub mod transport;
 
 pub use batch::Progress;
 pub use client::Client;
-pub use discovery::{Discovery, discover, settings_changed, sweep_sockets, watch_host};
-#[doc(hidden)]
-pub use silence::silence;
+pub use discovery::{Discovery, discover, settings_changed, watch_host};
 pub use tabrein_protocol::socket::Agent;
+pub use tabrein_transport as transport;

@@ -29,9 +29,9 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::time::Duration;
 
-use tabrein_client::transport::Listener;
 use tabrein_protocol::worker::{Notice, SetTimeouts};
 use tabrein_settings::{Home, Timeouts};
+use tabrein_transport::Listener;
 use tokio::sync::mpsc;
 use tokio::task::{LocalSet, spawn_local};
 use tokio::time::{sleep, timeout};
@@ -54,7 +54,7 @@ pub async fn run(home: Home, find: impl FnOnce(&str) -> Box<dyn Installation>) -
     let (tasks, closed) = (LocalSet::new(), CancellationToken::new());
     tasks
         .run_until(async {
-            let (input, output) = tabrein_client::stdio::open();
+            let (input, output) = tabrein_transport::stdio::open();
             let (link, notices) = Link::start(input, output, closed.clone());
             tokio::select! {
                 outcome = serve(home, link, notices, find) => return outcome,
@@ -84,7 +84,7 @@ async fn serve(
     let browser = Browser { mark: profile, brand: browser, extension_version: version, installation, mismatch };
     let host = Rc::new(Host::new(home, &link, browser).await?);
     let link = Rc::new(link);
-    tabrein_client::sweep_sockets(&host.home).await;
+    tabrein_transport::sweep_sockets(&host.home).await;
     let mut listener = Listener::bind(&host.home)?;
     tracing::info!(version = tabrein_protocol::VERSION, browser = host.id, "connected");
 

@@ -17,6 +17,8 @@ pub struct Timeouts {
     pub host: Duration,
     /// For the earlier writes in a tab.
     pub queue: Duration,
+    /// After this the user may have looked away from a batch, and is told of its end.
+    pub announce: Duration,
 }
 
 impl Timeouts {
@@ -27,6 +29,7 @@ impl Timeouts {
         browser: Duration::from_secs(12),
         host: Duration::from_secs(15),
         queue: Duration::from_secs(15),
+        announce: Duration::from_secs(15),
     };
 
     /// This process's timeouts. A program that can report a mistake in the variable calls [`Self::from_env`] first.
@@ -51,7 +54,8 @@ impl Timeouts {
                 "browser" => &mut timeouts.browser,
                 "host" => &mut timeouts.host,
                 "queue" => &mut timeouts.queue,
-                _ => return Err(mistake("the names are approval, page, load, browser, host and queue")),
+                "announce" => &mut timeouts.announce,
+                _ => return Err(mistake("the names are approval, page, load, browser, host, queue and announce")),
             };
             let most = timeout.as_secs();
             let seconds = seconds.trim().parse().ok().filter(|seconds| (1..=most).contains(seconds));
@@ -67,8 +71,11 @@ mod tests {
 
     #[test]
     fn the_defaults_are_the_documented_limits() {
-        let Timeouts { approval, page, load, browser, host, queue } = Timeouts::parse("").unwrap();
-        assert_eq!([approval, page, load, browser, host, queue].map(|time| time.as_secs()), [45, 8, 20, 12, 15, 15]);
+        let Timeouts { approval, page, load, browser, host, queue, announce } = Timeouts::parse("").unwrap();
+        assert_eq!(
+            [approval, page, load, browser, host, queue, announce].map(|time| time.as_secs()),
+            [45, 8, 20, 12, 15, 15, 15]
+        );
     }
 
     #[test]

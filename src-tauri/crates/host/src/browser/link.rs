@@ -10,17 +10,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use serde_json::value::RawValue;
-use tabrein_client::silence;
 use tabrein_protocol::worker::{Failure, Load, Notice, WorkerCommand};
 use tabrein_protocol::{Code, ToolError};
 use tabrein_settings::Timeouts;
+use tabrein_transport::silence;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_local;
 use tokio_util::codec::{FramedRead, FramedWrite, LengthDelimitedCodec};
 use tokio_util::sync::CancellationToken;
 
-use crate::browser::error::Outcome;
+use super::error::Outcome;
 
 /// Chrome closes the port on a longer message from the host.
 const MAX_OUTGOING_BYTES: usize = 1 << 20;

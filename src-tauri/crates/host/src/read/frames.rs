@@ -51,7 +51,7 @@ pub async fn walk_frames(
         // The tab's address and its frames are asked for apart, and a navigation can come between.
         context.call.sites().admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
         let (frames_left, silent) = (Cell::new(MAX_FRAMES), RefCell::default());
-        let reader = Reader { context: context, state: &state, options, cache, frames_left, silent };
+        let reader = Reader { context, state: &state, options, cache, frames_left, silent };
         match reader.frame(top, walked.take()).await {
             Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => attempt += 1,
             Err(fault) => return Err(fault),

@@ -57,10 +57,8 @@ pub async fn send_text(
     // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
     // Where the text can be typed a second time, that is found out by trying.
     let can_repeat = matches!(selection, Selection::All);
-    if !can_repeat || field.kind == FieldKind::Editor {
-        if action.is_trusted() {
-            action.attach_again().await?;
-        }
+    if action.is_trusted() && (!can_repeat || field.kind == FieldKind::Editor) {
+        action.attach_again().await?;
     }
     // An editor may keep most of its text out of the page. Only its own shortcuts reach all of it.
     let reach = match (field.kind, &selection) {

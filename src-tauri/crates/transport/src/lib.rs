@@ -1,10 +1,12 @@
 //! The channel between clients and hosts: one socket for each host, in a folder that only the user can enter.
 //!
-//! On Windows the file in that folder only names a pipe.
+//! On Windows the file in that folder only names a pipe. [`stdio`] is the channel to a parent process.
 
 mod frames;
-#[cfg_attr(unix, path = "transport/unix.rs")]
-#[cfg_attr(windows, path = "transport/windows.rs")]
+mod silence;
+pub mod stdio;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 #[cfg(test)]
 mod tests;
@@ -16,6 +18,7 @@ use tabrein_settings::{Home, create_private_dir};
 
 use self::frames::channel;
 pub use self::frames::{Channel, Stream};
+pub use self::silence::silence;
 
 /// The sockets of the hosts that run, or that ran and were killed.
 pub fn sockets(home: &Home) -> io::Result<Vec<PathBuf>> {
@@ -30,7 +33,7 @@ pub fn sockets(home: &Home) -> io::Result<Vec<PathBuf>> {
 }
 
 /// `None` if the host behind the socket is gone, in which case its socket is cleared away.
-pub(crate) async fn connect(socket: &Path) -> io::Result<Option<Channel>> {
+pub async fn connect(socket: &Path) -> io::Result<Option<Channel>> {
     match system::connect(socket).await {
         Ok(stream) => Ok(Some(channel(stream))),
         Err(error) if matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound) => {
@@ -38,6 +41,13 @@ pub(crate) async fn connect(socket: &Path) -> io::Result<Option<Channel>> {
             Ok(None)
         }
         Err(error) => Err(error),
+    }
+}
+
+/// Clears away the sockets of hosts that were killed.
+pub async fn sweep_sockets(home: &Home) {
+    for socket in sockets(home).unwrap_or_default() {
+        _ = connect(&socket).await;
     }
 }
 
