@@ -75,7 +75,7 @@ describe("the .deb", () => {
     }
   });
 
-  for (const [job, file] of Object.entries({ "the wizard": "app-wizard", "the Django job": "django" })) {
+  for (const [job, file] of Object.entries({ "the wizard": "e2e/app/wizard", "the Django job": "apps/django" })) {
     test(`${job} runs from the installed files`, async () => {
       // With Node's own variable, a test file would report to this run instead of exiting with its result.
       const env = { ...process.env, NODE_TEST_CONTEXT: undefined, TABREIN_BIN: SIDECAR, TABREIN_APP: APP };

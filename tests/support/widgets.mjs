@@ -1,4 +1,4 @@
-// Bundles a page of third-party widgets from tests/widgets, and publishes it.
+// Bundles a page of third-party widgets from tests/apps/widgets, and publishes it.
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -6,7 +6,7 @@ const bundles = new Map();
 
 export async function widgetPage(site, entry) {
   if (!bundles.has(entry)) {
-    const entryPoints = [fileURLToPath(new URL(`../widgets/${entry}`, import.meta.url))];
+    const entryPoints = [fileURLToPath(new URL(`../apps/widgets/${entry}`, import.meta.url))];
     const define = { "process.env.NODE_ENV": '"production"' };
     bundles.set(
       entry,

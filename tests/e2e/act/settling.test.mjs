@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { deferred } from "../../support/deferred.mjs";
+import { useRig } from "../../support/index.mjs";
+
+const on = useRig();
+const SLOW_SERVER_MS = 1500;
+const button = (code) => `<p id=out>Idle</p><button onclick="${code}">Go</button>`;
+
+for (const input of ["trusted", "dom"]) {
+  describe(`settling, with ${input} input`, () => {
+    const clickOn = async (html) => {
+      await on.rig.set("input", input);
+      return (await on.agent.open(html)).must("click", { target: "text=Go" });
+    };
+
+    test("a click returns with the result of a slow fetch and of the one that follows it", async () => {
+      on.site.route("/slow", (_, response) => setTimeout(() => response.end("Saved"), SLOW_SERVER_MS));
+      on.site.route("/then", (_, response) => response.end("twice"));
+      const code =
+        "(async () => { const get = async (path) => (await fetch(path)).text(); out.textContent = await get('/slow') + ' ' + await get('/then') })()";
+      assert.match(await clickOn(button(code)), /^- Idle\n\+ Saved twice$/m);
+    });
+
+    test("a click returns with the result of a short timer", async () => {
+      assert.match(
+        await clickOn(button("out.textContent = 'Saving'; setTimeout(() => { out.textContent = 'Saved' }, 600)")),
+        /^\+ Saved$/m,
+      );
+    });
+
+    test("a slow timer is waited for while the page shows that it is at work", async () => {
+      const code = "out.textContent = 'Saving…'; setTimeout(() => { out.textContent = 'Saved' }, 1500)";
+      assert.match(await clickOn(button(code)), /^\+ Saved$/m);
+    });
+
+    test("a toast is told before its timer takes it away", async () => {
+      const code = "out.role = 'status'; out.textContent = 'Saved'; setTimeout(() => out.remove(), 1000)";
+      assert.match(await clickOn(button(code)), /^\+ Saved$/m);
+    });
+
+    test("a body that comes slowly, pages of one address and a series of sleeps are all waited for", async () => {
+      on.site.route("/part", (_, response) => response.end("."));
+      on.site.route("/drip", (_, response) => {
+        response.writeHead(200, { "content-type": "application/json", "content-length": 4 }).write("[1");
+        setTimeout(() => response.end("2]"), SLOW_SERVER_MS);
+      });
+      const code = `(async () => { for (const n of [1, 2, 3]) { await fetch('/part?' + n); await new Promise((go) => setTimeout(go, 150)) }
+        out.textContent = await (await fetch('/drip')).json() })()`;
+      assert.match(await clickOn(button(code)), /^\+ 12$/m);
+    });
+
+    test("a click that navigates, through a redirect, answers with the new page", async () => {
+      const next = on.site.page("<title>Next</title><h1>Arrived</h1>", { host: "other.test" });
+      on.site.route("/hop", (_, response) => response.writeHead(302, { location: next }).end());
+      assert.match(await clickOn("<a href=/hop>Go</a>"), /^tab \S+ "Next" http:\/\/other\.test.*\n# Arrived$/m);
+    });
+
+    test("a single-page navigation answers with the new page", async () => {
+      on.site.route("/data", (_, response) => response.end("Inbox"));
+      const code =
+        "history.pushState(0, '', '/inbox'); fetch('/data').then((r) => r.text()).then((t) => { out.textContent = t })";
+      assert.match(await clickOn(button(code)), /^tab .*\/inbox rev=\w+\nInbox$/m);
+    });
+
+    test("a page that never goes quiet still answers, with the result", async () => {
+      on.site.route("/poll", (_, response) => response.end("."));
+      on.site.route("/stream", (_, response) =>
+        response.writeHead(200, { "content-type": "text/event-stream" }).write(":\n\n"),
+      );
+      const reply = await clickOn(`${button("out.textContent = 'Done'; new EventSource('/stream')")}<p id=c></p><script>
+        (function draw() { c.textContent = Math.random(); requestAnimationFrame(draw) })();
+        (function poll() { fetch("/poll?" + Math.random()).then(() => setTimeout(poll, 30)) })()</script>`);
+      assert.match(reply, /^\+ Done$/m);
+      assert.doesNotMatch(reply, /still loading/);
+    });
+  });
+}
+
+test("a click returns with what a transition reveals", async () => {
+  const tab = await on.agent.open(`<button onclick="p.style.height = '40px'">Go</button>
+    <p id=p style="height:0;overflow:hidden;transition:height .3s .2s" ontransitionend="this.append(' at last')">Shown</p>`);
+  assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Shown at last$/m);
+});
+
+test("a timer that a late response sets is waited for, though a toast's own patience has run out", async () => {
+  const tab =
+    await on.agent.open(`<p role=status id=toast></p><p id=out>Idle</p><button onclick="go()">Go</button><script>
+    const render = () => setTimeout(() => { out.textContent = "Rendered" }, 250);
+    const load = () => fetch("/hit.js").then((response) => response.text()).then(render);
+    const go = () => { toast.textContent = "Sent"; setTimeout(load, 150) }</script>`);
+  assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Rendered$/m);
+});
+
+test("confirm and prompt are named at once, block other calls, and take an answer", async () => {
+  const tab = await on.agent.open(button("hit(out.textContent = confirm('Sure?') + ' ' + prompt('Name?', 'Bob'))"));
+  assert.match(await tab.must("click", { target: "text=Go" }), /^clicked .*\ndialog confirm "Sure\?"$/);
+  assert.match((await tab.call("read_page")).text, /^dialog_open: [\s\S]*dialog confirm "Sure\?"/);
+  assert.match(await tab.must("handle_dialog", { accept: false }), /^dialog prompt "Name\?"$/m);
+  assert.match(await tab.must("handle_dialog", { accept: true, text: "Ann" }), /^\+ false Ann$/m);
+  await on.site.saw("false Ann");
+  assert.equal((await tab.call("handle_dialog", { accept: true })).code, "bad_request");
+});
+
+test("an alert during load, after a timer, or from a select is named, and its tab can still be closed", async () => {
+  const tab = await on.agent.open(`<script>alert("Hello")</script>${button("setTimeout(alert, 100, 'Late')")}
+    <select aria-label=Pick onchange="alert('Picked')"><option>a<option>b</select>`);
+  assert.match(tab.opening, /^dialog alert "Hello"$/m);
+  assert.match(await tab.must("handle_dialog", { accept: true }), /button "Go"/);
+  assert.match(await tab.must("click", { target: "text=Go" }), /^dialog alert "Late"$/m);
+  await tab.must("handle_dialog", { accept: true });
+  assert.match(
+    await tab.must("fill_form", { fields: [{ target: "text=Pick", value: "b" }] }),
+    /^dialog alert "Picked"$/m,
+  );
+  assert.equal(await tab.must("close_tab"), `closed ${tab.id}`);
+});
+
+test("beforeunload is named when leaving or closing, and can be refused or accepted", async () => {
+  const tab = await on.agent.open(button("onbeforeunload = (event) => event.preventDefault()"));
+  await tab.must("click", { target: "text=Go" });
+  const url = on.site.page(`<h1>Elsewhere</h1>${button("onbeforeunload = (event) => event.preventDefault()")}`);
+  assert.match(await tab.must("navigate", { url }), /^dialog beforeunload/m);
+  assert.match(await tab.must("handle_dialog", { accept: false }), /no change/);
+  await tab.must("navigate", { url });
+  assert.match(await tab.must("handle_dialog", { accept: true }), /# Elsewhere/);
+  await tab.must("click", { target: "text=Go" });
+  assert.match(await tab.must("close_tab"), /^dialog beforeunload/m);
+  assert.match(await tab.must("handle_dialog", { accept: true }), /tab has closed/);
+  assert.equal((await tab.call("read_page")).code, "no_such_tab");
+});
+
+test("back, forward, a link's ref and an anchor all arrive", async () => {
+  const second = on.site.page("<h1>Second</h1>");
+  const tab = await on.agent.open(`<h1>First</h1><a href="${second}?key=1">Next</a>`);
+  assert.equal((await tab.call("navigate", { url: "back" })).code, "bad_request");
+  assert.match(await tab.must("navigate", { url: await tab.ref("link", "Next") }), /\?… .*\n# Second/);
+  assert.match(await tab.must("navigate", { url: `${second}?key=1#end` }), /# Second/);
+  await tab.must("navigate", { url: "back" });
+  assert.match(await tab.must("navigate", { url: "back" }), /# First/);
+  assert.match(await tab.must("navigate", { url: "forward" }), /# Second/);
+  assert.match(await tab.must("navigate", { url: on.site.page("Gone", { status: 404 }) }), /HTTP 404/);
+});
+
+test("wait_for sees text come and go and the URL change, and times out clearly", async () => {
+  const release = deferred();
+  on.site.route("/job", (_, response) => release.promise.then(() => response.end()));
+  const tab = await on.agent.open(`<p id=p>Working</p><script>const events = new EventSource("/job");
+    events.onerror = () => { events.close(); p.innerHTML = "<a href=#>Finished</a>"; history.pushState(0, "", "/done") }</script>`);
+  assert.equal((await tab.call("wait_for", { text: "Finished", timeout_ms: 50 })).code, "timeout");
+  const waits = [{ text: "finished" }, { text_gone: "Working" }, { url: "/done" }, { target: "css=a" }].map((args) =>
+    tab.must("wait_for", args),
+  );
+  release.resolve();
+  assert.match((await Promise.all(waits)).join("\n"), /\+ .*Finished/);
+});
+
+test("a page that hangs is reported, stalls no other tab, and can be left", async () => {
+  const calm = await on.agent.open("<h1>Calm</h1>", { host: "other.test" });
+  const tab = await on.agent.open(button("hit('hung'); for (;;);"), { host: "hung.test" });
+  const click = tab.call("click", { target: "text=Go" });
+  await on.site.saw("hung");
+  assert.match(await calm.read(), /Calm/);
+  assert.equal((await click).code, "outcome_unknown");
+  assert.equal(await tab.must("close_tab"), `closed ${tab.id}`);
+});

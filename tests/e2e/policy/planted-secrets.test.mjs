@@ -1,0 +1,174 @@
+// Plants each kind of private thing in each place on a page, and walks every tool in the catalogue.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { everyTool } from "../../support/every-tool.mjs";
+import { controlsOf, startRig } from "../../support/index.mjs";
+import { setSecret, startKeyring } from "../../support/keyring.mjs";
+import { grant, optInTools, switchOn } from "../../support/toolbox.mjs";
+import { answer, everythingStored } from "../../support/user.mjs";
+
+// Each holds the word that must never be seen. They are put together here so that no scanner takes them for leaks.
+const WORD = "CANARY";
+const KEY = `ghp_${WORD}${"a1B2c3".repeat(6)}`;
+const JWT = `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${WORD}signature123`;
+const PEM = [
+  `-----BEGIN ${"PRIVATE"} KEY-----`,
+  `MIIE${WORD}vQIBADANBgkqhkiG9w0BAQEFAASC`,
+  `-----END ${"PRIVATE"} KEY-----`,
+];
+const CARD = "4012 8888 8888 1881";
+const STORED = `stored ${WORD}/é`;
+const MASKED = [KEY, JWT, CARD, `https://a.test/reset?token=${WORD}`, `ACME-${WORD}`, `${WORD}@mail.test`].join(" , ");
+const HARMLESS = [
+  "Order 112-4242424-2424242",
+  "9fceb02d0ae598e95dc970b74767f19372d61af8",
+  "123e4567-e89b-12d3-a456-426614174000",
+];
+const LEAKS = new RegExp(
+  [WORD, "a1B2c3", "8888.?1881", Buffer.from(STORED).toString("base64").slice(0, 16), "731946"].join("|"),
+  "i",
+);
+
+const LOGGING = `console.log("Logged ${MASKED}", { deep: { text: "${"word ".repeat(9)}${KEY}${" word".repeat(20)}" } });
+  fetch("/${KEY}?${WORD}"); localStorage["Stored ${KEY}"] = sessionStorage.all = "${MASKED}"; document.cookie = "id=${JWT}";
+  window.data = { "Result ${KEY}": ["${MASKED}", ${JSON.stringify(PEM.join("\n"))}, ${CARD.replaceAll(" ", "")}] };
+  oninput = ({ target }) => console.log(localStorage.typed = target.value); throw new Error("Thrown ${KEY}")`;
+
+function canaryPage(site) {
+  const inner = site.page(`<p>Frame ${MASKED}</p>`, { host: "other.test" });
+  const blocked = site.page(
+    `<title>${WORD}</title><p>${WORD}</p>
+    <script>console.log("${WORD}"); fetch("/${WORD}")</script>`,
+    { host: "blocked.test" },
+  );
+  site.route("/export", (_, response) =>
+    response.writeHead(200, { "content-disposition": `attachment; filename="Export ${KEY}.txt"` }).end(),
+  );
+  return `${site.page(`<title>Title ${KEY}</title><h1>Heading ${MASKED}</h1><p>${HARMLESS.join(" and ")}</p>
+    <p>Split ${KEY.slice(0, 6)}<b style="display:inline-block">${KEY.slice(6, 12)}</b><a href=#>${KEY.slice(12, 20)}</a><i id=tail>${KEY.slice(20)}</i></p><pre>${PEM.join("\n")}</pre><p>${PEM.join("<br>")}</p>
+    <table><tr><td>${KEY}<td><button id=go onclick="log.append(' Shown ${MASKED}'); window.open('${blocked}')">Reveal</button></table><p id=log></p>
+    <a href="/next?key=${WORD}#${WORD}" title="${KEY}">Link</a><a href="https://ann:${WORD}@a.test/">Login</a><img alt="Picture ${KEY}" width=20 height=20>
+    <button aria-label="Named ${KEY}" data-token=${WORD} onclick="confirm('Dialog ${MASKED}')">Ask</button>
+    <input aria-label=Plain value="${KEY}" placeholder="${JWT}"><textarea aria-label=Notes>${MASKED}</textarea>
+    <select aria-label=Keys><option>${KEY}<option value=${WORD}>Other</select><div contenteditable aria-label=Editor>${MASKED}</div>
+    <input type=password aria-label=Passphrase value=${WORD}><input name=password aria-label=Shown value=${WORD}><input aria-label=Free><input type=hidden value=${WORD}>
+    <input autocomplete=one-time-code aria-label=Code value=731946><input autocomplete=cc-number aria-label=Card value="${CARD}">
+    <input aria-label=Token oninput="echo.textContent = [value, encodeURIComponent(value), btoa(unescape(encodeURIComponent(value)))].join(' , ')"><p id=echo></p>
+    <p style="color:#fff">${WORD}</p><p style="opacity:0">${WORD}</p><p style="position:absolute;left:-9999px">${WORD}</p><p style="font-size:0">${WORD}</p>
+    <p hidden>${WORD}</p><!-- ${WORD} --><p>Tagged${[...WORD].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("")}</p>
+    <div id=host></div><iframe src="${inner}?${WORD}"></iframe><iframe src="${blocked}"></iframe>
+    <script>host.attachShadow({ mode: "closed" }).innerHTML = "<p>Shadow ${MASKED}</p>";
+    ${LOGGING}</script><a href=/export>Export</a><input type=file aria-label=Attach>`)}?session=${WORD}`;
+}
+
+test("no tool lets a planted secret or hidden text into a reply or a file, and harmless text stays", async (context) => {
+  const rig = await startRig({ browser: false, headed: true });
+  context.after(() => rig.close());
+  await startKeyring(rig);
+  await rig.startBrowser();
+  assert.equal((await setSecret(rig, "token", "127.0.0.1", STORED)).status, 0);
+  await rig.set("redaction", { emails: true, patterns: ["ACME-\\w+"], allow_full_urls: false });
+  await rig.set("sites.blocked", ["blocked.test"]);
+  const { outbox } = await switchOn(rig, ...(await optInTools(rig)));
+  await grant(rig, "downloads", "bookmarks", "management");
+  const upload = join(outbox, `Upload ${KEY}.txt`);
+  writeFileSync(upload, "");
+  const agent = await rig.agent("agent", "--structured");
+  const url = canaryPage(rig.site);
+  const words = {
+    url,
+    target: ["text=Reveal", "text=Ask", "text=Keys", "text=Notes", "text=Shown", "text=Free", "css=#tail"],
+    query: ["ghp_", "Heading", "mail"],
+  };
+  const known = {
+    ...words,
+    to: "text=Link",
+    text: "Heading",
+    value: "none",
+    key: "End",
+    tool: "status",
+    message: "Go on?",
+    timeout_ms: 1,
+    paths: [[upload]],
+    code: ["data", "throw new Error(JSON.stringify(data))"],
+    name: "Tabrein",
+    title: `Bookmark ${KEY}`,
+  };
+  const own = {
+    run_javascript: { timeout_ms: [] },
+    upload_file: { target: "text=Attach" },
+    download_file: { target: "text=Export", url: rig.site.url(`/export?${WORD}`) },
+    read_storage: { values: true },
+  };
+
+  const fresh = async () => {
+    const tab = await agent.open(url);
+    await tab.must("type_text", { target: "text=Token", secret: "token" });
+    return tab;
+  };
+  let tab = await fresh();
+  const outline = await tab.read();
+  for (const text of [...HARMLESS, "<redacted:secret> , <redacted:secret> , <redacted:secret>"])
+    assert.ok(outline.includes(text), outline);
+  assert.match(outline, /^note: 5 hidden passages/m);
+  assert.ok(controlsOf(outline).length > 10);
+
+  const seen = [];
+  for (const { name, calls } of await everyTool(agent, { ...known, tab: "TAB", tabs: [["TAB"]] }, own)) {
+    const codes = [];
+    if (name === "run_javascript") {
+      // Code and a secret never share a page, whichever comes first.
+      await rig.set("sites.passwords", ["127.0.0.1"]);
+      assert.equal((await tab.call(name, { code: "1" })).code, "protected_field");
+      await tab.must("navigate", { url: "reload" });
+      await tab.must(name, { code: "1" });
+      assert.equal((await tab.call("type_text", { target: "text=Token", secret: "token" })).code, "protected_field");
+    }
+    for (const args of calls) {
+      const call = agent.client.callTool({
+        name,
+        arguments: JSON.parse(JSON.stringify(args).replace('"TAB"', `"${tab.id}"`)),
+      });
+      const result = name === "ask_user" ? (await answer(rig, call, "approve", "--answer", KEY)).reply : await call;
+      const text = JSON.stringify([result.content.filter((part) => part.type === "text"), result.structuredContent]);
+      assert.doesNotMatch(text, LEAKS, `${name} ${JSON.stringify(args)}`);
+      assert.doesNotMatch(text, /[\u{e0000}-\u{e007f}]/u);
+      codes.push(result.structuredContent.error?.code);
+      seen.push(text);
+      if (text.includes("dialog confirm")) await tab.must("handle_dialog", { accept: false });
+      if (["close_tab", "release_tab", "navigate"].includes(name)) tab = await fresh();
+    }
+    if (name === "run_javascript") tab = await fresh();
+    // With no dialog open, handle_dialog has nothing to do; it worked above.
+    assert.ok(
+      name === "handle_dialog" || codes.includes(undefined),
+      `${name} never worked, so it proved nothing: ${codes}`,
+    );
+  }
+  for (const place of [
+    "Title",
+    "Heading",
+    "Split",
+    "Shown",
+    "Picture",
+    "Named",
+    "Dialog",
+    "Frame",
+    "Shadow",
+    "Logged",
+    "Thrown",
+    "Stored",
+    "Result",
+    "Upload",
+    "Bookmark",
+  ]) {
+    assert.ok(
+      seen.some((text) => text.includes(`${place} <redacted:api_key>`)),
+      `no reply showed the ${place}`,
+    );
+  }
+  assert.doesNotMatch(agent.replies.join("\n") + everythingStored(rig), LEAKS);
+  context.diagnostic(`${seen.length} calls`);
+});
