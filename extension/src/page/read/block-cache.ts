@@ -1,12 +1,13 @@
 // Caches the small blocks of a large page, so that an incremental walk can skip those that have not changed.
 //
 // A block is walked again if the DOM changed in it, if an attribute changed on it or above it, if the pointer, the
-// focus or an animation is or was in it, or if its layout fingerprint differs: styles can change with no mutation. A
+// focus or an animation is or was in it, if other style rules apply to it, or if its layout fingerprint differs. A
 // block that depends on anything else is never cached (see `markUncacheable`). The blocks' ancestors are always walked.
 import { boxOf, matches, queryAll } from "../dom/dom.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { knownRoots, parentOf } from "../dom/tree.ts";
 import type { Visibility } from "../dom/visibility.ts";
+import { restyledBetween, type StyleSnapshot, snapshotStyles } from "./style-rules.ts";
 
 /** A smaller page is walked whole in a few milliseconds. */
 export const LARGE_PAGE_NODES = 1500;
@@ -41,6 +42,8 @@ export class BlockCache<Trace> {
   private checked = new Set<Element>();
   /** The hovered, focused and animated elements, found once for each walk. */
   private active: ActiveElements | undefined;
+  /** As they were at the last walk. */
+  private styles: StyleSnapshot | undefined;
   private changes = 0;
   private conditions: unknown[] = [];
   private expiry: ReturnType<typeof setTimeout> | undefined;
@@ -52,6 +55,7 @@ export class BlockCache<Trace> {
     if (conditions.some((value, at) => value !== this.conditions[at])) this.clear();
     this.conditions = conditions;
     this.invalidateToggled();
+    this.invalidateRestyled();
     this.active = undefined;
     if (this.blocks.size > 0) this.invalidateActive();
   }
@@ -69,17 +73,21 @@ export class BlockCache<Trace> {
   /** After a walk, with the blocks that it reused or made. */
   keep(blocks: CachedBlock<Trace>[]): void {
     this.clear();
-    if (blocks.length === 0) return;
+    if (blocks.length === 0) {
+      this.styles = undefined;
+      return;
+    }
     for (const block of blocks) this.blocks.set(block.element, block);
     for (const root of knownRoots())
       this.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     this.invalidateActive();
-    this.expiry = setTimeout(() => this.clear(), EXPIRY_MS);
+    this.expiry = setTimeout(() => this.keep([]), EXPIRY_MS);
   }
 
   /** After `keep`. A block that has no fingerprint yet is never reused. */
   takeFingerprints(): void {
     for (const block of this.blocks.values()) block.fingerprint ??= fingerprintOf(block, block.bounds);
+    if (this.blocks.size > 0) this.styles ??= snapshotStyles();
   }
 
   clear(): void {
@@ -122,6 +130,12 @@ export class BlockCache<Trace> {
       for (let next: Element | null = box; next; next = elementAfter(next)) this.markRestyled(next);
     }
     this.checked = now;
+  }
+
+  private invalidateRestyled(): void {
+    const before = this.styles;
+    this.styles = this.blocks.size > 0 ? snapshotStyles() : undefined;
+    if (before && this.styles) for (const element of restyledBetween(before, this.styles)) this.markRestyled(element);
   }
 
   private markRestyled(node: Node): void {
@@ -177,7 +191,7 @@ export function hasSameFingerprint<Trace>(block: CachedBlock<Trace>, bounds: Vis
   return block.fingerprint === fingerprintOf(block, bounds);
 }
 
-/** A hash. It is NaN, which equals nothing, for a block that an ancestor clips. */
+/** A hash. It is NaN, which equals nothing, for a block that an ancestor clips or that has gained a shadow tree. */
 function fingerprintOf<Trace>(block: CachedBlock<Trace>, bounds: Visibility["bounds"]): number {
   const { left, top, right, bottom } = boxOf(block.element);
   if (left < bounds.left - 1 || top < bounds.top - 1 || right > bounds.right + 1 || bottom > bounds.bottom + 1)
@@ -186,6 +200,8 @@ function fingerprintOf<Trace>(block: CachedBlock<Trace>, bounds: Visibility["bou
   block.elements ??= [block.element, ...queryAll(block.element, "*")];
   block.inputs ??= block.elements.filter((element) => element instanceof HTMLInputElement);
   for (const element of block.elements) hash = mix(hash, checkVisibility.call(element, VISIBLE) ? 1 : 0);
+  // No observer is told when an element is given a shadow tree.
+  if (block.elements.some((element) => element.shadowRoot)) return Number.NaN;
   for (const input of block.inputs) {
     const states = [input.checked, input.indeterminate, matches(input, ":user-invalid"), labelsOf(input).length];
     hash = states.map(Number).reduce(mix, hash);
