@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { startRig, until } from "../support/index.mjs";
+import { seeded } from "../support/random.mjs";
 import { hostsOf, killRenderer, processesOf, socketsOf } from "../support/running.mjs";
 import { Books } from "./books.mjs";
-import { seeded } from "./random.mjs";
 import { Runner } from "./runner.mjs";
 
 const AGENTS = 8;

@@ -1,7 +1,7 @@
 // One agent, which keeps its tabs open and repeats a write only under its request_id, as a careful client does.
 import { tabIn } from "../support/outline.mjs";
+import { seeded } from "../support/random.mjs";
 import { until } from "../support/until.mjs";
-import { seeded } from "./random.mjs";
 
 const SITES = 5;
 const TRIES = 3;

@@ -1,0 +1,74 @@
+// What is painted over while a screenshot is taken.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { usePage } from "./support/use-page.mjs";
+
+const page = usePage();
+/** The ids of the elements that are blanked, and the passages of text. */
+const COVERED = `[
+  ...[...document.querySelectorAll("[id]")].filter((one) => getComputedStyle(one).filter !== "none").map(({ id }) => id),
+  ...[...CSS.highlights.values()].flatMap((ranges) => [...ranges].map(String)),
+]`;
+const cover = (options) => page.must("Cover", { texts: [], values: false, frames: [], ...options });
+
+for (const [rule, html, options, covered] of [
+  ["a password that is filled in", "<input id=a type=password value=x><input id=b type=password>", {}, ["a"]],
+  [
+    "a card number, but no ordinary field",
+    "<input id=a autocomplete=cc-number value=4><input id=b value=x>",
+    {},
+    ["a"],
+  ],
+  [
+    "every filled field, if values are private",
+    "<input id=a value=x><input id=b><textarea id=c>x</textarea><input id=d type=submit value=Go>",
+    { values: true },
+    ["a", "c"],
+  ],
+  [
+    "a field whose value or placeholder holds a passage",
+    "<input id=a value=a-KEY><input id=b placeholder=KEY><input id=c value=other>",
+    { texts: ["KEY"] },
+    ["a", "b"],
+  ],
+  ["a passage, each time that it shows", "<p>a KEY b KEY</p><p hidden>KEY</p>", { texts: ["KEY"] }, ["KEY", "KEY"]],
+  [
+    "a passage that is split and spaced",
+    "<p>No. 42 4<b>2&shy;4</b>2!</p>",
+    { texts: ["4242 42"] },
+    ["42 4", "2\u00ad4", "2"],
+  ],
+  [
+    "a passage that runs into a closed shadow tree",
+    "<p>K<span><template shadowrootmode=closed>EY!</template></span></p>",
+    { texts: ["KEY"] },
+    ["K", "EY"],
+  ],
+  ["nothing on a page with nothing private", "<p>Hello</p><input id=a value=x>", { texts: ["KEY"] }, []],
+]) {
+  test(`it covers ${rule}`, async () => {
+    await page.load(html);
+    assert.equal(await cover(options), covered.length);
+    assert.deepEqual(await page.evaluate(COVERED), covered);
+  });
+}
+
+test("it covers a frame that was not read", async () => {
+  await page.load("<iframe id=read></iframe><iframe id=unread></iframe>");
+  await cover({ frames: await page.nodes("#read") });
+  assert.deepEqual(await page.evaluate(COVERED), ["unread"]);
+});
+
+test("covers change nothing in the tree, and stay until the last screenshot is done", async () => {
+  await page.load(`<input id=a type=password value=x><p>KEY</p>`);
+  await page.evaluate(`window.changes = 0; new MutationObserver(() => changes++)
+    .observe(document, { subtree: true, childList: true, attributes: true, characterData: true })`);
+  await cover({ texts: ["KEY"] });
+  await cover({ texts: ["KEY"] });
+
+  await page.must("Uncover");
+  assert.deepEqual(await page.evaluate(COVERED), ["a", "KEY"]);
+  await page.must("Uncover");
+
+  assert.deepEqual(await page.evaluate(`[${COVERED}, changes, document.adoptedStyleSheets.length]`), [[], 0, 0]);
+});
