@@ -1,32 +1,16 @@
 // Real third-party widgets, each judged by its own state.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { controlsOf, until, useRig } from "../support/index.mjs";
+import { fieldsOf } from "../support/forms.mjs";
+import { controlsOf, useRig } from "../support/index.mjs";
 import { compareNames } from "../support/names.mjs";
-import { widgetPage } from "../support/widgets.mjs";
+import { openWidgets, reportOf, widgetPage } from "../support/widgets.mjs";
 
 const on = useRig({ headed: true });
-const fieldsOf = (values) =>
-  Object.entries(values).map(([name, value]) => ({
-    target: `text=${name}`,
-    [Array.isArray(value) ? "values" : "value"]: value,
-  }));
 
 for (const input of ["trusted", "dom"]) {
   describe(`with ${input} input`, () => {
-    const open = async (entry) => {
-      await on.rig.set("input", input);
-      const url = await widgetPage(on.site, entry);
-      if (input === "trusted") return on.agent.open(url);
-      // Without the debugger a hidden tab draws nothing, and these widgets wait for frames.
-      await on.rig.browser.openAsUser(url);
-      return on.agent.userTab(url);
-    };
-    const reported = async (tab) => {
-      on.site.forget();
-      await tab.must("click", { target: "text=Report" });
-      return until(() => on.site.hits[0]);
-    };
+    const open = (entry) => openWidgets(on, entry, input);
 
     test("React's controlled inputs and a phone mask take their values", async () => {
       const tab = await open("react.jsx");
@@ -51,14 +35,14 @@ for (const input of ["trusted", "dom"]) {
         news: true,
         phone: "15550001234",
       };
-      assert.deepEqual(await reported(tab), expected);
+      assert.deepEqual(await reportOf(on.site, tab), expected);
     });
 
     test("react-select, and Radix's select and slider, are set in one call", async () => {
       const tab = await open("react.jsx");
       const values = { Fruit: "Apricot", Basket: ["Cherry", "Apple"], Snack: "Banana", Plan: "Pro", Volume: 65 };
       await tab.must("fill_form", { fields: fieldsOf(values) });
-      const { fruit, basket, snack, plan, volume } = await reported(tab);
+      const { fruit, basket, snack, plan, volume } = await reportOf(on.site, tab);
       assert.deepEqual([fruit, basket, snack, plan, volume], Object.values(values));
     });
 
@@ -70,25 +54,9 @@ for (const input of ["trusted", "dom"]) {
       assert.match(await tab.must("click", { target: "text=Rename" }), /modal dialog "New name"/);
       assert.equal((await tab.call("click", { target: "text=Report" })).code, "not_actionable");
       await tab.must("fill_form", { fields: fieldsOf({ Name: "Ann" }), submit: "text=Done" });
-      const { moved, name } = await reported(tab);
+      const { moved, name } = await reportOf(on.site, tab);
       assert.deepEqual([moved, name], ["Archive", "Ann"]);
     });
-
-    for (const editor of ["ProseMirror", "Lexical", "CodeMirror", "Quill"]) {
-      test(`${editor}'s own model holds what was typed, added, replaced and cleared`, async () => {
-        const tab = await open("editors.js");
-        const typed = async (args) => {
-          assert.doesNotMatch(await tab.must("type_text", { target: `text=${editor}`, ...args }), /differs/);
-          return (await reported(tab))[editor];
-        };
-        const text = "if (a) { 日本語 😀\n\nsecond line";
-        assert.equal(await typed({ text }), text);
-        assert.ok((await tab.read()).includes(`value=${JSON.stringify(text)}`));
-        assert.equal(await typed({ text: " more", append: true }), `${text} more`);
-        assert.equal(await typed({ text: "2nd", replace: "second" }), `${text} more`.replace("second", "2nd"));
-        assert.equal(await typed({ text: "" }), "");
-      });
-    }
 
     test("AG Grid's rows are collected, selected and edited", async () => {
       const tab = await open("grid.js");

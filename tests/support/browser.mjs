@@ -27,6 +27,8 @@ export const FLAGS = [
 export async function launchBrowser({ env, profile, flags, extensions }) {
   const args = [
     ...FLAGS,
+    // Loading the address bar's pop-ups ahead of time is half the work of a start.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     ...(env.DISPLAY ? [] : ["--headless=new"]),
     `--user-data-dir=${profile}`,
     `--load-extension=${extensions.join(",")}`,

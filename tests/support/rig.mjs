@@ -14,8 +14,13 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = resolve(process.env.TABREIN_BIN ?? join(ROOT, "target/debug/tabrein"));
 export const PYTHON = process.env.TABREIN_PYTHON ?? join(ROOT, "target/venv/bin/python");
 
-export async function startRig({ headed = false, browser = true, flags = [], extensions = [] } = {}) {
+/** `timeouts` shortens limits that a test waits out, in seconds: `{ approval: 2 }`. Its other calls are under them too. */
+export async function startRig({ headed = false, browser = true, flags = [], extensions = [], timeouts } = {}) {
   const rig = new Rig(await startSite());
+  if (timeouts)
+    rig.env.TABREIN_TIMEOUTS = Object.entries(timeouts)
+      .map((entry) => entry.join("="))
+      .join();
   try {
     if (headed) {
       const display = await startDisplay(rig.env);
@@ -79,7 +84,8 @@ class Rig {
   }
 
   async agent(name = "agent", ...flags) {
-    const env = { HOME: this.home, TABREIN_HOME: this.env.TABREIN_HOME };
+    const { TABREIN_HOME, TABREIN_TIMEOUTS } = this.env;
+    const env = { HOME: this.home, TABREIN_HOME, TABREIN_TIMEOUTS };
     const agent = await connectAgent({ binary: this.binary, args: ["--agent", name, ...flags], env, site: this.site });
     this.onClose(() => agent.close());
     return agent;

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { openPanel } from "./extension-page.mjs";
+import { hostsOf } from "./running.mjs";
 import { until } from "./until.mjs";
 
 const TITLES = { downloads: "Downloads", bookmarks: "Bookmarks", management: "Other extensions" };
@@ -24,6 +25,20 @@ export async function switchOn(rig, ...tools) {
   await rig.set("protected", []);
   await rig.set("files", { upload_roots: [outbox], download_roots: [inbox] });
   return { outbox, inbox };
+}
+
+/** Loading an extension by a flag lets it read file URLs, which users' extensions may not. */
+export async function denyFileUrls({ rig, agent }) {
+  const page = await rig.browser.openAsUser("chrome://extensions/");
+  const [oldHost] = hostsOf(rig);
+  const change = { extensionId: rig.browser.extensionId, fileAccess: false };
+  await page.evaluate("chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })");
+  await page.evaluate(`chrome.developerPrivate.updateExtensionConfiguration(${JSON.stringify(change)})`);
+  // The extension restarts. A question to the worker that is ending would get no answer, so the new host comes first.
+  await until(() => hostsOf(rig).some((pid) => pid !== oldHost));
+  await until(async () => !(await agent.call("list_tabs")).failed);
+  assert.equal(await rig.browser.inWorker("chrome.extension.isAllowedFileSchemeAccess()"), false);
+  await page.close();
 }
 
 /**

@@ -93,3 +93,16 @@ describe("in one browser", { concurrency: true }, () => {
     assert.deepEqual(book.written, ["Pay", "Ship"]);
   });
 });
+
+test("a page in an endless loop is reported, stalls no other tab, and can be left", async (t) => {
+  const rig = await startRig({ timeouts: { page: 4 } });
+  t.after(() => rig.close());
+  const agent = await rig.agent();
+  const calm = await agent.open("<h1>Calm</h1>", { host: "other.test" });
+  const tab = await agent.open(`<button onclick="hit('hung'); for (;;);">Go</button>`, { host: "hung.test" });
+  const click = tab.call("click", { target: "text=Go" });
+  await rig.site.saw("hung");
+  assert.match(await calm.read(), /Calm/);
+  assert.equal((await click).code, "outcome_unknown");
+  assert.equal(await tab.must("close_tab"), `closed ${tab.id}`);
+});

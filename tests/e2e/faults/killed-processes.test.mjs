@@ -180,7 +180,8 @@ describe("with a browser of its own", { concurrency: true }, () => {
 
   for (const part of ["host", "browser"]) {
     test(`a ${part} that is stopped holds up no other profile, and no write runs twice or late`, async (t) => {
-      const rig = await ownRig(t);
+      // In the order of the defaults: a write that has waited for `queue` is dropped before its client gives up.
+      const rig = await ownRig(t, { timeouts: { browser: 5, queue: 7, host: 8 } });
       const pid = part === "host" ? hostsOf(rig)[0] : rig.browser.pid;
       const other = await rig.startBrowser({ profile: "other" });
       const [book, othersBook] = [ledger(rig.site), ledger(rig.site)];

@@ -1,7 +1,7 @@
 // What MCP clients of either generation see, and what bad input gets.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { tokens, useRig } from "../../support/index.mjs";
+import { startRig, tokens, useRig } from "../../support/index.mjs";
 import { tabIn } from "../../support/outline.mjs";
 import { startRawMcp } from "../../support/raw-mcp.mjs";
 
@@ -224,19 +224,21 @@ describe("with a browser", () => {
     await assertRefused(shared.agent, "open_tab", { url }, "load_failed", /net::ERR_/);
     assert.equal(await tabCount(), before);
   });
+});
 
-  test("a site that never answers times out, and holds up neither other calls nor the tab", async () => {
-    const { agent, site } = shared;
-    const [tab, other] = [await agent.open("Waiting"), await agent.open(BUTTON)];
-    const url = site.route("/silent", () => {});
-    const finished = [];
+test("a site that never answers times out, and holds up neither other calls nor the tab", async (t) => {
+  const rig = await startRig({ timeouts: { load: 6 } });
+  t.after(() => rig.close());
+  const [agent, site] = [await rig.agent(), rig.site];
+  const [tab, other] = [await agent.open("Waiting"), await agent.open(BUTTON)];
+  const url = site.route("/silent", () => {});
+  const finished = [];
 
-    const waiting = assertRefused(agent, "navigate", { tab: tab.id, url }, "timeout", /did not answer/);
-    const clicking = other.must("click", { target: "text=Count" });
-    await Promise.all([waiting.then(() => finished.push("navigate")), clicking.then(() => finished.push("click"))]);
+  const waiting = assertRefused(agent, "navigate", { tab: tab.id, url }, "timeout", /did not answer/);
+  const clicking = other.must("click", { target: "text=Count" });
+  await Promise.all([waiting.then(() => finished.push("navigate")), clicking.then(() => finished.push("click"))]);
 
-    assert.deepEqual(finished, ["click", "navigate"]);
-    await site.saw(true);
-    assert.match(await tab.must("navigate", { url: site.page("Recovered") }), /Recovered/);
-  });
+  assert.deepEqual(finished, ["click", "navigate"]);
+  await site.saw(true);
+  assert.match(await tab.must("navigate", { url: site.page("Recovered") }), /Recovered/);
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterEach, test } from "node:test";
 import { deferred } from "../../support/deferred.mjs";
-import { until, useRig } from "../../support/index.mjs";
+import { startRig, until, useRig } from "../../support/index.mjs";
 import { start } from "../../support/process.mjs";
 import { answer, everythingStored, waiting } from "../../support/user.mjs";
 
@@ -48,17 +48,25 @@ test("an approval is for what was shown: if the page changes meanwhile, the user
   assert.deepEqual(on.site.hits, []);
 });
 
-test("an unanswered call says so; a late approval runs nothing, and lets one retry through", async () => {
-  const tab = await usersTab("shop.test");
-  await on.rig.set("approvals", "manual");
+test("an unanswered call says so; a late approval runs nothing, and lets one retry through", async (context) => {
+  const rig = await startRig({ timeouts: { approval: 2 } });
+  context.after(() => rig.close());
+  const tab = await (await rig.agent()).open(SHOP);
+  await rig.set("approvals", "manual");
+  // A call that is slow to start leaves the answer for the next one.
+  const retry = () => until(() => pay(tab).then((reply) => reply.code !== "approval_pending" && reply));
+
   assert.equal((await pay(tab)).code, "approval_pending");
-  const [request, ...others] = await waiting(on.rig);
-  await on.rig.must("approve", request.id);
+  const [request, ...others] = await waiting(rig);
+  await rig.must("approve", request.id);
   await tab.read();
-  assert.deepEqual([others, on.site.hits], [[], []]);
-  assert.equal((await pay(tab)).failed, false);
-  assert.equal((await answer(on.rig, pay(tab), "deny")).reply.code, "denied");
-  assert.deepEqual(on.site.hits, ["Pay"]);
+  assert.deepEqual([others, rig.site.hits], [[], []]);
+  assert.equal((await retry()).failed, false);
+
+  assert.equal((await pay(tab)).code, "approval_pending");
+  await rig.must("deny", (await waiting(rig))[0].id);
+  assert.equal((await retry()).code, "denied");
+  assert.deepEqual(rig.site.hits, ["Pay"]);
 });
 
 test("ask mode asks once for each agent and site, apart for reading and writing", async (context) => {

@@ -59,6 +59,22 @@ test("the reply to an action holds every kind of change, however far from the cl
   assert.equal(body(await tab.read({ mode: "changes" })), "no change");
 });
 
+test("a button that :target has shown since the last read wins over a partial match", async () => {
+  const url = on.site.page(`<style>#confirm:not(:target) { display: none }</style>
+    <button onclick="hit('all')">Delete all</button>
+    <div><p>Selection</p><section id=confirm><button onclick="hit('one')">Delete</button></section></div>
+    <table>${Array.from({ length: ROWS }, row).join("")}</table>`);
+  const page = await on.rig.browser.openAsUser(url);
+  const tab = await on.agent.userTab(url);
+  await tab.read();
+  await page.evaluate("location.hash = 'confirm'");
+
+  await tab.must("click", { target: "text=Delete" });
+
+  await until(() => on.site.hits.length > 0);
+  assert.deepEqual(on.site.hits, ["one"]);
+});
+
 test("after seeded random edits, two agents that take turns each know the page as it is", async () => {
   const tab = await on.agent.open(`${PAGE}<script>
     let seed = 7;

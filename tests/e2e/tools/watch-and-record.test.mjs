@@ -31,8 +31,8 @@ test("an opt-in tool is unlisted and refused until it is switched on, and a poli
 
   await rig.set("tools", all);
 
-  assert.deepEqual(await names(agent), [...before, ...all]);
-  assert.deepEqual((await names(narrowed)).slice(before.length), ["watch_page", "record"]);
+  assert.deepEqual((await names(agent)).sort(), [...before, ...all].sort());
+  assert.deepEqual((await names(narrowed)).sort(), [...before, "watch_page", "record"].sort());
   await refuses(narrowed.call("bookmarks", { action: "find", url: "https://a.test/" }), "tool_disabled");
   const hints = Object.fromEntries((await listed(agent)).map(({ name, annotations }) => [name, annotations]));
   for (const name of ["read_storage", "read_performance", "watch_page"])

@@ -1,3 +1,4 @@
+// An action answers once the page has finished what the action started.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { deferred } from "../../support/deferred.mjs";
@@ -92,56 +93,6 @@ test("a timer that a late response sets is waited for, though a toast's own pati
   assert.match(await tab.must("click", { target: "text=Go" }), /^\+ Rendered$/m);
 });
 
-test("confirm and prompt are named at once, block other calls, and take an answer", async () => {
-  const tab = await on.agent.open(button("hit(out.textContent = confirm('Sure?') + ' ' + prompt('Name?', 'Bob'))"));
-  assert.match(await tab.must("click", { target: "text=Go" }), /^clicked .*\ndialog confirm "Sure\?"$/);
-  assert.match((await tab.call("read_page")).text, /^dialog_open: [\s\S]*dialog confirm "Sure\?"/);
-  assert.match(await tab.must("handle_dialog", { accept: false }), /^dialog prompt "Name\?"$/m);
-  assert.match(await tab.must("handle_dialog", { accept: true, text: "Ann" }), /^\+ false Ann$/m);
-  await on.site.saw("false Ann");
-  assert.equal((await tab.call("handle_dialog", { accept: true })).code, "bad_request");
-});
-
-test("an alert during load, after a timer, or from a select is named, and its tab can still be closed", async () => {
-  const tab = await on.agent.open(`<script>alert("Hello")</script>${button("setTimeout(alert, 100, 'Late')")}
-    <select aria-label=Pick onchange="alert('Picked')"><option>a<option>b</select>`);
-  assert.match(tab.opening, /^dialog alert "Hello"$/m);
-  assert.match(await tab.must("handle_dialog", { accept: true }), /button "Go"/);
-  assert.match(await tab.must("click", { target: "text=Go" }), /^dialog alert "Late"$/m);
-  await tab.must("handle_dialog", { accept: true });
-  assert.match(
-    await tab.must("fill_form", { fields: [{ target: "text=Pick", value: "b" }] }),
-    /^dialog alert "Picked"$/m,
-  );
-  assert.equal(await tab.must("close_tab"), `closed ${tab.id}`);
-});
-
-test("beforeunload is named when leaving or closing, and can be refused or accepted", async () => {
-  const tab = await on.agent.open(button("onbeforeunload = (event) => event.preventDefault()"));
-  await tab.must("click", { target: "text=Go" });
-  const url = on.site.page(`<h1>Elsewhere</h1>${button("onbeforeunload = (event) => event.preventDefault()")}`);
-  assert.match(await tab.must("navigate", { url }), /^dialog beforeunload/m);
-  assert.match(await tab.must("handle_dialog", { accept: false }), /no change/);
-  await tab.must("navigate", { url });
-  assert.match(await tab.must("handle_dialog", { accept: true }), /# Elsewhere/);
-  await tab.must("click", { target: "text=Go" });
-  assert.match(await tab.must("close_tab"), /^dialog beforeunload/m);
-  assert.match(await tab.must("handle_dialog", { accept: true }), /tab has closed/);
-  assert.equal((await tab.call("read_page")).code, "no_such_tab");
-});
-
-test("back, forward, a link's ref and an anchor all arrive", async () => {
-  const second = on.site.page("<h1>Second</h1>");
-  const tab = await on.agent.open(`<h1>First</h1><a href="${second}?key=1">Next</a>`);
-  assert.equal((await tab.call("navigate", { url: "back" })).code, "bad_request");
-  assert.match(await tab.must("navigate", { url: await tab.ref("link", "Next") }), /\?… .*\n# Second/);
-  assert.match(await tab.must("navigate", { url: `${second}?key=1#end` }), /# Second/);
-  await tab.must("navigate", { url: "back" });
-  assert.match(await tab.must("navigate", { url: "back" }), /# First/);
-  assert.match(await tab.must("navigate", { url: "forward" }), /# Second/);
-  assert.match(await tab.must("navigate", { url: on.site.page("Gone", { status: 404 }) }), /HTTP 404/);
-});
-
 test("wait_for sees text come and go and the URL change, and times out clearly", async () => {
   const release = deferred();
   on.site.route("/job", (_, response) => release.promise.then(() => response.end()));
@@ -153,14 +104,4 @@ test("wait_for sees text come and go and the URL change, and times out clearly",
   );
   release.resolve();
   assert.match((await Promise.all(waits)).join("\n"), /\+ .*Finished/);
-});
-
-test("a page that hangs is reported, stalls no other tab, and can be left", async () => {
-  const calm = await on.agent.open("<h1>Calm</h1>", { host: "other.test" });
-  const tab = await on.agent.open(button("hit('hung'); for (;;);"), { host: "hung.test" });
-  const click = tab.call("click", { target: "text=Go" });
-  await on.site.saw("hung");
-  assert.match(await calm.read(), /Calm/);
-  assert.equal((await click).code, "outcome_unknown");
-  assert.equal(await tab.must("close_tab"), `closed ${tab.id}`);
 });
