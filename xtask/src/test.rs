@@ -49,7 +49,7 @@ pub fn areas(wanted: &[String]) -> Result<()> {
 }
 
 /// `cargo clippy` would compile every dependency a second time. Here clippy is the compiler of the workspace's own
-/// crates, so one pass lints and builds them. Cargo keeps those apart from a plain build's, and shares the dependencies.
+/// crates, so one pass lints and builds them. Cargo keeps those apart from a plain build's, and shares the rest.
 fn cargo_with_clippy(subcommand: &str) -> Command {
     let mut cargo = cargo();
     cargo.args([subcommand, "--workspace", "--locked"]);

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::shell::{Result, root};
 
-/// Each crate's root file, which is above all, and its top-level modules from the top down. A module may use only itself
-/// and those after it.
+/// Each crate's root file, which is above all, and its top-level modules from the top down. A module may use only
+/// itself and those after it.
 const LAYERS: &[(&str, &[&str])] = &[
     ("src-tauri/crates/host/src/lib.rs", &["call", "tools", "act", "reply", "read", "gate", "state", "browser"]),
     (

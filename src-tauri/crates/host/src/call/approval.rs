@@ -16,13 +16,13 @@ use crate::gate::question::{Question, ask_and_wait};
 use crate::state::hash::hash_of;
 use crate::tools::handler::{Scope, handler_of};
 
-/// After this much of the wait, too little of the call's time is left to act in. The approval is kept for the next call.
+/// After this much of the wait, too little time is left to act in. The approval is kept for the next call.
 fn late() -> Duration {
     Timeouts::get().approval * 38 / 45
 }
 
-/// Returns once the call may go ahead: at once, if the settings want no question. `approved` is the key of what the user
-/// has said yes to in this call. A `planned` call is a step of a batch that has been admitted whole.
+/// Returns once the call may go ahead: at once, if the settings want no question. `approved` is the key of what the
+/// user has said yes to in this call. A `planned` call is a step of a batch that has been admitted whole.
 pub async fn obtain_approval(
     scope: &Scope<'_>,
     request: &Request,

@@ -93,18 +93,12 @@ impl Session {
             }
             ToHost::LongBatchEnded => {
                 let agent = self.agent.as_ref().map_or("An agent", |agent| &agent.name);
-                _ = link.send(Announce {
-                        text: format!("{agent} has finished a batch of steps."),
-                    }).await;
+                _ = link.send(Announce { text: format!("{agent} has finished a batch of steps.") }).await;
             }
             ToHost::Cancel => self.running.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
             ToHost::Ping => answer(FromHost::Pong).await,
-            ToHost::Owns {
-                tab,
-            } => answer(FromHost::Knows(host.tabs.by_handle(&tab).is_some())).await,
-            ToHost::Recalls {
-                request_id,
-            } => {
+            ToHost::Owns { tab } => answer(FromHost::Knows(host.tabs.by_handle(&tab).is_some())).await,
+            ToHost::Recalls { request_id } => {
                 let knows = self.agent.as_ref().is_some_and(|agent| host.idempotency.knows(&agent.name, &request_id));
                 answer(FromHost::Knows(knows)).await;
             }
@@ -112,20 +106,15 @@ impl Session {
                 let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
                 answer(refusal(Code::TooLarge.because(cause))).await;
             }
-            ToHost::Call {
-                sent,
-                ..
-            } if is_late(sent) => {
-                answer(refusal(Code::Timeout.because("the call reached the browser too late, and did nothing. Call again."))).await;
+            ToHost::Call { sent, .. } if is_late(sent) => {
+                let cause = "the call reached the browser too late, and did nothing. Call again.";
+                answer(refusal(Code::Timeout.because(cause))).await;
             }
-            ToHost::Call {
-                tool,
-                args,
-                planned,
-                spent_ms,
-                ..
-            } => {
-                let Some(agent) = self.agent.clone() else { return answer(refusal(Code::BadRequest.because("the client has no name. Introduce it first."))).await };
+            ToHost::Call { tool, args, planned, spent_ms, .. } => {
+                let Some(agent) = self.agent.clone() else {
+                    return answer(refusal(Code::BadRequest.because("the client has no name. Introduce it first.")))
+                        .await;
+                };
                 self.start(id, cancelled.clone(), async move {
                     let call = IncomingCall { tool, args, planned, spent: Duration::from_millis(spent_ms), cancelled };
                     let start = Instant::now();
@@ -135,7 +124,13 @@ impl Session {
                     memory::release(start.elapsed());
                 });
             }
-            ToHost::Status => self.start(id, cancelled, async move { answer(FromHost::Status(browser_status(&host, &link).await)).await }),
+            ToHost::Status => {
+                self.start(
+                    id,
+                    cancelled,
+                    async move { answer(FromHost::Status(browser_status(&host, &link).await)).await },
+                )
+            }
             ToHost::SettingsChanged => self.start(id, cancelled, async move {
                 show_state(&host, &link).await;
                 answer(FromHost::Status(browser_status(&host, &link).await)).await;
@@ -148,7 +143,11 @@ impl Session {
                         _ = changes.changed().await;
                     }
                 };
-                tokio::select! { () = watch => {}, () = cancelled.cancelled() => {}, () = host.leaving.cancelled() => {} }
+                tokio::select! {
+                    () = watch => {}
+                    () = cancelled.cancelled() => {}
+                    () = host.leaving.cancelled() => {}
+                }
             }),
         }
     }

@@ -147,7 +147,7 @@ impl CallContext {
         self.as_act(self.exchange(command), |_| true).await
     }
 
-    /// Sends a command that finishes or undoes what this call began. That must happen even if the gate has closed since.
+    /// Sends a command that finishes or undoes what this call began. It is sent even if the gate has closed since.
     pub async fn follow_up<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
         self.exchange(command).await
     }

@@ -60,7 +60,9 @@ pub async fn ask_and_wait(
             _ = changes.changed() => {}
             () = call.interrupted() => {}
             () = sleep_until(call.began + Timeouts::get().approval) => {
-                return refuse(Code::ApprovalPending, "the user has been asked, and nothing has been done. Make the same call again to go on waiting.");
+                let advice = "Make the same call again to go on waiting.";
+                let cause = format!("the user has been asked, and nothing has been done. {advice}");
+                return refuse(Code::ApprovalPending, cause);
             }
         }
     }

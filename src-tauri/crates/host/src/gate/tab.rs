@@ -166,7 +166,7 @@ impl PageScript<'_> {
         self.context.call.as_act(self.follow_up(command), had_effect).await
     }
 
-    /// Sends a command that finishes or undoes what this call began. That must happen even if the gate has closed since.
+    /// Sends a command that finishes or undoes what this call began. It is sent even if the gate has closed since.
     pub async fn follow_up<C: ScriptCommand>(self, command: C) -> Outcome<C::Output> {
         let Self { context, document } = self;
         let (name, params) = (C::NAME.to_owned(), serde_json::json!(command));

@@ -36,7 +36,7 @@ impl TabSnapshot {
         }
     }
 
-    /// Whether the call may do its work in a frame. The frame's document is fixed, so its site cannot change after this.
+    /// Whether the call may do its work in a frame. Its document is fixed, so its site cannot change after this.
     pub fn admit_frame(&self, context: &TabContext<'_>, frame: usize) -> Result<(), ToolError> {
         context.call.sites().admit_work(&self.site(frame), self.state.info.shared)
     }

@@ -281,7 +281,8 @@ pub async fn element_at(context: &TabContext<'_>, snapshot: &TabSnapshot, point:
             (Some(_), None) => {
                 return refuse(
                     Code::SiteBlocked,
-                    "that point is in a frame that cannot be read, so it is not acted on. Ask the user to do this step.",
+                    "that point is in a frame that cannot be read, so it is not acted on. \
+                     Ask the user to do this step.",
                 );
             }
             _ => {

@@ -121,7 +121,7 @@ impl Handler for Drag {
                     early.point
                 };
                 action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
-                // A list ignores the pointer while its rows slide aside, so it is shown the place again once they have stopped.
+                // A list ignores the pointer while its rows slide aside, so the move is repeated afterwards.
                 action.settle().await?;
                 action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
                 action.add_step(

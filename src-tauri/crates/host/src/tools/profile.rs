@@ -162,7 +162,8 @@ impl Handler for Extensions {
         }
         call.act(OfferRemoval { id: extension.id, name: self.name.clone(), agent: call.agent.name.clone() }).await?;
         let text = format!(
-            "pending: the user has to confirm removing {name}, in the Tabrein extension's panel and then in the browser's own dialog. Nothing has been removed yet."
+            "pending: the user has to confirm removing {name}, in the Tabrein extension's panel and then in the \
+             browser's own dialog. Nothing has been removed yet."
         );
         Ok(Reply::text(text).with("pending", true))
     }
@@ -196,7 +197,8 @@ impl Handler for PasswordManager {
             );
         }
         if private_fields(context, &action.snapshot().state).await?.scripted {
-            let why = "run_javascript has been used on this page, so no login is offered in it. Navigate to \"reload\" first.";
+            let why = "run_javascript has been used on this page, so no login is offered in it. \
+                       Navigate to \"reload\" first.";
             return refuse(Code::ProtectedField, why);
         }
         found.element.node = field.node;

@@ -56,8 +56,8 @@ impl Handler for RunJavascript {
         if private.filled && gate::admit_protected_field(context.settings(), &action.snapshot().site(0)).is_err() {
             return refuse(
                 Code::ProtectedField,
-                "a password, one-time-code or card field of this page holds a value, so no code runs in it. Use the other \
-             tools here, or ask the user to list the site under sites.passwords.",
+                "a password, one-time-code or card field of this page holds a value, so no code runs in it. \
+                 Use the other tools here, or ask the user to list the site under sites.passwords.",
             );
         }
         let document = action.snapshot().document(0).to_string();
@@ -121,10 +121,19 @@ impl Handler for RunJavascript {
 fn explain(failure: &Evaluated, limit_ms: u32, redactor: &Redactor) -> ToolError {
     let words = |text: &Raw| quote(&clipped(&redactor.text(text), MAX_ERROR_CHARS));
     match failure {
-        Evaluated::Unparsed(error) => Code::ScriptError.because(format!("the code did not run: {}. Correct it.", words(error))),
-        Evaluated::Thrown(error) => Code::ScriptError.because(format!("the code threw {}. What it did before that stays done; correct the rest.", words(error))),
-        Evaluated::Stopped => Code::Timeout.because(format!("the code ran for {limit_ms} ms and was stopped. What it did until then stays done; look for an endless loop.")),
-        _ => Code::Timeout.because(format!("the code ran, but its promise did not settle within {limit_ms} ms, and may yet. Read the page before you repeat it.")),
+        Evaluated::Unparsed(error) => {
+            Code::ScriptError.because(format!("the code did not run: {}. Correct it.", words(error)))
+        }
+        Evaluated::Thrown(error) => Code::ScriptError
+            .because(format!("the code threw {}. What it did before that stays done; correct the rest.", words(error))),
+        Evaluated::Stopped => Code::Timeout.because(format!(
+            "the code ran for {limit_ms} ms and was stopped. What it did until then stays done; \
+             look for an endless loop."
+        )),
+        _ => Code::Timeout.because(format!(
+            "the code ran, but its promise did not settle within {limit_ms} ms, and may yet. \
+             Read the page before you repeat it."
+        )),
     }
 }
 

@@ -61,7 +61,11 @@ impl Handler for WatchPage {
         }
         let give_up = context.call.received + Duration::from_millis(self.timeout_ms.unwrap_or(0).min(MAX_WAIT_MS));
         if watch.snapshots.borrow().is_empty() && watch.end.borrow().is_none() {
-            tokio::select! { () = watch.news.notified() => {}, () = sleep_until(give_up) => {}, () = context.call.interrupted() => {} }
+            tokio::select! {
+                () = watch.news.notified() => {}
+                () = sleep_until(give_up) => {}
+                () = context.call.interrupted() => {}
+            }
         }
         context.call.sites().admit_tab(&context.inspect().await?.info)?;
         if watch.privacy != Privacy::of(&context.call.host.rules(&context.call.agent)?.settings) {
@@ -133,7 +137,11 @@ impl Watcher {
     async fn run(mut self, tab: Rc<Tab>, interval: Duration, duration: Duration) {
         let stopped = tab.until_stopped.borrow().clone();
         while self.began.elapsed() + interval <= duration + interval / 10 && !self.watch.stop.is_cancelled() {
-            tokio::select! { () = sleep(interval) => {}, () = self.call.interrupted() => {}, () = stopped.cancelled() => {} }
+            tokio::select! {
+                () = sleep(interval) => {}
+                () = self.call.interrupted() => {}
+                () = stopped.cancelled() => {}
+            }
             if self.watch.stop.is_cancelled() {
                 break;
             }

@@ -189,7 +189,8 @@ impl Transfer<'_> {
                         true => "the browser may be waiting for the user, or the server is slow",
                         false => "it is still running",
                     };
-                    let advice = "Make the same call within a minute, without its request_id, to go on waiting; else it is discarded.";
+                    let advice = "Make the same call within a minute, without its request_id, to go on waiting; \
+                                  else it is discarded.";
                     return refuse(
                         Code::Timeout,
                         format!("the download has {} bytes so far: {why}. {advice}", download.received),
@@ -215,7 +216,8 @@ impl Transfer<'_> {
         };
         match download.urls.iter().map(standing).max().unwrap_or(Standing::Allowed) {
             Standing::Ask => {
-                let why = "the file comes from another site, which the user has not been asked about. Ask them to list it under sites.read.";
+                let why = "the file comes from another site, which the user has not been asked about. \
+                           Ask them to list it under sites.read.";
                 return refuse(Code::NeedsPermission, why);
             }
             standing => standing.admit(false)?,
@@ -262,7 +264,12 @@ impl Transfer<'_> {
         let folder = quote(&disk::shown(&self.folder));
         // An export may not be there to fetch a second time.
         self.after = After::Keep;
-        let (is_in_place, saved) = saved.map_err(|error| Code::FileRefused.because(format!("the file could not be put into {folder} ({error}), and stays in the browser's download folder. Tell the user.")))?;
+        let (is_in_place, saved) = saved.map_err(|error| {
+            Code::FileRefused.because(format!(
+                "the file could not be put into {folder} ({error}), and stays in the browser's download folder. \
+                 Tell the user."
+            ))
+        })?;
         self.after = if is_in_place { After::Keep } else { After::Discard };
         let (path, mime) = (disk::shown(&saved.path), redactor.text(&download.mime));
         let line = format!("saved {} size={} sha256={} type={}", quote(&path), saved.bytes, saved.sha256, quote(&mime));

@@ -65,7 +65,8 @@ impl Handler for UploadFile {
         let found = action.resolve(&self.target, Use::Upload).await?;
         let Element { frame, node } = found.element;
         action.admit_frame(frame)?;
-        // A point, or a target that came late, was not found when the user was asked. They were asked about the tab's site.
+        // A point, or a target that came late, was not found when the user was asked.
+        // They were asked about the tab's site.
         let is_unasked = found.point.is_some() || action.has_page_changed();
         if is_unasked && action.snapshot().site(frame).site() != action.snapshot().site(0).site() {
             return refuse(
