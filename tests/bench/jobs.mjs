@@ -28,7 +28,6 @@ export function publish(site) {
     blank: site.page("<title>Blank</title><p>Nothing here</p>"),
     small: site.page(SMALL),
     form: site.page(FORM),
-    heard: site.page(`${FORM}<script>addEventListener("input", () => {})</script>`),
     table: site.page(table(2000)),
     stdtypes: site.url("/docs/library/stdtypes.html"),
     counted: site.route("/docs/library/counted.html", (_, response) =>
@@ -66,18 +65,16 @@ export const clicking = (page) => async (bench, tool, way) => {
   };
 };
 
-const filling =
-  (page) =>
-  async ({ urls, orders }, tool, way) => {
-    const form = await way.open(urls[page]);
-    const fills = FIELDS.map(([name, value]) => ({ kind: "fill", value, ...pick(tool, form, "textbox", name) }));
-    const steps = [...fills, { kind: "click", ...pick(tool, form, "button", "Send") }];
-    return async () => {
-      const number = orders.length + 1;
-      await seeing(way, await way.act(steps), new RegExp(`Order ${number} taken`));
-      assert.deepEqual(orders.slice(number - 1), [FIELDS]);
-    };
+async function filling({ urls, orders }, tool, way) {
+  const form = await way.open(urls.form);
+  const fills = FIELDS.map(([name, value]) => ({ kind: "fill", value, ...pick(tool, form, "textbox", name) }));
+  const steps = [...fills, { kind: "click", ...pick(tool, form, "button", "Send") }];
+  return async () => {
+    const number = orders.length + 1;
+    await seeing(way, await way.act(steps), new RegExp(`Order ${number} taken`));
+    assert.deepEqual(orders.slice(number - 1), [FIELDS]);
   };
+}
 
 /** `turns` is how often each way is prepared, and `repeats` how often its work is then metered. */
 export const JOBS = {
@@ -107,8 +104,7 @@ export const JOBS = {
     },
   },
   click: { title: "Click, and see the result", acts: true, turns: 5, repeats: 6, prepare: clicking("small") },
-  form: { title: "Fill and submit 10 fields, and see the result", acts: true, turns: 9, prepare: filling("form") },
-  "form-heard": { title: "The same, where a script listens to input", acts: true, turns: 9, prepare: filling("heard") },
+  form: { title: "Fill and submit 10 fields, and see the result", acts: true, turns: 9, prepare: filling },
   screenshot: {
     title: "Screenshot",
     turns: 4,

@@ -26,12 +26,12 @@ export const FIELDS = [
   ["Country", "Portugal"],
 ];
 
-/** It posts its fields to /order, and shows what the server answers. */
+/** It listens to input as most forms do, posts its fields to /order, and shows what the server answers. */
 export const FORM = `<title>Delivery</title><h1>Delivery</h1>
 <form onsubmit="event.preventDefault(); fetch('/order', { method: 'POST', body: JSON.stringify([...new FormData(this)]) })
   .then((response) => response.text()).then((text) => { result.textContent = text })">
 ${FIELDS.map(([name]) => `<div><label>${name} <input name="${name}"></label></div>`).join("\n")}
-<button>Send</button></form><p id=result></p>`;
+<button>Send</button></form><p id=result></p><script>addEventListener("input", () => {})</script>`;
 
 export const orderNumber = (row) => `A${10_000 + row}`;
 

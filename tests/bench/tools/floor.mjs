@@ -29,18 +29,7 @@ export async function floor(rig) {
   return {
     name: "Chrome alone",
     aside: "floor",
-    rows: [
-      "read",
-      "click",
-      "form",
-      "form-heard",
-      "screenshot",
-      "stdtypes",
-      "table",
-      "click-stdtypes",
-      "click-table",
-      "django",
-    ],
+    rows: ["read", "click", "form", "screenshot", "stdtypes", "table", "click-stdtypes", "click-table", "django"],
     server,
     drive: () => ({ go, ways: { tools: way }, controls: controlsOfTree, screenshot: () => server.call("screenshot") }),
   };
