@@ -5,7 +5,7 @@ import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { askDocument } from "../tabs/channel.ts";
-import { requireGrant } from "../tabs/grants.ts";
+import { requireGrant } from "../tabs/site-access.ts";
 
 /** `WaitForIdle` bounds itself, and may wait 10 s for a request. */
 const idleLimitMs = (): number => timeouts.page_ms * 1.5;

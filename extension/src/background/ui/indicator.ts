@@ -5,8 +5,8 @@ import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { isAttached } from "../cdp/send.ts";
 import { isPaused, onViewChange } from "../host/state.ts";
 import { timeouts } from "../host/timeouts.ts";
-import { onGranted } from "../tabs/grants.ts";
 import { findRecord, onTabEnd, recordOf } from "../tabs/record.ts";
+import { onGranted } from "../tabs/site-access.ts";
 
 const BLUE = "#2563eb";
 const LONGEST_NAME = 40;

@@ -1,7 +1,5 @@
 //! The frame around every action: read the page, act, wait for what that started, and tell what changed.
 
-use std::rc::Rc;
-
 use tabrein_page::{Element, Output};
 use tabrein_protocol::script::Synthesize;
 use tabrein_protocol::worker::{Failure, Input, InputEvent, Wake};
@@ -53,11 +51,6 @@ impl<'a> Action<'a> {
     pub async fn read_again(&mut self) -> Outcome<()> {
         self.snapshot = read_tab(self.context).await?;
         Ok(())
-    }
-
-    /// Whether a later read has found the page other than the first one did.
-    pub fn has_page_changed(&self) -> bool {
-        !Rc::ptr_eq(&self.before.page, &self.snapshot.page)
     }
 
     /// Finds the target, and reads the page again while it may yet appear.

@@ -21,8 +21,8 @@ use crate::browser::link::Link;
 use crate::call::extension::{browser_status, show_state};
 use crate::call::pipeline::{IncomingCall, run_call};
 use crate::state::agent::Agent;
+use crate::state::heap;
 use crate::state::host::Host;
-use crate::state::memory;
 
 /// A client that has this many requests running, or as many answers unread, gets no more until some are done.
 const MAX_IN_FLIGHT: usize = 64;
@@ -121,7 +121,7 @@ impl Session {
                     answer(FromHost::Outcome(run_call(host, link, agent, call).await)).await;
                     // The answer goes first.
                     yield_now().await;
-                    memory::release(start.elapsed());
+                    heap::release(start.elapsed());
                 });
             }
             ToHost::Status => {

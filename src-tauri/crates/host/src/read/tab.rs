@@ -12,7 +12,7 @@ use crate::read::frames::walk_frames;
 use crate::read::preflight::{Preflight, preflight, readable_state};
 use crate::read::snapshot::{ReadOptions, TabSnapshot};
 use crate::state::cache::CachedRead;
-use crate::state::memory;
+use crate::state::heap;
 
 /// The usual read, which is incremental.
 pub async fn read_tab(context: &TabContext<'_>) -> Outcome<TabSnapshot> {
@@ -47,7 +47,7 @@ pub async fn read_after_preflight(
     let rules = context.call.rules.clone();
     let unchanged = cache.as_ref().filter(|cache| cache.tree == tree && Rc::ptr_eq(&cache.rules, &rules));
     let page = unchanged.map_or_else(lay_out, |cache| cache.page.clone());
-    memory::drop_later(cache);
+    heap::drop_later(cache);
     let cache = Rc::new(CachedRead { tree, page: page.clone(), rules, silent });
     context.call.agent.shown.update_view(&context.tab.handle, |view| view.cache = Some(cache));
     Ok(TabSnapshot { state, page })

@@ -1,14 +1,18 @@
 //! The tools, a file for each family. Each implements [`handler::Handler`].
 
 mod arrange;
+mod ask_user;
+mod batch;
+mod bookmarks;
 mod dialog;
+mod extensions;
 mod files;
 pub mod handler;
 mod keyboard;
 mod logs;
 mod mouse;
 mod navigation;
-mod profile;
+mod password_manager;
 mod read;
 pub mod record;
 mod screenshot;
@@ -16,6 +20,5 @@ mod script;
 mod scroll;
 mod storage;
 mod tabs;
-mod user;
 mod watch;
 pub mod words;

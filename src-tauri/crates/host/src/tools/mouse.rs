@@ -1,3 +1,5 @@
+//! The pointer's tools: `click`, `hover` and `drag`.
+
 use async_trait::async_trait;
 use tabrein_protocol::script::{EndGuard, Guard, Point, Purpose};
 use tabrein_protocol::tools::{Button, Click, Drag, Hover};

@@ -98,11 +98,14 @@ fn input(value: &Value) -> CstInputValue {
     }
 }
 
-/// The library removes the comments beside a property along with it, so one that has any is emptied instead.
+/// The library removes the comments beside a property or before its comma, so one that has any is emptied instead.
 fn remove(property: CstObjectProp) {
     let on_its_line = |node: &CstNode| !node.is_newline() && (node.is_trivia() || node.is_comma());
     let before = property.previous_siblings().take_while(on_its_line);
-    if !before.chain(property.next_siblings().take_while(on_its_line)).any(|node| node.is_comment()) {
+    let up_to_comma =
+        property.next_siblings().take_while(|node| node.is_trivia() && property.trailing_comma().is_some());
+    if !before.chain(property.next_siblings().take_while(on_its_line)).chain(up_to_comma).any(|node| node.is_comment())
+    {
         return property.remove();
     }
     if let Some(comma) = property.trailing_comma().or_else(|| property.previous_property()?.trailing_comma()) {

@@ -217,6 +217,7 @@ fn a_comment_beside_a_removed_entry_stays() {
     for (before, after) in [
         ("\"a\": 1,\n\"tabrein\": {} // mine\n", "\"a\": 1\n // mine\n"),
         ("\"tabrein\": {}, // mine\n\"a\": 1\n", " // mine\n\"a\": 1\n"),
+        ("\"tabrein\": {}\n// mine\n, \"a\": 1\n", "\n// mine\n \"a\": 1\n"),
         ("\"a\": 1, /* mine */ \"tabrein\": {}\n", "\"a\": 1 /* mine */ \n"),
     ] {
         let file = |servers: &str| format!("{{\"mcpServers\": {{\n{servers}}}}}");

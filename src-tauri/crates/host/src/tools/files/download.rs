@@ -20,6 +20,7 @@ use crate::act::action::Action;
 use crate::act::click::{Press, click_target};
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::context::CallContext;
+use crate::gate::permission::need_permission;
 use crate::gate::tab::TabContext;
 use crate::read::address::destination;
 use crate::read::preflight::top_document;
@@ -29,7 +30,6 @@ use crate::state::hash::hash_of;
 use crate::tools::files::disk;
 use crate::tools::files::disk::download_folder;
 use crate::tools::handler::{Handler, Scope, Targets};
-use crate::tools::profile::need_permission;
 use crate::tools::words::Words;
 
 const MAX_BYTES: u64 = 1 << 30;

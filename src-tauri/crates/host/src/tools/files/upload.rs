@@ -24,7 +24,7 @@ use crate::act::click::{Press, click_target};
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::context::CallContext;
 use crate::gate::tab::TabContext;
-use crate::read::target::{Found, Use};
+use crate::read::target::{Found, Miss, Use, locate};
 use crate::state::hash::hash_of;
 use crate::tools::files::disk;
 use crate::tools::files::disk::{Upload, open_uploads};
@@ -62,12 +62,16 @@ impl Handler for UploadFile {
         let context = scope.tab()?;
         let uploads = open_uploads(&context.settings().files, &context.call.host.home, &self.paths)?;
         let mut action = Action::start(context).await?;
-        let found = action.resolve(&self.target, Use::Upload).await?;
+        let (found, came_late) = match locate(context, action.snapshot(), &self.target, Use::Upload).await {
+            Ok(found) => (found, false),
+            Err(Miss::NotYet(_)) => (action.resolve(&self.target, Use::Upload).await?, true),
+            Err(Miss::Final(fault)) => return Err(fault),
+        };
         let Element { frame, node } = found.element;
         action.admit_frame(frame)?;
         // A point, or a target that came late, was not found when the user was asked.
         // They were asked about the tab's site.
-        let is_unasked = found.point.is_some() || action.has_page_changed();
+        let is_unasked = found.point.is_some() || came_late;
         if is_unasked && action.snapshot().site(frame).site() != action.snapshot().site(0).site() {
             return refuse(
                 Code::BadRequest,

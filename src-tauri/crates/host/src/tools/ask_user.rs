@@ -1,17 +1,16 @@
-//! The tools that turn to the user: `ask_user`, and the admission of a `batch`, whose steps the client then runs.
+//! `ask_user`: hands a step over to the user, and waits.
 
 use std::time::Duration;
 
 use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_page::quote;
-use tabrein_protocol::tools::{AskUser, Batch};
+use tabrein_protocol::tools::AskUser;
 use tabrein_protocol::worker::Detach;
 use tabrein_protocol::{Code, Reply, UserRequest};
 
 use crate::browser::error::{Outcome, refuse};
 use crate::gate::question::{Question, ask_and_wait};
-use crate::read::tab::read_tab;
 use crate::state::hash::hash_of;
 use crate::tools::handler::{Handler, Policy, Scope, TabUse, Targets};
 use crate::tools::words::Words;
@@ -61,42 +60,5 @@ impl Handler for AskUser {
             }
             None => Reply::text("the user is done"),
         })
-    }
-}
-
-#[async_trait(?Send)]
-impl Handler for Batch {
-    fn targets(&self) -> Targets<'_> {
-        Targets { tab: TabUse::Inspect, steps: Some(&self.calls), ..Targets::default() }
-    }
-
-    fn describe(&self, words: &Words<'_>) -> String {
-        (1..)
-            .zip(&words.step_descriptions)
-            .map(|(number, step)| format!("{number}. {step}"))
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
-
-    fn policy(&self) -> Policy {
-        Policy { needs_no_site: true, ..Policy::default() }
-    }
-
-    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
-        match (&self.if_revision, &scope.tab) {
-            (None, _) => {}
-            (Some(_), None) => {
-                return refuse(
-                    Code::BadRequest,
-                    "`if_revision` needs a first call with a `tab`. Add one, or leave it out.",
-                );
-            }
-            (Some(revision), Some(context)) => {
-                if read_tab(context).await?.page.revision() != *revision {
-                    return refuse(Code::PageChanged, "the page has another rev now, so no step ran. Read it again.");
-                }
-            }
-        }
-        Ok(Reply::default())
     }
 }
