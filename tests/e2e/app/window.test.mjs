@@ -240,6 +240,23 @@ test("Agents shows each client the snippet that the command line prints, and con
   assert.equal(existsSync(file), false);
 });
 
+test("a client's buttons appear in their final place, and are not pushed down by its snippet", async () => {
+  await window.click("Agents");
+  await window.click("Zed");
+  await window.shows(await rig.must("config", "zed"), "Snippet");
+  await window.evaluate(() => {
+    const tops = new Set();
+    Object.assign(window, { tops });
+    const note = () => named("Connect Codex") && tops.add(named("Connect Codex").getBoundingClientRect().top);
+    new MutationObserver(note).observe(document.querySelector("main"), { childList: true, subtree: true });
+  });
+
+  await window.click("Codex");
+
+  await window.shows(await rig.must("config", "codex"), "Snippet");
+  assert.equal(await window.evaluate(() => window.tops.size), 1);
+});
+
 test("the keyboard alone works a page, and every control has a name", async () => {
   const unnamed = () =>
     [...document.querySelectorAll("button, input, textarea")]

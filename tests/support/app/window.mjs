@@ -69,8 +69,10 @@ class Window {
     });
   }
 
+  /** A button is busy for a moment after the window shows what its last click did, and takes no click until then. */
   async #element(name) {
-    const found = await this.#until(`"${name}"`, () => this.evaluate((name) => named(name), name));
+    const ready = (name) => (named(name)?.ariaDisabled === "true" ? null : named(name));
+    const found = await this.#until(`"${name}"`, () => this.evaluate(ready, name));
     return `/element/${found[ELEMENT]}`;
   }
 

@@ -62,7 +62,8 @@ function ClientCard({ client }: { client: Client | undefined }) {
           {snippet.value}
         </output>
       )}
-      <ClientButtons client={client} task={task} />
+      {/* Drawn any sooner, the buttons would be pushed from under the pointer by the snippet. */}
+      {(snippet.value ?? snippet.error) && <ClientButtons client={client} task={task} />}
       {client ? (
         <p class="hint">
           Connect edits{" "}
