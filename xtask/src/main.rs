@@ -1,5 +1,6 @@
 //! The `cargo xtask` commands. Each works on a fresh Debian, and installs what it lacks.
 
+mod apps;
 mod areas;
 mod cross;
 mod files;
@@ -21,6 +22,8 @@ use shell::{Result, built, cargo, run};
 const USAGE: &str = "\
 Usage: cargo xtask run    build, then start the tray app; where there is no display, run the demo
        cargo xtask demo   build, then run `tabrein demo`
+       cargo xtask apps [NAME...]
+                          edit long documents in real applications: gitea, mediawiki, wagtail, wordpress
        cargo xtask bench [--tools A,B] [--rows A,B] [--write]
                           measure the release sidecar beside three other browser MCP servers
        cargo xtask cross  run clippy as Windows and macOS would compile the code
@@ -41,6 +44,7 @@ Usage: cargo xtask run    build, then start the tray app; where there is no disp
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let result = match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("apps", names)) => apps::test(names),
         Some(("bench", flags)) => measure::bench(flags),
         Some(("cross", [])) => cross::lint(),
         Some(("layers", [])) => layers::check(),

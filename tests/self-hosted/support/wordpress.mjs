@@ -1,0 +1,112 @@
+// Debian's WordPress, on PHP's own server and a MariaDB that listens on a socket alone. It edits posts as blocks.
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  freeAddress,
+  freshCopy,
+  IS_ROOT,
+  installed,
+  must,
+  PASSWORD,
+  serve,
+  servePhp,
+  signInAt,
+  USER,
+  unpackDebs,
+} from "./hosting.mjs";
+
+const PACKAGES = ["wordpress", "wordpress-theme-twentytwentythree", "libjs-cropper", "libjs-underscore", "php-getid3"];
+const CODE = "usr/share/wordpress";
+// The default log file alone would be 96 MB to copy.
+const MARIADB = ["--innodb-log-file-size=4M", ...(IS_ROOT ? ["--user=root"] : [])];
+
+// Each copy's database and address come from its environment.
+const CONFIG = `<?php
+define('DB_HOST', 'localhost:' . getenv('WP_SOCKET'));
+define('DB_NAME', 'wordpress');
+define('DB_USER', 'root');
+define('DB_PASSWORD', '');
+define('DB_CHARSET', 'utf8mb4');
+define('WP_HOME', getenv('WP_ORIGIN'));
+define('WP_SITEURL', WP_HOME);
+define('DISABLE_WP_CRON', true);
+define('AUTOMATIC_UPDATER_DISABLED', true);
+$table_prefix = 'wp_';
+require_once ABSPATH . 'wp-settings.php';
+`;
+const OFFLINE_PLUGIN = `<?php
+add_filter('pre_http_request', fn() => new WP_Error('offline', 'This site sends no requests.'));
+add_filter('pre_wp_mail', '__return_false');
+add_filter('pre_option_show_avatars', '__return_zero');
+foreach (['core', 'plugins', 'themes'] as $kind) remove_action('admin_init', "_maybe_update_$kind");
+`;
+const INSTALL = `
+(new mysqli('localhost', 'root', '', '', 0, getenv('WP_SOCKET')))->query('create database wordpress');
+define('WP_INSTALLING', true);
+require 'wp-load.php';
+require 'wp-admin/includes/upgrade.php';
+$user = wp_install('Office', '${USER}', '${USER}@example.test', false, '', '${PASSWORD}')['user_id'];
+$preferences = ['core/edit-post' => ['welcomeGuide' => false], '_modified' => gmdate('c')];
+update_user_meta($user, 'wp_persisted_preferences', $preferences);
+`;
+const CREATE_POST = `
+require 'wp-load.php';
+wp_set_current_user(get_user_by('login', '${USER}')->ID);
+echo wp_insert_post(wp_slash(['post_title' => $argv[1], 'post_content' => $argv[2], 'post_status' => 'publish']));
+`;
+const READ_POST = `
+$database = new mysqli('localhost', 'root', '', 'wordpress', 0, getenv('WP_SOCKET'));
+$database->set_charset('utf8mb4');
+echo $database->query('select post_content from wp_posts where ID = ' . (int) $argv[1])->fetch_row()[0];
+`;
+
+export async function startWordPress(rig) {
+  const cache = await installed(rig, "wordpress", install, PACKAGES, CONFIG, OFFLINE_PLUGIN, INSTALL);
+  const { host, origin } = await freeAddress();
+  const { env, php } = await startDatabase(rig, cache, origin);
+  await servePhp(rig, host, join(cache, CODE), env);
+
+  return {
+    signIn: (agent) =>
+      // The dashboard, where it would lead otherwise, asks for news and for the browser's latest version.
+      signInAt(rig, agent, `${origin}/wp-login.php?redirect_to=${origin}/wp-admin/edit.php`, {
+        user: "css=#user_login",
+        password: "css=#user_pass",
+        submit: "css=#wp-submit",
+        signedIn: "css=#wpadminbar",
+      }),
+    async create(name, content) {
+      const id = await php(CREATE_POST, name, content);
+      return { editUrl: `${origin}/wp-admin/post.php?post=${id}&action=edit`, stored: () => php(READ_POST, id) };
+    },
+  };
+}
+
+/** Serves a fresh copy of the template. `php(code, ...args)` runs code in WordPress's folder, with that database. */
+async function startDatabase(rig, cache, origin) {
+  const folder = freshCopy(rig, join(cache, "template"));
+  const socket = join(folder, "socket");
+  const env = { PATH: process.env.PATH, TMPDIR: folder, WP_SOCKET: socket, WP_ORIGIN: origin };
+  const args = ["--no-defaults", ...MARIADB, `--datadir=${folder}/data`, `--socket=${socket}`, "--skip-networking"];
+  // Debian keeps it in a folder that is only on root's path.
+  const options = { env: { ...env, PATH: `${env.PATH}:/usr/sbin` } };
+  const server = await serve(rig, "mariadbd", args, options, (log) => log.includes("ready for connections"));
+  const php = (code, ...args) => must("php", ["-r", code, "--", ...args], { cwd: join(cache, CODE), env });
+  return { folder, server, env, php };
+}
+
+async function install(cache, rig) {
+  await unpackDebs(cache, PACKAGES);
+  writeFileSync(join(cache, CODE, "wp-config.php"), CONFIG);
+  mkdirSync(join(cache, CODE, "wp-content/mu-plugins"));
+  writeFileSync(join(cache, CODE, "wp-content/mu-plugins/offline.php"), OFFLINE_PLUGIN);
+  const data = join(cache, "template/data");
+  mkdirSync(data, { recursive: true });
+  const noPassword = "--auth-root-authentication-method=normal";
+  await must("mariadb-install-db", ["--no-defaults", ...MARIADB, `--datadir=${data}`, noPassword, "--skip-test-db"]);
+
+  const { folder, server, php } = await startDatabase(rig, cache, "http://127.0.0.1");
+  await php(INSTALL);
+  await server.stop("SIGTERM");
+  cpSync(join(folder, "data"), data, { recursive: true });
+}
