@@ -10,6 +10,7 @@ use crate::shell::{Result, root};
 const DOM: &str = "tests/dom";
 const E2E: &str = "tests/e2e";
 const APPS: &str = "tests/apps";
+const EDITORS: &str = "tests/editors";
 
 /// What has to be built for a test. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +33,7 @@ pub fn needs(test: &Path) -> Needs {
 /// Relative to the repository. Listed here because Node 20 does not expand globs.
 pub fn all_tests() -> Result<Vec<PathBuf>> {
     let mut tests = Vec::new();
-    for suite in [DOM, E2E, APPS].map(Path::new) {
+    for suite in [DOM, E2E, APPS, EDITORS].map(Path::new) {
         let found = files::find(&root().join(suite), ".test.mjs")?;
         if found.is_empty() {
             return Err(format!("there is no *.test.mjs in {}; the checkout is incomplete.", suite.display()).into());

@@ -90,6 +90,7 @@ pub fn to_test() -> Result<PathBuf> {
         return Err(format!("the tests need Node.js 20 or newer, and this is {old}. Install a newer one.").into());
     }
     node_packages()?;
+    node_packages_in("tests/editors")?;
     python_packages()
 }
 
@@ -98,10 +99,7 @@ pub fn to_bench() -> Result<PathBuf> {
     let for_pages = ["python3-venv", "python3.11-doc", "fonts-dejavu-core"];
     system_packages(TO_RUN.iter().chain(TO_TEST.iter().filter(|(package, _)| for_pages.contains(package))))?;
     node_packages()?;
-    let folder = root().join("tests/bench");
-    when_changed(&folder.join("package-lock.json"), &folder.join("node_modules"), || {
-        run(node_tool("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder))
-    })?;
+    node_packages_in("tests/bench")?;
     python_packages()
 }
 
@@ -146,6 +144,14 @@ fn system_packages<'a>(wanted: impl Iterator<Item = &'a (&'a str, Option<&'a str
 fn node_packages() -> Result<()> {
     when_changed(&root().join("package-lock.json"), &root().join("node_modules"), || {
         run(node_tool("npm").args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
+    })
+}
+
+/// Those of a folder with a lock file of its own. None of their scripts is run.
+fn node_packages_in(folder: &str) -> Result<()> {
+    let folder = root().join(folder);
+    when_changed(&folder.join("package-lock.json"), &folder.join("node_modules"), || {
+        run(node_tool("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder))
     })
 }
 
