@@ -38,6 +38,7 @@ async function compile(manifest, packages) {
     entryPoints: [
       { in: "src/background/main.ts", out: "background" },
       { in: "src/page/main.ts", out: "page" },
+      { in: "src/probe/main.ts", out: "probe" },
       ...["popup", "panel"].flatMap((page) =>
         ["ts", "html", "css"].map((kind) => ({ in: `src/panel/${page}.${kind}`, out: page })),
       ),

@@ -1,6 +1,7 @@
 // Opens a page with one real third-party editor, whose own model a test can then read and replace.
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { seeded } from "../support/random.mjs";
 import { until } from "../support/until.mjs";
 
 export const CODE_EDITORS = ["monaco-old", "monaco", "codemirror5", "codemirror6", "ace"];
@@ -12,8 +13,8 @@ const bundles = new Map();
 
 /**
  * Opens pages/`name`.js in a background tab of the agent's. `content` is code for a code editor, HTML for a rich one,
- * the scrollback for "xterm" and rows of values for "univer". Resolves to `{ tab, model(), load(content) }`, of which
- * the last two neither go through Tabrein nor move the focus. A rich editor's model is as blocks.js describes.
+ * the scrollback for "xterm" and rows of values for "univer". Resolves to `{ tab, evaluate, model, load }`, of which
+ * the last three neither go through Tabrein nor move the focus. A rich editor's model is as blocks.js describes.
  */
 export async function openEditor({ rig, site, agent }, name, content) {
   const url = await publish(site, name, content);
@@ -28,9 +29,32 @@ export async function openEditor({ rig, site, agent }, name, content) {
   await until(() => readyPages() > readyBefore);
   return {
     tab,
+    evaluate,
     model: () => evaluate(`${FIXTURE}.then(({ model }) => model())`),
     load: (next) => evaluate(`${FIXTURE}.then(async ({ load }) => void (await load(${JSON.stringify(next)})))`),
   };
+}
+
+export function editorRef(tab) {
+  const [, ref] = /\[(e\d+) textbox "(Document|Rich Text)/.exec(tab.opening) ?? /\[(e\d+) textbox/.exec(tab.opening);
+  return ref;
+}
+
+/** Documents made of `pieces`, each with a call of type_text and what that makes of it as a string. */
+export function* randomEdits(name, pieces, count) {
+  const random = seeded(`${name} ${process.env.SEED ?? 14}`);
+  const text = (most) => Array.from({ length: random(most) }, () => pieces[random(pieces.length)]).join("");
+  for (let number = 0; number < count; number++) {
+    const [before, passage, after] = [`s${text(30)}`, `«${text(8)}»`, `${text(30)}e`];
+    const [document, fresh] = [before + passage + after, text(8)];
+    const [call, expected] = [
+      [{ replace: passage, text: fresh }, before + fresh + after],
+      [{ replace: passage, text: `«${fresh}»` }, `${before}«${fresh}»${after}`],
+      [{ append: true, text: fresh }, document + fresh],
+      [{ text: `n${fresh}`, overwrite: true }, `n${fresh}`],
+    ][number % 4];
+    yield { document, call, expected };
+  }
 }
 
 async function publish(site, name, content) {

@@ -3,6 +3,9 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { ScriptCommands } from "../shared/protocol.gen.ts";
 import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
+import { clipboardKey } from "./act/edit/clipboard.ts";
+import { openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
+import { checkKeys, guardKeys } from "./act/edit/key-guard.ts";
 import { describe, describeAll } from "./act/fields.ts";
 import { blur, focus } from "./act/focus.ts";
 import { endGuard, guard, hovered } from "./act/guard.ts";
@@ -17,6 +20,7 @@ import {
   offerFiles,
   withdrawFiles,
 } from "./act/upload.ts";
+import { takeProbeWish } from "./dom/editors/content.ts";
 import { holder, introduceFrames } from "./dom/frames.ts";
 import { clearLabelCache } from "./dom/labels.ts";
 import { element } from "./dom/nodes.ts";
@@ -30,6 +34,7 @@ import { timings } from "./read/timings.ts";
 import { afterWalk, walk } from "./read/walk.ts";
 import { webStorage } from "./read/web-storage.ts";
 import { nextChange, waitForIdle } from "./settle/idle.ts";
+import { isUserTyping, watchUser } from "./settle/user.ts";
 import { sawNoKey, unwatch, watch } from "./settle/watch.ts";
 
 const handlers: Handlers<ScriptCommands> = {
@@ -53,6 +58,14 @@ const handlers: Handlers<ScriptCommands> = {
   Describe: describe,
   DescribeAll: describeAll,
   Focus: focus,
+  IsUserTyping: isUserTyping,
+  GuardKeys: guardKeys,
+  CheckKeys: checkKeys,
+  OpenDocument: openDocument,
+  ReadDocument: readDocument,
+  SelectRange: selectRange,
+  PasteText: pasteText,
+  ClipboardKey: clipboardKey,
   Href: ({ node }) => hrefOf(element(node)) ?? "",
   Protect: ({ node }) => protect(element(node)),
   Blur: blur,
@@ -81,6 +94,7 @@ if (!world[ALIVE]?.()) {
   const runtime = chrome.runtime;
   world[ALIVE] = () => Boolean(runtime?.id);
   runtime.onConnect.addListener(serve);
+  watchUser();
 }
 
 function serve(port: chrome.runtime.Port): void {
@@ -94,6 +108,7 @@ function serve(port: chrome.runtime.Port): void {
     async ({ id, name, params }: { id: number; name: keyof ScriptCommands; params: unknown }) => {
       clearLabelCache();
       const answer = await run(handlers, name, params);
+      if (name === "Walk" && takeProbeWish()) answer.wantsProbe = true;
       try {
         if (isOpen) port.postMessage({ id, ...answer });
       } catch {

@@ -9,7 +9,8 @@ export type Handlers<Commands extends Table> = {
 };
 type Result<T> = [T] extends [null] ? void | Promise<void> : T | Promise<T>;
 
-export type Answer = { result?: unknown; failure?: Failure };
+/** With `wantsProbe`, the command only read, and would read more once the probe is there. */
+export type Answer = { result?: unknown; failure?: Failure; wantsProbe?: boolean };
 
 /** A failure that the host knows by name. */
 export class CommandError extends Error {

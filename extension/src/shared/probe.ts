@@ -1,130 +1,20 @@
-// The one piece of Tabrein that runs in the page's own world. Only there can the timers be seen that an action sets,
-// which is how a click can wait for a debounced search and still return at once when it starts nothing.
-// It wraps the timers only while an action runs, and reports counts alone. A page that lies to it only changes a wait.
-
-/** The events by which the probe and the page script talk. */
+// The events by which the page script talks to the probe, the one piece of Tabrein that runs in the page's own world.
 export const PROBE = {
-  command: "tabrein-probe",
+  /** The probe cancels it to say that it is there. */
+  ping: "tabrein-ping",
+  command: "tabrein-track",
   report: "tabrein-pending",
-  click: "tabrein-click",
+  click: "tabrein-link",
+  /** Asks for the text of the editor that it is sent to. */
+  readEditor: "tabrein-read-editor",
+  editorText: "tabrein-editor-text",
+  /** The page has written these formats to what it takes for the clipboard. */
+  copied: "tabrein-copied",
+  /** The page has asked the browser to copy or cut the selection. */
+  copySelection: "tabrein-copy-selection",
+  /** What the page gets if it reads the clipboard, during a paste. */
+  offer: "tabrein-offer",
 };
 
-/** Chrome injects this function's source, so it can use nothing from outside itself. */
-export function probe(names: typeof PROBE): void {
-  type Method = (this: unknown, ...parameters: unknown[]) => unknown;
-  const SLOW_TIMER_MS = 1000;
-  const LONGEST_TIMER_MS = 3000;
-  const CHAINED_REQUESTS = 5;
-  const restore: (() => void)[] = [];
-
-  function wrap(
-    owner: object,
-    name: string,
-    wrapper: (call: (parameters: unknown[]) => unknown, parameters: unknown[], self: unknown) => unknown,
-  ): void {
-    const methods = owner as Record<string, Method>;
-    const original = methods[name] as Method;
-    const wrapped = new Proxy(original, {
-      apply: (target, self, parameters) => wrapper((given) => Reflect.apply(target, self, given), parameters, self),
-    });
-    methods[name] = wrapped;
-    restore.push(() => {
-      if (methods[name] === wrapped) methods[name] = original;
-    });
-  }
-
-  function start(withRequests: boolean): void {
-    const pending = new Set<string>();
-    const slow = new Set<string>();
-    const runs = new Map<string, number>();
-    let requests = 0;
-    let isOn = true;
-    restore.push(() => {
-      isOn = false;
-    });
-    const report = (): void => {
-      if (isOn) dispatchEvent(new CustomEvent(names.report, { detail: `${pending.size} ${requests} ${slow.size}` }));
-    };
-    // What comes round again is a clock or a poll, which never ends.
-    const isLoop = (key: string, allowed: number): boolean => (runs.get(key) ?? 0) >= allowed;
-    const count = (key: string): void => void runs.set(key, (runs.get(key) ?? 0) + 1);
-
-    const trackTimers = (set: string, clear: string, kind: string): void => {
-      wrap(window, set, (call, parameters) => {
-        const callback = parameters[0];
-        const delay = kind === "frame" ? 0 : Number(parameters[1]) || 0;
-        if (!isOn || typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);
-        const key = `${set} ${delay} ${callback}`;
-        // Every `await sleep()` passes a promise's resolver, and those all read alike.
-        const sleeps = key.includes("[native code]") ? Math.min(SLOW_TIMER_MS / delay, 6) : 0;
-        if (isLoop(key, Math.max(delay > 100 ? 1 : 3, sleeps))) return call(parameters);
-        const timers = delay > SLOW_TIMER_MS ? slow : pending;
-        parameters[0] = function (this: unknown, ...given: unknown[]): unknown {
-          count(key);
-          try {
-            return Reflect.apply(callback, this, given);
-          } finally {
-            if (timers.delete(kind + id)) report();
-          }
-        };
-        const id = call(parameters);
-        timers.add(kind + id);
-        report();
-        return id;
-      });
-      wrap(window, clear, (call, parameters) => {
-        if (pending.delete(kind + parameters[0]) || slow.delete(kind + parameters[0])) report();
-        return call(parameters);
-      });
-    };
-    trackTimers("setTimeout", "clearTimeout", "timer");
-    trackTimers("setInterval", "clearInterval", "timer");
-    trackTimers("requestAnimationFrame", "cancelAnimationFrame", "frame");
-
-    const begin = (key: string, allowed = 1): (() => void) => {
-      const counts = isLoop(key, allowed) ? 0 : 1;
-      requests += counts;
-      report();
-      return () => {
-        count(key);
-        requests -= counts;
-        report();
-      };
-    };
-    // The debugger cannot tell a body that comes slowly from one that nobody reads.
-    for (const reader of ["json", "text"]) {
-      wrap(Response.prototype, reader, (call, parameters, response) => {
-        const body = call(parameters) as Promise<unknown>;
-        const end = begin(`body ${(response as Response).url}`.replace(/\?.*/, ""));
-        body.then(end, end);
-        return body;
-      });
-    }
-    if (!withRequests) return;
-    wrap(window, "fetch", (call, parameters) => {
-      const response = call(parameters) as Promise<Response>;
-      const address = `${parameters[0] instanceof Request ? parameters[0].url : parameters[0]}`;
-      const end = begin(address.replace(/\?.*/, ""), address.includes("?") ? CHAINED_REQUESTS : 2);
-      response.then(end, end);
-      return response;
-    });
-    wrap(XMLHttpRequest.prototype, "send", (call, parameters, request) => {
-      (request as XMLHttpRequest).addEventListener("loadend", begin("XMLHttpRequest", 4), { once: true });
-      return call(parameters);
-    });
-  }
-
-  addEventListener(names.command, (event) => {
-    event.preventDefault();
-    while (restore.length > 0) restore.pop()?.();
-    const wanted = (event as CustomEvent<string>).detail;
-    if (wanted) start(wanted !== "timers");
-  });
-  const click = (event: Event): void => {
-    const link = event.composedPath()[0];
-    if (!(link instanceof HTMLAnchorElement)) return;
-    event.preventDefault();
-    link.click();
-  };
-  addEventListener(names.click, click, true);
-}
+/** Content in each of its MIME types. */
+export type Formats = [type: string, content: string][];

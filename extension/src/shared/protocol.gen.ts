@@ -18,7 +18,7 @@ number?: number,
  */
 name?: T, markup?: Markup<T>, };
 
-export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "inline" | "mark";
+export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "inline" | "mark";
 
 export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
 
@@ -26,7 +26,9 @@ export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
 
-export type Chosen = { "done": Raw } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
+export type Chosen = { "done": Raw } | { "step_left": string } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
+
+export type ClipboardOperation = "copy" | "cut" | "paste";
 
 export type Console = { messages: Array<Message>,
 /**
@@ -66,6 +68,18 @@ key?: number,
  */
 more_options?: number, markup?: Markup<T>, };
 
+export type Copied = {
+/**
+ * The content in each of its MIME types.
+ */
+formats: Array<[Raw, Raw]>,
+/**
+ * The passages in it that a person cannot see.
+ */
+hidden: Array<Raw>, };
+
+export type Coverage = "whole" | "selectable" | "unknown" | "too_large";
+
 export type Destination = { "url": string } | "back" | "forward" | "reload";
 
 export type Dialog = {
@@ -79,6 +93,16 @@ kind: string, message: Raw,
 url: Raw, };
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+export type Document = { text: Raw, coverage: Coverage, spans: Array<Span>,
+/**
+ * The paragraph or cell that was asked for, from its start to its end.
+ */
+part: [number, number] | null,
+/**
+ * The text ends in an empty line that is only there to be clicked, as many editors add one.
+ */
+has_spare_line: boolean, };
 
 export type Download = {
 /**
@@ -160,11 +184,15 @@ boxes: Array<number>,
  */
 members: Array<number>,
 /**
+ * It takes only a number with a decimal point.
+ */
+numeric: boolean,
+/**
  * Why it takes no input: `disabled` or `read-only`.
  */
 locked: string | null, };
 
-export type FieldKind = "line" | "lines" | "editor" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
+export type FieldKind = "line" | "lines" | "editor" | "code" | "terminal" | "canvas" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
 
 export type FileInfo = { name: string, mime: string,
 /**
@@ -174,7 +202,7 @@ modified: number, };
 
 export type FileTarget = { "input": { node: number, multiple: boolean, } } | "disabled" | "button" | "area";
 
-export type Focused = "done" | "refused" | { "passages": number };
+export type Focused = "done" | "refused";
 
 export type Frame<T = Raw> = { node: number, title: T,
 /**
@@ -204,7 +232,7 @@ leaving: boolean, busy: boolean,
 /**
  * How long after the question the last frame began, in which nothing changed.
  */
-still_from_ms: number, };
+still_from_ms: number, copied: Copied | null, };
 
 export type ImageFormat = "jpeg" | "png";
 
@@ -226,6 +254,8 @@ managed: boolean,
  */
 own: boolean, };
 
+export type Interruption = "focus_moved" | "dialog_opened" | "element_gone";
+
 export type Item<T = Raw> = { "text": T } | { "label": T } | { "image": T } | "break" | { "open": Block<T> } | "close" | { "control": Control<T> } | { "frame": Frame<T> };
 
 export type Kept = {
@@ -239,6 +269,12 @@ export type Key = { key: string, code: string, key_code: number,
  * What the key types, if anything.
  */
 text: string, };
+
+export type KeyReport = { interruption: Interruption | null,
+/**
+ * The last input came after that, and was kept from the page.
+ */
+was_blocked: boolean, };
 
 export type Landing = "pressed" | "clicked" | "stopped" | "unseen";
 
@@ -286,6 +322,8 @@ values: Array<Raw>, };
 
 export type Purpose = "press" | "hover" | "type" | "see";
 
+export type RangeSelected = "done" | "widened" | "refused" | "changed";
+
 export type Raw = string;
 
 export type Rect = { x: number, y: number, width: number, height: number, };
@@ -317,12 +355,20 @@ export type ScriptCommands = {
   Describe: { params: { node: number | null, }; result: Field };
   DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
   Focus: { params: { node: number, select: Selection, }; result: Focused };
+  IsUserTyping: { params: { node: number | null, }; result: boolean };
+  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
+  CheckKeys: { params: { end: boolean, }; result: KeyReport };
+  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
+  ReadDocument: { params: Record<string, never>; result: Document };
+  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
+  PasteText: { params: { text: string, html: string | null, }; result: boolean };
+  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
   Href: { params: { node: number, }; result: Raw };
   Protect: { params: { node: number, }; result: null };
   Blur: { params: { node: number, }; result: null };
-  Choose: { params: { node: number, values: Array<string>, }; result: Chosen };
+  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
   Synthesize: { params: { events: Array<InputEvent>, }; result: null };
-  ScrollBy: { params: { node: number | null, direction: Direction, pages: number, }; result: Scrolled };
+  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
   Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
   Uncover: { params: Record<string, never>; result: null };
@@ -350,11 +396,15 @@ before: number, after: number,
 /**
  * The page moves the content by its own code, so `before` and `after` are not known.
  */
-by_wheel: boolean, };
+by_wheel: boolean,
+/**
+ * It is drawn on a canvas, so `moved` is not known either.
+ */
+is_drawn: boolean, };
 
 export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
 
-export type Selection = "keep" | "all" | "end" | { "passage": string };
+export type Selection = "keep" | "all" | "end" | "caret";
 
 export type Settled = {
 /**
@@ -376,7 +426,19 @@ busy: boolean,
 /**
  * The page asked for a file, and was kept from opening the system's dialog over the user's work.
  */
-wants_file: boolean, opened: Array<number>, };
+wants_file: boolean, opened: Array<number>,
+/**
+ * With the document that it was copied in.
+ */
+copied: [string, Copied] | null, };
+
+export type Span = { start: number, end: number, kind: SpanKind,
+/**
+ * A picture's alternative text, or another object's tag.
+ */
+label: Raw, };
+
+export type SpanKind = "format" | "link" | "picture" | "rule" | "embed" | "hidden";
 
 export type Spot = { node: number, inner: Point | null, };
 

@@ -33,7 +33,8 @@ export function usePage() {
 
 async function buildExtension(outdir) {
   const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-  const entryPoints = { page: path("../../../extension/src/page/main.ts"), worker: path("worker.js") };
+  const main = (folder) => path(`../../../extension/src/${folder}/main.ts`);
+  const entryPoints = { page: main("page"), probe: main("probe"), worker: path("worker.js") };
   await build({ entryPoints, bundle: true, format: "iife", outdir });
   writeFileSync(join(outdir, "manifest.json"), JSON.stringify(MANIFEST));
 }

@@ -1,6 +1,4 @@
 // Stands in for Tabrein's worker: injects the page script and the probe as it does, and passes commands on.
-import { PROBE, probe } from "../../../extension/src/shared/probe.ts";
-
 const waiting = new Map();
 let port;
 let target;
@@ -24,7 +22,7 @@ globalThis.connect = async () => {
   target = { tabId: tab.id };
   await chrome.scripting.executeScript({ target, func: countStyles });
   await chrome.scripting.executeScript({ target, files: ["page.js"] });
-  await chrome.scripting.executeScript({ target, world: "MAIN", func: probe, args: [PROBE] });
+  await chrome.scripting.executeScript({ target, world: "MAIN", files: ["probe.js"] });
   port = chrome.tabs.connect(tab.id, { frameId: 0 });
   port.onMessage.addListener(({ id, ...answer }) => waiting.get(id)(answer));
 };

@@ -27,6 +27,7 @@ fixture((element) => {
     }
   });
   return {
+    terminal,
     model: () => ({ commands, input: input.join("") }),
     load(text) {
       commands = [];

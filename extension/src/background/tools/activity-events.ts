@@ -78,7 +78,9 @@ listen(({ tab, method, params }) => {
   const activity = findRecord(tab)?.activity;
   if (!activity) return;
   if (method === "Network.requestWillBeSent" && AWAITED_TYPES.includes(params.type ?? "")) {
-    const { requestId, request } = params;
+    const { requestId, request, loaderId } = params;
+    // A worker's script has no loader, and its end is reported only to that worker.
+    if (loaderId === "") return;
     activity.expect(requestId, `${request.method} ${request.url.replace(/\?.*/, "?")}`, REQUEST_MS);
   } else if (method === "Network.responseReceived") {
     onResponse(activity, params);

@@ -1,14 +1,12 @@
 // Begins and ends the tracking of an action, in the worker and in the page.
 import "./activity-events.ts";
-import { PROBE, probe } from "../../shared/probe.ts";
 import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 import { dialogIn } from "../cdp/dialogs.ts";
-import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { isAttached, send } from "../cdp/send.ts";
 import { Activity } from "../tabs/activity.ts";
 import { rememberFocus } from "../tabs/focus.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
-import { callScript } from "./script.ts";
+import { callScript, injectProbe } from "./script.ts";
 
 const EXPIRY_MS = 60_000;
 
@@ -43,11 +41,7 @@ export async function beginActivity({ tab, documents }: WorkerCommands["Begin"][
     activity.documents.add(document);
     const params = { requests: !isAttached(tab) };
     if (await callScript(tab, document, "Watch", params)) return;
-    const target = { tabId: tab, documentIds: [document] };
-    const inject = () =>
-      chrome.scripting.executeScript({ target, world: "MAIN", func: probe, args: [PROBE], injectImmediately: true });
-    // A frame that runs no scripts has no timers to miss.
-    await withPageTimeout(tab, 2000, inject).catch(() => {});
+    await injectProbe(tab, document);
     await callScript(tab, document, "Watch", params);
   };
   const [inFront] = await Promise.all([rememberFocus(), ...documents.map(watch)]);

@@ -27,10 +27,12 @@ export function script(tab: number, document: string, name: string, params: unkn
     await inject(tab, document);
     return ask();
   };
+  const askWithProbe = (answer: Answer | undefined): Promise<Answer | undefined> | Answer | undefined =>
+    answer?.wantsProbe ? injectProbe(tab, document).then(ask) : answer;
   return withPageTimeout(tab, name === "WaitForIdle" ? idleLimitMs() : timeouts.page_ms, async () => {
     if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => throwCommandError(tab, error));
     const leaving = whenReplaced(tab, document);
-    const answer = await Promise.race([ask().catch(injectAndAsk), leaving.promise])
+    const answer = await Promise.race([ask().catch(injectAndAsk).then(askWithProbe), leaving.promise])
       .catch((error: unknown) => throwCommandError(tab, error))
       .finally(leaving.stop);
     if (!answer || answer.failure) throw new CommandError(answer?.failure ?? "gone");
@@ -41,6 +43,14 @@ export function script(tab: number, document: string, name: string, params: unkn
 function inject(tab: number, document: string): Promise<unknown> {
   const target = { tabId: tab, documentIds: [document] };
   return chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
+}
+
+export async function injectProbe(tab: number, document: string): Promise<void> {
+  const target = { tabId: tab, documentIds: [document] };
+  const inject = () =>
+    chrome.scripting.executeScript({ target, world: "MAIN", files: ["probe.js"], injectImmediately: true });
+  // A frame that runs no scripts has no timers to miss, and no editor to ask.
+  await withPageTimeout(tab, 2000, inject).catch(() => {});
 }
 
 /** Gets a document ready while it still loads, as it is about to be asked. */

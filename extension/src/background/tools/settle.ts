@@ -18,11 +18,12 @@ const LEAVING_MS = 500;
 const POPUP_MS = 3000;
 const LIMIT_MS = 35_000;
 
-type Outcome = Pick<Settled, "stalled" | "busy">;
+type Idle = Omit<IdleState, "copied">;
+type Outcome = Pick<Settled, "stalled" | "busy" | "copied">;
 
 export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promise<Settled> {
   const activity = activityOf(tab);
-  const outcome = { stalled: false, busy: false };
+  const outcome: Outcome = { stalled: false, busy: false, copied: null };
   try {
     await withPageTimeout(tab, LIMIT_MS + 3000, () => waitUntilSettled(tab, activity, outcome));
   } catch (error) {
@@ -67,7 +68,7 @@ async function waitUntilSettled(tab: number, activity: Activity, outcome: Outcom
       continue;
     }
     const { events, phaseSince } = activity;
-    const { leaving, busy, still_from_ms } = await waitForPageIdle(tab, activity);
+    const { leaving, busy, still_from_ms } = await waitForPageIdle(tab, activity, outcome);
     outcome.busy ||= busy;
     // A request that ended before the page's last idle frame has had its effect.
     const isOver = activity.pending.size === 0 && activity.lastEvent < now + still_from_ms;
@@ -95,10 +96,15 @@ function nextEvent(activity: Activity, until: number): Promise<void> {
   return promise.finally(() => clearTimeout(timer));
 }
 
-async function waitForPageIdle(tab: number, activity: Activity): Promise<IdleState> {
+async function waitForPageIdle(tab: number, activity: Activity, outcome: Outcome): Promise<Idle> {
   const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
-  const ask = (document: string): Promise<IdleState> =>
-    callScript(tab, document, "WaitForIdle").catch(async (error: unknown) => {
+  const wait = async (document: string): Promise<Idle> => {
+    const { copied, ...idle } = await callScript(tab, document, "WaitForIdle");
+    if (copied) outcome.copied = [document, copied];
+    return idle;
+  };
+  const ask = (document: string): Promise<Idle> =>
+    wait(document).catch(async (error: unknown) => {
       if (!(error instanceof CommandError) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
         throw error;
       activity.documents.delete(document);
@@ -106,7 +112,7 @@ async function waitForPageIdle(tab: number, activity: Activity): Promise<IdleSta
       return { leaving, busy: false, still_from_ms: 0 };
     });
   const watched = [...activity.documents];
-  const askTop = async (): Promise<IdleState | IdleState[]> => {
+  const askTop = async (): Promise<Idle | Idle[]> => {
     const top = await topFrame;
     if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new CommandError("no_tab")));
     return top && !top.errorOccurred && !watched.includes(top.documentId) ? ask(top.documentId) : [];

@@ -2,6 +2,7 @@
 import type { Aimed, Point, Purpose, Rect, ScriptCommands } from "../../shared/protocol.gen.ts";
 import { HANDLERS } from "../dom/clickable.ts";
 import { boxesOf, boxOf, hasDescendant, matches, rootOf } from "../dom/dom.ts";
+import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { centreOf, clipByScrollers, frameMatrix, overlap, transformPoint, viewportBox } from "../dom/geometry.ts";
 import { areaBox, imageOf } from "../dom/image-maps.ts";
 import { proxiesOf } from "../dom/labels.ts";
@@ -72,6 +73,9 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
     if ((purpose === "press" || purpose === "type") && isDisabled(target)) return "disabled";
     return { target, shapes };
   };
+  // The keyboard reaches an input that has no size, which is how some editors take their keys.
+  if (purpose === "type" && isRendered(element(node)) && virtualEditorOf(element(node))?.root === element(node))
+    return { ready: { point: centreOf(viewportBox()), disturbed: false, altered: false } };
   // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
   if (purpose !== "press") return waitForPoint(purpose, getState);
   const key = rowKey(element(node));

@@ -8,17 +8,38 @@ import { moveFocus } from "./focus.ts";
 
 const MAX_OPTIONS_LISTED = 2000;
 
-export function choose({ node, values }: ScriptCommands["Choose"]["params"]): Chosen {
+export function choose({ node, values, leave_step }: ScriptCommands["Choose"]["params"]): Chosen {
   const target = element(node) as HTMLSelectElement | HTMLInputElement;
   const before = fieldValue(target);
   const refusal = target instanceof HTMLSelectElement ? pickOptions(target, values) : setInput(target, values);
   if (refusal) return refusal;
   const wanted = target.type === "range" ? String(Number(values[0])) : fieldValue(target);
-  if (fieldValue(target) !== before || target instanceof HTMLSelectElement) {
+  const isRange = target instanceof HTMLInputElement && target.type === "range";
+  const key = isRange && leave_step && target.value !== before ? stepBack(target, Number(before)) : undefined;
+  const hasChanged = fieldValue(target) !== before;
+  if (hasChanged || target instanceof HTMLSelectElement) {
     target.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     target.dispatchEvent(new Event("change", { bubbles: true }));
   }
+  if (key) return { step_left: key };
+  if (isRange) letGo(target, hasChanged);
   return { done: isProtected(target) ? "" : wanted };
+}
+
+/** Moves a range one step towards where it was, and returns the key that undoes that. */
+function stepBack(range: HTMLInputElement, from: number): string | undefined {
+  if (range.step === "any") return undefined;
+  const isRising = range.valueAsNumber > from;
+  range.stepDown(isRising ? 1 : -1);
+  return isRising ? "ArrowUp" : "ArrowDown";
+}
+
+/** Some sliders commit their value only when the pointer or a key is released. */
+function letGo(range: Element, withKey: boolean): void {
+  const init = { bubbles: true, composed: true };
+  if (withKey) range.dispatchEvent(new KeyboardEvent("keyup", { ...init, key: "ArrowUp" }));
+  range.dispatchEvent(new PointerEvent("pointerup", init));
+  range.dispatchEvent(new MouseEvent("mouseup", init));
 }
 
 function pickOptions(select: HTMLSelectElement, values: string[]): Chosen | undefined {

@@ -1,6 +1,7 @@
 // Describes a field to the host: its kind, its value and how it takes input.
 import type { Field, FieldKind, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { attr, hasDescendant, matches, queryAll, rootOf } from "../dom/dom.ts";
+import { attr, boxOf, hasDescendant, matches, queryAll, rootOf } from "../dom/dom.ts";
+import { virtualEditorOf, virtualInputAt } from "../dom/editors/kinds.ts";
 import { choicesIn, codeBoxesFrom, segmentsAfter } from "../dom/field-groups.ts";
 import { element, isPresent, nodeOf } from "../dom/nodes.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "../dom/roles.ts";
@@ -10,6 +11,8 @@ import { isProtected } from "../privacy/protected-fields.ts";
 
 const LISTENS_TO_KEYS =
   "[onkeydown],[onkeyup],[onkeypress],[data-mask],[data-inputmask],[type=tel],[inputmode=numeric],[inputmode=tel],[aria-autocomplete],[role=combobox]";
+
+const WITHOUT_VALUE: FieldKind[] = ["other", "frame", "group", "editor", "code", "terminal", "canvas"];
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 export const isTextField = (target: Element): target is TextField =>
@@ -24,6 +27,9 @@ export function kindOf(target: Element): FieldKind {
     return "checkbox";
   if (role === "radio" || role === "menuitemradio") return "radio";
   if (role === "file" || role === "slider") return role;
+  const virtual = virtualEditorOf(target);
+  if (virtual) return virtual.kind;
+  if (target instanceof HTMLCanvasElement) return "canvas";
   if (isEditor(target)) return "editor";
   if (role === "spinbutton" && !isTextField(target)) return "slider";
   const offersList = matches(
@@ -37,16 +43,24 @@ export function kindOf(target: Element): FieldKind {
 
 /** The field that an element labels, wraps or lies in, if it is not one itself. */
 function fieldFor(target: Element, followsCaption = true): Element {
-  if (kindOf(target) !== "other" || matches(target, `${CONTROLS},body`)) return target;
+  const isText = target instanceof HTMLElement && target.isContentEditable && matches(target, "a,li");
+  if (!isText && (kindOf(target) !== "other" || matches(target, `${CONTROLS},body`))) return target;
   const around = selfAndAncestors(target).find((outer) => isEditor(outer) || outer instanceof HTMLLabelElement);
   if (around) return around instanceof HTMLLabelElement ? (around.control ?? target) : around;
+  const virtual = virtualInputAt(target);
+  if (virtual) return virtualEditorOf(virtual)?.kind === "canvas" ? (largestCanvas(target) ?? virtual) : virtual;
+  const frame = queryAll(target, "iframe").filter(isRendered);
   const within = [...queryAll(target, CONTROLS), ...(shadowOf(target)?.querySelectorAll(CONTROLS) ?? [])];
   const fields = within.filter((inner) => isRendered(inner) && !["other", "frame"].includes(kindOf(inner)));
   const [first] = fields;
   if (first) return fields.length === 1 || segmentsAfter(first).length >= fields.length - 1 ? first : target;
+  if (frame.length === 1 && frame[0]) return frame[0];
   const named = followsCaption ? captioned(target) : undefined;
   return named ? fieldFor(named, false) : target;
 }
+
+const largestCanvas = (outer: Element): Element | undefined =>
+  queryAll(outer, "canvas").sort((one, other) => boxOf(other).height - boxOf(one).height)[0];
 
 /** What a legend, or the words above a field, stand for. */
 function captioned(caption: Element): Element | undefined {
@@ -83,7 +97,7 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
   const segments = segmentsAfter(target);
   const boxes = codeBoxesFrom(target);
   const isPrivate = isProtected(target) || boxes.some(isProtected);
-  const value = isPrivate || ["other", "frame", "group"].includes(kind) ? "" : fieldValue(target);
+  const value = isPrivate || WITHOUT_VALUE.includes(kind) ? "" : fieldValue(target);
   const isReadOnly = kind !== "dropdown" && matches(target, "input[readonly],textarea[readonly],[aria-readonly=true]");
   return {
     node: nodeOf(target),
@@ -96,6 +110,7 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
       segments.length > 0 || matches(target, LISTENS_TO_KEYS) || /[_#]{2}|[/(]/.test(attr(target, "placeholder") ?? ""),
     boxes: boxes.map(nodeOf),
     members: [...choices, ...segments].map(nodeOf),
+    numeric: matches(target, "input[type=number]"),
     locked: isDisabled(target) ? "disabled" : isReadOnly ? "read-only" : null,
   };
 }

@@ -1,8 +1,9 @@
 // Sets the focus and the selection before typing.
 import type { Focused, ScriptCommands, Selection as Wanted } from "../../shared/protocol.gen.ts";
+import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { element } from "../dom/nodes.ts";
 import { sleep } from "../dom/scheduling.ts";
-import { focusedElement, selfAndAncestors, textNodesIn } from "../dom/tree.ts";
+import { focusedElement, selfAndAncestors } from "../dom/tree.ts";
 import { isTextField, kindOf, type TextField } from "./fields.ts";
 
 /** A page that is not in front gets no focus events from the browser, so they are sent by hand. */
@@ -34,8 +35,10 @@ export async function focus({ node, select }: ScriptCommands["Focus"]["params"])
     if (focused && !selfAndAncestors(target).includes(focused)) (focused as HTMLElement).blur?.();
     return "done";
   }
-  if (select === "keep") return "done";
-  return isTextField(target) ? selectInField(target, select) : selectInEditor(target, select);
+  if (select === "keep" || virtualEditorOf(target)) return "done";
+  if (isTextField(target)) selectInField(target, select);
+  else selectInEditor(target, select);
+  return "done";
 }
 
 export function blur({ node }: ScriptCommands["Blur"]["params"]): void {
@@ -45,48 +48,21 @@ export function blur({ node }: ScriptCommands["Blur"]["params"]): void {
   if (document.hidden) dispatchFocusEvents(target, "blur", "focusout");
 }
 
-function selectInField(field: TextField, select: Exclude<Wanted, "keep">): Focused {
-  field.select();
-  if (select === "all") return "done";
-  const parts = select === "end" ? [field.value, ""] : field.value.split(select.passage);
-  if (parts.length !== 2) return { passages: parts.length - 1 };
-  const [start, length] = [parts[0]?.length ?? 0, select === "end" ? 0 : select.passage.length];
-  if (field.selectionStart !== null) {
-    field.setSelectionRange(start, start + length);
-    return "done";
-  }
+function selectInField(field: TextField, select: Exclude<Wanted, "keep">): void {
+  if (select !== "caret") field.select();
+  if (select === "all") return;
   // Email and number inputs have no selection range, but the caret can be moved through them.
-  const selection = getSelection();
-  selection?.modify("move", "backward", "documentboundary");
-  for (let at = 0; at < start + length; at++) selection?.modify(at < start ? "move" : "extend", "forward", "character");
-  return "done";
+  if (field.selectionEnd === null && (select === "end" || String(getSelection())))
+    getSelection()?.modify("move", "forward", "character");
+  else if (field.selectionEnd !== null) field.setSelectionRange(field.selectionEnd, field.selectionEnd);
 }
 
-function selectInEditor(editor: Element, select: Exclude<Wanted, "keep">): Focused {
+function selectInEditor(editor: Element, select: Exclude<Wanted, "keep">): void {
   const selection = getSelection();
-  if (typeof select === "string") {
-    selection?.selectAllChildren(editor);
-    if (select === "end") selection?.collapseToEnd();
-  } else {
-    const texts = [...textNodesIn(editor)];
-    const parts = texts
-      .map((text) => text.data.replace(/\u00a0/g, " "))
-      .join("")
-      .split(select.passage.replace(/\n/g, ""));
-    if (parts.length !== 2) return { passages: parts.length - 1 };
-    const start = parts[0]?.length ?? 0;
-    const end = start + select.passage.replace(/\n/g, "").length;
-    const place = (offset: number, isEnd: boolean): [Node, number] => {
-      let left = offset;
-      for (const text of texts) {
-        if (left < text.length || (isEnd && left === text.length)) return [text, left];
-        left -= text.length;
-      }
-      return [editor, 0];
-    };
-    selection?.setBaseAndExtent(...place(start, false), ...place(end, true));
-  }
-  // The browser tells of a new selection only later. An editor with its own model must know before the text comes.
-  document.dispatchEvent(new Event("selectionchange"));
-  return "done";
+  if (select !== "caret") selection?.selectAllChildren(editor);
+  if (select !== "all" && selection?.rangeCount && !selection.isCollapsed) selection.collapseToEnd();
+  announceSelection();
 }
+
+/** The browser tells of a new selection only later. An editor with its own model must know before the text comes. */
+export const announceSelection = (): void => void document.dispatchEvent(new Event("selectionchange"));

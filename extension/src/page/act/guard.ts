@@ -55,6 +55,13 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
     state.hovered = isOnTarget(event);
   };
   addEventListener("pointermove", onMove, options);
+  // On Linux the middle button pastes what the user last selected.
+  const stopPaste = (event: Event): void => {
+    if (!event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("paste", stopPaste, options);
   // Last in line, after the page's own handlers: the browser's menu would open over the user's work.
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
 }

@@ -1,10 +1,11 @@
 // Scrolls the page, a pane, or a pane that handles the wheel itself.
 import type { Point, ScriptCommands, Scrolled } from "../../shared/protocol.gen.ts";
-import { boxOf, matches, queryAll } from "../dom/dom.ts";
+import { boxOf, hasDescendant, matches, queryAll } from "../dom/dom.ts";
+import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { centreOf, overlap, viewportBox } from "../dom/geometry.ts";
 import { element, nodeOf } from "../dom/nodes.ts";
 import { nextFrame } from "../dom/scheduling.ts";
-import { elementAt, selfAndAncestors } from "../dom/tree.ts";
+import { elementAt, selfAndAncestors, textNodesIn } from "../dom/tree.ts";
 
 const WHEEL_TO_END_PX = 1e7;
 
@@ -94,9 +95,12 @@ function scrollerOf(target: Element, sideways: boolean): Element {
 function wheelPane(start: Element | null, scroller: Element): Element | undefined {
   const ancestors = start ? selfAndAncestors(start) : [];
   const inner = ancestors.slice(0, ancestors.includes(scroller) ? ancestors.indexOf(scroller) : 0);
-  return inner.find(
+  const panes = inner.filter(
     (pane) => !matches(pane, "body") && boxOf(pane).height >= 60 && /hidden|clip/.test(getComputedStyle(pane).overflow),
   );
+  // The one that listens may be another of the same size, further out.
+  const fitsFirst = (pane: Element): boolean => boxOf(pane).height <= boxOf(panes[0] ?? pane).height * 1.2;
+  return panes.findLast(fitsFirst);
 }
 
 function paneInView(): Element | null {
@@ -105,34 +109,46 @@ function paneInView(): Element | null {
 }
 
 /** Undefined if the pane does not listen to the wheel. */
-async function turnWheel(pane: Element, sideways: boolean, distance: number): Promise<Scrolled | undefined> {
-  const { x, y } = centreOf(boxOf(pane));
+async function turnWheel(pane: Element, point: Point | null, delta: WheelEventInit): Promise<Scrolled | undefined> {
+  const { x, y } = point ?? centreOf(overlap(boxOf(pane), viewportBox()) ?? boxOf(pane));
   const hit = elementAt(x, y);
   const target = hit && selfAndAncestors(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
+  const isDrawn = matches(target, "canvas");
   const snapshot = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
   const before = snapshot();
   const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
   // A page that smooths its own scrolling takes every wheel event, and would pass for the pane.
   const stop = (event: Event): void => event.stopPropagation();
-  pane.addEventListener("wheel", stop);
-  const isTaken = !target.dispatchEvent(
-    new WheelEvent("wheel", { ...init, [sideways ? "deltaX" : "deltaY"]: distance }),
-  );
+  if (!isDrawn) pane.addEventListener("wheel", stop);
+  const isTaken = !target.dispatchEvent(new WheelEvent("wheel", { ...init, ...delta }));
   pane.removeEventListener("wheel", stop);
   if (!isTaken && snapshot() === before) return undefined;
   await nextFrame();
-  return { node: nodeOf(pane), moved: snapshot() !== before, before: 0, after: 0, by_wheel: true };
+  return { node: nodeOf(pane), moved: snapshot() !== before, before: 0, after: 0, by_wheel: true, is_drawn: isDrawn };
 }
 
-export async function scrollBy({ node, direction, pages }: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {
+/** A pane may draw fewer lines than it has room for, and a page of scrolling must skip none. */
+function drawnHeight(pane: Element): number {
+  const boxes = [...textNodesIn(pane)].flatMap(({ data, parentElement }) =>
+    parentElement && /\S/.test(data) ? boxOf(parentElement) : [],
+  );
+  const [top, bottom] = [Math.min(...boxes.map((box) => box.top)), Math.max(...boxes.map((box) => box.bottom))];
+  return boxes.length > 1 && !hasDescendant(pane, "canvas")
+    ? Math.min(bottom - top, pane.clientHeight)
+    : pane.clientHeight;
+}
+
+export async function scrollBy(params: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {
+  const { node, point, direction, pages } = params;
   const sideways = direction === "left" || direction === "right";
-  const given = node === null ? undefined : element(node);
+  const given = node === null ? undefined : (virtualEditorOf(element(node))?.root ?? element(node));
   const scroller = given === pageScroller() ? given : given ? scrollerOf(given, sideways) : mainScroller(sideways);
   const sign = ["up", "left", "top"].includes(direction) ? -1 : 1;
   const toEnd = pages > 0 && (direction === "top" || direction === "bottom");
-  const pane = wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
-  const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : pane.clientHeight) : 0;
-  const turned = pane && (await turnWheel(pane, sideways, sign * turn));
+  const canvas = given instanceof HTMLCanvasElement ? given : undefined;
+  const pane = canvas ?? wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
+  const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : drawnHeight(pane)) : 0;
+  const turned = pane && (await turnWheel(pane, point, { [sideways ? "deltaX" : "deltaY"]: sign * turn }));
   if (turned) return turned;
   const [size, content] = sideways
     ? [scroller.clientWidth, scroller.scrollWidth]
@@ -151,5 +167,6 @@ export async function scrollBy({ node, direction, pages }: ScriptCommands["Scrol
     before,
     after: Math.max(content - size - before, 0),
     by_wheel: false,
+    is_drawn: false,
   };
 }

@@ -158,7 +158,7 @@ const EDIT_COMMANDS = {
   deleteContentForward: "forwardDelete",
 };
 
-function edit(inputType: keyof typeof EDIT_COMMANDS, data?: string): void {
+export function edit(inputType: keyof typeof EDIT_COMMANDS, data?: string): void {
   const target = focusedElement() ?? document.documentElement;
   // execCommand fires no beforeinput, and that is where some editors do all their work.
   if (target.dispatchEvent(new InputEvent("beforeinput", { ...COMMON, inputType, data: data ?? null }))) {
@@ -167,15 +167,22 @@ function edit(inputType: keyof typeof EDIT_COMMANDS, data?: string): void {
 }
 
 function press(key: Key, modifiers: number, command: string | null): void {
+  offerKey(key, modifiers, (target) =>
+    command ? document.execCommand(command) : doDefault(target, key, Boolean(modifiersOf(modifiers).shiftKey)),
+  );
+}
+
+/** Sends a key's events to what has the focus. True if the page takes the key; if not, `otherwise` is its effect. */
+export function offerKey(key: Key, modifiers: number, otherwise?: (target: Element) => void): boolean {
   const target = focusedElement() ?? document.documentElement;
   const init = { ...COMMON, ...modifiersOf(modifiers), key: key.key, code: key.code, keyCode: key.key_code };
   const charCode = key.text.codePointAt(0) ?? 0;
   const goesOn =
     target.dispatchEvent(new KeyboardEvent("keydown", init)) &&
     (!key.text || target.dispatchEvent(new KeyboardEvent("keypress", { ...init, keyCode: charCode, charCode })));
-  if (goesOn && command) document.execCommand(command);
-  else if (goesOn) doDefault(target, key, Boolean(init.shiftKey));
+  if (goesOn) otherwise?.(target);
   (focusedElement() ?? target).dispatchEvent(new KeyboardEvent("keyup", init));
+  return !goesOn;
 }
 
 const CARET_KEYS: Record<string, [direction: string, by: string]> = {

@@ -1,6 +1,7 @@
 // A field's labels, cached for one command: `element.labels` searches the whole document, which is quadratic in a form.
 import { markUncacheable } from "./cacheability.ts";
 import { boxOf, queryAll, rootOf } from "./dom.ts";
+import { virtualEditorOf } from "./editors/kinds.ts";
 import { selfAndAncestors } from "./tree.ts";
 
 let byRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
@@ -27,6 +28,8 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 /** What a person presses in place of a field that is itself hidden or tiny: its labels, or the box drawn around it. */
 export function proxiesOf(field: Element): Element[] {
   const isTiny = (element: Element): boolean => boxOf(element).width < 4 || boxOf(element).height < 4;
+  const root = virtualEditorOf(field)?.root;
+  if (root) return [root];
   if (!(field instanceof HTMLInputElement)) return labelsOf(field);
   const { opacity, pointerEvents } = getComputedStyle(field);
   if (!isTiny(field) && opacity !== "0" && (pointerEvents !== "none" || !field.readOnly)) return labelsOf(field);

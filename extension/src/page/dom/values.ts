@@ -1,6 +1,6 @@
 // The value of a field, as text.
 import { attr, normalizeText } from "./dom.ts";
-import { editorText } from "./editor-text.ts";
+import { RichText } from "./editors/rich-text.ts";
 import { visibleText } from "./names.ts";
 import { ariaRole, isEditor } from "./roles.ts";
 import type { Visibility } from "./visibility.ts";
@@ -25,6 +25,6 @@ export function fieldValue(element: Element, visibility?: Visibility): string {
     return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();
   }
   if (element instanceof HTMLTextAreaElement) return element.value.toWellFormed();
-  if (isEditor(element) || ariaRole(element) === "textbox") return editorText(element, visibility);
+  if (isEditor(element) || ariaRole(element) === "textbox") return new RichText([element], visibility).visibleText();
   return normalizeText(attr(element, "aria-valuenow") ?? visibleText(element));
 }

@@ -1,6 +1,8 @@
 // Covers private things in the page itself during a screenshot, so that a cover moves with what it hides.
 // Animations and highlights change no attribute and add no node.
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
+import { drawnText, wholeText } from "../dom/editors/content.ts";
+import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { nodeOf } from "../dom/nodes.ts";
 import { nextFrame } from "../dom/scheduling.ts";
 import { isRendered, roots, textNodesIn } from "../dom/tree.ts";
@@ -24,11 +26,15 @@ export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["
   const isPrivate = (field: Element): boolean => {
     if (isProtected(field)) return Boolean((field as HTMLInputElement).value);
     const value = `${fieldValue(field)}${field.getAttribute("placeholder") ?? ""}`;
+    // An editor's text is in the page, where a passage can be covered alone.
+    if (field.hasAttribute("contenteditable")) return values && fieldValue(field) !== "";
     return (values && fieldValue(field) !== "") || texts.some((text) => value.includes(text));
   };
   const fields = trees
     .flatMap((root) => [...root.querySelectorAll(TYPED_INTO)])
     .filter((field) => isRendered(field) && isPrivate(field));
+  const inputs = trees.flatMap((root) => [...root.querySelectorAll("textarea,.native-edit-context")]);
+  fields.push(...inputs.flatMap((input) => privateEditor(input, texts, values) ?? []));
   const embeds = document.contentType.includes("html") ? "iframe,frame,object,embed" : "iframe,frame";
   const isUnread = (frame: Element): boolean =>
     isRendered(frame) && frame.clientWidth > 1 && !frames.includes(nodeOf(frame));
@@ -49,6 +55,14 @@ export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["
   await nextFrame();
   await nextFrame();
   return fields.length + ranges.length;
+}
+
+/** An editor whose text is masked whole, or has a masked passage that it may draw on a canvas. */
+function privateEditor(input: Element, texts: string[], values: boolean): Element | undefined {
+  const editor = virtualEditorOf(input);
+  if (!editor?.lines) return undefined;
+  const text = texts.length > 0 && drawnText(editor) === "" ? wholeText(editor.root) : undefined;
+  return values || texts.some((passage) => text?.includes(passage)) ? editor.root : undefined;
 }
 
 /** Finds each passage, however it is split over elements and spaced. */

@@ -10,6 +10,7 @@ import { rowKey } from "../dom/row-identity.ts";
 import { FORMATS, fieldValue } from "../dom/values.ts";
 import type { Visibility } from "../dom/visibility.ts";
 import { isProtected } from "../privacy/protected-fields.ts";
+import { describeVirtualEditor, hasRichContent } from "./editors.ts";
 
 const MAX_NAME_CHARS = 150;
 const LISTED_OPTIONS = 12;
@@ -60,8 +61,12 @@ export function controlOf(
       control.role = "password";
     if ((element as HTMLInputElement).value) states.push("filled");
     if (control.role !== "password") states.push("protected");
+  } else if (hasRichContent(element)) {
+    states.push(WITH_CONTENT);
   } else {
-    const value = fieldValue(element, visibility);
+    const editorStates = describeVirtualEditor(element, control);
+    states.push(...(editorStates ?? []));
+    const value = editorStates ? "" : fieldValue(element, visibility);
     if (value) control.value = value;
     if (element instanceof HTMLSelectElement) listOptions(element, control, allOptions ? MAX_OPTIONS : LISTED_OPTIONS);
   }

@@ -3,18 +3,21 @@ import type { Limit, Packed, ScriptCommands } from "../../shared/protocol.gen.ts
 import { markUncacheable, uncacheableCount } from "../dom/cacheability.ts";
 import { hasOnlyPlainAttributes, isInnerButton, isListOfItems, looksClickable } from "../dom/clickable.ts";
 import { attr, boxOf, matches, normalizeText, tagOf } from "../dom/dom.ts";
+import { DRAWN_TEXT, virtualEditorOf } from "../dom/editors/kinds.ts";
+import { emphasisOf, isDecoration, pictureLabel, tickOf } from "../dom/editors/markup.ts";
 import { groupRole } from "../dom/field-groups.ts";
 import { indexOf, windowOf } from "../dom/frames.ts";
 import { areasOf } from "../dom/image-maps.ts";
 import { accessibleName, visibleText } from "../dom/names.ts";
 import { element as elementOf, nodeOf } from "../dom/nodes.ts";
-import { ariaRole, declaredRole, FRAMES, firstControlIn, hasEditContext } from "../dom/roles.ts";
+import { ariaRole, declaredRole, FRAMES, firstControlIn, hasEditContext, isEditor } from "../dom/roles.ts";
 import { childrenOf, isRendered, withChildrenCache } from "../dom/tree.ts";
 import { isBoxVisible, isOffscreen, isTextVisible, type Visibility, visibilityIn } from "../dom/visibility.ts";
 import { undeclaredModal } from "./backdrop.ts";
 import { type BlockCache, type CachedBlock, hasSameFingerprint, MAX_BLOCK_NODES } from "./block-cache.ts";
 import { blockOf, markupOf } from "./blocks.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
+import { describeCanvas } from "./editors.ts";
 import { hiddenTextsOf } from "./hidden-text.ts";
 import { nodeOpenedBy, Stream } from "./stream.ts";
 
@@ -26,6 +29,8 @@ const MAX_MS = 5000;
 
 /** It reads as a space, but the host knows that a secret may run on across it. */
 const GAP = "\v";
+/** It encloses Markdown that is not the page's text, so that the host can look for a secret across it. */
+const MARK = "\f";
 
 // Each use of a global goes through the window's lookup of named elements, which a walk cannot afford.
 const { Element, Text, getComputedStyle } = globalThis;
@@ -36,6 +41,7 @@ const HELPER_FIELDS = `[aria-hidden=true][tabindex="-1"]`;
 const CONTROL_TAGS = new Set("a button input select summary textarea body".split(" "));
 /** Those that `leaf` has to look at even if they have no role. */
 const LEAF_TAGS = new Set("iframe frame object embed label canvas progress meter img svg video audio".split(" "));
+const DRAWING_TAGS = new Set(["div", "span", "canvas", "textarea"]);
 const POINTERS = ["pointer", "grab", "move"];
 
 export type WalkOptions = ScriptCommands["Walk"]["params"];
@@ -49,6 +55,8 @@ type Context = {
   isItem?: boolean;
   /** Somewhere inside an element that is clickable as a whole. */
   isInCard?: boolean;
+  /** In the content of a rich-text editor. */
+  isInEditor?: boolean;
   /** The number of the last item in the ordered list around. */
   counter?: { last: number; step: number };
   /** Nothing in this subtree may be reused from the cache. */
@@ -142,6 +150,7 @@ export class Walker {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return;
+    if (outer.isInEditor ? isDecoration(element) : DRAWING_TAGS.has(tag) && matches(element, DRAWN_TEXT)) return;
     if (tag === "br" && !this.options.markup) this.stream.breakLine();
     const visibility = visibilityIn(element, style, outer.visibility, display);
     if (visibility.bounds !== outer.visibility.bounds || visibility.outerBounds !== outer.visibility.outerBounds)
@@ -149,6 +158,10 @@ export class Walker {
     const { isLabel, isInCard, counter } = outer;
     const [cursor, depth] = [style.cursor, outer.depth + 1];
     const context: Context = { visibility, cursor, depth, isLabel, isItem: false, isInCard, counter, isRestyled };
+    if (outer.isInEditor) {
+      context.isInEditor = true;
+      markUncacheable();
+    }
     const isPlain = hasOnlyPlainAttributes(element);
     const isVisible = style.visibility === "visible";
     // A widget's helper field, there only to carry a value into a form.
@@ -162,10 +175,7 @@ export class Walker {
       ) ||
       Boolean(outer.isInCard && POINTERS.includes(context.cursor) && isInnerButton(element));
     const mayBeControl = hinted || !isPlain || CONTROL_TAGS.has(tag) || hasEditContext(element);
-    const role =
-      isVisible && mayBeControl
-        ? (declaredRole(element) ?? groupRole(element) ?? this.guessedRole(element, hinted, context))
-        : undefined;
+    const role = isVisible && mayBeControl ? this.roleOf(element, hinted, context) : undefined;
     if (role === "clickable") context.isInCard = true;
 
     let opened = 0;
@@ -200,11 +210,29 @@ export class Walker {
 
     const mayBeLeaf = isVisible && (LEAF_TAGS.has(tag) || facts.role === "img");
     if (role ? this.control(element, role, visibility) : !mayBeLeaf || this.leaf(element, context)) {
+      if (role && !outer.isInEditor && isEditor(element)) {
+        open({ kind: "editor", node: nodeOf(element) });
+        context.isInEditor = true;
+      }
+      const emphasis = outer.isInEditor && !block && !markup ? emphasisOf(element, style) : "";
+      const isEmphasised = emphasis && /\S/.test(element.textContent ?? "");
+      if (outer.isInEditor && block?.kind === "item") this.stream.addText(tickOf(element));
+      if (isEmphasised) this.stream.addText(MARK + emphasis + MARK);
       this.children(element, style, { tag, isVisible, isInline: display === "inline" }, context);
+      if (isEmphasised) this.stream.addText(MARK + [...emphasis].reverse().join("") + MARK);
     }
+    if (outer.isInEditor && tag === "hr") this.stream.addText("---");
     this.stream.addText(gap, outer.isLabel);
     while (opened-- > 0) this.stream.close();
     return block?.node;
+  }
+
+  private roleOf(element: Element, hinted: boolean, context: Context): string | undefined {
+    if (!context.isInEditor)
+      return declaredRole(element) ?? groupRole(element) ?? this.guessedRole(element, hinted, context);
+    // An editor's text stays text, whatever roles and cursors it is drawn with.
+    if (tagOf(element) === "a") return "link";
+    return matches(element, "input,select,textarea,button") ? declaredRole(element) : undefined;
   }
 
   private guessedRole(element: Element, hinted: boolean, context: Context): string | undefined {
@@ -233,7 +261,8 @@ export class Walker {
     if (
       visibility &&
       !matches(element, "[type=checkbox],[type=radio],[type=file]") &&
-      isOffscreen(element, visibility)
+      isOffscreen(element, visibility) &&
+      !virtualEditorOf(element)
     ) {
       control.states = [...(control.states ?? []), "offscreen"];
       markUncacheable();
@@ -276,7 +305,9 @@ export class Walker {
     }
     if (element instanceof HTMLCanvasElement) {
       const name = accessibleName(element, "img");
-      if (shows()) this.stream.add({ control: { node: nodeOf(element), role: "img", name, states: ["canvas"] } });
+      markUncacheable();
+      const control = { node: nodeOf(element), role: "img", name, states: ["canvas"] };
+      if (shows()) this.stream.add({ control: describeCanvas(element, control) });
       return false;
     }
     if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
@@ -285,7 +316,8 @@ export class Walker {
     }
     const isImage =
       element instanceof HTMLImageElement || element instanceof SVGSVGElement || ariaRole(element) === "img";
-    const alt = isImage && attr(element, "aria-hidden") !== "true" ? accessibleName(element, "img") : "";
+    const name = isImage && attr(element, "aria-hidden") !== "true" ? accessibleName(element, "img") : "";
+    const alt = context.isInEditor && element instanceof HTMLImageElement ? pictureLabel(element) : name;
     if (alt && !context.isLabel && shows()) this.stream.add({ image: alt });
     if (element instanceof HTMLImageElement && element.useMap) {
       markUncacheable();
@@ -353,6 +385,7 @@ function isSameContext(one: Context, other: Context): boolean {
     one.isLabel === other.isLabel &&
     one.isItem === other.isItem &&
     one.isInCard === other.isInCard &&
+    one.isInEditor === other.isInEditor &&
     was.opacity === now.opacity &&
     was.clipped === now.clipped &&
     [0, 1, 2].every((channel) => was.background?.[channel] === now.background?.[channel])

@@ -1,5 +1,6 @@
 // Waits until the page has finished what an action started: its timers, animations and DOM changes.
 import type { IdleState, ScriptCommands } from "../../shared/protocol.gen.ts";
+import { takeCopied } from "../act/edit/clipboard.ts";
 import { nextFrame, sleep } from "../dom/scheduling.ts";
 import { allAnimations, observeAll } from "../dom/tree.ts";
 import { trackStability } from "./stability.ts";
@@ -51,7 +52,7 @@ export async function waitForIdle(): Promise<IdleState> {
   removeEventListener("scroll", note, true);
   const leaving = state?.leaving ?? false;
   if (state) state.leaving = false;
-  return { leaving, busy: Boolean(state?.requests), still_from_ms: stillFrom - start };
+  return { leaving, busy: Boolean(state?.requests), still_from_ms: stillFrom - start, copied: takeCopied() };
 }
 
 /** A slow timer is mostly clean-up. It is the action's result only if the page has shown none yet. */

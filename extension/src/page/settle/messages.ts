@@ -1,6 +1,6 @@
 // Captures the short messages, such as toasts, that an action causes. One may vanish before the page is read.
 import { hasDescendant, isConnected, matches, normalizeText } from "../dom/dom.ts";
-import { editorText } from "../dom/editor-text.ts";
+import { RichText } from "../dom/editors/rich-text.ts";
 import { isRendered, observeAll, parentOf, selfAndAncestors } from "../dom/tree.ts";
 import { visibilityOf } from "../dom/visibility.ts";
 import { NOTICES } from "./progress.ts";
@@ -75,7 +75,7 @@ const isShort = (element: Element): boolean =>
 /** Only what a person can see. */
 function textOf(element: Element): string {
   if (!isConnected(element) || !isShort(element) || !isRendered(element)) return "";
-  return editorText(element, visibilityOf(element));
+  return new RichText([element], visibilityOf(element)).visibleText();
 }
 
 /** The text before an element, which may be the label that marks its content as a secret. */

@@ -1,6 +1,7 @@
 // Tracks what an action starts in the page: timers, requests, animations, messages and navigations.
 import { PROBE } from "../../shared/probe.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
+import { watchClipboard } from "../act/edit/clipboard.ts";
 import { allAnimations } from "../dom/tree.ts";
 import { watchMessages } from "./messages.ts";
 import { type Progress, watchProgress } from "./progress.ts";
@@ -43,6 +44,7 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   current = state;
   const signal = state.stop.signal;
   watchMessages(signal);
+  watchClipboard(signal);
   for (const type of ["keydown", "keypress", "keyup"])
     addEventListener(type, () => (state.hasSeenKey = true), { capture: true, signal });
   const onReport = (event: Event): void => {

@@ -4,7 +4,7 @@
 use tabrein_protocol::{Access, Code, Tool, ToolError};
 use tabrein_settings::{Settings, SiteGlob};
 
-use crate::{Location, MASK_PREFIX};
+use crate::{Location, has_mask};
 
 /// What the host knows of the tab that a call names.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +80,7 @@ pub fn admit_secret(sites: &[SiteGlob], site: &Location) -> Result<(), ToolError
 
 /// Keeps a mask from being saved over the real data that it stands for.
 pub fn admit_input(text: &str) -> Result<(), ToolError> {
-    if text.contains(MASK_PREFIX) {
+    if has_mask(text) {
         return Err(Code::BadRequest.because(
             "the text holds a redaction mask, which would be saved over real data. Leave the masked part out; \
              type_text with `replace` or `append` edits around it.",

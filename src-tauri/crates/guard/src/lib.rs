@@ -2,7 +2,9 @@
 
 #![expect(clippy::disallowed_methods, reason = "this crate is where text from a browser gets redacted")]
 
+mod clipboard;
 mod data;
+pub mod edit;
 mod field;
 pub mod gate;
 mod invisible;
@@ -13,7 +15,8 @@ pub mod sites;
 mod snapshot;
 mod spellings;
 
+pub use clipboard::Clipboard;
 pub use data::downloaded_file;
-pub use field::{Expected, reads_back};
+pub use field::{Expected, Kept, how_kept, is_plain_number, reads_back, typed_back};
 pub use location::{Location, web_url};
-pub use redactor::{MASK_PREFIX, Redactor};
+pub use redactor::{MASK_PREFIX, Redactor, has_mask};

@@ -14,6 +14,12 @@ impl Location {
         Self(Url::parse(url.expose().trim_start_matches("view-source:")).ok())
     }
 
+    /// Where an address leads that is written in a page here.
+    #[must_use]
+    pub fn join(&self, address: &str) -> Self {
+        Self(self.0.as_ref().and_then(|base| base.join(address).ok()))
+    }
+
     pub fn is_web(&self) -> bool {
         self.0.as_ref().is_some_and(is_web)
     }

@@ -24,6 +24,13 @@ static URL_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// What is left of a URL whose query or fragment is masked.
+static MASKED_URL: LazyLock<Regex> = LazyLock::new(|| pattern(r"/\S*[?#]…"));
+
+pub fn has_mask(text: &str) -> bool {
+    text.contains(MASK_PREFIX) || MASKED_URL.is_match(text)
+}
+
 #[derive(Clone)]
 pub struct Redactor {
     pub(crate) rules: Redaction,

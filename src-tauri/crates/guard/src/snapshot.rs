@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use tabrein_protocol::Raw;
-use tabrein_protocol::model::{Block, BlockKind, Control, Frame, GAP, Item, Markup, Snapshot};
+use tabrein_protocol::model::{Block, BlockKind, Control, Frame, GAP, Item, MARK, Markup, Snapshot};
 
 use crate::invisible::hides_words;
 use crate::redactor::{MASK_PREFIX, Redactor, masked, merged};
@@ -16,7 +16,30 @@ struct Run {
     text: String,
     /// For each piece, its item and its place in `text`.
     pieces: Vec<(usize, Range<usize>)>,
+    /// For each piece, the space or the Markdown that stands before it.
+    joints: Vec<String>,
     found: Vec<Found>,
+}
+
+impl Run {
+    fn add(&mut self, item: usize, text: &str) {
+        for (number, box_text) in text.split(GAP).enumerate() {
+            let mut joint = if number > 0 { " ".to_owned() } else { String::new() };
+            let mut parts = box_text.split(MARK);
+            while let Some(part) = parts.next() {
+                self.pieces.push((item, self.text.len()..self.text.len() + part.len()));
+                self.joints.push(std::mem::take(&mut joint));
+                self.text.push_str(part);
+                // A page's own form feed encloses no Markdown.
+                let is_markdown = |part: &&str| part.bytes().all(|byte| b"*_~`".contains(&byte));
+                let mut ahead = parts.clone();
+                joint = match ahead.next().filter(is_markdown).filter(|_| ahead.next().is_some()) {
+                    Some(_) => parts.next().unwrap_or_default().to_owned(),
+                    None => " ".to_owned(),
+                };
+            }
+        }
+    }
 }
 
 impl Redactor {
@@ -45,10 +68,10 @@ impl Redactor {
     pub fn snapshot(&self, snapshot: &Snapshot) -> Snapshot<String> {
         let mut texts: Vec<Option<String>> = vec![None; snapshot.items.len()];
         self.each_run(&snapshot.items, |run| {
-            for (item, part) in &run.pieces {
+            for ((item, part), joint) in run.pieces.iter().zip(&run.joints) {
                 let piece = masked(&run.text, part.clone(), &run.found);
                 match &mut texts[*item] {
-                    Some(text) => text.extend([" ", &piece]),
+                    Some(text) => text.extend([joint.as_str(), &piece]),
                     first => *first = Some(piece),
                 }
             }
@@ -75,7 +98,8 @@ impl Redactor {
         let hides_words =
             |item: &&Item| matches!(item, Item::Text(text) if self.rules.hidden_text && hides_words(text.expose()));
         let hidden = hidden + snapshot.items.iter().filter(hides_words).count() as u32;
-        Snapshot { items: items.collect(), hidden, cut, index, content }
+        let items = if self.rules.field_values { without_editor_content(items) } else { items.collect() };
+        Snapshot { items, hidden, cut, index, content }
     }
 
     /// Redacts lines that follow each other on a page, where one may be the label of the next.
@@ -91,10 +115,7 @@ impl Redactor {
         let (card_groups, mut previous) = (self.card_groups(items), String::new());
         for (index, item) in items.iter().chain([&Item::Break]).enumerate() {
             let mut add = |text: &Raw| {
-                for piece in self.visible(text.expose()).split(GAP) {
-                    run.pieces.push((index, run.text.len()..run.text.len() + piece.len()));
-                    run.text.push_str(piece);
-                }
+                run.add(index, &self.visible(text.expose()));
                 true
             };
             let stays_in_line = match item {
@@ -120,6 +141,7 @@ impl Redactor {
             std::mem::swap(&mut previous, &mut run.text);
             run.text.clear();
             run.pieces.clear();
+            run.joints.clear();
         }
     }
 
@@ -214,4 +236,24 @@ impl Redactor {
         });
         Box::new(Markup { tag: self.text(&markup.tag), attributes: attributes.collect() })
     }
+}
+
+/// An editor's content is its value, and is masked as one.
+fn without_editor_content(items: impl Iterator<Item = Item<String>>) -> Vec<Item<String>> {
+    let (mut kept, mut depth) = (Vec::new(), 0);
+    for item in items {
+        match item {
+            Item::Open(Block { kind: BlockKind::Editor, .. }) if depth == 0 => {
+                depth = 1;
+                if let Some(Item::Control(editor)) = kept.last_mut() {
+                    editor.value = Some(format!("{MASK_PREFIX}value>"));
+                }
+            }
+            item if depth == 0 => kept.push(item),
+            Item::Open(_) => depth += 1,
+            Item::Close => depth -= 1,
+            _ => {}
+        }
+    }
+    kept
 }

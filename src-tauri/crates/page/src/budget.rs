@@ -106,6 +106,9 @@ impl Unsent {
         let mut front: VecDeque<_> = self.first.take().into_iter().collect();
         // Up to the first line that does not fit, of which alone something can be left.
         while let Some(line) = self.lines.get(self.next).filter(|_| cost <= budget) {
+            if line.starts_part && !front.is_empty() {
+                break;
+            }
             let tokens = line_tokens(line);
             (cost, self.tokens, self.next) = (cost + tokens, self.tokens - tokens, self.next + 1);
             front.push_back(line.clone());

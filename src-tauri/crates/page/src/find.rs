@@ -121,7 +121,9 @@ impl Page {
         let line = self.best_line(subject, query);
         let mut draft = self.in_context(subject, query);
         let section = self.section(line);
-        if !section.is_empty() && self.lines.get(line).is_some_and(|line| line.kind != LineKind::Heading) {
+        if let Some(number) = self.line_number(subject) {
+            draft = draft.with_suffix(&format!(" (line {number})"));
+        } else if !section.is_empty() && self.lines.get(line).is_some_and(|line| line.kind != LineKind::Heading) {
             draft = draft.with_suffix(&format!(" (under {})", quote(&clip(&section, 50))));
         }
         self.bind(draft, false)

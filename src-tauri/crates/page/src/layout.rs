@@ -2,6 +2,7 @@
 
 use tabrein_protocol::model::{self, BlockKind, Content, Item, Limit};
 
+use crate::editor::{has_lines, partial_note};
 use crate::output::{clip, quote};
 use crate::page::{Block, Element, FrameEntry, FrameTree, Line, LineKind, Page, Placed, Span, name_key};
 use crate::render::MAX_NAME_CHARS;
@@ -33,6 +34,7 @@ struct Layout {
     /// A block has begun or ended in that line, so a space comes before its next content.
     has_gap: bool,
     code: Option<usize>,
+    editor: Option<usize>,
     lists: usize,
     quotes: usize,
     /// The bullet or number that the next line begins with.
@@ -87,10 +89,29 @@ impl Layout {
             control.name = clip(&control.name, MAX_NAME_CHARS);
         }
         control.text = control.text.map(|text| clip(&text, MAX_NAME_CHARS));
+        self.page.notes.extend(partial_note(&control));
+        let (element, has_lines) = (Element { frame, node: control.node }, self.flat.is_none() && has_lines(&control));
+        let lines = control.value.take_if(|_| has_lines);
         let index = self.page.controls.len();
         self.page.namesakes.entry(name_key(&control)).or_default().push(index);
         self.page.controls.push(Placed { control, frame, line: self.page.lines.len(), block: self.block() });
         self.push(Span::Control(index));
+        if let Some(text) = lines {
+            self.value_lines(element, &text);
+        }
+    }
+
+    /// Each line is a block, so that a search finds each on its own.
+    fn value_lines(&mut self, element: Element, text: &str) {
+        self.open(element, BlockKind::Editor, None, None);
+        self.open(element, BlockKind::Code, None, None);
+        for line in text.split('\n') {
+            self.open(element, BlockKind::Plain, None, None);
+            self.push(Span::Text(line.to_owned()));
+            self.close();
+        }
+        self.close();
+        self.close();
     }
 
     fn open(&mut self, element: Element, kind: BlockKind, number: Option<i32>, name: Option<String>) {
@@ -102,6 +123,7 @@ impl Layout {
         self.page.blocks.push(Block { kind, element, parent, name, lines: line..line, controls: control..control });
         self.open.push(index);
         match kind {
+            BlockKind::Editor => self.editor = self.editor.or(Some(index)),
             BlockKind::Cell if self.line.kind == LineKind::Row => self.line.spans.push(Span::Cell(index)),
             _ if self.flat.is_some() => {}
             BlockKind::Row => self.start_flat(index, LineKind::Row, String::new()),
@@ -149,9 +171,13 @@ impl Layout {
         self.page.blocks[index].lines.end = self.page.lines.len() + unfinished;
         self.page.blocks[index].controls.end = self.page.controls.len();
         self.open.pop();
+        if self.editor.take_if(|editor| *editor == index).is_some() && self.flat.is_none() {
+            self.page.end_editor(index);
+        }
     }
 
     fn push(&mut self, span: Span) {
+        self.line.is_in_editor |= self.editor.is_some();
         if self.line.spans.is_empty() && self.flat.is_none() {
             self.line.block = self.block();
         }
@@ -178,7 +204,7 @@ impl Layout {
         }
         self.end_line();
         let (block, section) = (self.block(), self.section);
-        self.page.lines.push(Line { kind, prefix: String::new(), spans: vec![Span::Text(text)], block, section });
+        self.page.lines.push(Line { kind, spans: vec![Span::Text(text)], block, section, ..Line::default() });
     }
 
     fn end_line(&mut self) {

@@ -4,6 +4,7 @@ pub mod budget;
 mod collect;
 mod compact;
 mod diff;
+mod editor;
 mod find;
 mod html;
 mod identity;
@@ -14,6 +15,7 @@ mod render;
 
 pub use collect::Collector;
 pub use diff::{changes, passed_between};
+pub use editor::{ContentKey, content_lines};
 pub use find::normalise;
 pub use html::html;
 pub use identity::{Identity, Likeness};

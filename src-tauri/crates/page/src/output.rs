@@ -31,11 +31,17 @@ pub(crate) struct Slot<M> {
 pub struct Output<M = Mention> {
     pub(crate) text: String,
     pub(crate) slots: Vec<Slot<M>>,
+    /// The keys of the editable content that the line shows.
+    pub(crate) shows: Vec<u64>,
+    /// It is in the later part of a long editor, which an outline puts off until after the page.
+    pub(crate) is_deferred: bool,
+    /// A reply ends before it, unless it would begin with it.
+    pub(crate) starts_part: bool,
 }
 
 impl<M> From<String> for Output<M> {
     fn from(text: String) -> Self {
-        Self { text, slots: Vec::new() }
+        Self { text, slots: Vec::new(), shows: Vec::new(), is_deferred: false, starts_part: false }
     }
 }
 
@@ -52,8 +58,18 @@ impl<M> Output<M> {
         line
     }
 
+    pub fn content_keys(&self) -> &[u64] {
+        &self.shows
+    }
+
     pub fn mentions(&self) -> impl Iterator<Item = &M> {
         self.slots.iter().map(|slot| &slot.mention)
+    }
+
+    /// Other words for the same content.
+    #[must_use]
+    pub fn with_text(self, text: String) -> Self {
+        Self { shows: self.shows, ..Self::from(text) }
     }
 
     #[must_use]
@@ -70,6 +86,7 @@ impl<M> Output<M> {
     #[must_use]
     pub fn then(mut self, next: Self) -> Self {
         let shift = self.text.len();
+        self.shows.extend(next.shows);
         self.slots.extend(next.slots.into_iter().map(|slot| Slot {
             at: slot.at + shift,
             end: slot.end + shift,
@@ -92,7 +109,8 @@ impl<M> Output<M> {
 
     pub(crate) fn map<N>(self, mut change: impl FnMut(M) -> N) -> Output<N> {
         let slots = self.slots.into_iter().map(|Slot { at, end, mention }| Slot { at, end, mention: change(mention) });
-        Output { slots: slots.collect(), text: self.text }
+        let Self { text, shows, is_deferred, starts_part, .. } = self;
+        Output { slots: slots.collect(), text, shows, is_deferred, starts_part }
     }
 
     /// Splits at the last good place up to `limit` bytes; failing that, at the first one after it.
@@ -112,7 +130,8 @@ impl<M> Output<M> {
         let text = self.text.split_off(at);
         let slots = self.slots.split_off(self.slots.partition_point(|slot| slot.end <= at));
         let slots = slots.into_iter().map(|slot| Slot { at: slot.at - at, end: slot.end - at, ..slot }).collect();
-        (self, Some(Self { text, slots }.defused()))
+        let rest = Self { slots, shows: std::mem::take(&mut self.shows), ..Self::from(text) };
+        (self, Some(rest.defused()))
     }
 
     /// Keeps page text from passing for one of Tabrein's own lines.

@@ -89,6 +89,9 @@ pub(crate) struct Line {
     pub block: usize,
     /// The line of the heading above.
     pub section: Option<usize>,
+    pub is_in_editor: bool,
+    /// See [`crate::Output::is_deferred`].
+    pub is_deferred: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -101,6 +104,8 @@ pub(crate) enum LineKind {
     Fence,
     /// Tabrein's own words.
     Note,
+    /// It follows the content of a rich-text editor, and has no spans.
+    EditorEnd,
 }
 
 pub(crate) enum Span {
@@ -180,6 +185,9 @@ impl Page {
         for (_, control) in self.controls() {
             let checked = control.states.iter().flatten().any(|state| state == "checked");
             (&control.name, &control.value, checked).hash(&mut hasher);
+        }
+        for line in (0..self.lines.len()).filter(|&line| self.lines[line].is_in_editor) {
+            self.plain(line).hash(&mut hasher);
         }
         format!("{:06x}", hasher.finish() & 0xff_ffff)
     }

@@ -6,11 +6,12 @@ use tabrein_protocol::model::{BlockKind, Control};
 
 use crate::Identity;
 use crate::compact::bare_row;
+use crate::editor::{value_keys, with_long_editors_last};
 use crate::output::{Mention, Output, clip, escape, quote};
 use crate::page::{Block, Element, Line, LineKind, Page, Span, Subject};
 
 pub(crate) const MAX_NAME_CHARS: usize = 150;
-/// A longer value is shown cut, unless the field itself is what is read.
+/// A longer value is written as lines. In a table's row it is cut, unless the field itself is what is read.
 pub const MAX_VALUE_CHARS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +37,7 @@ impl Page {
 
     pub(crate) fn with_notes(&self, drafts: Vec<Draft>) -> Vec<Output> {
         let notes = self.notes.iter().map(|note| Output::from(format!("note: {note}")));
+        let drafts = if self.has_mark() { drafts } else { with_long_editors_last(drafts) };
         notes.chain(drafts.into_iter().map(|draft| self.bind(draft, false))).collect()
     }
 
@@ -189,7 +191,10 @@ impl Page {
     pub(crate) fn label(&self, subject: Subject, states: bool) -> Draft {
         let mut draft = Draft::from(String::new());
         match self.control(subject) {
-            Some(control) if states => draft.control(subject, &describe(control)),
+            Some(control) if states => {
+                draft.control(subject, &describe(control));
+                draft.shows.extend(value_keys(control));
+            }
             _ => {
                 let (role, name) = self.role_and_name(subject);
                 draft.control(subject, &format!("{role} {}", quote(&clip(&name, 80))));
@@ -219,6 +224,7 @@ impl Page {
             BlockKind::Table => "table",
             BlockKind::Modal => "dialog",
             BlockKind::Main | BlockKind::Aside | BlockKind::Scroller => "region",
+            _ if self.line_number(subject).is_some() => "line",
             _ if block.lines.len() > 1 => "group",
             _ => "paragraph",
         };
@@ -238,6 +244,10 @@ impl Page {
     }
 
     pub fn mention(&self, subject: Subject) -> Mention {
+        let subject = match subject {
+            Subject::Block(block) => self.editor_control(block).map_or(subject, Subject::Control),
+            Subject::Control(_) => subject,
+        };
         let element = self.element(subject);
         let document = self.frames[element.frame].document.clone();
         Mention { document, node: element.node, identity: self.identity(subject), past: false }
@@ -275,6 +285,11 @@ impl Page {
 
     pub(crate) fn draft(&self, index: usize, view: View) -> Option<Draft> {
         let line = &self.lines[index];
+        let (shows, is_deferred) = (self.content_keys(line, view), line.is_deferred && view == View::Outline);
+        Some(Draft { shows, is_deferred, ..self.line_text(line, view)? })
+    }
+
+    fn line_text(&self, line: &Line, view: View) -> Option<Draft> {
         let mut draft = Draft::from(if view == View::Text { String::new() } else { line.prefix.clone() });
         let start = draft.text.len();
         // Page text is gathered up to the next control and escaped whole, so that no forgery comes in two halves.
@@ -312,6 +327,7 @@ impl Page {
         flush(&mut draft, &mut run, true);
         match line.kind {
             LineKind::Fence if view == View::Text => None,
+            LineKind::EditorEnd => (view == View::Outline).then(|| "note: end of the editor".to_owned().into()),
             LineKind::Note => Some(draft.with_prefix("note: ")),
             LineKind::Code => Some(draft.defused()),
             LineKind::Row if self.bare_rows && view != View::Markdown => Some(bare_row(line, draft).defused()),
@@ -321,7 +337,7 @@ impl Page {
 }
 
 /// What a control adds to running text.
-fn spoken(control: &Control<String>) -> String {
+pub(crate) fn spoken(control: &Control<String>) -> String {
     if control.states.iter().flatten().any(|state| state == "with-content") {
         return String::new();
     }
@@ -370,6 +386,6 @@ pub(crate) fn one_line(text: &str) -> String {
     line
 }
 
-fn without_breaks(text: &str) -> String {
+pub(crate) fn without_breaks(text: &str) -> String {
     text.replace(|character: char| character.is_whitespace() && character != '\t', " ")
 }

@@ -7,6 +7,7 @@
 //! - [`model`]: a page, as the page script reports it.
 
 mod approval;
+pub mod editing;
 mod error;
 pub mod model;
 pub mod packed;

@@ -10,6 +10,9 @@ use crate::Raw;
 /// In text, it parts two boxes that stand side by side with no space between them. It reads as a space.
 pub const GAP: char = '\u{b}';
 
+/// In text, two of these enclose Markdown that tells how an editor's text is formatted.
+pub const MARK: char = '\u{c}';
+
 /// Names an element within its document, and is never given to another.
 pub type NodeId = u32;
 
@@ -91,6 +94,8 @@ pub enum BlockKind {
     Aside,
     /// An element that scrolls its own content.
     Scroller,
+    /// The content of the editor that is the control before it.
+    Editor,
     /// An inline element, reported only with its markup.
     Inline,
     /// Surrounds the element that the snapshot was asked to mark.

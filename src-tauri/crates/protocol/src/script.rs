@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Raw;
+use crate::editing::{ClipboardOperation, Copied, Document, KeyReport, RangeSelected};
 use crate::model::NodeId;
 use crate::packed::Walked;
 use crate::toolbox::{FileInfo, FileTarget, Given, PrivateFields, Stored, Timings};
-use crate::tools::Direction;
+use crate::tools::{Direction, Key};
 use crate::typescript::commands;
 use crate::worker::InputEvent;
 
@@ -51,17 +52,34 @@ commands! {
     /// Nothing for one that has left the page.
     DescribeAll { nodes: Vec<NodeId> } -> Vec<Option<Field>>;
     Focus { node: NodeId, select: Selection } -> Focused;
+    /// Whether the user is typing in this document. If that is in `node`, it waits a moment for them to pause.
+    IsUserTyping { node: Option<NodeId> } -> bool;
+    /// From now on, keys are kept from the page once the focus has left `node` and `others`, or a dialog has opened.
+    GuardKeys { node: NodeId, others: Vec<NodeId> } -> KeyReport;
+    /// With `end`, the guard is taken away.
+    CheckKeys { end: bool } -> KeyReport;
+    /// Begins an edit of `node`, or of its block `part`. With `may_select`, an editor that has no other way to give its
+    /// text is made to select and copy it.
+    OpenDocument { node: NodeId, part: Option<NodeId>, may_select: bool } -> Document;
+    /// The open document as it is now.
+    ReadDocument {} -> Document;
+    /// Selects in the open document. Ranges are edited from the last to the first.
+    SelectRange { start: u32, end: u32 } -> RangeSelected;
+    /// Pastes over the selection in the open document. False if it was interrupted between two lines.
+    PasteText { text: String, html: Option<String> } -> bool;
+    /// Presses a key that copies, cuts or pastes. `formats` take the place of the system's clipboard.
+    ClipboardKey { key: Key, modifiers: u8, operation: ClipboardOperation, formats: Vec<(String, String)> } -> ();
     /// Where a link leads; empty for any other element.
     Href { node: NodeId } -> Raw;
     /// From now on the field counts as a password field.
     Protect { node: NodeId } -> ();
     Blur { node: NodeId } -> ();
-    /// Sets a select, or an input that takes no typing.
-    Choose { node: NodeId, values: Vec<String> } -> Chosen;
+    /// Sets a select, or an input that takes no typing. With `leave_step`, a range stops one arrow key short.
+    Choose { node: NodeId, values: Vec<String>, leave_step: bool } -> Chosen;
     /// Input as DOM events, for where the debugger is not to be had.
     Synthesize { events: Vec<InputEvent> } -> ();
-    /// With no pages, it only reports.
-    ScrollBy { node: Option<NodeId>, direction: Direction, pages: f64 } -> Scrolled;
+    /// With no pages, it only reports. `point` is where the wheel turns, over a pane that takes it.
+    ScrollBy { node: Option<NodeId>, point: Option<Point>, direction: Direction, pages: f64 } -> Scrolled;
     /// The boxes of `nodes`, then those of the content of `frames`.
     Measure { nodes: Vec<NodeId>, frames: Vec<NodeId>, clipped: bool } -> Measures;
     /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many;
@@ -183,6 +201,7 @@ pub struct IdleState {
     pub busy: bool,
     /// How long after the question the last frame began, in which nothing changed.
     pub still_from_ms: f64,
+    pub copied: Option<Copied>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -202,6 +221,8 @@ pub struct Field {
     pub boxes: Vec<NodeId>,
     /// A group's choices; for a short text field, those after it to which the page may move on.
     pub members: Vec<NodeId>,
+    /// It takes only a number with a decimal point.
+    pub numeric: bool,
     /// Why it takes no input: `disabled` or `read-only`.
     pub locked: Option<String>,
 }
@@ -211,7 +232,13 @@ pub struct Field {
 pub enum FieldKind {
     Line,
     Lines,
+    /// Rich text, all of which is in the page.
     Editor,
+    /// An editor that draws only some of its lines, and keeps the text to itself.
+    Code,
+    Terminal,
+    /// A drawing that may take input, as a sheet does, or the hidden field that takes it.
+    Canvas,
     /// A text field that offers a list to choose from.
     Autocomplete,
     /// A control that opens a list when clicked.
@@ -229,13 +256,14 @@ pub enum FieldKind {
     Other,
 }
 
-#[derive(Clone, Serialize, TS)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Selection {
     Keep,
     All,
     End,
-    Passage(String),
+    /// Where the selection ends now.
+    Caret,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -244,8 +272,6 @@ pub enum Focused {
     Done,
     /// The element did not take the focus.
     Refused,
-    /// The passage is not there exactly once.
-    Passages(u32),
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -253,6 +279,8 @@ pub enum Focused {
 pub enum Chosen {
     /// With the value that `Describe` should now give.
     Done(Raw),
+    /// The arrow key that takes a range the last step.
+    StepLeft(String),
     /// `index` counts into the values asked for.
     NoOption {
         index: usize,
@@ -276,6 +304,8 @@ pub struct Scrolled {
     pub after: f64,
     /// The page moves the content by its own code, so `before` and `after` are not known.
     pub by_wheel: bool,
+    /// It is drawn on a canvas, so `moved` is not known either.
+    pub is_drawn: bool,
 }
 
 #[derive(Deserialize, TS)]

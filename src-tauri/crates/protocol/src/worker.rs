@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::editing::Copied;
 use crate::packed::Walked;
 use crate::script::{Rect, Viewport};
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
@@ -16,7 +17,7 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
 /// with one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 3;
+pub const PROTOCOL: u32 = 4;
 
 commands! {
     WorkerCommand;
@@ -279,6 +280,8 @@ pub struct Settled {
     /// The page asked for a file, and was kept from opening the system's dialog over the user's work.
     pub wants_file: bool,
     pub opened: Vec<TabId>,
+    /// With the document that it was copied in.
+    pub copied: Option<(String, Copied)>,
 }
 
 #[derive(Clone, Serialize, TS)]

@@ -1,6 +1,7 @@
 //! The frame around every action: read the page, act, wait for what that started, and tell what changed.
 
 use tabrein_page::{Element, Output};
+use tabrein_protocol::editing::Copied;
 use tabrein_protocol::script::Synthesize;
 use tabrein_protocol::worker::{Failure, Input, InputEvent, Wake};
 use tabrein_protocol::{Code, Reply, Target, ToolError};
@@ -13,7 +14,7 @@ use crate::read::preflight::preflight;
 use crate::read::snapshot::{ReadOptions, TabSnapshot};
 use crate::read::tab::{read_after_preflight, read_tab};
 use crate::read::target::{Found, Use, resolve};
-use crate::reply::diff::action_reply;
+use crate::reply::diff::{Findings, action_reply_with};
 use crate::reply::page::remember_page;
 
 pub struct Action<'a> {
@@ -25,6 +26,7 @@ pub struct Action<'a> {
     /// What has been done so far, a line for each step.
     steps: Vec<Output>,
     settler: Settler<'a>,
+    pub findings: Findings,
 }
 
 impl<'a> Action<'a> {
@@ -40,7 +42,8 @@ impl<'a> Action<'a> {
     }
 
     pub fn start_from(context: &'a TabContext<'a>, snapshot: TabSnapshot, trusted: bool) -> Self {
-        Self { context, before: snapshot.clone(), snapshot, trusted, steps: Vec::new(), settler: Settler::new(context) }
+        let (steps, findings) = Default::default();
+        Self { context, before: snapshot.clone(), snapshot, trusted, steps, settler: Settler::new(context), findings }
     }
 
     /// The page as last read.
@@ -133,6 +136,17 @@ impl<'a> Action<'a> {
         self.settler.settle().await
     }
 
+    /// As [`Self::settle`], unless nothing has been done since the last wait.
+    pub async fn settle_if_watching(&mut self) -> Outcome<()> {
+        if self.settler.is_watching() { self.settle().await } else { Ok(()) }
+    }
+
+    /// Waits, and answers with what the page has copied meanwhile. That is then left off the agent's clipboard.
+    pub async fn settle_for_copy(&mut self) -> Outcome<Option<(String, Copied)>> {
+        self.settle().await?;
+        Ok(self.settler.take_copied())
+    }
+
     pub async fn settle_and_read(&mut self) -> Outcome<()> {
         self.settle().await?;
         self.read_again().await
@@ -162,7 +176,8 @@ impl<'a> Action<'a> {
             lines.push(format!("note: sent as DOM events, which a page may ignore, because {why}"));
         }
         remember_page(context, &self.before);
-        action_reply(context, lines, Some((self.before.page, Some(self.before.state))), settled).await
+        let before = Some((self.before.page, Some(self.before.state)));
+        action_reply_with(context, lines, before, settled, self.findings).await
     }
 
     fn step_lines(&self) -> Vec<String> {

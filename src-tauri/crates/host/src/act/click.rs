@@ -8,6 +8,7 @@ use tabrein_protocol::{Code, Target, ToolError};
 
 use crate::act::action::Action;
 use crate::act::pointer::{aim, approach, move_into_frame};
+use crate::act::user::yield_to_user;
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::read::target::{Found, Use};
 
@@ -62,6 +63,7 @@ async fn press_at(action: &mut Action<'_>, found: &Found, Point { x, y }: Point,
     let document = action.snapshot().document(frame).clone();
     let context = action.context;
     action.admit_frame(frame)?;
+    yield_to_user(action, found.element).await?;
     let (watched, guarded) =
         tokio::join!(action.watch(frame), context.script(&document).send(Guard { node, exact: found.point.is_none() }));
     guarded?;

@@ -3,6 +3,9 @@
 pub mod action;
 pub mod click;
 pub mod edit;
+pub mod keyboard;
 pub mod keys;
 pub mod pointer;
+pub mod press;
 pub mod settle;
+pub mod user;

@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use tabrein_protocol::editing::Copied;
 use tabrein_protocol::worker::{Begin, Settle, Settled};
 
 use crate::browser::error::Outcome;
@@ -43,8 +44,14 @@ impl<'a> Settler<'a> {
         self.watched.clear();
         let mut settled = self.context.send(Settle { tab: self.context.tab_id() }).await?;
         settled.opened.splice(0..0, take(&mut self.settled.opened));
+        settled.copied = settled.copied.or(self.settled.copied.take());
         self.settled = settled;
         Ok(())
+    }
+
+    /// What was last copied during the waits so far, with the document that it was copied in.
+    pub fn take_copied(&mut self) -> Option<(String, Copied)> {
+        self.settled.copied.take()
     }
 
     /// The last wait, if anything was done since the one before.

@@ -129,8 +129,9 @@ impl<'a> TabContext<'a> {
         if self.wake().await? { Ok(()) } else { Err(Failure::Detached.into()) }
     }
 
-    /// Gives a line its refs, and notes that this agent has been shown them.
+    /// Gives a line its refs, and notes that this agent has been shown them and its content.
     pub fn show(&self, line: &Output) -> String {
+        self.call.agent.shown.note_content(&self.tab.handle, line.content_keys());
         line.finish(|mention| self.ref_for(mention))
     }
 

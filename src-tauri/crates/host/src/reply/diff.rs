@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tabrein_guard::Location;
-use tabrein_page::{Page, changes, passed_between};
+use tabrein_page::{Output, Page, changes, passed_between};
 use tabrein_protocol::Reply;
 use tabrein_protocol::worker::{Failure, Settled, TabState};
 use tabrein_settings::Timeouts;
@@ -12,19 +12,42 @@ use crate::browser::error::{Fault, Outcome, dialog_line};
 use crate::gate::tab::TabContext;
 use crate::read::snapshot::TabSnapshot;
 use crate::read::tab::read_after_action;
+use crate::reply::copied::keep_copied;
 use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, reply_with_header, tab_line};
 
 /// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
 pub async fn action_reply(
     context: &TabContext<'_>,
+    lines: Vec<String>,
+    before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
+    settled: Outcome<Settled>,
+) -> Outcome<Reply> {
+    action_reply_with(context, lines, before, settled, Findings::default()).await
+}
+
+/// What an action has found out, beyond what a reading of the page shows.
+#[derive(Default)]
+pub struct Findings {
+    /// The lines that tell what was copied.
+    pub copied: Vec<Output>,
+    /// It may have changed what no reading shows, so the reply cannot say that nothing changed.
+    pub has_unseen_effect: bool,
+}
+
+pub async fn action_reply_with(
+    context: &TabContext<'_>,
     mut lines: Vec<String>,
     before: Option<(Rc<Page>, Option<Rc<TabState>>)>,
     settled: Outcome<Settled>,
+    mut findings: Findings,
 ) -> Outcome<Reply> {
     let mut opened = Vec::new();
     let mut notes = Vec::new();
     let after = async {
-        let settled = settled?;
+        let mut settled = settled?;
+        if let Some(copied) = settled.copied.take() {
+            findings.copied = keep_copied(context, copied).await;
+        }
         for tab in context.call.adopt(&settled.opened).await? {
             let popup = TabContext::new(context.call, tab, context.access);
             let Ok(state) = popup.inspect().await else { continue };
@@ -41,7 +64,7 @@ pub async fn action_reply(
     };
     let after = after.await;
     let reply = match after {
-        Ok((after, passed)) => describe_changes(context, lines, before, &after, notes, &passed),
+        Ok((after, passed)) => describe_changes(context, lines, before, &after, notes, &passed, findings),
         Err(fault) => {
             lines.extend(notes);
             lines.push(match fault {
@@ -62,6 +85,7 @@ fn describe_changes(
     after: &TabSnapshot,
     notes: Vec<String>,
     passed: &[String],
+    findings: Findings,
 ) -> Reply {
     let moved = |state: &TabState| !Location::of(&state.info.url).same_page(&Location::of(&after.state.info.url));
     let stayed = before
@@ -78,9 +102,10 @@ fn describe_changes(
         lines.push(reply.text.clone());
     }
     lines.extend(notes);
-    let mut changed = passed_between(&page, &after.page, passed);
+    let mut changed = findings.copied;
+    changed.extend(passed_between(&page, &after.page, passed));
     changed.extend(changes(&page, &after.page));
-    if changed.is_empty() && !retitled {
+    if changed.is_empty() && !retitled && !findings.has_unseen_effect {
         lines.push("no change".to_owned());
     }
     remember_page(context, after);

@@ -1,5 +1,6 @@
 //! Turns what was read into the text of a reply.
 
+pub mod copied;
 pub mod diff;
 pub mod lists;
 pub mod page;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use tabrein_guard::Clipboard;
 use tabrein_protocol::{Code, ToolError, socket};
 use tabrein_store::Grant;
 
@@ -26,6 +27,7 @@ pub struct Agent {
     pub watches: Watches,
     pub recording: RefCell<Option<Recording>>,
     pub shown: Shown,
+    pub clipboard: RefCell<Option<Clipboard>>,
     /// When its calls of the last second came.
     calls: RefCell<VecDeque<Instant>>,
 }
@@ -33,8 +35,8 @@ pub struct Agent {
 impl Agent {
     pub fn new(id: u64, name: String, introduced: &socket::Agent) -> Self {
         let socket::Agent { one_shot, compact, policies, .. } = introduced.clone();
-        let (rules, grants, watches, recording, shown, calls) = Default::default();
-        Self { id, name, one_shot, policies, compact, rules, grants, watches, recording, shown, calls }
+        let (rules, grants, watches, recording, shown, clipboard, calls) = Default::default();
+        Self { id, name, one_shot, policies, compact, rules, grants, watches, recording, shown, clipboard, calls }
     }
 
     pub fn count_call(&self, per_second: u32) -> Result<(), ToolError> {

@@ -1,12 +1,12 @@
 //! What an agent has been shown: its last view of each tab, and the replies that it has yet to read on in.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tabrein_page::Page;
 use tabrein_page::budget::Unsent;
+use tabrein_page::{ContentKey, Page};
 use tabrein_protocol::script::Point;
 use tabrein_settings::{Redaction, Settings, Sites};
 
@@ -15,6 +15,8 @@ use crate::state::cache::CachedRead;
 const MAX_CURSORS: usize = 8;
 /// An agent's last view is kept for this many tabs.
 const MAX_VIEWS: usize = 8;
+/// Past this many in a tab, all are forgotten, which at worst makes an agent read again.
+const MAX_CONTENT_KEYS: usize = 400_000;
 
 /// The rules by which a page was read. Under others, what was kept of it must not be shown.
 #[derive(Clone, PartialEq)]
@@ -59,6 +61,8 @@ pub struct Shown {
     cursors: RefCell<VecDeque<Rc<Cursor>>>,
     /// By the tab's handle, the latest first.
     views: RefCell<VecDeque<(String, LastView)>>,
+    /// By the tab's handle, the editable content that it has read or written there.
+    content: RefCell<HashMap<String, HashSet<u64>>>,
 }
 
 impl Shown {
@@ -85,7 +89,24 @@ impl Shown {
         views.push_front((tab.to_owned(), view));
     }
 
+    pub fn note_content(&self, tab: &str, keys: &[u64]) {
+        if keys.is_empty() {
+            return;
+        }
+        let mut content = self.content.borrow_mut();
+        let known = content.entry(tab.to_owned()).or_default();
+        if known.len() > MAX_CONTENT_KEYS {
+            known.clear();
+        }
+        known.extend(keys);
+    }
+
+    pub fn has_content(&self, tab: &str, key: ContentKey<'_>) -> bool {
+        self.content.borrow().get(tab).is_some_and(|known| known.contains(&key.hash()))
+    }
+
     pub fn forget_tab(&self, tab: &str) {
+        self.content.borrow_mut().remove(tab);
         self.views.borrow_mut().retain(|view| view.0 != tab);
         self.cursors.borrow_mut().retain(|cursor| cursor.tab != tab);
     }

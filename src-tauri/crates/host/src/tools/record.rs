@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tabrein_guard::MASK_PREFIX;
 use tabrein_protocol::tools::{self, Batch, Kind, Record, RecordAction};
+use tabrein_protocol::tools::{Chord, Keys};
 use tabrein_protocol::{Access, Code, Ref, Reply, Request, Target, Tool};
 
 use crate::browser::error::{Outcome, refuse};
@@ -89,7 +90,8 @@ impl PendingStep {
                 Kind::Input => None,
                 Kind::FieldValue => matches!(text, "true" | "false").then(|| text.to_owned()),
                 Kind::Key => {
-                    (text.trim_start_matches("Shift+").chars().count() != 1 || text == " ").then(|| text.to_owned())
+                    let is_text = |chord: &Chord| chord.is_printable() && chord.key.key != " ";
+                    text.parse::<Keys>().is_ok_and(|keys| !keys.0.iter().any(is_text)).then(|| text.to_owned())
                 }
                 Kind::Target => match text.parse() {
                     Ok(Target::Ref(name)) => by_name(call, request, name).map(|(target, fits_several)| {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use tabrein_page::{Collector, Element, View};
-use tabrein_protocol::script::{NextChange, Purpose, ScrollBy, Scrolled};
+use tabrein_protocol::script::{NextChange, Point, Purpose, ScrollBy, Scrolled};
 use tabrein_protocol::tools::{Direction, Scroll};
 use tabrein_protocol::{Code, Reply};
 
@@ -61,6 +61,7 @@ impl Handler for Scroll {
             return collect(action, found.map(|found| found.element), self).await;
         }
         let steps = async {
+            let point = found.as_ref().and_then(|found| Some(found.point?.1));
             if let (Some(found), None, None) = (&found, self.direction, self.pages) {
                 action.watch(found.element.frame).await?;
                 aim(&action, found, Purpose::See).await?;
@@ -69,7 +70,12 @@ impl Handler for Scroll {
             }
             let direction = self.direction.unwrap_or(Direction::Down);
             let element = found.as_ref().map(|found: &Found| found.element);
-            let (scroller, scrolled) = scroll_by(&mut action, element, direction, pages).await?;
+            let (scroller, scrolled) = scroll_at(&mut action, element, point, direction, pages).await?;
+            if scrolled.is_drawn {
+                action.add_step("turned the wheel over a canvas; a screenshot shows what that did".to_owned().into());
+                action.findings.has_unseen_effect = true;
+                return Ok(());
+            }
             action.settle().await?;
             // What has loaded meanwhile moves the end.
             let now = scroll_by(&mut action, Some(scroller), direction, 0.0).await.map_or(scrolled, |(_, now)| now);
@@ -97,6 +103,16 @@ async fn scroll_by(
     direction: Direction,
     pages: f64,
 ) -> Outcome<(Element, Scrolled)> {
+    scroll_at(action, element, None, direction, pages).await
+}
+
+async fn scroll_at(
+    action: &mut Action<'_>,
+    element: Option<Element>,
+    point: Option<Point>,
+    direction: Direction,
+    pages: f64,
+) -> Outcome<(Element, Scrolled)> {
     let inner = action.snapshot().page.frames.iter().position(|frame| element.is_some() && frame.holder == element);
     let (frame, node) = match (inner, element) {
         (Some(inner), _) => (inner, None),
@@ -106,7 +122,7 @@ async fn scroll_by(
     if pages > 0.0 {
         action.watch(frame).await?;
     }
-    let scrolled = action.script(frame).send(ScrollBy { node, direction, pages }).await?;
+    let scrolled = action.script(frame).send(ScrollBy { node, point, direction, pages }).await?;
     Ok((Element { frame, node: scrolled.node }, scrolled))
 }
 
@@ -123,6 +139,14 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
             );
         }
     };
+    if let Some(element) = element {
+        let marked = ReadOptions { mark: Some((action.snapshot(), element)), ..ReadOptions::default() };
+        let snapshot = read_tab_with(context, marked).await?;
+        if snapshot.page.marks_whole_editor() {
+            let (lines, tokens) = (snapshot.page.read(View::Outline), context.settings().limits.reply_tokens);
+            return Ok(add_lines(context, Reply::text("collected the whole editor"), &snapshot, lines, tokens));
+        }
+    }
     let (scroller, _) = scroll_by(&mut action, element, start, first).await?;
     let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
     let began = Instant::now();

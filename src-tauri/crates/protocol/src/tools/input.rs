@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Chord, Kind, Modifier, Target};
+use super::{Keys, Kind, Modifier, Target};
 
 family! {
     "click": Write => Click,
@@ -54,11 +54,12 @@ pub struct Drag {
     pub to: Target,
 }
 
-/// Type into a field or editor, replacing its content.
+/// Type into a field, editor, paragraph or cell, replacing its content. Tab-separated rows fill a sheet's cells.
 #[derive(Deserialize, JsonSchema)]
 pub struct TypeText {
     pub tab: String,
-    pub target: Target,
+    /// Omit to insert at the caret.
+    pub target: Option<Target>,
     #[schemars(extend("kind" = Kind::Input))]
     pub text: Option<String>,
     /// Instead of text: the name of a stored secret, from status.
@@ -66,15 +67,27 @@ pub struct TypeText {
     /// Append instead of replacing.
     #[serde(default)]
     pub append: bool,
-    /// Replace only this passage.
+    /// Replace only this passage, anywhere in the document. Its links and formatting stay.
     #[schemars(extend("kind" = Kind::Input))]
     pub replace: Option<String>,
-    /// Allow replacing a value that was shown masked or truncated.
+    /// How to read text, for a rich-text editor.
+    #[serde(default)]
+    pub format: TextFormat,
+    /// Allow destroying content that you were not shown.
     #[serde(default)]
     pub overwrite: bool,
     /// Press Enter afterwards.
     #[serde(default)]
     pub submit: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TextFormat {
+    #[default]
+    Text,
+    Markdown,
+    Html,
 }
 
 /// Set several controls of any kind in one call, then optionally click `submit`.
@@ -101,12 +114,16 @@ pub struct FormField {
     pub overwrite: bool,
 }
 
-/// Press a key or shortcut, such as Enter or Control+a, on the target or the focused element.
+/// Press keys on the target or the focused element. Copy and paste use your own clipboard.
 #[derive(Deserialize, JsonSchema)]
 pub struct PressKey {
     pub tab: String,
-    pub key: Chord,
+    /// One or several, such as Enter, or Control+a Control+c.
+    pub key: Option<Keys>,
     pub target: Option<Target>,
+    /// A passage to select first, for the keys or for a toolbar button.
+    #[schemars(extend("kind" = Kind::Input))]
+    pub select: Option<String>,
 }
 
 /// Accept or dismiss the alert, confirm, prompt or beforeunload dialog that is open.

@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::editing::ClipboardOperation;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 pub enum Modifier {
     Alt = 1,
@@ -105,9 +107,7 @@ const PUNCTUATION: &[(char, char, &str, u32)] = &[
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
 /// A key with the modifiers held for it, such as `Control+a`.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-#[schemars(with = "String", inline, extend("kind" = super::Kind::Key))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Chord {
     pub key: Key,
     pub modifiers: u8,
@@ -159,13 +159,28 @@ impl Chord {
         }
         match (self.key.code.as_str(), self.holds(Modifier::Shift)) {
             ("KeyA", false) => Some("selectAll"),
-            ("KeyC", false) => Some("copy"),
-            ("KeyX", false) => Some("cut"),
-            ("KeyV", false) => Some("paste"),
             ("KeyZ", false) => Some("undo"),
             ("KeyZ", true) => Some("redo"),
             _ => None,
         }
+    }
+
+    /// What the chord does with the clipboard, on any system.
+    pub fn clipboard_operation(&self) -> Option<ClipboardOperation> {
+        let shortcut = self.holds(Modifier::Control) || self.holds(Modifier::Meta);
+        match self.key.code.as_str() {
+            "KeyC" | "Insert" if shortcut => Some(ClipboardOperation::Copy),
+            "KeyX" if shortcut => Some(ClipboardOperation::Cut),
+            "KeyV" if shortcut => Some(ClipboardOperation::Paste),
+            "Delete" if self.modifiers == Modifier::Shift as u8 => Some(ClipboardOperation::Cut),
+            "Insert" if self.holds(Modifier::Shift) => Some(ClipboardOperation::Paste),
+            _ => None,
+        }
+    }
+
+    /// Whether it types a character.
+    pub fn is_printable(&self) -> bool {
+        !self.key.text.is_empty() && self.key.key != "Enter"
     }
 
     /// Whether it could put characters into a field or take them out to the clipboard.
@@ -227,14 +242,6 @@ fn shifted(character: char) -> char {
     let digit = character.to_digit(10).and_then(|digit| SHIFTED_DIGITS.chars().nth(digit as usize));
     let punctuation = PUNCTUATION.iter().find(|row| row.0 == character).map(|row| row.1);
     digit.or(punctuation).unwrap_or(character.to_ascii_uppercase())
-}
-
-impl TryFrom<String> for Chord {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
 }
 
 #[cfg(test)]

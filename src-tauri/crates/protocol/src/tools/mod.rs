@@ -8,6 +8,7 @@ mod catalogue;
 
 mod input;
 mod key;
+mod keys;
 mod logs;
 mod opt_in;
 mod read;
@@ -19,6 +20,7 @@ mod workflow;
 
 pub use catalogue::{Access, Dispatch, Tool, ViewOf};
 pub use key::{Chord, Key, Modifier};
+pub use keys::Keys;
 pub use request::Request;
 pub use schema::Kind;
 pub use target::{Ref, Selector, Target};

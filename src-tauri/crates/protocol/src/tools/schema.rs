@@ -9,7 +9,7 @@ const MAX_STRING_BYTES: usize = 1_000_000;
 const MAX_ITEMS: usize = 200;
 
 /// What a string argument holds, where a recording must not keep it as it is. An argument is given one by
-/// `#[schemars(extend("kind" = Kind::Input))]`; a `Target` and a `Chord` have theirs already.
+/// `#[schemars(extend("kind" = Kind::Input))]`; a `Target` and `Keys` have theirs already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     Target,

@@ -1,14 +1,17 @@
 //! What every kind of field needs: its description, the focus, and the input that replaces its text.
 
 use tabrein_page::{Element, Output};
-use tabrein_protocol::script::{Describe, Field, FieldKind, Focus, Focused, Selection};
+use tabrein_protocol::Code;
+use tabrein_protocol::editing::Interruption;
+use tabrein_protocol::script::{Describe, Field, Focus, Focused, Selection};
 use tabrein_protocol::worker::{Failure, InputEvent};
-use tabrein_protocol::{Chord, Code, Modifier};
 
 use crate::act::action::Action;
 use crate::act::click::click_element;
-use crate::act::keys::key_event;
+use crate::act::keyboard::try_keys;
+use crate::act::user::yield_to_user;
 use crate::browser::error::{Fault, Outcome, refuse};
+use crate::read::tab::read_tab;
 use crate::read::target::Found;
 
 pub async fn describe_field(action: &Action<'_>, element: Element) -> Outcome<Field> {
@@ -16,36 +19,35 @@ pub async fn describe_field(action: &Action<'_>, element: Element) -> Outcome<Fi
 }
 
 pub async fn focus(action: &mut Action<'_>, element: Element, select: Selection) -> Outcome<()> {
+    action.admit_frame(element.frame)?;
+    yield_to_user(action, element).await?;
     action.watch(element.frame).await?;
-    let focus = || Focus { node: element.node, select: select.clone() };
+    let focus = || Focus { node: element.node, select };
     let mut focused = action.script(element.frame).send(focus()).await?;
     if let Focused::Refused = focused {
         click_element(action, &Found::at(element)).await?;
         focused = action.script(element.frame).send(focus()).await?;
     }
-    let name = || action.show_element(element);
     match focused {
         Focused::Done => Ok(()),
         Focused::Refused => refuse(
             Code::NotActionable,
-            format!("{} does not keep the keyboard's focus. See what opened over it.", name()),
+            format!("{} does not keep the keyboard's focus. See what opened over it.", action.show_element(element)),
         ),
-        Focused::Passages(0) => refuse(
-            Code::NoSuchTarget,
-            format!("{} does not hold the passage to replace. Read it, and quote it exactly.", name()),
-        ),
-        Focused::Passages(count) => {
-            refuse(Code::AmbiguousTarget, format!("{} holds that passage {count} times. Quote more of it.", name()))
-        }
     }
+}
+
+/// What the page calls the element that `name` names.
+pub fn label_of(name: &Output) -> &str {
+    name.mentions().next().map_or("", |mention| mention.identity.name())
 }
 
 /// The value as an outline gives it, for the field that `name` names.
 pub fn shown_value(action: &Action<'_>, name: &Output, field: &Field) -> String {
-    let name = name.mentions().next().map_or("", |mention| mention.identity.name());
-    action.context.redactor().value_under(name, &field.value)
+    action.context.redactor().value_under(label_of(name), &field.value)
 }
 
+/// Types into a one-line field. One that the page draws anew on the way is left for the caller to find again.
 pub async fn send_text(
     action: &mut Action<'_>,
     element: Element,
@@ -53,37 +55,58 @@ pub async fn send_text(
     selection: Selection,
     events: Vec<InputEvent>,
 ) -> Outcome<()> {
-    focus(action, element, selection.clone()).await?;
+    focus(action, element, selection).await?;
     // Focus may have made a password manager add its frame, on which Chrome takes the debugger away.
     // Where the text can be typed a second time, that is found out by trying.
-    let can_repeat = matches!(selection, Selection::All);
-    if action.is_trusted() && (!can_repeat || field.kind == FieldKind::Editor) {
+    let can_repeat = selection == Selection::All;
+    if action.is_trusted() && !can_repeat {
         action.attach_again().await?;
     }
-    // An editor may keep most of its text out of the page. Only its own shortcuts reach all of it.
-    let reach = match (field.kind, &selection) {
-        (FieldKind::Editor, Selection::All) => Some(Chord::typing('a').holding(Modifier::SHORTCUT)),
-        (FieldKind::Editor, Selection::End) => {
-            Some(Chord::named(if cfg!(target_os = "macos") { "ArrowDown" } else { "End" }).holding(Modifier::SHORTCUT))
+    let send = async |action: &mut Action<'_>| match try_keys(action, element, &field.members, events.clone()).await? {
+        Some(stopped)
+            if !(can_repeat && stopped.why == Interruption::ElementGone && is_in_place(action, element).await) =>
+        {
+            Err(stopped.explain(&action.show_element(element)).into())
         }
-        _ => None,
+        _ => Ok(()),
     };
-    if let Some(chord) = reach {
-        action.input(element.frame, vec![key_event(&chord)]).await?;
-        focus(action, element, Selection::Keep).await?;
-    }
-    match action.input(element.frame, events.clone()).await {
+    match send(action).await {
         // Typing over everything a second time comes to the same.
         Err(Fault::Browser(Failure::Detached)) if can_repeat => {
             action.attach_again().await?;
-            focus(action, element, selection.clone()).await?;
-            match action.input(element.frame, events.clone()).await {
+            focus(action, element, selection).await?;
+            match send(action).await {
                 Err(Fault::Browser(Failure::Detached)) => action.use_dom_events(),
                 outcome => return outcome,
             }
             focus(action, element, selection).await?;
-            action.input(element.frame, events).await
+            send(action).await
         }
         outcome => outcome,
     }
+}
+
+async fn is_in_place(action: &Action<'_>, element: Element) -> bool {
+    field_now(action, element).await.is_some()
+}
+
+/// The field or, if the page has drawn it anew, the one control that reads as it did.
+pub async fn field_now(action: &Action<'_>, element: Element) -> Option<(Element, Field)> {
+    if let Ok(field) = describe_field(action, element).await {
+        return Some((element, field));
+    }
+    let subject = action.snapshot().page.subject(element)?;
+    let (was, identity) = (action.snapshot().page.control(subject)?, action.snapshot().page.identity(subject));
+    let snapshot = read_tab(action.context).await.ok()?;
+    let frame = snapshot.page.frame_of(action.snapshot().document(element.frame))?;
+    let mut twins = snapshot
+        .page
+        .controls()
+        .filter(|(subject, control)| {
+            snapshot.page.element(*subject).frame == frame && control.role == was.role && control.name == was.name
+        })
+        .filter(|(subject, _)| snapshot.page.identity(*subject).looks_like(&identity))
+        .map(|(_, control)| Element { node: control.node, ..element });
+    let twin = twins.next().filter(|_| twins.next().is_none())?;
+    Some((twin, describe_field(action, twin).await.ok()?))
 }

@@ -1,5 +1,6 @@
 //! Gives any kind of control a value.
 
+use tabrein_guard::edit::Placement;
 use tabrein_page::Element;
 use tabrein_protocol::script::{Field, FieldKind, Purpose, Selection};
 use tabrein_protocol::worker::Failure;
@@ -7,14 +8,17 @@ use tabrein_protocol::{Code, Target};
 
 use crate::act::action::Action;
 use crate::act::edit::checkbox::{check_among, set_checked};
+use crate::act::edit::document::{Part, edit_document};
 use crate::act::edit::field::{describe_field, focus};
 use crate::act::edit::options::{autocomplete, choose, pick_from_dropdown};
+use crate::act::edit::sheet::type_on_canvas;
 use crate::act::edit::slider::slide;
 use crate::act::edit::typing::{Typing, type_into};
 use crate::act::edit::verify::Typed;
+use crate::act::keyboard::focused_in;
 use crate::act::pointer::approach;
 use crate::browser::error::{Fault, Outcome, refuse};
-use crate::read::target::Use;
+use crate::read::target::{Found, Use};
 
 pub struct Filling {
     /// The first of `values`, as text to type.
@@ -24,16 +28,52 @@ pub struct Filling {
     pub pick: bool,
 }
 
+/// What a target means as something to type into.
+pub struct Aimed {
+    pub found: Found,
+    /// The element that takes the input.
+    pub element: Element,
+    pub field: Field,
+    pub part: Part,
+}
+
+/// Without a target, that is what has the focus.
+pub async fn aim_at_field(action: &mut Action<'_>, target: Option<&Target>, why: Use) -> Outcome<Aimed> {
+    let Some(target) = target else {
+        let (element, field) = focused_in(action, 0).await?;
+        return Ok(Aimed { found: Found::at(element), element, field, part: Part::default() });
+    };
+    let (found, _) = approach(action, target, why, Purpose::Type).await?;
+    let mut field = describe_field(action, found.element).await?;
+    let mut element = Element { node: field.node, ..found.element };
+    // An editor may be the whole body of a frame.
+    if let Some(frame) = action.snapshot().page.frames.iter().position(|entry| entry.holder == Some(element)) {
+        let body = describe_field(action, Element { frame, node: 0 }).await?;
+        if body.kind == FieldKind::Editor {
+            (element, field) = (Element { frame, node: body.node }, body);
+        }
+    }
+    let part = match found.element == element {
+        true => Part { block: None, line: found.text.clone() },
+        false => Part { block: (found.element.frame == element.frame).then_some(found.element.node), line: None },
+    };
+    Ok(Aimed { found, element, field, part })
+}
+
 /// Fills the target and notes the step. Answers with the field, and with what to read back if it was typed into.
 pub async fn fill(
     action: &mut Action<'_>,
-    target: &Target,
+    target: Option<&Target>,
     why: Use,
     filling: &Filling,
 ) -> Outcome<(Element, Option<Typed>)> {
-    let (found, _) = approach(action, target, why, Purpose::Type).await?;
-    let mut field = describe_field(action, found.element).await?;
-    let element = Element { node: field.node, ..found.element };
+    let Aimed { found, element, mut field, part } = aim_at_field(action, target, why).await?;
+    if target.is_none() && !takes_text(&field) {
+        return refuse(
+            Code::NoSuchTarget,
+            "nothing that takes text has the focus. Give a `target`, or click one first.",
+        );
+    }
     let name = action.name_of(element);
     if field.locked.is_some() && matches!(field.kind, FieldKind::Line | FieldKind::Lines) {
         // Some fields stay read-only until they have the focus, to keep autofill out.
@@ -63,16 +103,46 @@ pub async fn fill(
     {
         return refuse(Code::BadRequest, format!("{} takes one value. Pass `value`.", shown()));
     }
-    let outcome = set_value(action, element, &field, filling).await;
-    match &outcome {
-        Ok((verb, _)) => action.add_step(name.with_prefix(verb)),
-        // The value itself made the page open it.
-        Err(Fault::Browser(Failure::Dialog(_))) if action.context.call.has_acted() => {
-            action.add_step(name.with_prefix("set "))
-        }
-        Err(_) => {}
+    if filling.typing.secret.is_some() && field.kind != FieldKind::Line {
+        return refuse(
+            Code::ProtectedField,
+            format!("{} is not a one-line field, and a secret goes into no other. Choose one.", shown()),
+        );
     }
-    Ok((element, outcome?.1))
+    let outcome = if field.kind == FieldKind::Canvas {
+        let found = if found.point.is_some() { found } else { Found::at(element) };
+        type_on_canvas(action, &found, &filling.typing).await.map(|input| (input, None))
+    } else if is_document(action, &field, filling) {
+        edit_document(action, element, &field, &part, &filling.typing).await.map(|()| (element, None))
+    } else {
+        let set = set_value(action, element, &field, filling).await;
+        set.map(|(verb, typed)| {
+            action.add_step(name.clone().with_prefix(verb));
+            (element, typed)
+        })
+    };
+    // The value itself made the page open it.
+    if matches!(outcome, Err(Fault::Browser(Failure::Dialog(_)))) && action.context.call.has_acted() {
+        action.add_step(name.with_prefix("set "));
+    }
+    outcome
+}
+
+pub fn takes_text(field: &Field) -> bool {
+    use FieldKind::{Autocomplete, Canvas, Code, Editor, Line, Lines, Terminal};
+    matches!(field.kind, Line | Lines | Editor | Code | Terminal | Canvas | Autocomplete)
+}
+
+/// Whether the text goes in as an edit of a document, and not as the value of a one-line field.
+fn is_document(action: &Action<'_>, field: &Field, Filling { typing, .. }: &Filling) -> bool {
+    let is_edit = matches!(typing.placement, Placement::Passage(_)) || typing.content.html.is_some();
+    let has_lines = || action.context.redactor().text(&field.value).contains('\n');
+    match field.kind {
+        _ if field.protected || typing.secret.is_some() => false,
+        FieldKind::Lines | FieldKind::Editor | FieldKind::Code | FieldKind::Terminal => true,
+        FieldKind::Line | FieldKind::Autocomplete => is_edit || has_lines(),
+        _ => false,
+    }
 }
 
 /// Answers with the verb for what it did.
@@ -83,19 +153,13 @@ async fn set_value(
     filling: &Filling,
 ) -> Outcome<(&'static str, Option<Typed>)> {
     let shown = || action.show_element(element);
-    if filling.typing.secret.is_some() && field.kind != FieldKind::Line {
-        return refuse(
-            Code::ProtectedField,
-            format!("{} is not a one-line field, and a secret goes into no other. Choose one.", shown()),
-        );
-    }
-    let (mut typed, text) = (None, filling.typing.text.as_str());
+    let (mut typed, text) = (None, filling.typing.content.text.as_str());
     let verb = match field.kind {
         FieldKind::Autocomplete if filling.pick => {
             typed = autocomplete(action, element, field, &filling.typing, &filling.values).await?;
             "set "
         }
-        FieldKind::Line | FieldKind::Lines | FieldKind::Editor | FieldKind::Autocomplete => {
+        FieldKind::Line | FieldKind::Lines | FieldKind::Autocomplete => {
             typed = Some(type_into(action, element, field, &filling.typing).await?);
             "typed into "
         }
@@ -113,7 +177,7 @@ async fn set_value(
                 format!("{} takes a file. Use upload_file, or ask the user to choose it.", shown()),
             );
         }
-        FieldKind::Frame | FieldKind::Other => {
+        _ => {
             return refuse(
                 Code::NotActionable,
                 format!("{} is not a field. If a click opens one, click it first.", shown()),

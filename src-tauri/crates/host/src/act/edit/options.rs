@@ -1,5 +1,6 @@
 //! Chooses from a select, an autocomplete or a dropdown.
 
+use tabrein_guard::edit::Content;
 use tabrein_guard::gate;
 use tabrein_page::{Element, Subject, changes, normalise, quote};
 use tabrein_protocol::script::{Choose, Chosen, Field, Selection};
@@ -10,7 +11,9 @@ use crate::act::click::click_element;
 use crate::act::edit::field::describe_field;
 use crate::act::edit::typing::{Typing, type_into};
 use crate::act::edit::verify::Typed;
+use crate::act::keyboard::send_keys;
 use crate::act::keys::key_event;
+use crate::act::user::yield_to_user;
 use crate::browser::error::{Outcome, refuse};
 use crate::read::snapshot::TabSnapshot;
 use crate::read::target::Found;
@@ -27,24 +30,33 @@ pub async fn choose(
         gate::admit_protected_field(action.context.settings(), &action.snapshot().site(element.frame))?;
     }
     let document = action.snapshot().document(element.frame).clone();
-    let choose = async |action: &mut Action<'_>| {
+    yield_to_user(action, element).await?;
+    let choose = async |action: &mut Action<'_>, leave_step| {
         action.watch(element.frame).await?;
-        let command = Choose { node: element.node, values: values.to_vec() };
-        action.script(element.frame).try_act(command, |chosen| matches!(chosen, Chosen::Done(_))).await
+        let command = Choose { node: element.node, values: values.to_vec(), leave_step };
+        let had_effect = |chosen: &Chosen| matches!(chosen, Chosen::Done(_) | Chosen::StepLeft(_));
+        action.script(element.frame).try_act(command, had_effect).await
     };
     let had_acted = action.context.call.has_acted();
-    let mut chosen = choose(action).await?;
+    let mut chosen = choose(action, true).await?;
     if had_acted && matches!(chosen, Chosen::NoOption { .. }) {
         // An earlier field's choice may still be fetching this one's options.
         action.settle().await?;
-        chosen = choose(action).await?;
+        chosen = choose(action, true).await?;
+    }
+    if let Chosen::StepLeft(key) = &chosen {
+        // Many sliders commit their value only at the end of a real key or drag.
+        send_keys(action, element, &[], vec![key_event(&Chord::named(key))]).await?;
+        chosen = choose(action, false).await?;
     }
     let name = action.name_of(element);
     let (code, why) = match chosen {
         Chosen::Done(wanted) => {
             let wanted = action.context.redactor().text(&wanted);
-            return Ok(Some(Typed { document, parts: vec![(element.node, wanted)], selection: Selection::All, name }));
+            let parts = vec![(element.node, wanted)];
+            return Ok(Some(Typed { document, parts, selection: Selection::All, name, earlier: None }));
         }
+        Chosen::StepLeft(_) => (Code::NotActionable, "stopped one step short. Press an arrow key on it.".to_owned()),
         Chosen::NoOption { index, options } => {
             let options: Vec<_> = options.iter().map(|option| action.context.redactor().text(option)).collect();
             (Code::NoSuchTarget, no_option(&values[index], &options))
@@ -70,7 +82,7 @@ pub async fn autocomplete(
     let mut unpicked = None;
     for value in values {
         let closed = action.snapshot().clone();
-        let typing = Typing { text: value.clone(), ..typing.clone() };
+        let typing = Typing { content: Content::plain(value), ..typing.clone() };
         let typed = type_into(action, element, field, &typing).await?;
         action.settle_and_read().await?;
         match offered(action, &closed, value).as_slice() {

@@ -6,6 +6,7 @@ use tabrein_protocol::{Chord, Code};
 
 use crate::act::action::Action;
 use crate::act::edit::field::{describe_field, focus};
+use crate::act::keyboard::send_keys;
 use crate::act::keys::key_event;
 use crate::browser::error::{Outcome, refuse};
 
@@ -28,7 +29,7 @@ pub async fn slide(action: &mut Action<'_>, element: Element, field: &Field, val
                 break;
             }
             let keys = vec![key_event(&Chord::named(key)); presses.min(MAX_SLIDER_KEYS) as usize];
-            action.input(element.frame, keys).await?;
+            send_keys(action, element, &[], keys).await?;
             action.settle().await?;
             now = number(&describe_field(action, element).await?).unwrap_or(now);
             presses = if now == start { 0.0 } else { ((wanted - now) / (now - start)).round() };

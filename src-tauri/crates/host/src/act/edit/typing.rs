@@ -1,8 +1,9 @@
-//! Puts text into a field, by insertion where that works and key by key where it does not.
+//! Puts text into a one-line field, by insertion where that works and key by key where it does not.
 
-use tabrein_guard::{MASK_PREFIX, gate};
+use tabrein_guard::edit::{Content, Placement};
+use tabrein_guard::{gate, has_mask, is_plain_number};
 use tabrein_page::{Element, MAX_VALUE_CHARS};
-use tabrein_protocol::script::{Field, FieldKind, Protect, Selection};
+use tabrein_protocol::script::{Field, Protect, Selection};
 use tabrein_protocol::worker::InputEvent;
 use tabrein_protocol::{Chord, Code};
 use tabrein_settings::SiteGlob;
@@ -18,9 +19,8 @@ const MAX_KEYED_CHARS: usize = 200;
 
 #[derive(Clone)]
 pub struct Typing {
-    pub text: String,
-    /// What the text takes the place of.
-    pub selection: Selection,
+    pub content: Content,
+    pub placement: Placement,
     pub overwrite: bool,
     /// If the text is a stored secret, the sites that it is bound to.
     pub secret: Option<Vec<SiteGlob>>,
@@ -28,10 +28,21 @@ pub struct Typing {
     pub prefer_keys: bool,
 }
 
-/// `field` is the element's description, of a kind that takes text.
+/// `field` is the element's description, of a kind that takes one line. A passage is replaced as in any document.
 pub async fn type_into(action: &mut Action<'_>, element: Element, field: &Field, typing: &Typing) -> Outcome<Typed> {
     admit_typing(action, element, field, typing)?;
-    let Typing { text, selection, .. } = typing;
+    let text = &typing.content.text;
+    let selection = match typing.placement {
+        Placement::All => Selection::All,
+        Placement::End => Selection::End,
+        Placement::Caret => Selection::Caret,
+        Placement::Passage(_) => {
+            return refuse(
+                Code::BadRequest,
+                "`replace` does not work with a secret or in a protected field. Leave it out.",
+            );
+        }
+    };
     let (document, name) = (action.snapshot().document(element.frame).clone(), action.name_of(element));
     if typing.secret.is_some() {
         // Only the whole value is masked, so the agent must not be able to edit it and read the rest.
@@ -54,26 +65,24 @@ pub async fn type_into(action: &mut Action<'_>, element: Element, field: &Field,
         for (node, character) in &parts {
             send_text(action, Element { node: *node, ..element }, field, Selection::All, keystrokes(character)).await?;
         }
-        return Ok(Typed { document, parts, selection: Selection::All, name });
+        return Ok(Typed { document, parts, selection: Selection::All, name, earlier: None });
     }
-    let can_key = characters <= MAX_KEYED_CHARS && field.kind != FieldKind::Editor;
+    let can_key = characters <= MAX_KEYED_CHARS;
     let keyed = can_key && (field.wants_keys || typing.prefer_keys);
     let events = match text.as_str() {
-        "" if matches!(selection, Selection::End) || (field.value.is_empty() && !field.protected) => Vec::new(),
+        "" if selection != Selection::All || (field.value.is_empty() && !field.protected) => Vec::new(),
         "" => vec![key_event(&Chord::named("Backspace"))],
         // In one piece, so that a page that moves the focus or echoes each key gives away no part of it.
         _ if typing.secret.is_some() => vec![InputEvent::Insert { text: text.clone() }],
         _ if keyed => keystrokes(text),
-        // An editor would take a last key as a cue to close a bracket or to complete a word.
-        _ if field.kind == FieldKind::Editor => vec![InputEvent::Insert { text: text.clone() }],
         _ => insertion(text),
     };
-    send_text(action, element, field, selection.clone(), events).await?;
-    if can_key && !field.protected && typing.secret.is_none() && !text.is_empty() && matches!(selection, Selection::All)
-    {
+    send_text(action, element, field, selection, events).await?;
+    if can_key && !field.protected && typing.secret.is_none() && !text.is_empty() && selection == Selection::All {
         parts = retype_if_lost(action, element, field, text, keyed).await?;
     }
-    Ok(Typed { document, parts, selection: selection.clone(), name })
+    let earlier = (!field.protected && typing.secret.is_none()).then(|| field.value.clone());
+    Ok(Typed { document, parts, selection, name, earlier })
 }
 
 fn admit_typing(action: &Action<'_>, element: Element, field: &Field, typing: &Typing) -> Outcome<()> {
@@ -83,20 +92,18 @@ fn admit_typing(action: &Action<'_>, element: Element, field: &Field, typing: &T
         None if field.protected => gate::admit_protected_field(action.context.settings(), &site)?,
         None => {}
     }
+    if field.numeric && typing.secret.is_none() && !is_plain_number(&typing.content.text) {
+        return refuse(
+            Code::BadRequest,
+            format!(
+                "{} takes a number such as -1250.5, with a decimal point and no commas, spaces or units. Write it so.",
+                action.show_element(element)
+            ),
+        );
+    }
     let shown = shown_value(action, &action.name_of(element), field);
-    let unseen = match &typing.selection {
-        Selection::All => {
-            shown.contains(MASK_PREFIX) || shown.contains("?…") || shown.chars().nth(MAX_VALUE_CHARS).is_some()
-        }
-        // Matching against the real value would let an agent guess a masked one.
-        Selection::Passage(passage) if !shown.contains(passage.as_str()) => {
-            return refuse(
-                Code::NoSuchTarget,
-                "the field does not show the passage to replace. Read it, and quote it exactly.",
-            );
-        }
-        _ => false,
-    };
+    let unseen =
+        typing.placement == Placement::All && (has_mask(&shown) || shown.chars().nth(MAX_VALUE_CHARS).is_some());
     if unseen && !typing.overwrite {
         return refuse(
             Code::BadRequest,

@@ -1,19 +1,20 @@
-//! Checks that fields hold what was typed, and types again where a page lost it.
+//! Checks that one-line fields hold what was typed, and types again where a page lost a part of it.
 
 use std::sync::Arc;
 
-use tabrein_guard::{Expected, reads_back};
+use tabrein_guard::{Expected, Kept, how_kept, reads_back, typed_back};
 use tabrein_page::{Element, Output, quote};
-use tabrein_protocol::Chord;
 use tabrein_protocol::model::NodeId;
-use tabrein_protocol::script::{Describe, DescribeAll, Field, FieldKind, Selection};
+use tabrein_protocol::script::{Describe, DescribeAll, Field, Selection};
 use tabrein_protocol::worker::InputEvent;
+use tabrein_protocol::{Chord, Code, Raw};
 
 use crate::act::action::Action;
-use crate::act::edit::field::{describe_field, send_text, shown_value};
+use crate::act::edit::field::{describe_field, field_now, send_text, shown_value};
 use crate::act::keys::{key_event, keystrokes};
-use crate::browser::error::Outcome;
-use crate::read::tab::read_tab;
+use crate::browser::error::{Outcome, refuse};
+
+const MAX_QUOTED_CHARS: usize = 300;
 
 /// Text that has been typed, to be read back once the page has had its say.
 pub struct Typed {
@@ -22,25 +23,92 @@ pub struct Typed {
     pub parts: Vec<(NodeId, String)>,
     pub selection: Selection,
     pub name: Output,
+    /// What the field held, where that can be typed back.
+    pub earlier: Option<Raw>,
 }
 
 /// How a field differs from what was typed.
-pub struct Difference {
-    pub line: Output,
-    /// Letters or digits are missing, and not only laid out another way.
-    pub loses_text: bool,
+struct Difference {
+    kept: Kept,
+    /// What it holds, as a reply shows it. Nothing for a protected field.
+    value: Option<String>,
 }
 
-fn expected<'a>(selection: &Selection, text: &'a str) -> Expected<'a> {
+/// Tells of each field that differs from what was typed. One that is damaged gets its earlier value back, and fails the
+/// call. With `submits`, so does one that may have changed its meaning.
+pub async fn check_typed(action: &mut Action<'_>, typed: &[Typed], submits: bool) -> Outcome<()> {
+    let (mut damage, mut is_doubtful) = (Vec::new(), false);
+    for (typed, Difference { kept, value }) in read_back(action, typed).await {
+        let note = |words: &str| typed.name.clone().with_prefix("note: ").with_suffix(words);
+        let holds = value.as_deref().map(|value| quote(&value.chars().take(MAX_QUOTED_CHARS).collect::<String>()));
+        match (kept, holds) {
+            (_, None) => action.add_step(note(" is still empty")),
+            (Kept::Emptied, _) => {
+                action.add_step(note(" is empty again, so what became of the text cannot be checked"));
+                action.findings.has_unseen_effect = true;
+            }
+            (Kept::Damaged, Some(holds)) if typed.earlier.is_some() => {
+                let undone = if restore(action, typed).await {
+                    "It has its earlier value again"
+                } else {
+                    "It could not be put back"
+                };
+                damage.push(format!("{} made {holds} of the text. {undone}.", action.context.show(&typed.name)));
+            }
+            (_, Some(holds)) => action.add_step(note(&format!(" holds {holds}, which differs from what was typed"))),
+        }
+        is_doubtful |= match kept {
+            Kept::Reformatted => false,
+            Kept::Emptied if value.is_some() && submits => !is_passed_on(action, typed).await?,
+            _ => true,
+        };
+    }
+    let nothing_sent = if submits { " Nothing was submitted." } else { "" };
+    if !damage.is_empty() {
+        return refuse(
+            Code::NotActionable,
+            format!("{}{nothing_sent} Give a value that the field takes.", damage.join(" ")),
+        );
+    }
+    if submits && is_doubtful {
+        return refuse(
+            Code::NotActionable,
+            "a field did not keep what was typed, so nothing was submitted. Correct it, or submit as it is.",
+        );
+    }
+    Ok(())
+}
+
+/// Whether the page shows the text elsewhere, as it does when a field only takes input for a console or a list of tags.
+async fn is_passed_on(action: &mut Action<'_>, typed: &Typed) -> Outcome<bool> {
+    action.read_again().await?;
+    Ok(typed.parts.iter().all(|(_, text)| action.snapshot().page.shows(text.trim_end_matches([',', ';']))))
+}
+
+async fn restore(action: &mut Action<'_>, typed: &Typed) -> bool {
+    let (Some(frame), [(node, _)], Some(earlier)) =
+        (action.snapshot().page.frame_of(&typed.document), &typed.parts[..], &typed.earlier)
+    else {
+        return false;
+    };
+    let element = Element { frame, node: *node };
+    let Ok(field) = describe_field(action, element).await else { return false };
+    let event = typed_back(earlier).unwrap_or_else(|| key_event(&Chord::named("Backspace")));
+    send_text(action, element, &field, Selection::All, vec![event]).await.is_ok()
+        && action.settle().await.is_ok()
+        && describe_field(action, element).await.is_ok_and(|now| now.value == *earlier)
+}
+
+fn expected(selection: Selection, text: &str) -> Expected<'_> {
     match selection {
         Selection::All => Expected::Exactly(text),
         Selection::End => Expected::EndingWith(text),
-        Selection::Keep | Selection::Passage(_) => Expected::Containing(text),
+        Selection::Keep | Selection::Caret => Expected::Containing(text),
     }
 }
 
 /// A field that is no longer there to ask is passed over.
-pub async fn read_back(action: &Action<'_>, typed: &[Typed]) -> Vec<Difference> {
+async fn read_back<'a>(action: &Action<'_>, typed: &'a [Typed]) -> Vec<(&'a Typed, Difference)> {
     let mut differences = Vec::new();
     for together in typed.chunk_by(|one, other| one.document == other.document) {
         let nodes = together.iter().flat_map(|typed| &typed.parts).map(|part| part.0).collect();
@@ -48,7 +116,7 @@ pub async fn read_back(action: &Action<'_>, typed: &[Typed]) -> Vec<Difference> 
         let mut fields = fields.unwrap_or_default().into_iter();
         for typed in together {
             let own: Vec<_> = fields.by_ref().take(typed.parts.len()).collect();
-            differences.extend(difference(action, typed, own));
+            differences.extend(difference(action, typed, own).map(|difference| (typed, difference)));
         }
     }
     differences
@@ -56,27 +124,21 @@ pub async fn read_back(action: &Action<'_>, typed: &[Typed]) -> Vec<Difference> 
 
 /// `fields` describe the parts of `typed`.
 fn difference(action: &Action<'_>, typed: &Typed, fields: Vec<Option<Field>>) -> Option<Difference> {
-    let (mut differs, mut loses_text, mut value) = (false, false, String::new());
+    let (mut worst, mut value) = (None, String::new());
     for ((_, text), field) in typed.parts.iter().zip(fields) {
         let field = field?;
         if field.protected {
-            let line = typed.name.clone().with_prefix("note: ").with_suffix(" is still empty");
-            return (!field.filled && !text.is_empty()).then_some(Difference { line, loses_text: true });
+            return (!field.filled && !text.is_empty()).then_some(Difference { kept: Kept::Emptied, value: None });
         }
         // A chosen option's label is known only in its redacted form.
-        if action.context.redactor().text(&field.value) != *text {
-            differs |= !reads_back(&field.value, expected(&typed.selection, text), field.kind == FieldKind::Editor);
-            loses_text |= !reads_back(&field.value, Expected::Formatted(text), false);
+        if action.context.redactor().text(&field.value) != *text
+            && !reads_back(&field.value, expected(typed.selection, text))
+        {
+            worst = worst.max(Some(how_kept(&field.value, text, typed.selection == Selection::All)));
         }
         value += &shown_value(action, &typed.name, &field);
     }
-    let value: String = value.chars().take(300).collect();
-    let line = typed
-        .name
-        .clone()
-        .with_prefix("note: ")
-        .with_suffix(&format!(" holds {}, which differs from what was typed", quote(&value)));
-    differs.then_some(Difference { line, loses_text })
+    Some(Difference { kept: worst?, value: Some(value) })
 }
 
 /// A mask may only follow keys, or only a paste, so the other way is tried if the first lost anything. Answers with
@@ -93,7 +155,7 @@ pub async fn retype_if_lost(
         if keyed { Expected::Formatted(text) } else { Expected::Exactly(text) }
     };
     let Some((current, now)) = field_now(action, element).await else { return whole(element) };
-    if reads_back(&now.value, wanted(), false) {
+    if reads_back(&now.value, wanted()) {
         return whole(current);
     }
     if let Some(parts) = spread(action, current, &now, text).await {
@@ -110,36 +172,20 @@ pub async fn retype_if_lost(
     if now.members.contains(&focused.node) {
         return whole(element);
     }
-    // A page that keeps the value in a store of its own may write it back late.
+    // A page that keeps the value in a store of its own may write it back late. One that leaves the field empty may
+    // have passed the text on, and must not get it twice.
     action.settle().await?;
-    if describe_field(action, element).await.ok().is_none_or(|now| reads_back(&now.value, wanted(), false)) {
+    if describe_field(action, element)
+        .await
+        .ok()
+        .is_none_or(|now| now.value.is_empty() || reads_back(&now.value, wanted()))
+    {
         return whole(element);
     }
     send_text(action, element, field, Selection::All, vec![key_event(&Chord::named("Backspace"))]).await?;
     action.settle().await?;
     send_text(action, element, field, Selection::All, if keyed { paste } else { keystrokes(text) }).await?;
     whole(element)
-}
-
-/// The field or, if the page has drawn it anew, the one control that reads as it did.
-async fn field_now(action: &Action<'_>, element: Element) -> Option<(Element, Field)> {
-    if let Ok(field) = describe_field(action, element).await {
-        return Some((element, field));
-    }
-    let subject = action.snapshot().page.subject(element)?;
-    let (was, identity) = (action.snapshot().page.control(subject)?, action.snapshot().page.identity(subject));
-    let snapshot = read_tab(action.context).await.ok()?;
-    let frame = snapshot.page.frame_of(action.snapshot().document(element.frame))?;
-    let mut twins = snapshot
-        .page
-        .controls()
-        .filter(|(subject, control)| {
-            snapshot.page.element(*subject).frame == frame && control.role == was.role && control.name == was.name
-        })
-        .filter(|(subject, _)| snapshot.page.identity(*subject).looks_like(&identity))
-        .map(|(_, control)| Element { node: control.node, ..element });
-    let twin = twins.next().filter(|_| twins.next().is_none())?;
-    Some((twin, describe_field(action, twin).await.ok()?))
 }
 
 /// The parts, if the page itself has spread the text over this field and those after it.

@@ -1,0 +1,102 @@
+// An editor that keeps its text to itself. Its caret is moved by keys, and a copy tells where that has got to.
+import { CommandError } from "../../../shared/commands.ts";
+import type { Document as Content, RangeSelected } from "../../../shared/protocol.gen.ts";
+import { wholeText, withLineFeeds } from "../../dom/editors/content.ts";
+import type { VirtualEditor } from "../../dom/editors/kinds.ts";
+import { isTextField } from "../fields.ts";
+import { offerCopy, offerPaste, pasteByDefault, selectedFormats } from "./clipboard.ts";
+import { goToEdge, press, SHIFT, selectAll } from "./keys.ts";
+import { seek } from "./seek.ts";
+import { plainContent, type Surface } from "./surface.ts";
+
+export class CodeSurface implements Surface {
+  /** As last read. */
+  private text: string | undefined;
+  /** What is selected beyond the range that was asked for, on each side. */
+  private surplus = ["", ""];
+  private hasSelected = false;
+  /** Where the last paste ended. */
+  private caret: number | undefined;
+  private selectedFrom = 0;
+
+  constructor(
+    private readonly input: Element,
+    private readonly editor: VirtualEditor,
+    private readonly maySelect: boolean,
+  ) {}
+
+  hosts(): Element[] {
+    return [this.input];
+  }
+
+  read(): Content {
+    if (!this.input.isConnected) throw new CommandError("gone");
+    this.text = this.peek();
+    if (this.text !== undefined) return plainContent(this.text);
+    const unread = (coverage: Content["coverage"]): Content => ({ ...plainContent(""), coverage });
+    if (!this.maySelect || this.editor.kind !== "code" || !selectAll()) return unread("unknown");
+    const formats = offerCopy("copy");
+    if (!formats) return unread("selectable");
+    this.text = withLineFeeds(new Map(formats).get("text/plain") ?? "");
+    // With nothing to select, an editor copies its one empty line, and a line break with it.
+    if (this.text === "\n" && !this.hasSelection()) this.text = "";
+    // The user's next key would replace everything.
+    if (this.caret === undefined) press("ArrowLeft");
+    else this.moveCaret(this.text, Math.min(this.caret, this.text.length));
+    return plainContent(this.text);
+  }
+
+  peek(): string | undefined {
+    return this.editor.kind === "code" && this.editor.lines ? wholeText(this.editor.root) : undefined;
+  }
+
+  async select(start: number, end: number): Promise<RangeSelected> {
+    const text = this.peek() ?? this.text;
+    this.surplus = ["", ""];
+    this.hasSelected = true;
+    this.selectedFrom = start;
+    if (text === undefined) return (start === 0 ? selectAll() : goToEdge("end")) ? "done" : "refused";
+    if (start === 0 && end === text.length) return text === "" || selectAll() ? "done" : "refused";
+    const from = this.moveCaret(text, start);
+    const measure = (): number => from + copiedText().length;
+    const to = end > from ? seek({ text, from, goal: end, modifiers: SHIFT, measure, orElse: "after" }) : from;
+    const isRight = from <= start && to >= end && (to === from || copiedText() === text.slice(from, to));
+    if (!isRight) return "refused";
+    this.surplus = [text.slice(from, start), text.slice(end, to)];
+    return from === start && to === end ? "done" : "widened";
+  }
+
+  async paste(text: string): Promise<boolean> {
+    if (!this.hasSelected && this.editor.kind === "code" && this.hasSelection()) press("ArrowRight");
+    const content = this.surplus.join(text);
+    if (!offerPaste([["text/plain", content]])) pasteByDefault([["text/plain", content]]);
+    this.caret = this.selectedFrom + text.length;
+    if (this.text !== undefined && this.peek() === undefined) this.text = this.read().text;
+    return true;
+  }
+
+  /** Each of these editors mirrors its selection in its input. */
+  private hasSelection(): boolean {
+    const { input } = this;
+    const mirror = isTextField(input) ? input : (input as { editContext?: HTMLTextAreaElement }).editContext;
+    return mirror ? mirror.selectionStart !== mirror.selectionEnd : getSelection()?.isCollapsed === false;
+  }
+
+  /** Returns where the caret got to, which is at the goal or before it. */
+  private moveCaret(text: string, goal: number): number {
+    const isNearEnd = goal > text.length / 2;
+    // Selecting everything also closes a list of suggestions, which would take the arrow keys.
+    selectAll();
+    goToEdge(isNearEnd ? "end" : "start");
+    // Towards the far edge, so that the selection is never empty: an editor would copy the whole line for that.
+    const measure = (): number => {
+      goToEdge(isNearEnd ? "start" : "end", SHIFT);
+      const { length } = copiedText();
+      press(isNearEnd ? "ArrowRight" : "ArrowLeft");
+      return isNearEnd ? length : text.length - length;
+    };
+    return seek({ text, from: isNearEnd ? text.length : 0, goal, modifiers: 0, measure, orElse: "before" });
+  }
+}
+
+const copiedText = (): string => withLineFeeds(new Map(offerCopy("copy") ?? selectedFormats()).get("text/plain") ?? "");

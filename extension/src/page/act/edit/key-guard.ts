@@ -1,0 +1,71 @@
+// Keeps keys from reaching anything but the element that they are meant for.
+import type { Interruption, KeyReport, ScriptCommands } from "../../../shared/protocol.gen.ts";
+import { isConnected } from "../../dom/dom.ts";
+import { virtualEditorOf } from "../../dom/editors/kinds.ts";
+import { element, isPresent } from "../../dom/nodes.ts";
+import { focusedElement, isRendered, knownRoots, selfAndAncestors } from "../../dom/tree.ts";
+
+const DIALOGS = ":modal,[aria-modal=true],[role=alertdialog]";
+/** If the host never comes back, the user's own keys must not stay guarded. */
+const EXPIRY_MS = 3000;
+
+type Guard = { stop: AbortController; report: KeyReport; expires: number; look: () => Interruption | null };
+
+let current: Guard | undefined;
+
+const openDialogs = (): Element[] =>
+  knownRoots().flatMap((root) => [...root.querySelectorAll(DIALOGS)].filter(isRendered));
+
+/** Returns the question whether keys would still go to one of `allowed`, with no new dialog in the way. */
+export function watchFocus(allowed: () => Element[]): () => Interruption | null {
+  const earlierDialogs = openDialogs();
+  return () => {
+    const targets = allowed().filter(isConnected);
+    if (targets.length === 0) return "element_gone";
+    const around = selfAndAncestors(focusedElement() ?? document.documentElement);
+    const isNew = (dialog: Element): boolean =>
+      !earlierDialogs.includes(dialog) && !targets.some((target) => selfAndAncestors(target).includes(dialog));
+    if (openDialogs().some(isNew)) return "dialog_opened";
+    return targets.some((target) => around.includes(target)) ? null : "focus_moved";
+  };
+}
+
+export function guardKeys({ node, others }: ScriptCommands["GuardKeys"]["params"]): KeyReport {
+  current?.stop.abort();
+  const targets = [node, ...others].filter((one) => one === 0 || isPresent(one)).map(element);
+  // A sheet hands the focus from one hidden input to another.
+  const sheets = targets.map(virtualEditorOf).flatMap((editor) => (editor?.kind === "canvas" ? editor.root : []));
+  const guard: Guard = {
+    stop: new AbortController(),
+    report: { interruption: null, was_blocked: false },
+    expires: performance.now() + EXPIRY_MS,
+    look: watchFocus(() => [...targets, ...sheets]),
+  };
+  current = guard;
+  const { report } = guard;
+  const onInput = (event: Event): void => {
+    if (performance.now() > guard.expires) return guard.stop.abort();
+    // The key that moved the focus is still released.
+    if (event.type === "keyup" && !report.was_blocked) return;
+    report.interruption ??= guard.look();
+    if (!report.interruption) return;
+    report.was_blocked = true;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["keydown", "keypress", "beforeinput", "textInput", "keyup"])
+    addEventListener(type, onInput, { capture: true, signal: guard.stop.signal });
+  return checkKeys({ end: guard.look() !== null });
+}
+
+export function checkKeys({ end }: ScriptCommands["CheckKeys"]["params"]): KeyReport {
+  if (!current) return { interruption: null, was_blocked: false };
+  const guard = current;
+  guard.expires = performance.now() + EXPIRY_MS;
+  guard.report.interruption ??= guard.look();
+  if (end) {
+    guard.stop.abort();
+    current = undefined;
+  }
+  return guard.report;
+}

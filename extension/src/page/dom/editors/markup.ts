@@ -1,0 +1,49 @@
+// What the elements of a rich-text editor stand for.
+import type { SpanKind } from "../../../shared/protocol.gen.ts";
+import { attr, boxOf, matches } from "../dom.ts";
+
+/** An editor's own hint, handle or cursor, which is no part of its content. */
+const DECORATION = [
+  "script,style,[data-slate-placeholder],[data-mce-bogus=all]",
+  "[aria-hidden=true]:not(img)",
+  "[contenteditable=false]:is([class*=placeholder i],[class*=cursor i],[class*=caret i],[class*=slug i],.ProseMirror-widget)",
+].join(",");
+const SMALLEST_PICTURE_PX = 4;
+
+export function isDecoration(element: Element): boolean {
+  if (matches(element, DECORATION)) return true;
+  // Editors put empty pictures where they need the caret to stop.
+  if (!(element instanceof HTMLImageElement) || element.alt) return false;
+  const { width, height } = boxOf(element);
+  return Math.min(width, height) < SMALLEST_PICTURE_PX && !/^(https?|blob):/.test(element.src);
+}
+
+export function objectKindOf(element: Element): SpanKind | undefined {
+  if (matches(element, "img")) return "picture";
+  if (matches(element, "hr")) return "rule";
+  return matches(element, "iframe,video,audio,canvas,object,embed") ? "embed" : undefined;
+}
+
+export const pictureLabel = (picture: Element): string =>
+  (attr(picture, "alt")?.trim() || attr(picture, "title")?.trim() || "picture").toWellFormed();
+
+/** The Markdown for what an inline element adds to the style of the text around it. */
+export function emphasisOf(element: Element, style: CSSStyleDeclaration): string {
+  const outer = getComputedStyle(element.parentElement ?? element);
+  const isBold = ({ fontWeight }: CSSStyleDeclaration): boolean => Number(fontWeight) >= 600;
+  return [
+    isBold(style) && !isBold(outer) ? "**" : "",
+    style.fontStyle === "italic" && outer.fontStyle !== "italic" ? "*" : "",
+    style.textDecorationLine.includes("line-through") ? "~~" : "",
+    style.textDecorationLine.includes("underline") && !element.closest("a") ? "__" : "",
+    matches(element, "code:not(pre *)") ? "`" : "",
+  ].join("");
+}
+
+/** The tick of a list item that draws it with a style. */
+export function tickOf(item: Element): string {
+  if (item.querySelector("input[type=checkbox]")) return "";
+  const state = attr(item, "aria-checked") ?? attr(item, "data-checked") ?? attr(item, "data-list");
+  if (state === "true" || state === "checked") return "[x] ";
+  return state === "false" || state === "unchecked" ? "[ ] " : "";
+}

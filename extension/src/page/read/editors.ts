@@ -1,0 +1,32 @@
+// How an editor appears in the page model: as a value, or as the content that follows its control.
+import type { Control } from "../../shared/protocol.gen.ts";
+import { hasDescendant } from "../dom/dom.ts";
+import { drawnText, wholeText } from "../dom/editors/content.ts";
+import { virtualEditorOf } from "../dom/editors/kinds.ts";
+import { RichText } from "../dom/editors/rich-text.ts";
+import { isEditor } from "../dom/roles.ts";
+
+/** The states of an editor that keeps its text to itself. Undefined for any other element. */
+export function describeVirtualEditor(input: Element, control: Control): string[] | undefined {
+  const editor = virtualEditorOf(input);
+  if (!editor) return undefined;
+  if (editor.kind === "canvas") return [];
+  const whole = editor.lines ? wholeText(editor.root) : undefined;
+  const value = whole ?? drawnText(editor);
+  if (value) control.value = value;
+  return whole === undefined ? [editor.kind, "partial"] : [editor.kind];
+}
+
+/** A sheet's cells, if its API gives them. */
+export function describeCanvas(canvas: HTMLCanvasElement, control: Control): Control {
+  const cells = /univer/.test(canvas.id + canvas.className) && canvas.height > 150 ? wholeText(canvas) : undefined;
+  return cells?.trim() ? { ...control, value: cells, states: ["canvas", "sheet"] } : control;
+}
+
+/** Whether an editor holds more than a plain line, which a value would say as well. */
+export function hasRichContent(element: Element): boolean {
+  if (!isEditor(element) || virtualEditorOf(element)) return false;
+  if (element.childElementCount > 3 || hasDescendant(element, "h1,h2,h3,h4,h5,h6,li,table,pre,blockquote")) return true;
+  const { text, spans } = new RichText([element]);
+  return spans.length > 0 || text.trimEnd().includes("\n");
+}

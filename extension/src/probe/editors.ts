@@ -1,0 +1,76 @@
+// Asks a well-known editor's own API for its whole text. Nothing here changes an editor, or moves its caret.
+
+/** An object of a library whose shape varies with its version. */
+// biome-ignore lint/suspicious/noExplicitAny: each use is guarded, and a failure only makes the read partial
+type Foreign = any;
+
+const MAX_SHEET_CELLS = 200_000;
+
+/** `root` is the editor's outermost element. Undefined if its API is out of reach. */
+export function editorText(root: Element): string | undefined {
+  const read = READERS.find(([selector]) => root.matches(selector))?.[1];
+  try {
+    const text = read?.(root);
+    return typeof text === "string" ? text : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const READERS: [selector: string, read: (root: Foreign) => unknown][] = [
+  [".CodeMirror", (root) => root.CodeMirror.getValue()],
+  [".cm-editor", codeMirror6],
+  [".ace_editor", (root) => root.env.editor.getValue()],
+  [".monaco-editor", monaco],
+  [".xterm", xterm],
+  ["canvas", univer],
+];
+
+function codeMirror6(root: Foreign): string {
+  const content = root.querySelector(".cm-content");
+  const tile = content.cmTile ?? content.cmView;
+  return (tile.view ?? tile.root?.view ?? tile.rootView.view).state.doc.toString();
+}
+
+function monaco(root: Foreign): string {
+  const api = (window as Foreign).monaco?.editor;
+  const model = api?.getModels().find((model: Foreign) => model.uri.toString() === root.dataset.uri);
+  return (model ?? globalThat((value) => value.getDomNode?.() === root)).getValue();
+}
+
+function xterm(root: Foreign): string {
+  const buffer = globalThat((value) => value.element === root).buffer.active;
+  let text = "";
+  for (let row = 0; row < buffer.length; row++) {
+    const goesOn = buffer.getLine(row + 1)?.isWrapped;
+    text += buffer.getLine(row).translateToString(!goesOn) + (goesOn ? "" : "\n");
+  }
+  return text.trimEnd();
+}
+
+/** The used range, as tab-separated rows. */
+function univer(canvas: Foreign): string | undefined {
+  if (!canvas.closest("[class*=univer],[id*=univer],[data-u-comp]")) return undefined;
+  const sheet = globalThat((value) => value.getActiveWorkbook)
+    .getActiveWorkbook()
+    .getActiveSheet();
+  const [rows, columns] = [sheet.getLastRow() + 1, sheet.getLastColumn() + 1];
+  if (rows * columns > MAX_SHEET_CELLS) return undefined;
+  const range = sheet.getRange(0, 0, rows, columns);
+  const values: unknown[][] = range.getDisplayValues?.() ?? range.getValues();
+  return values.map((row) => row.map((value) => String(value ?? "").replace(/[\t\n]/g, " ")).join("\t")).join("\n");
+}
+
+/** Some libraries give no way from an element to its editor, but a page often keeps that in a variable or a list. */
+function globalThat(isWanted: (value: Foreign) => unknown): Foreign {
+  const values = Object.values(Object.getOwnPropertyDescriptors(window)).flatMap(({ value }) =>
+    Array.isArray(value) ? value.slice(0, 50) : [value],
+  );
+  return values.find((value) => {
+    try {
+      return typeof value === "object" && isWanted(value);
+    } catch {
+      return false;
+    }
+  });
+}

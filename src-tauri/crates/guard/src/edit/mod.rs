@@ -1,0 +1,18 @@
+//! Plans an edit of a document, and judges its result. An agent speaks of the text as it is shown, with its masks; the
+//! plan is of the true text.
+
+mod cells;
+mod changes;
+mod format;
+mod passage;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod view;
+
+pub use cells::Cells;
+pub use format::{Content, MAX_TEXT_CHARS};
+pub use plan::{Loss, Placement, Plan, Step};
+pub use verdict::Verdict;
+pub use view::{DocumentView, TextKind};

@@ -1,0 +1,235 @@
+//! The steps of an edit, and what they would destroy.
+
+use std::ops::Range;
+
+use tabrein_protocol::editing::SpanKind;
+use tabrein_protocol::{Code, ToolError};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::changes::{Change, changes};
+use super::format::Content;
+use super::passage::Located;
+use super::view::{DocumentView, TextKind, utf16_length};
+use crate::gate::admit_input;
+
+/// What new text takes the place of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Placement {
+    All,
+    End,
+    Passage(String),
+    Caret,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Step {
+    /// Offsets count UTF-16 code units.
+    Select(u32, u32),
+    /// Selects all of a rich editor, with its blocks and objects.
+    SelectAll,
+    Delete,
+    Insert(String),
+    InsertFormatted {
+        text: String,
+        html: String,
+    },
+}
+
+/// Something that an edit would destroy, as it is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Loss {
+    Line(String),
+    Link(String),
+    Picture(String),
+    Rule,
+    Embed(String),
+    /// Masked or hidden text, which is never shown.
+    Concealed,
+}
+
+pub struct Plan {
+    pub steps: Vec<Step>,
+    pub losses: Vec<Loss>,
+    /// In the true text, from the last to the first. Empty for text that goes in at the caret.
+    pub(super) edits: Vec<(Range<usize>, String)>,
+    pub(super) content: Content,
+    pub(super) is_at_caret: bool,
+}
+
+impl DocumentView {
+    /// `line` narrows the edit to the line that has those words. An error's message follows the editor's name.
+    pub fn plan(&self, placement: &Placement, line: Option<&str>, content: &Content) -> Result<Plan, ToolError> {
+        let part = self.part_for(line)?;
+        let scope = part.clone().unwrap_or(0..self.text.len());
+        let mut plan = Plan {
+            steps: Vec::new(),
+            losses: Vec::new(),
+            edits: Vec::new(),
+            content: content.clone(),
+            is_at_caret: *placement == Placement::Caret,
+        };
+        match placement {
+            Placement::Caret => plan.insert(&content.text),
+            Placement::End => self.plan_append(&mut plan, scope),
+            Placement::Passage(passage) => {
+                let located = self.locate(&self.shown_of(&scope), &Content::plain(passage).text, &content.text)?;
+                self.plan_changes(&mut plan, &located)?;
+            }
+            Placement::All => {
+                let shown = self.shown_of(&scope);
+                let lines = self.shown[shown.clone()].lines().filter(|line| !line.trim().is_empty());
+                plan.losses.extend(lines.map(|line| Loss::Line(line.to_owned())));
+                let text = self.without_reply_escapes(&content.text);
+                let has_objects = self.source_of(&shown) != scope;
+                if part.is_some() && !has_objects {
+                    let (quoted, offsets) = (self.shown[shown.clone()].to_owned(), (shown.start..=shown.end).collect());
+                    self.plan_changes(&mut plan, &Located { quoted, replacement: text, offsets })?;
+                } else {
+                    self.plan_edit(&mut plan, scope, &text);
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Where a passage is, for [`Step::Select`], and how it is shown.
+    pub fn select(&self, passage: &str) -> Result<((u32, u32), &str), ToolError> {
+        let scope = self.shown_of(&self.part.clone().unwrap_or(0..self.text.len()));
+        let shown = self.around_masks(self.locate(&scope, &Content::plain(passage).text, "")?.whole());
+        Ok((self.in_utf16(&self.source_of(&shown)), &self.shown[shown]))
+    }
+
+    fn part_for(&self, line: Option<&str>) -> Result<Option<Range<usize>>, ToolError> {
+        let Some(words) = line.filter(|_| self.part.is_none()) else { return Ok(self.part.clone()) };
+        let line = self.line_with(words).ok_or_else(|| {
+            Code::AmbiguousTarget.because("has no single line with that text. Give its ref as target, with `replace`.")
+        })?;
+        Ok(Some(self.source_of(&line)))
+    }
+
+    fn plan_append(&self, plan: &mut Plan, scope: Range<usize>) {
+        let (mut at, mut text) = (scope.end, plan.content.text.clone());
+        let has_spare_line = self.has_spare_line && scope == (0..self.text.len());
+        if has_spare_line && plan.content.html.is_none() && text.len() > 1 && text.starts_with('\n') {
+            text.remove(0);
+        } else if has_spare_line && !plan.content.starts_block {
+            at -= 1;
+        }
+        if plan.content.starts_block && !self.text[..at].ends_with('\n') && at > 0 {
+            let (end, _) = self.in_utf16(&(at..at));
+            plan.steps.extend([Step::Select(end, end), Step::Insert("\n".to_owned())]);
+            plan.insert(&text);
+            return plan.edits.push((at..at, format!("\n{text}")));
+        }
+        self.plan_edit(plan, at..at, &text);
+    }
+
+    fn plan_changes(&self, plan: &mut Plan, located: &Located) -> Result<(), ToolError> {
+        let Located { quoted, replacement, .. } = located;
+        let source = |change: &Change| self.source_of(&self.around_masks(located.range(&change.old)));
+        if plan.content.html.is_some() {
+            self.plan_edit(plan, self.source_of(&self.around_masks(located.whole())), replacement);
+            return admit_input(replacement);
+        }
+        let may_join = |old: &Range<usize>| self.is_uniform(&located.range(old));
+        for words in changes(quoted, replacement, may_join).into_iter().rev() {
+            let is_in_link = self.link_around(&source(&words)).is_some();
+            let change = if is_in_link { words } else { words.trimmed(quoted, replacement) };
+            let shown = located.range(&change.old);
+            let wide = self.around_masks(shown.clone());
+            let kept = [wide.start..shown.start, shown.end..wide.end].map(|range| &self.shown[range]);
+            let text = [kept[0], &replacement[change.new.clone()], kept[1]].concat();
+            let word = replacement[..change.new.start].rsplit(char::is_whitespace).next().unwrap_or_default();
+            admit_input(if text.contains('…') { [word, &text].concat() } else { text.clone() }.as_str())?;
+            self.plan_edit(plan, source(&change), &text);
+        }
+        Ok(())
+    }
+
+    /// Adds the steps that put `text` in place of a range of the true text, which lies before all those so far.
+    fn plan_edit(&self, plan: &mut Plan, range: Range<usize>, text: &str) {
+        if range.is_empty() && text.is_empty() && plan.content.html.is_none() {
+            return;
+        }
+        let (start, end) = self.in_utf16(&range);
+        let old = &self.text[range.clone()];
+        let is_one_line = !text.contains('\n') && plan.content.html.is_none();
+        let is_everything = self.kind == TextKind::Rich && self.part.is_none() && range == (0..self.text.len());
+        let link = self.link_around(&range).filter(|_| is_one_line && !text.is_empty() && !is_everything);
+        let mut edges = old.graphemes(true).map(utf16_length);
+        match (link.clone(), edges.next(), edges.next()) {
+            // Text that is typed at the edge of a link falls outside it, so it goes between two letters that then go.
+            (Some(link), Some(first), Some(second)) if link.start == range.start || link.end == range.end => {
+                let (inside, length) = (start + first, utf16_length(text));
+                if inside + second < end {
+                    plan.steps.extend([Step::Select(inside + second, end), Step::Delete]);
+                }
+                plan.steps.extend([Step::Select(inside, inside), Step::Insert(text.to_owned())]);
+                plan.steps.extend([Step::Select(inside + length, inside + length + second), Step::Delete]);
+                plan.steps.extend([Step::Select(start, inside), Step::Delete]);
+            }
+            _ => {
+                plan.steps.push(if is_everything && !old.is_empty() {
+                    Step::SelectAll
+                } else {
+                    Step::Select(start, end)
+                });
+                let needs_delete = self.kind == TextKind::Rich && (is_everything || !is_one_line || old.contains('\n'));
+                if !old.is_empty() && (text.is_empty() || needs_delete) {
+                    plan.steps.push(Step::Delete);
+                }
+                plan.insert(text);
+            }
+        }
+        self.add_losses(plan, &range, link);
+        plan.edits.push((range, text.to_owned()));
+    }
+
+    fn add_losses(&self, plan: &mut Plan, range: &Range<usize>, kept_link: Option<Range<usize>>) {
+        let shown = self.shown_of(range);
+        if self.masks.iter().any(|mask| mask.start < shown.end && shown.start < mask.end) {
+            plan.losses.push(Loss::Concealed);
+        }
+        for span in self.spans.iter().filter(|span| range.start <= span.range.start && span.range.end <= range.end) {
+            plan.losses.extend(match span.kind {
+                SpanKind::Format => None,
+                SpanKind::Link if kept_link.as_ref() == Some(&span.range) => None,
+                SpanKind::Link => Some(Loss::Link(self.shown[self.shown_of(&span.range)].to_owned())),
+                SpanKind::Picture => Some(Loss::Picture(span.label.clone())),
+                SpanKind::Rule => Some(Loss::Rule),
+                SpanKind::Embed => Some(Loss::Embed(span.label.clone())),
+                SpanKind::Hidden => Some(Loss::Concealed),
+            });
+        }
+    }
+
+    fn link_around(&self, range: &Range<usize>) -> Option<Range<usize>> {
+        let links = self.spans.iter().filter(|span| span.kind == SpanKind::Link).map(|span| span.range.clone());
+        links.into_iter().find(|link| !range.is_empty() && link.start <= range.start && range.end <= link.end)
+    }
+
+    /// Whether a stretch of the shown text could be typed again with nothing lost.
+    fn is_uniform(&self, shown: &Range<usize>) -> bool {
+        let source = self.source_of(shown);
+        let is_inside = |at: usize| source.start < at && at < source.end;
+        self.text[source.clone()] == self.shown[shown.clone()]
+            && !(self.kind == TextKind::Rich && self.shown[shown.clone()].contains('\n'))
+            && !self.spans.iter().any(|span| is_inside(span.range.start) || is_inside(span.range.end))
+    }
+
+    /// A mask is edited whole or not at all.
+    fn around_masks(&self, shown: Range<usize>) -> Range<usize> {
+        let around = |at: usize| self.masks.iter().find(|mask| mask.start < at && at < mask.end);
+        around(shown.start).map_or(shown.start, |mask| mask.start)..around(shown.end).map_or(shown.end, |mask| mask.end)
+    }
+}
+
+impl Plan {
+    fn insert(&mut self, text: &str) {
+        match self.content.html.clone() {
+            Some(html) => self.steps.push(Step::InsertFormatted { text: text.to_owned(), html }),
+            None if text.is_empty() => {}
+            None => self.steps.push(Step::Insert(text.to_owned())),
+        }
+    }
+}

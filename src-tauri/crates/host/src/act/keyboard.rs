@@ -1,0 +1,117 @@
+//! Sends keys and text to one element, and stops as soon as they would go anywhere else.
+
+use tabrein_page::Element;
+use tabrein_protocol::editing::{Interruption, KeyReport};
+use tabrein_protocol::model::NodeId;
+use tabrein_protocol::script::{CheckKeys, Describe, Field, FieldKind, GuardKeys};
+use tabrein_protocol::worker::{Failure, InputEvent};
+use tabrein_protocol::{Code, ToolError};
+
+use crate::act::action::Action;
+use crate::browser::error::{Fault, Outcome, dialog_line, refuse};
+
+/// Typing that ended early.
+pub struct Stopped {
+    pub why: Interruption,
+    /// How many characters got there, and of how many.
+    typed: (usize, usize),
+}
+
+impl Stopped {
+    pub fn explain(&self, name: &str) -> ToolError {
+        let why = match self.why {
+            Interruption::FocusMoved => "the page moved the focus away",
+            Interruption::DialogOpened => "a dialog opened",
+            Interruption::ElementGone => "it left the page",
+        };
+        let progress = match self.typed {
+            (_, 0) => format!("no key was sent to {name}"),
+            (done, all) => format!("typing into {name} stopped after {done} of {all} characters"),
+        };
+        Code::NotActionable.because(format!("{progress}, because {why}. Read the page before you go on."))
+    }
+}
+
+/// The page may move the focus on to `others`.
+pub async fn try_keys(
+    action: &mut Action<'_>,
+    element: Element,
+    others: &[NodeId],
+    events: Vec<InputEvent>,
+) -> Outcome<Option<Stopped>> {
+    let (all, mut done, mut left) = (events.iter().map(characters).sum(), 0, events.len());
+    if left == 0 {
+        return Ok(None);
+    }
+    action.watch(element.frame).await?;
+    let report = action.script(element.frame).send(GuardKeys { node: element.node, others: others.to_vec() }).await?;
+    let mut interruption = report.interruption;
+    for event in events {
+        if let Some(why) = interruption {
+            _ = action.script(element.frame).follow_up(CheckKeys { end: true }).await;
+            return Ok(Some(Stopped { why, typed: (done, all) }));
+        }
+        let length = characters(&event);
+        left -= 1;
+        let sent = action.input(element.frame, vec![event]).await;
+        let checked = action.script(element.frame).follow_up(CheckKeys { end: left == 0 || sent.is_err() }).await;
+        let report = match sent.map(|()| checked) {
+            Ok(Ok(report)) => report,
+            Err(Fault::Browser(Failure::Dialog(dialog))) | Ok(Err(Fault::Browser(Failure::Dialog(dialog))))
+                if left > 0 =>
+            {
+                let stopped = Stopped { why: Interruption::DialogOpened, typed: (done + length, all) };
+                let (error, dialog) =
+                    (stopped.explain(&action.show_element(element)), dialog_line(&dialog, action.context.redactor()));
+                return refuse(Code::DialogOpen, format!("{}\n{dialog}", error.message));
+            }
+            // The document cannot say, and only this input can have made it leave or show a dialog.
+            Ok(Err(_)) => KeyReport { interruption: Some(Interruption::ElementGone), was_blocked: false },
+            Err(fault) => return Err(fault),
+        };
+        interruption = report.interruption;
+        if let Some(why) = interruption.filter(|_| report.was_blocked && left == 0) {
+            return Ok(Some(Stopped { why, typed: (done, all) }));
+        }
+        done += if report.was_blocked { 0 } else { length };
+    }
+    Ok(None)
+}
+
+pub async fn send_keys(
+    action: &mut Action<'_>,
+    element: Element,
+    others: &[NodeId],
+    events: Vec<InputEvent>,
+) -> Outcome<()> {
+    match try_keys(action, element, others, events).await? {
+        Some(stopped) => Err(stopped.explain(&action.show_element(element)).into()),
+        None => Ok(()),
+    }
+}
+
+fn characters(event: &InputEvent) -> usize {
+    match event {
+        InputEvent::Insert { text } => text.chars().count(),
+        InputEvent::Key { key, .. } => usize::from(!key.text.is_empty() && key.key != "Enter"),
+        _ => 0,
+    }
+}
+
+/// The element that keys would go to, followed through frames from `frame`.
+pub async fn focused_in(action: &Action<'_>, mut frame: usize) -> Outcome<(Element, Field)> {
+    loop {
+        let field = action.script(frame).send(Describe { node: None }).await?;
+        let element = Element { frame, node: field.node };
+        match action.snapshot().page.frames.iter().position(|entry| entry.holder == Some(element)) {
+            Some(child) => frame = child,
+            None if field.kind == FieldKind::Frame => {
+                return refuse(
+                    Code::SiteBlocked,
+                    "the focus is in a frame that cannot be read, so no key is sent. Give a `target`.",
+                );
+            }
+            None => return Ok((element, field)),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Presses one chord. Those that copy, cut and paste use the agent's clipboard, and never reach the system's.
+
+use tabrein_guard::gate;
+use tabrein_page::Element;
+use tabrein_protocol::editing::ClipboardOperation;
+use tabrein_protocol::script::{ClipboardKey, Field, FieldKind, SawNoKey};
+use tabrein_protocol::worker::Failure;
+use tabrein_protocol::{Chord, Code, ToolError};
+
+use crate::act::action::Action;
+use crate::act::keyboard::send_keys;
+use crate::act::keys::key_event;
+use crate::browser::error::{Fault, Outcome, refuse};
+use crate::reply::copied::keep_copied;
+
+pub fn admit_key(action: &Action<'_>, frame: usize, field: &Field, chord: &Chord) -> Outcome<()> {
+    if field.protected && chord.moves_text() {
+        gate::admit_protected_field(action.context.settings(), &action.snapshot().site(frame))?;
+        if chord.key.text.is_empty() {
+            return refuse(
+                Code::ProtectedField,
+                "copy and paste are refused in password, one-time-code and card fields. Use type_text.",
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Presses a chord on the element that has the focus, which `field` describes, and notes the step.
+pub async fn press(action: &mut Action<'_>, element: Element, field: &Field, chord: &Chord) -> Outcome<()> {
+    admit_key(action, element.frame, field, chord)?;
+    let outcome = match chord.clipboard_operation() {
+        Some(operation) => press_clipboard_key(action, element.frame, chord, operation).await,
+        None => press_real_key(action, element, field, chord).await,
+    };
+    if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {
+        action.add_step(format!("pressed {chord}").into());
+        action.findings.has_unseen_effect |= field.kind == FieldKind::Canvas;
+    }
+    outcome
+}
+
+/// Chrome acknowledges a key that it drops, as it does until a page has first been drawn.
+async fn press_real_key(action: &mut Action<'_>, element: Element, field: &Field, chord: &Chord) -> Outcome<()> {
+    send_keys(action, element, &field.members, vec![key_event(chord)]).await?;
+    // The open list of a select or a date field takes the keys for itself.
+    let is_checked = action.is_trusted() && field.kind != FieldKind::Choice;
+    // A document that cannot say has left, or shows a dialog, and only the key can have done that.
+    if is_checked && action.script(element.frame).follow_up(SawNoKey {}).await.unwrap_or_default() {
+        return Err(ToolError::outcome_unknown(&format!("the page did not see {chord} pressed")).into());
+    }
+    Ok(())
+}
+
+async fn press_clipboard_key(
+    action: &mut Action<'_>,
+    frame: usize,
+    chord: &Chord,
+    operation: ClipboardOperation,
+) -> Outcome<()> {
+    let context = action.context;
+    let (mut formats, mut is_reduced) = Default::default();
+    if operation == ClipboardOperation::Paste {
+        let site = action.snapshot().site(frame);
+        let offered = context.call.agent.clipboard.borrow().as_ref().map(|clipboard| clipboard.formats_for(&site));
+        let empty = "your clipboard is empty, and the user's is never read. Copy something first, or use type_text.";
+        (formats, is_reduced) = offered.unwrap_or_else(|| Err(Code::BadRequest.because(empty)))?;
+    }
+    action.watch(frame).await?;
+    let command = ClipboardKey { key: chord.key.clone(), modifiers: chord.modifiers, operation, formats };
+    action.script(frame).act(command).await?;
+    if is_reduced {
+        action.add_step(
+            "note: pasted as plain text, as its formatting holds masked content of another site".to_owned().into(),
+        );
+    }
+    // A page may copy, or read the clipboard, a moment after the key.
+    if let Some(copied) = action.settle_for_copy().await? {
+        action.findings.copied = keep_copied(context, copied).await;
+    }
+    Ok(())
+}
