@@ -45,7 +45,7 @@ test("a sheet is read, and typed into at the cell that is pointed at", async () 
   assert.match(await tab.read(), /^Item\tCount\nPen\t12\nInk\t3$/m);
 
   await tab.must("click", { target: cell(0, 2) });
-  assert.match(await tab.must("type_text", { target: cell(2, 3), text: "Total" }), /now hold "Total", and were empty/);
+  assert.match(await tab.must("type_text", { target: cell(2, 3), text: "Total" }), /held nothing and now hold "Total"/);
   await tab.must("type_text", { target: cell(0, 4), text: "Pad\t7\nSum\t=B2+B5" });
 
   const expected = [...rows.map((row) => [...row, null]), [null, null, "Total"], ["Pad", 7, null], ["Sum", 19, null]];
@@ -56,7 +56,7 @@ test("a sheet is read, and typed into at the cell that is pointed at", async () 
 
 test("a table does not cover cells that the agent was not shown", async () => {
   const { tab, model, load } = await openEditor(on, "univer", []);
-  await load([[null], ["Added by the user"]]);
+  await load([["Title"], ["Added by the user"]]);
   assert.match((await tab.call("type_text", { text: "a\nb" })).text, /^bad_request: .*\nAdded by the user$/s);
-  assert.deepEqual(await model(), [[null], ["Added by the user"]]);
+  assert.deepEqual(await model(), [["Title"], ["Added by the user"]]);
 });

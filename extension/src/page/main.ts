@@ -4,7 +4,7 @@ import type { ScriptCommands } from "../shared/protocol.gen.ts";
 import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
 import { clipboardKey } from "./act/edit/clipboard.ts";
-import { openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
+import { clearBlockStyle, openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
 import { checkKeys, guardKeys } from "./act/edit/key-guard.ts";
 import { describe, describeAll } from "./act/fields.ts";
 import { blur, focus } from "./act/focus.ts";
@@ -64,6 +64,7 @@ const handlers: Handlers<ScriptCommands> = {
   OpenDocument: openDocument,
   ReadDocument: readDocument,
   SelectRange: selectRange,
+  ClearBlockStyle: clearBlockStyle,
   PasteText: pasteText,
   ClipboardKey: clipboardKey,
   Href: ({ node }) => hrefOf(element(node)) ?? "",

@@ -1,10 +1,13 @@
 // Asks a well-known editor's own API for its whole text. Nothing here changes an editor, or moves its caret.
+import { UNIVER_GRID } from "../shared/probe.ts";
 
 /** An object of a library whose shape varies with its version. */
 // biome-ignore lint/suspicious/noExplicitAny: each use is guarded, and a failure only makes the read partial
 type Foreign = any;
 
 const MAX_SHEET_CELLS = 200_000;
+/** Univer's number for a workbook, among its kinds of document. */
+const UNIVER_SHEET = 2;
 
 /** `root` is the editor's outermost element. Undefined if its API is out of reach. */
 export function editorText(root: Element): string | undefined {
@@ -23,7 +26,7 @@ const READERS: [selector: string, read: (root: Foreign) => unknown][] = [
   [".ace_editor", (root) => root.env.editor.getValue()],
   [".monaco-editor", monaco],
   [".xterm", xterm],
-  ["canvas", univer],
+  [UNIVER_GRID, univer],
 ];
 
 function codeMirror6(root: Foreign): string {
@@ -50,15 +53,25 @@ function xterm(root: Foreign): string {
 
 /** The used range, as tab-separated rows. */
 function univer(canvas: Foreign): string | undefined {
-  if (!canvas.closest("[class*=univer],[id*=univer],[data-u-comp]")) return undefined;
-  const sheet = globalThat((value) => value.getActiveWorkbook)
-    .getActiveWorkbook()
-    .getActiveSheet();
-  const [rows, columns] = [sheet.getLastRow() + 1, sheet.getLastColumn() + 1];
+  const services = reactContext(canvas.parentElement, "injector");
+  const registered = [...services.resolvedDependencyCollection.resolvedDependencies.keys()];
+  const units = services.get(registered.find((service) => String(service) === "univer.current"));
+  const sheet = units.getCurrentUnitForType?.(UNIVER_SHEET) ?? units.getCurrentUnitOfType(UNIVER_SHEET);
+  const cells = sheet.getActiveSheet();
+  const [rows, columns] = [cells.getLastRowWithContent() + 1, cells.getLastColumnWithContent() + 1];
   if (rows * columns > MAX_SHEET_CELLS) return undefined;
-  const range = sheet.getRange(0, 0, rows, columns);
-  const values: unknown[][] = range.getDisplayValues?.() ?? range.getValues();
-  return values.map((row) => row.map((value) => String(value ?? "").replace(/[\t\n]/g, " ")).join("\t")).join("\n");
+  const textOf = (cell: Foreign): string =>
+    String(cell?.p?.body.dataStream.trim() ?? cell?.v ?? "").replace(/[\t\r\n]/g, " ");
+  const row = (_: unknown, row: number): string =>
+    Array.from({ length: columns }, (_, column) => textOf(cells.getCell(row, column))).join("\t");
+  return Array.from({ length: rows }, row).join("\n");
+}
+
+/** A property of the nearest React context that has it. */
+function reactContext(element: Foreign, name: string): Foreign {
+  let fiber = element[Object.keys(element).find((key) => key.startsWith("__reactFiber")) ?? ""];
+  while (!fiber.memoizedProps?.value?.[name]) fiber = fiber.return;
+  return fiber.memoizedProps.value[name];
 }
 
 /** Some libraries give no way from an element to its editor, but a page often keeps that in a variable or a list. */

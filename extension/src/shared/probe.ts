@@ -18,3 +18,6 @@ export const PROBE = {
 
 /** Content in each of its MIME types. */
 export type Formats = [type: string, content: string][];
+
+/** The canvas on which Univer draws its cells. */
+export const UNIVER_GRID = "canvas[id^=univer-sheet-main],section[data-range-selector]>canvas.univer-render-canvas";

@@ -192,7 +192,7 @@ numeric: boolean,
  */
 locked: string | null, };
 
-export type FieldKind = "line" | "lines" | "editor" | "code" | "terminal" | "canvas" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
+export type FieldKind = "line" | "lines" | "editor" | "code" | "terminal" | "canvas" | "cell" | "sink" | "autocomplete" | "dropdown" | "choice" | "checkbox" | "radio" | "slider" | "group" | "file" | "frame" | "other";
 
 export type FileInfo = { name: string, mime: string,
 /**
@@ -361,6 +361,7 @@ export type ScriptCommands = {
   OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
   ReadDocument: { params: Record<string, never>; result: Document };
   SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
+  ClearBlockStyle: { params: Record<string, never>; result: null };
   PasteText: { params: { text: string, html: string | null, }; result: boolean };
   ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
   Href: { params: { node: number, }; result: Raw };

@@ -3,6 +3,7 @@ import type { Field, FieldKind, ScriptCommands } from "../../shared/protocol.gen
 import { attr, boxOf, hasDescendant, matches, queryAll, rootOf } from "../dom/dom.ts";
 import { virtualEditorOf, virtualInputAt } from "../dom/editors/kinds.ts";
 import { choicesIn, codeBoxesFrom, segmentsAfter } from "../dom/field-groups.ts";
+import { centreOf } from "../dom/geometry.ts";
 import { element, isPresent, nodeOf } from "../dom/nodes.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "../dom/roles.ts";
 import { focusedElement, isRendered, parentOf, selfAndAncestors, shadowOf } from "../dom/tree.ts";
@@ -12,7 +13,9 @@ import { isProtected } from "../privacy/protected-fields.ts";
 const LISTENS_TO_KEYS =
   "[onkeydown],[onkeyup],[onkeypress],[data-mask],[data-inputmask],[type=tel],[inputmode=numeric],[inputmode=tel],[aria-autocomplete],[role=combobox]";
 
-const WITHOUT_VALUE: FieldKind[] = ["other", "frame", "group", "editor", "code", "terminal", "canvas"];
+const WITHOUT_VALUE: FieldKind[] = ["other", "frame", "group", "editor", "code", "terminal", "canvas", "cell", "sink"];
+
+const CELLS = "[role=gridcell],:is([role=grid],[role=treegrid]) td";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 export const isTextField = (target: Element): target is TextField =>
@@ -47,16 +50,33 @@ function fieldFor(target: Element, followsCaption = true): Element {
   if (!isText && (kindOf(target) !== "other" || matches(target, `${CONTROLS},body`))) return target;
   const around = selfAndAncestors(target).find((outer) => isEditor(outer) || outer instanceof HTMLLabelElement);
   if (around) return around instanceof HTMLLabelElement ? (around.control ?? target) : around;
-  const virtual = virtualInputAt(target);
-  if (virtual) return virtualEditorOf(virtual)?.kind === "canvas" ? (largestCanvas(target) ?? virtual) : virtual;
+  const canvas = canvasUnder(target);
+  if (canvas) return canvas;
+  const virtual = target.closest(CELLS) ? undefined : virtualInputAt(target);
+  if (virtual) return virtualEditorOf(virtual)?.kind === "sink" ? (largestCanvas(target) ?? virtual) : virtual;
   const frame = queryAll(target, "iframe").filter(isRendered);
   const within = [...queryAll(target, CONTROLS), ...(shadowOf(target)?.querySelectorAll(CONTROLS) ?? [])];
   const fields = within.filter((inner) => isRendered(inner) && !["other", "frame"].includes(kindOf(inner)));
   const [first] = fields;
   if (first) return fields.length === 1 || segmentsAfter(first).length >= fields.length - 1 ? first : target;
+  const cell = target.closest(CELLS);
+  if (cell) return cell;
   if (frame.length === 1 && frame[0]) return frame[0];
   const named = followsCaption ? captioned(target) : undefined;
   return named ? fieldFor(named, false) : target;
+}
+
+/** A sheet may take the pointer on an empty layer over its drawing. */
+function canvasUnder(layer: Element): Element | undefined {
+  const { x, y } = centreOf(boxOf(layer));
+  if (layer.childElementCount > 0 && (layer as HTMLElement).innerText?.trim()) return undefined;
+  const canvas = rootOf(layer)
+    .elementsFromPoint(x, y)
+    .find((under) => under instanceof HTMLCanvasElement);
+  const around = selfAndAncestors(layer)
+    .slice(1, 5)
+    .filter((outer) => !matches(outer, "body,html"));
+  return canvas && around.some((outer) => outer === canvas.parentElement) ? canvas : undefined;
 }
 
 const largestCanvas = (outer: Element): Element | undefined =>
@@ -89,11 +109,14 @@ function opensList(target: Element): boolean {
   );
 }
 
+const kindOfPlain = (target: Element): FieldKind =>
+  opensList(target) ? "dropdown" : matches(target, CELLS) ? "cell" : "other";
+
 export function describe({ node }: ScriptCommands["Describe"]["params"]): Field {
   const target = node === null ? (focusedElement() ?? element(0)) : fieldFor(element(node));
   const own = kindOf(target);
   const choices = own === "other" && node !== null ? choicesIn(target) : [];
-  const kind = choices.length > 0 ? "group" : own === "other" && opensList(target) ? "dropdown" : own;
+  const kind = choices.length > 0 ? "group" : own === "other" ? kindOfPlain(target) : own;
   const segments = segmentsAfter(target);
   const boxes = codeBoxesFrom(target);
   const isPrivate = isProtected(target) || boxes.some(isProtected);

@@ -1,7 +1,7 @@
 // Scrolls the page, a pane, or a pane that handles the wheel itself.
 import type { Point, ScriptCommands, Scrolled } from "../../shared/protocol.gen.ts";
 import { boxOf, hasDescendant, matches, queryAll } from "../dom/dom.ts";
-import { virtualEditorOf } from "../dom/editors/kinds.ts";
+import { virtualEditorOf, virtualInputAt } from "../dom/editors/kinds.ts";
 import { centreOf, overlap, viewportBox } from "../dom/geometry.ts";
 import { element, nodeOf } from "../dom/nodes.ts";
 import { nextFrame } from "../dom/scheduling.ts";
@@ -108,6 +108,12 @@ function paneInView(): Element | null {
   return largest(queryAll(document.documentElement, "body *").slice(0, 2000).filter(clips)) ?? null;
 }
 
+/** A real wheel's older fields count the other way, and in smaller units. */
+const wheelDelta = (axis: "X" | "Y", pixels: number): WheelEventInit => ({
+  [`delta${axis}`]: pixels,
+  [`wheelDelta${axis}`]: -2 * pixels,
+});
+
 /** Undefined if the pane does not listen to the wheel. */
 async function turnWheel(pane: Element, point: Point | null, delta: WheelEventInit): Promise<Scrolled | undefined> {
   const { x, y } = point ?? centreOf(overlap(boxOf(pane), viewportBox()) ?? boxOf(pane));
@@ -141,14 +147,16 @@ function drawnHeight(pane: Element): number {
 export async function scrollBy(params: ScriptCommands["ScrollBy"]["params"]): Promise<Scrolled> {
   const { node, point, direction, pages } = params;
   const sideways = direction === "left" || direction === "right";
-  const given = node === null ? undefined : (virtualEditorOf(element(node))?.root ?? element(node));
+  const editor = node === null ? undefined : virtualEditorOf(virtualInputAt(element(node)) ?? element(node))?.root;
+  const given =
+    node === null ? undefined : element(node) instanceof HTMLCanvasElement ? element(node) : (editor ?? element(node));
   const scroller = given === pageScroller() ? given : given ? scrollerOf(given, sideways) : mainScroller(sideways);
   const sign = ["up", "left", "top"].includes(direction) ? -1 : 1;
   const toEnd = pages > 0 && (direction === "top" || direction === "bottom");
-  const canvas = given instanceof HTMLCanvasElement ? given : undefined;
-  const pane = canvas ?? wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
+  const takesWheel = given instanceof HTMLCanvasElement || (editor && !editor.contains(scroller));
+  const pane = takesWheel ? given : wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
   const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : drawnHeight(pane)) : 0;
-  const turned = pane && (await turnWheel(pane, point, { [sideways ? "deltaX" : "deltaY"]: sign * turn }));
+  const turned = pane && (await turnWheel(pane, point, wheelDelta(sideways ? "X" : "Y", sign * turn)));
   if (turned) return turned;
   const [size, content] = sideways
     ? [scroller.clientWidth, scroller.scrollWidth]

@@ -1,5 +1,8 @@
 // How an editor appears in the page model: as a value, or as the content that follows its control.
+
+import { UNIVER_GRID } from "../../shared/probe.ts";
 import type { Control } from "../../shared/protocol.gen.ts";
+import { markUncacheable } from "../dom/cacheability.ts";
 import { hasDescendant } from "../dom/dom.ts";
 import { drawnText, wholeText } from "../dom/editors/content.ts";
 import { virtualEditorOf } from "../dom/editors/kinds.ts";
@@ -10,7 +13,9 @@ import { isEditor } from "../dom/roles.ts";
 export function describeVirtualEditor(input: Element, control: Control): string[] | undefined {
   const editor = virtualEditorOf(input);
   if (!editor) return undefined;
-  if (editor.kind === "canvas") return [];
+  if (editor.kind === "sink") return [];
+  // Ace names its input after its caret, and a ref does not outlive a name.
+  control.name = control.name.replace(/,? ?Cursor at row \d+/, "");
   const whole = editor.lines ? wholeText(editor.root) : undefined;
   const value = whole ?? drawnText(editor);
   if (value) control.value = value;
@@ -19,7 +24,8 @@ export function describeVirtualEditor(input: Element, control: Control): string[
 
 /** A sheet's cells, if its API gives them. */
 export function describeCanvas(canvas: HTMLCanvasElement, control: Control): Control {
-  const cells = /univer/.test(canvas.id + canvas.className) && canvas.height > 150 ? wholeText(canvas) : undefined;
+  markUncacheable();
+  const cells = canvas.matches(UNIVER_GRID) ? wholeText(canvas) : undefined;
   return cells?.trim() ? { ...control, value: cells, states: ["canvas", "sheet"] } : control;
 }
 

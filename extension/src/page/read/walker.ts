@@ -4,7 +4,7 @@ import { markUncacheable, uncacheableCount } from "../dom/cacheability.ts";
 import { hasOnlyPlainAttributes, isInnerButton, isListOfItems, looksClickable } from "../dom/clickable.ts";
 import { attr, boxOf, matches, normalizeText, tagOf } from "../dom/dom.ts";
 import { DRAWN_TEXT, virtualEditorOf } from "../dom/editors/kinds.ts";
-import { emphasisOf, isDecoration, pictureLabel, tickOf } from "../dom/editors/markup.ts";
+import { emphasisOf, isDecoration, listItemOf, pictureLabel, tickOf } from "../dom/editors/markup.ts";
 import { groupRole } from "../dom/field-groups.ts";
 import { indexOf, windowOf } from "../dom/frames.ts";
 import { areasOf } from "../dom/image-maps.ts";
@@ -202,6 +202,8 @@ export class Walker {
       this.inHiddenText = false;
       if (block.kind === "list") context.counter = counterOf(element);
       if (block.kind === "item" && outer.counter) block.number = nextNumber(outer.counter, element);
+      const item = outer.isInEditor ? listItemOf(element) : undefined;
+      if (item) Object.assign(block, { kind: "item", number: item.number });
       open(markup ? { ...block, markup } : block);
     } else if (markup) open({ kind: "inline", node: nodeOf(element), markup });
     // Boxes that stand side by side read as separate words, even with no space between them in the source.
@@ -268,7 +270,7 @@ export class Walker {
       markUncacheable();
     }
     if (this.options.markup) control.markup = markupOf(element);
-    this.stream.add({ control });
+    this.stream.add({ control: element instanceof HTMLCanvasElement ? describeCanvas(element, control) : control });
     this.stream.characters += control.value?.length ?? 0;
     const hasContent = control.states?.includes(WITH_CONTENT) ?? false;
     if (hiddenTexts?.size && !hasContent) this.hidden++;
@@ -305,7 +307,6 @@ export class Walker {
     }
     if (element instanceof HTMLCanvasElement) {
       const name = accessibleName(element, "img");
-      markUncacheable();
       const control = { node: nodeOf(element), role: "img", name, states: ["canvas"] };
       if (shows()) this.stream.add({ control: describeCanvas(element, control) });
       return false;

@@ -192,6 +192,10 @@ impl Page {
         for (subject, control) in self.controls() {
             let Some(rank) = [&control.name].into_iter().chain(&control.text).filter_map(|name| closeness(name)).min()
             else {
+                // What a field holds comes after all else.
+                let lines = control.value.iter().filter(|_| control.role == "textbox").flat_map(|value| value.lines());
+                let rank = lines.filter_map(|line| closeness(one_line(line).trim())).min();
+                ranked.extend(rank.map(|rank| (self.behind_modal(self.line_of(subject)), 11 + rank, subject)));
                 continue;
             };
             let tier = match (wanted(control), rank) {
@@ -207,7 +211,8 @@ impl Page {
         let is_settled = ranked.iter().any(|&(_, tier, subject)| tier < 2 && eligible(subject));
         for line in (0..self.lines.len()).filter(|&line| !is_settled && self.has_own_text(line)) {
             for (block, text) in self.segments(line) {
-                let tier = closeness(&text).map(|rank| 8 + rank);
+                let unmarked = || self.lines[line].is_in_editor.then(|| closeness(&without_emphasis(&text))).flatten();
+                let tier = closeness(&text).or_else(unmarked).map(|rank| 8 + rank);
                 ranked.extend(tier.map(|tier| (self.behind_modal(line), tier, Subject::Block(block))));
             }
         }
@@ -234,9 +239,16 @@ impl Page {
     pub fn shows(&self, text: &str) -> bool {
         let wanted = normalise(text);
         let lines: Vec<_> = (0..self.lines.len()).map(|line| self.plain(line)).collect();
-        normalise(&lines.join(" ")).contains(&wanted)
+        let all = normalise(&lines.join(" "));
+        all.contains(&wanted)
+            || without_emphasis(&all).contains(&wanted)
             || self.controls().any(|(_, control)| normalise(&control.name).contains(&wanted))
     }
+}
+
+/// An editor's line without the Markdown that tells of its formatting.
+fn without_emphasis(text: &str) -> String {
+    text.replace("__", "").replace(['*', '~', '`'], "")
 }
 
 /// The part of a long text around the query's first word in it.

@@ -224,7 +224,8 @@ impl Page {
             BlockKind::Table => "table",
             BlockKind::Modal => "dialog",
             BlockKind::Main | BlockKind::Aside | BlockKind::Scroller => "region",
-            _ if self.line_number(subject).is_some() => "line",
+            // The ref is that of the whole editor.
+            _ if self.line_number(subject).is_some() => "textbox",
             _ if block.lines.len() > 1 => "group",
             _ => "paragraph",
         };

@@ -65,6 +65,8 @@ commands! {
     ReadDocument {} -> Document;
     /// Selects in the open document. Ranges are edited from the last to the first.
     SelectRange { start: u32, end: u32 } -> RangeSelected;
+    /// Makes a plain paragraph of the heading or list item that an emptied editor is left with.
+    ClearBlockStyle {} -> ();
     /// Pastes over the selection in the open document. False if it was interrupted between two lines.
     PasteText { text: String, html: Option<String> } -> bool;
     /// Presses a key that copies, cuts or pastes. `formats` take the place of the system's clipboard.
@@ -237,8 +239,12 @@ pub enum FieldKind {
     /// An editor that draws only some of its lines, and keeps the text to itself.
     Code,
     Terminal,
-    /// A drawing that may take input, as a sheet does, or the hidden field that takes it.
+    /// A drawing, which may take input as a sheet does.
     Canvas,
+    /// A cell of a grid, which may do so too.
+    Cell,
+    /// The hidden field that takes such input.
+    Sink,
     /// A text field that offers a list to choose from.
     Autocomplete,
     /// A control that opens a list when clicked.

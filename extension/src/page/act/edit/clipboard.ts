@@ -2,6 +2,7 @@
 import { type Formats, PROBE } from "../../../shared/probe.ts";
 import type { Copied, ScriptCommands } from "../../../shared/protocol.gen.ts";
 import { matches } from "../../dom/dom.ts";
+import { virtualEditorOf } from "../../dom/editors/kinds.ts";
 import { focusedElement, textNodesIn } from "../../dom/tree.ts";
 import { isTextVisible, visibilityOf } from "../../dom/visibility.ts";
 import { isProtected } from "../../privacy/protected-fields.ts";
@@ -121,6 +122,13 @@ export function pasteByDefault(formats: Formats): void {
   const target = eventTarget();
   if (!matches(target, ":read-write") || offerPasteAsInput(formats)) return;
   const content = new Map(formats);
+  if (isTextField(target) && virtualEditorOf(target)) {
+    // A command would pass for typing, and a terminal that has taken the paste would take that too.
+    const data = content.get("text/plain") ?? "";
+    target.setRangeText(data, target.selectionStart ?? 0, target.selectionEnd ?? 0, "end");
+    target.dispatchEvent(new InputEvent("input", { ...EVENT, cancelable: false, inputType: "insertFromPaste", data }));
+    return;
+  }
   const html =
     isTextField(target) || matches(target, "[contenteditable=plaintext-only]") ? "" : content.get("text/html");
   if (html) document.execCommand("insertHTML", false, withoutScript(html));

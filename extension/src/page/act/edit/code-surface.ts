@@ -15,9 +15,8 @@ export class CodeSurface implements Surface {
   /** What is selected beyond the range that was asked for, on each side. */
   private surplus = ["", ""];
   private hasSelected = false;
-  /** Where the last paste ended. */
+  /** Where the last edit ended. */
   private caret: number | undefined;
-  private selectedFrom = 0;
 
   constructor(
     private readonly input: Element,
@@ -51,10 +50,14 @@ export class CodeSurface implements Surface {
   }
 
   async select(start: number, end: number): Promise<RangeSelected> {
+    if (this.hasSelected) {
+      this.caret = undefined;
+      this.read();
+    }
     const text = this.peek() ?? this.text;
     this.surplus = ["", ""];
     this.hasSelected = true;
-    this.selectedFrom = start;
+    this.caret = start;
     if (text === undefined) return (start === 0 ? selectAll() : goToEdge("end")) ? "done" : "refused";
     if (start === 0 && end === text.length) return text === "" || selectAll() ? "done" : "refused";
     const from = this.moveCaret(text, start);
@@ -70,8 +73,7 @@ export class CodeSurface implements Surface {
     if (!this.hasSelected && this.editor.kind === "code" && this.hasSelection()) press("ArrowRight");
     const content = this.surplus.join(text);
     if (!offerPaste([["text/plain", content]])) pasteByDefault([["text/plain", content]]);
-    this.caret = this.selectedFrom + text.length;
-    if (this.text !== undefined && this.peek() === undefined) this.text = this.read().text;
+    if (this.caret !== undefined) this.caret += text.length;
     return true;
   }
 

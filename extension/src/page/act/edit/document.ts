@@ -54,3 +54,8 @@ export async function pasteText({ text, html }: ScriptCommands["PasteText"]["par
   const { surface, interruption } = opened();
   return interruption() === null && surface.paste(text, html);
 }
+
+export async function clearBlockStyle(): Promise<void> {
+  const { surface, interruption } = opened();
+  if (interruption() === null) await surface.clearBlockStyle?.();
+}

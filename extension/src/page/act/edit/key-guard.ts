@@ -34,7 +34,7 @@ export function guardKeys({ node, others }: ScriptCommands["GuardKeys"]["params"
   current?.stop.abort();
   const targets = [node, ...others].filter((one) => one === 0 || isPresent(one)).map(element);
   // A sheet hands the focus from one hidden input to another.
-  const sheets = targets.map(virtualEditorOf).flatMap((editor) => (editor?.kind === "canvas" ? editor.root : []));
+  const sheets = targets.map(virtualEditorOf).flatMap((editor) => (editor?.kind === "sink" ? editor.root : []));
   const guard: Guard = {
     stop: new AbortController(),
     report: { interruption: null, was_blocked: false },

@@ -6,6 +6,7 @@ const IS_MAC = navigator.platform.startsWith("Mac");
 export const SHIFT = 8;
 const SHORTCUT = IS_MAC ? 4 : 2;
 const KEY_CODES = {
+  Backspace: 8,
   Enter: 13,
   PageUp: 33,
   PageDown: 34,

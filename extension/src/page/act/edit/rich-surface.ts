@@ -5,17 +5,20 @@ import type { Document as Content, RangeSelected } from "../../../shared/protoco
 import { hasDescendant, matches, queryAll } from "../../dom/dom.ts";
 import { type Place, RichText } from "../../dom/editors/rich-text.ts";
 import { isEditor } from "../../dom/roles.ts";
-import { nextTask } from "../../dom/scheduling.ts";
-import { focusedElement, selfAndAncestors } from "../../dom/tree.ts";
+import { nextFrame, nextTask } from "../../dom/scheduling.ts";
+import { selfAndAncestors } from "../../dom/tree.ts";
 import { visibilityOf } from "../../dom/visibility.ts";
 import { announceSelection, moveFocus } from "../focus.ts";
 import { edit, offerKey } from "../synthesize.ts";
 import { offerPaste, offerPasteAsInput, pasteByDefault } from "./clipboard.ts";
 import { watchFocus } from "./key-guard.ts";
 import { namedKey, SHIFT } from "./keys.ts";
+import { formatsForLines, isInCode } from "./paste-formats.ts";
+import { keepPlainSpaces } from "./spaces.ts";
 import type { Surface } from "./surface.ts";
 
 const BLOCKS = "p,div,li,h1,h2,h3,h4,h5,h6,table,pre,blockquote,hr";
+const STYLED_BLOCKS = "h1,h2,h3,h4,h5,h6,li,pre,blockquote";
 const PARAGRAPHS = "p,li,h1,h2,h3,h4,h5,h6,blockquote";
 /** How far up the blocks may lie that a line break adds beside a block that is editable on its own. */
 const SIBLING_LEVELS = 5;
@@ -67,37 +70,46 @@ export class RichSurface implements Surface {
       if (isEditor(host)) moveFocus(host);
       selection.setBaseAndExtent(...from, ...to);
       announceSelection();
+      // Some editors look at the selection only after a key or a click.
+      host.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true, key: "Shift", keyCode: 16 }));
       await nextTask();
-      if (isSelected(from, to)) return "done";
+      if (!isSelected(from, to)) continue;
+      keepPlainSpaces(host);
+      return "done";
     }
     return "refused";
   }
 
-  async paste(text: string, html: string | null): Promise<boolean> {
-    if (html === null && this.takesEnter()) return this.typeLines(text, 0);
-    const formats = this.formatsFor(text, html);
-    const focused = focusedElement();
-    if (offerPaste(formats)) return true;
-    // An editor may move the focus to an element of its own, let the browser paste there, and take it from there.
-    if (html !== null || focusedElement() !== focused) pasteByDefault(formats);
-    // Enter alone may send a message.
-    else if (!offerPasteAsInput(formats)) return this.typeLines(text, SHIFT);
-    return true;
+  /** An editor keeps the style of its first block when all is deleted, so a plain one is put first and deleted. */
+  async clearBlockStyle(): Promise<void> {
+    await nextTask();
+    if (!hasDescendant(this.host, STYLED_BLOCKS) || this.peek() !== "") return;
+    if (offerPaste([["text/html", "<p>.</p><p>.</p>"]])) {
+      await nextTask();
+      await this.select(0, this.peek().length);
+    }
+    offerKey(namedKey("Backspace"), 0, () => edit("deleteContentBackward"));
+    await nextTask();
   }
 
-  private formatsFor(text: string, html: string | null): Formats {
-    if (html !== null)
-      return [
-        ["text/html", html],
-        ["text/plain", text],
-      ];
-    // ProseMirror drops the empty lines of plain text, and some editors built on it read that as Markdown.
-    if (!matches(this.host, ".ProseMirror") || isInCode()) return [["text/plain", text]];
-    const paragraphs = text
-      .split("\n")
-      .map((line) => Object.assign(document.createElement("p"), { textContent: line }));
-    paragraphs[0]?.setAttribute("data-pm-slice", "1 1 []");
-    return [["text/html", paragraphs.map((paragraph) => paragraph.outerHTML).join("")]];
+  async paste(text: string, html: string | null): Promise<boolean> {
+    if (html === null && this.takesEnter()) return this.typeLines(text, () => this.pressEnter(0));
+    // TinyMCE joins no pasted paragraph to the one that the caret is in.
+    if (html === null && matches(this.host, ".mce-content-body")) return this.typeLines(text, () => this.breakLine());
+    const formats: Formats =
+      html === null
+        ? formatsForLines(this.host, text)
+        : [
+            ["text/html", html],
+            ["text/plain", text],
+          ];
+    const caret = getSelection()?.anchorNode;
+    if (offerPaste(formats)) return true;
+    // An editor may move the caret to an element of its own, let the browser paste there, and take it from there.
+    if (html !== null || getSelection()?.anchorNode !== caret) pasteByDefault(formats);
+    // Enter alone may send a message.
+    else if (!offerPasteAsInput(formats)) return this.typeLines(text, () => this.pressEnter(SHIFT));
+    return true;
   }
 
   /** In a document whose blocks are each editable on their own, Enter starts the next. */
@@ -106,18 +118,26 @@ export class RichSurface implements Surface {
     return this.isOneBlock && matches(this.host, PARAGRAPHS) && (hasSiblings || matches(this.host, "[role=document]"));
   }
 
-  /** The page is offered each line break as a key, which is where an editor that takes no paste makes its blocks. */
-  private async typeLines(text: string, modifiers: number): Promise<boolean> {
+  /** A key is where an editor that takes no paste makes its blocks. */
+  private pressEnter(modifiers: number): void {
+    offerKey(namedKey("Enter"), modifiers, () => this.breakLine());
+  }
+
+  private breakLine(): void {
+    const holdsHtml = getComputedStyle(this.host).whiteSpaceCollapse === "collapse" && matches(this.host, "div");
+    edit((!this.isOneBlock || holdsHtml) && !isInCode() ? "insertParagraph" : "insertLineBreak");
+  }
+
+  private async typeLines(text: string, breakLine: () => void): Promise<boolean> {
     const interruption = watchFocus(() => this.hosts());
     for (const [index, line] of text.split("\n").entries()) {
-      if (interruption()) return false;
       if (index > 0) {
-        const hasBlocks = hasDescendant(this.host, BLOCKS) && !isInCode();
-        offerKey(namedKey("Enter"), modifiers, () => edit(hasBlocks ? "insertParagraph" : "insertLineBreak"));
-        await nextTask();
-        if (this.takesEnter()) await nextTask();
         if (interruption()) return false;
+        breakLine();
+        // The block that Enter makes gets the focus only once it is drawn.
+        await (this.takesEnter() ? nextFrame() : nextTask());
       }
+      if (interruption()) return false;
       if (line) edit("insertText", line);
     }
     return true;
@@ -135,11 +155,6 @@ export class RichSurface implements Surface {
     const found = this.around ? queryAll(this.around, "[contenteditable]").filter(isText) : [];
     return this.host.isConnected && !found.includes(this.host) ? [this.host, ...found] : found;
   }
-}
-
-function isInCode(): boolean {
-  const node = getSelection()?.anchorNode;
-  return Boolean((node instanceof Element ? node : node?.parentElement)?.closest("pre"));
 }
 
 /** An editor may move an end of the selection, but not past any text. */

@@ -8,6 +8,7 @@ export interface Surface {
   /** The text as it is now, if that can be had without moving the caret. */
   peek(): string | undefined;
   select(start: number, end: number): Promise<RangeSelected>;
+  clearBlockStyle?(): Promise<void>;
   /** False if it was interrupted. */
   paste(text: string, html: string | null): Promise<boolean>;
 }

@@ -1,12 +1,12 @@
 // Recognises editors that keep their text to themselves, and take their input through an element that is not that text.
 import type { FieldKind } from "../../../shared/protocol.gen.ts";
-import { attr, boxOf, hasDescendant, matches, queryAll } from "../dom.ts";
+import { attr, boxesOf, boxOf, hasDescendant, matches, queryAll } from "../dom.ts";
 import { centreOf } from "../geometry.ts";
 import { isEditor } from "../roles.ts";
 import { elementAt, selfAndAncestors } from "../tree.ts";
 
 export type VirtualEditor = {
-  kind: Extract<FieldKind, "code" | "terminal" | "canvas">;
+  kind: Extract<FieldKind, "code" | "terminal" | "sink">;
   /** All that a person sees of it. */
   root: Element;
   /** Of a well-known editor, the selector for each line that it draws. */
@@ -36,12 +36,16 @@ export function virtualEditorOf(input: Element): VirtualEditor | undefined {
   const known = WELL_KNOWN.find((editor) => matches(input, editor.input));
   const knownRoot = known && input.closest(known.root);
   if (known && knownRoot) return { kind: known.kind, root: knownRoot, lines: known.lines };
-  if (!(input instanceof HTMLTextAreaElement || isEditor(input))) return undefined;
+  const isLine = matches(input, "input:is(:not([type]),[type=text]):not([name],[role],[aria-autocomplete])");
+  if (!(isLine || input instanceof HTMLTextAreaElement || isEditor(input))) return undefined;
   const root = rootOfHidden(input);
   if (!root) return undefined;
+  const isOverDrawing = hasDescendant(root, "canvas,[role=grid],[role=treegrid]");
+  if (isLine)
+    return isOverDrawing || root.parentElement?.closest("div:has(>canvas)") ? { kind: "sink", root } : undefined;
   const names = [input, root].map((part) => `${attr(part, "class")} ${attr(part, "aria-label")} ${attr(part, "id")}`);
   if (/term|shell|console/i.test(names.join(" "))) return { kind: "terminal", root };
-  return { kind: root === input || hasDescendant(root, "canvas") ? "canvas" : "code", root };
+  return { kind: root === input || isOverDrawing ? "sink" : "code", root };
 }
 
 /** The input of the editor that an element is a part of, or that is the only one in it. */
@@ -61,9 +65,11 @@ export function virtualInputAt(element: Element): Element | undefined {
 /** What is drawn in place of an input that is tiny, transparent or under the lines. The input itself if nothing is. */
 function rootOfHidden(input: Element): Element | undefined {
   const box = boxOf(input);
-  if (box.height > SMALLEST_ROOT.height || box.width >= innerWidth / 2) return undefined;
+  if (box.height > SMALLEST_ROOT.height || boxesOf(input).length === 0) return undefined;
   const { opacity, position } = getComputedStyle(input);
-  const isTiny = box.width < 4 && box.height < 4;
+  const parent = input.parentElement;
+  const isSpeck = ({ width, height }: DOMRect): boolean => width < 4 && height < 4;
+  const isTiny = isSpeck(box) || (parent && isSpeck(boxOf(parent)) && getComputedStyle(parent).overflow === "hidden");
   const isOffPage = box.right < -scrollX - 100 || box.bottom < -scrollY - 500;
   if (!isTiny && !isOffPage && opacity !== "0" && position !== "absolute") return undefined;
   const ancestors = selfAndAncestors(input).slice(1, MAX_LEVELS);

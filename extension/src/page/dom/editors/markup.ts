@@ -1,6 +1,6 @@
 // What the elements of a rich-text editor stand for.
 import type { SpanKind } from "../../../shared/protocol.gen.ts";
-import { attr, boxOf, matches } from "../dom.ts";
+import { attr, boxOf, hasAttributes, matches } from "../dom.ts";
 
 /** An editor's own hint, handle or cursor, which is no part of its content. */
 const DECORATION = [
@@ -17,6 +17,13 @@ export function isDecoration(element: Element): boolean {
   const { width, height } = boxOf(element);
   return Math.min(width, height) < SMALLEST_PICTURE_PX && !/^(https?|blob):/.test(element.src);
 }
+
+/** A control in the content, such as a task's tick box, with the words that name it. */
+export const isWidget = (element: Element): boolean =>
+  matches(
+    element,
+    "input,select,textarea,svg,[contenteditable=false]:has(input,select):not(:has(img,[contenteditable=true]))",
+  );
 
 export function objectKindOf(element: Element): SpanKind | undefined {
   if (matches(element, "img")) return "picture";
@@ -38,6 +45,15 @@ export function emphasisOf(element: Element, style: CSSStyleDeclaration): string
     style.textDecorationLine.includes("underline") && !element.closest("a") ? "__" : "",
     matches(element, "code:not(pre *)") ? "`" : "",
   ].join("");
+}
+
+/** An editor may draw a list's bullets and numbers with styles, on any element. Undefined if `block` has none. */
+export function listItemOf(block: Element): { number?: number } | undefined {
+  if (matches(block, "li[data-list]:not([data-list=ordered])")) return {};
+  if (!hasAttributes(block) || matches(block, "li")) return undefined;
+  const marker = getComputedStyle(block, "::before").content.replace(/["\s]/g, "");
+  if (/^[•◦▪‣]\ufe0e?$/.test(marker)) return {};
+  return /^\d+[.)]$/.test(marker) ? { number: Number.parseInt(marker, 10) } : undefined;
 }
 
 /** The tick of a list item that draws it with a style. */

@@ -3,7 +3,7 @@ import type { Span, SpanKind } from "../../../shared/protocol.gen.ts";
 import { matches, tagOf } from "../dom.ts";
 import { childrenOf } from "../tree.ts";
 import { isTextVisible, type Visibility, visibilityIn } from "../visibility.ts";
-import { emphasisOf, isDecoration, objectKindOf, pictureLabel } from "./markup.ts";
+import { emphasisOf, isDecoration, isWidget, objectKindOf, pictureLabel } from "./markup.ts";
 
 const MAX_DEPTH = 100;
 const OBJECT = "\ufffc";
@@ -61,7 +61,7 @@ export class RichText {
     const object = depth > 0 ? objectKindOf(element) : undefined;
     if (object) this.addObject(element, object);
     else if (tagOf(element) === "br") this.breakLine(placeBefore(element));
-    else if (!matches(element, "input,select,textarea,svg")) {
+    else if (depth === 0 || !isWidget(element)) {
       const visibility = outer && depth > 0 ? visibilityIn(element, style, outer) : outer;
       for (const child of childrenOf(element)) {
         if (child instanceof Element) this.visit(child, depth + 1, visibility);

@@ -77,10 +77,12 @@ impl DocumentView {
     }
 
     /// The only line that has these words, in any case.
-    pub(super) fn line_with(&self, words: &str) -> Option<Range<usize>> {
-        let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        let (wanted, mut start) = (plain(words), 0);
-        let lines = self.shown.split('\n').map(|line| {
+    pub(super) fn line_with(&self, within: &Range<usize>, words: &str) -> Option<Range<usize>> {
+        let plain = |text: &str| {
+            text.replace(|letter: char| letter.is_whitespace() || "*_~`".contains(letter), "").to_lowercase()
+        };
+        let (wanted, mut start) = (plain(words), within.start);
+        let lines = self.shown[within.clone()].split('\n').map(|line| {
             start += line.len() + 1;
             (plain(line), start - line.len() - 1..start - 1)
         });

@@ -25,8 +25,8 @@ pub enum Placement {
 pub enum Step {
     /// Offsets count UTF-16 code units.
     Select(u32, u32),
-    /// Selects all of a rich editor, with its blocks and objects.
-    SelectAll,
+    /// Empties a rich editor, of its blocks and objects too.
+    Clear,
     Delete,
     Insert(String),
     InsertFormatted {
@@ -59,7 +59,8 @@ pub struct Plan {
 impl DocumentView {
     /// `line` narrows the edit to the line that has those words. An error's message follows the editor's name.
     pub fn plan(&self, placement: &Placement, line: Option<&str>, content: &Content) -> Result<Plan, ToolError> {
-        let part = self.part_for(line)?;
+        let is_lines = matches!(placement, Placement::Passage(passage) if passage.contains('\n'));
+        let part = self.part_for(line.filter(|_| !is_lines))?;
         let scope = part.clone().unwrap_or(0..self.text.len());
         let mut plan = Plan {
             steps: Vec::new(),
@@ -100,8 +101,11 @@ impl DocumentView {
     }
 
     fn part_for(&self, line: Option<&str>) -> Result<Option<Range<usize>>, ToolError> {
-        let Some(words) = line.filter(|_| self.part.is_none()) else { return Ok(self.part.clone()) };
-        let line = self.line_with(words).ok_or_else(|| {
+        let within = self.shown_of(&self.part.clone().unwrap_or(0..self.text.len()));
+        let Some(words) = line.filter(|_| self.shown[within.clone()].contains('\n')) else {
+            return Ok(self.part.clone());
+        };
+        let line = self.line_with(&within, words).ok_or_else(|| {
             Code::AmbiguousTarget.because("has no single line with that text. Give its ref as target, with `replace`.")
         })?;
         Ok(Some(self.source_of(&line)))
@@ -168,13 +172,13 @@ impl DocumentView {
                 plan.steps.extend([Step::Select(inside + length, inside + length + second), Step::Delete]);
                 plan.steps.extend([Step::Select(start, inside), Step::Delete]);
             }
+            _ if is_everything && !old.is_empty() => {
+                plan.steps.push(Step::Clear);
+                plan.insert(text);
+            }
             _ => {
-                plan.steps.push(if is_everything && !old.is_empty() {
-                    Step::SelectAll
-                } else {
-                    Step::Select(start, end)
-                });
-                let needs_delete = self.kind == TextKind::Rich && (is_everything || !is_one_line || old.contains('\n'));
+                plan.steps.push(Step::Select(start, end));
+                let needs_delete = self.kind == TextKind::Rich && (!is_one_line || old.contains('\n'));
                 if !old.is_empty() && (text.is_empty() || needs_delete) {
                     plan.steps.push(Step::Delete);
                 }

@@ -32,9 +32,9 @@ fn carry_out(text: &str, steps: &[Step]) -> String {
                 selection = *start as usize..*end as usize;
                 continue;
             }
-            Step::SelectAll => {
+            Step::Clear => {
                 selection = 0..units.len();
-                continue;
+                ""
             }
             Step::Delete => "",
             Step::Insert(text) | Step::InsertFormatted { text, .. } => text,

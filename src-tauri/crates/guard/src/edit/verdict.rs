@@ -32,14 +32,18 @@ impl Plan {
             _ => text.to_owned(),
         };
         let squeezed = |text: &str| plain_punctuation(text).replace(char::is_whitespace, "");
+        // Blocks that are put into the middle of a paragraph may part it or join it.
+        let is_formatted = self.content.html.is_some();
+        let is_appended = self.edits.first().is_some_and(|(range, _)| range.start == before.text.len());
         if !self.keeps_objects(before, after) {
             Verdict::Wrong
-        } else if holds(&exact) || self.content.html.is_some() && holds(&letters) {
+        } else if holds(&exact) || is_formatted && holds(&letters_by_line) {
             Verdict::Exact
         } else if after.text.trim().is_empty() && before.text.trim().is_empty() && !self.content.text.trim().is_empty()
         {
             Verdict::Emptied
         } else if kind != TextKind::Code && holds(&|text| tidied(text, kind))
+            || is_formatted && !is_appended && holds(&letters)
             || self.is_at_caret && kind == TextKind::Rich && holds(&squeezed)
         {
             Verdict::Reformatted
@@ -64,6 +68,10 @@ fn is_inserted(before: &str, text: &str, after: &str) -> bool {
     let end = before.iter().rev().zip(after.iter().rev()).take_while(|(one, other)| one == other).count();
     after.len() == before.len() + text.len()
         && (before.len() - end..=start).any(|at| after[at..].starts_with(text.as_bytes()))
+}
+
+fn letters_by_line(text: &str) -> String {
+    text.split(['\n', '\t']).map(letters).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn plain_punctuation(text: &str) -> String {

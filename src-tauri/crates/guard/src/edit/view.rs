@@ -100,6 +100,10 @@ impl DocumentView {
         &self.shown
     }
 
+    pub fn has_part(&self) -> bool {
+        self.part.is_some()
+    }
+
     /// Whether it holds what `other` does.
     pub fn is_as(&self, other: &Self) -> bool {
         let marks = |view: &Self| view.spans.iter().map(|span| (span.kind, span.range.clone())).collect::<Vec<_>>();

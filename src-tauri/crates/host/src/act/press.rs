@@ -35,7 +35,7 @@ pub async fn press(action: &mut Action<'_>, element: Element, field: &Field, cho
     };
     if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {
         action.add_step(format!("pressed {chord}").into());
-        action.findings.has_unseen_effect |= field.kind == FieldKind::Canvas;
+        action.findings.has_unseen_effect |= matches!(field.kind, FieldKind::Canvas | FieldKind::Sink);
     }
     outcome
 }

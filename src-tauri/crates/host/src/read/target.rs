@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabrein_page::{Element, Likeness, Output, quote};
+use tabrein_page::{Element, Likeness, Output, normalise, quote};
 use tabrein_protocol::model::Control;
 use tabrein_protocol::script::{Describe, DescribeFileTarget, NextChange, Point, Reveal, Select, Selected, Under};
 use tabrein_protocol::toolbox::FileTarget;
@@ -111,9 +111,11 @@ pub async fn locate(
             let fills = matches!(purpose, Use::Fill | Use::FillAfterSteps);
             let subjects = snapshot.page.named(text, |control| !fills || is_field(control));
             // What is only guessed to be one control may take its clicks for several things.
-            let is_text = subjects
-                .first()
-                .is_some_and(|&first| snapshot.page.control(first).is_none_or(|control| control.role == "clickable"));
+            let names_it = |control: &Control<String>| {
+                control.role != "clickable"
+                    && (control.role != "textbox" || normalise(&control.name).contains(&normalise(text)))
+            };
+            let is_text = subjects.first().is_some_and(|&first| !snapshot.page.control(first).is_some_and(names_it));
             let elements: Vec<_> = subjects.into_iter().map(|subject| snapshot.page.element(subject)).collect();
             let element = only_match(context, snapshot, &elements, &format!("text {}", quote(text)))?;
             Ok(Found { element, text: is_text.then(|| text.clone()), point: None })

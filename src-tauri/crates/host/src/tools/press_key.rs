@@ -79,7 +79,7 @@ async fn press_all(action: &mut Action<'_>, mut meant: Option<Element>, chords: 
     for (index, chord) in chords.iter().enumerate() {
         let pressed = async {
             let (element, field) = focused_in(action, 0).await?;
-            if meant.is_some_and(|meant| meant != element) && field.kind != FieldKind::Canvas {
+            if meant.is_some_and(|meant| meant != element) && field.kind != FieldKind::Sink {
                 let name = action.show_element(element);
                 return refuse(
                     Code::NotActionable,

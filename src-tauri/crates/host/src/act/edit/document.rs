@@ -41,8 +41,9 @@ pub async fn edit_document(
     if editor.coverage != Coverage::Whole {
         return edit_unread(action, &mut editor, field, typing).await;
     }
-    let plan =
-        editor.view.plan(placement, part.line.as_deref(), content).map_err(|error| editor.named(action, error))?;
+    // Words that are not in the editor are its caption.
+    let line = part.line.as_deref().filter(|_| part.block.is_none() || editor.view.has_part());
+    let plan = editor.view.plan(placement, line, content).map_err(|error| editor.named(action, error))?;
     if !typing.overwrite {
         admit_losses(action.context, &editor.name, &plan.losses)?;
     }
@@ -81,7 +82,9 @@ pub async fn select_passage(
         return Err(editor.named(action, Code::NotActionable.because(why)));
     }
     action.add_step(editor.name.with_prefix(&format!("selected {shown} in ")));
-    Ok(())
+    action.findings.has_unseen_effect = true;
+    // An editor may look at a new selection only from a timer.
+    action.settle().await
 }
 
 async fn take_focus(action: &mut Action<'_>, editor: &Editor, selection: Selection) -> Outcome<()> {

@@ -4,7 +4,9 @@ use tabrein_guard::edit::{DocumentView, Step, TextKind};
 use tabrein_page::{Element, Output};
 use tabrein_protocol::editing::{Coverage, Document, RangeSelected};
 use tabrein_protocol::model::NodeId;
-use tabrein_protocol::script::{Field, FieldKind, OpenDocument, PasteText, ReadDocument, SelectRange, Selection};
+use tabrein_protocol::script::{
+    ClearBlockStyle, Field, FieldKind, OpenDocument, PasteText, ReadDocument, SelectRange, Selection,
+};
 use tabrein_protocol::worker::InputEvent;
 use tabrein_protocol::{Chord, Code, Modifier, ToolError};
 
@@ -26,6 +28,7 @@ pub struct Editor {
     /// As it was when it was opened.
     pub view: DocumentView,
     is_widened: bool,
+    has_new_selection: bool,
     /// At most how many entries the steps so far have added to its history.
     changes: usize,
 }
@@ -40,7 +43,7 @@ impl Editor {
         needs_text: bool,
     ) -> Outcome<Self> {
         let kind = match field.kind {
-            FieldKind::Code | FieldKind::Terminal | FieldKind::Canvas => TextKind::Code,
+            FieldKind::Code | FieldKind::Terminal | FieldKind::Canvas | FieldKind::Sink => TextKind::Code,
             FieldKind::Line | FieldKind::Lines | FieldKind::Autocomplete => TextKind::Field,
             _ => TextKind::Rich,
         };
@@ -57,7 +60,16 @@ impl Editor {
             return refuse(Code::TooLarge, format!("{} {why}", action.context.show(&name)));
         }
         let view = action.context.redactor().document(label_of(&name), &document, kind);
-        Ok(Self { element, name, kind, coverage: document.coverage, view, is_widened: false, changes: 0 })
+        Ok(Self {
+            element,
+            name,
+            kind,
+            coverage: document.coverage,
+            view,
+            is_widened: false,
+            has_new_selection: false,
+            changes: 0,
+        })
     }
 
     pub async fn read(&self, action: &Action<'_>) -> Outcome<DocumentView> {
@@ -76,11 +88,20 @@ impl Editor {
 
     pub async fn take_step(&mut self, action: &mut Action<'_>, step: &Step) -> Outcome<()> {
         match step {
-            Step::Select(start, end) => self.select(action, *start, *end).await,
-            Step::SelectAll => {
+            Step::Select(start, end) => {
+                // A code editor may take a paste in later, and drop it if the selection moves first.
+                if self.kind == TextKind::Code && self.has_changed() {
+                    action.settle().await?;
+                }
+                self.select(action, *start, *end).await
+            }
+            Step::Clear => {
                 // Where each block takes the first select-all for itself, a second one reaches them all.
                 self.select(action, 0, u32::MAX).await?;
-                self.send(action, vec![shortcut('a'), shortcut('a')]).await
+                self.send(action, vec![shortcut('a'), shortcut('a')]).await?;
+                self.change(action, vec![key_event(&Chord::named("Backspace"))]).await?;
+                self.changes += 2;
+                action.script(self.element.frame).act(ClearBlockStyle {}).await
             }
             Step::Delete if self.is_widened => self.paste(action, "", None).await,
             Step::Delete => self.change(action, vec![key_event(&Chord::named("Backspace"))]).await,
@@ -96,8 +117,10 @@ impl Editor {
         }
     }
 
-    pub async fn select(&mut self, action: &Action<'_>, start: u32, end: u32) -> Outcome<()> {
+    pub async fn select(&mut self, action: &mut Action<'_>, start: u32, end: u32) -> Outcome<()> {
+        action.watch(self.element.frame).await?;
         let selected = action.script(self.element.frame).send(SelectRange { start, end }).await?;
+        self.has_new_selection = true;
         self.is_widened = selected == RangeSelected::Widened;
         let why = match selected {
             RangeSelected::Done | RangeSelected::Widened => return Ok(()),
@@ -113,6 +136,7 @@ impl Editor {
 
     async fn change(&mut self, action: &mut Action<'_>, events: Vec<InputEvent>) -> Outcome<()> {
         self.changes += events.len();
+        self.has_new_selection = false;
         self.send(action, events).await
     }
 
@@ -121,6 +145,10 @@ impl Editor {
     }
 
     async fn paste(&mut self, action: &mut Action<'_>, text: &str, html: Option<String>) -> Outcome<()> {
+        // An editor may look at a new selection only from a timer, and would paste where its caret was before.
+        if std::mem::take(&mut self.has_new_selection) && self.kind == TextKind::Rich {
+            action.settle_if_watching().await?;
+        }
         action.watch(self.element.frame).await?;
         let lines = if self.kind == TextKind::Rich { text.split('\n').count() } else { 1 };
         self.changes += 2 * lines - 1;

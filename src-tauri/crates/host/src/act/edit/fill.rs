@@ -11,7 +11,7 @@ use crate::act::edit::checkbox::{check_among, set_checked};
 use crate::act::edit::document::{Part, edit_document};
 use crate::act::edit::field::{describe_field, focus};
 use crate::act::edit::options::{autocomplete, choose, pick_from_dropdown};
-use crate::act::edit::sheet::type_on_canvas;
+use crate::act::edit::sheet::type_into_cells;
 use crate::act::edit::slider::slide;
 use crate::act::edit::typing::{Typing, type_into};
 use crate::act::edit::verify::Typed;
@@ -53,10 +53,9 @@ pub async fn aim_at_field(action: &mut Action<'_>, target: Option<&Target>, why:
             (element, field) = (Element { frame, node: body.node }, body);
         }
     }
-    let part = match found.element == element {
-        true => Part { block: None, line: found.text.clone() },
-        false => Part { block: (found.element.frame == element.frame).then_some(found.element.node), line: None },
-    };
+    let is_in_frame = found.element.frame == element.frame;
+    let block = (found.element != element && is_in_frame).then_some(found.element.node);
+    let part = Part { block, line: found.text.clone().filter(|_| is_in_frame) };
     Ok(Aimed { found, element, field, part })
 }
 
@@ -109,9 +108,13 @@ pub async fn fill(
             format!("{} is not a one-line field, and a secret goes into no other. Choose one.", shown()),
         );
     }
-    let outcome = if field.kind == FieldKind::Canvas {
+    let outcome = if matches!(field.kind, FieldKind::Canvas | FieldKind::Cell | FieldKind::Sink) {
+        if field.kind == FieldKind::Canvas && found.point.is_none() && target.is_some() {
+            let how = "Give the cell's place as at=X,Y from a screenshot, or no target to type into what is selected.";
+            return refuse(Code::BadRequest, format!("{} is a whole canvas. {how}", shown()));
+        }
         let found = if found.point.is_some() { found } else { Found::at(element) };
-        type_on_canvas(action, &found, &filling.typing).await.map(|input| (input, None))
+        type_into_cells(action, &found, field.kind, &filling.typing).await.map(|input| (input, None))
     } else if is_document(action, &field, filling) {
         edit_document(action, element, &field, &part, &filling.typing).await.map(|()| (element, None))
     } else {
@@ -129,8 +132,8 @@ pub async fn fill(
 }
 
 pub fn takes_text(field: &Field) -> bool {
-    use FieldKind::{Autocomplete, Canvas, Code, Editor, Line, Lines, Terminal};
-    matches!(field.kind, Line | Lines | Editor | Code | Terminal | Canvas | Autocomplete)
+    use FieldKind::{Autocomplete, Canvas, Cell, Code, Editor, Line, Lines, Sink, Terminal};
+    matches!(field.kind, Line | Lines | Editor | Code | Terminal | Canvas | Cell | Sink | Autocomplete)
 }
 
 /// Whether the text goes in as an edit of a document, and not as the value of a one-line field.

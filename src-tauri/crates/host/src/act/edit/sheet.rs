@@ -1,9 +1,10 @@
-//! Types into what is drawn on a canvas. If it copies its selection as a sheet does, that is how the cells are checked.
+//! Types into a sheet, drawn on a canvas or built as a grid. Its cells are read by having it copy them.
 
 use tabrein_guard::edit::{Cells, Loss, Placement};
 use tabrein_page::{ContentKey, Element, quote};
 use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{ClipboardKey, FieldKind, Selection};
+use tabrein_protocol::worker::InputEvent;
 use tabrein_protocol::{Chord, Code, Modifier};
 
 use crate::act::action::Action;
@@ -15,16 +16,22 @@ use crate::act::keyboard::{focused_in, send_keys};
 use crate::act::keys::{key_event, keystrokes};
 use crate::browser::error::{Outcome, refuse};
 use crate::read::target::Found;
+use crate::reply::lists::clipped;
 
 /// The range is selected key by key.
 const MAX_ROWS_AND_COLUMNS: usize = 1000;
 const MAX_LISTED_CELLS: usize = 20;
+const ONE_CELL: (usize, usize) = (1, 1);
 
-/// `found` is a point on the canvas, or the hidden field that takes its input. Answers with what has the focus.
-pub async fn type_on_canvas(action: &mut Action<'_>, found: &Found, typing: &Typing) -> Outcome<Element> {
+/// `found` is a cell, a point on a canvas, or the hidden field that takes the input. Answers with what has the focus.
+pub async fn type_into_cells(
+    action: &mut Action<'_>,
+    found: &Found,
+    kind: FieldKind,
+    typing: &Typing,
+) -> Outcome<Element> {
     let (name, text) = (action.name_of(found.element), &typing.content.text);
-    let wanted = Cells::new(text);
-    let (rows, columns) = wanted.size();
+    let (rows, columns) = Cells::new(text).size();
     if matches!(typing.placement, Placement::End | Placement::Passage(_)) {
         return refuse(Code::BadRequest, "a cell takes its whole value. Leave `append` and `replace` out.");
     }
@@ -34,90 +41,131 @@ pub async fn type_on_canvas(action: &mut Action<'_>, found: &Found, typing: &Typ
             "one call fills at most 1,000 rows and columns together. Send the table in parts.",
         );
     }
-    let input = take_focus(action, found, typing).await?;
-    let before = match copy_cells(action, input).await? {
-        Some(_) if (rows, columns) != (1, 1) => {
-            let extend = |key, count| vec![key_event(&Chord::named(key).holding(Modifier::Shift)); count - 1];
-            send_keys(action, input, &[], [extend("ArrowDown", rows), extend("ArrowRight", columns)].concat()).await?;
-            copy_cells(action, input).await?
-        }
-        cell => cell,
-    };
-    let Some(before) = before else {
+    let by_click = found.point.is_some() || kind == FieldKind::Cell && typing.placement != Placement::Caret;
+    let input = take_focus(action, found, by_click).await?;
+    action.findings.has_unseen_effect = true;
+    let Some(before) = select_range(action, input, (rows, columns), by_click).await? else {
         match (rows, columns) {
-            (1, 1) => send_keys(action, input, &[], keystrokes(text)).await?,
+            // A grid may be a list of records, where each letter is a shortcut.
+            _ if kind == FieldKind::Cell => {
+                let why = "was clicked, but is no cell of a sheet. If a double click opens a field, type into that.";
+                return refuse(Code::NotActionable, format!("{} {why}", action.context.show(&name)));
+            }
+            ONE_CELL => send_keys(action, input, &[], keystrokes(text)).await?,
             _ => press_shortcut(action, input, ClipboardOperation::Paste, text).await?,
         }
         action.add_step(name.with_prefix("typed into "));
-        action.add_step(
-            "note: it gives no text back, so the result cannot be checked; take a screenshot".to_owned().into(),
-        );
-        action.findings.has_unseen_effect = true;
+        let note = "note: it gives no text back, so the result cannot be checked; take a screenshot";
+        action.add_step(note.to_owned().into());
         return Ok(input);
     };
     let old = before.shown(action.context.redactor());
     // The agent has looked at the one cell that it points at.
-    if !typing.overwrite && (found.point.is_none() || before.size() != (1, 1)) {
+    if !(typing.overwrite || by_click && (rows, columns) == ONE_CELL) {
         admit_losses(action.context, &name, &old.iter().cloned().map(Loss::Line).collect::<Vec<_>>())?;
     }
+    let (input, now) = fill_range(action, input, text, &before).await?;
+    let keys: Vec<_> = now.iter().map(|cell| ContentKey::Text(cell).hash()).collect();
+    action.context.call.agent.shown.note_content(&action.context.tab.handle, &keys);
+    let outcome = format!(": {rows}x{columns} cells, which held {} and now hold {}", list(&old), list(&now));
+    action.add_step(name.with_prefix("typed into ").with_suffix(&outcome));
+    Ok(input)
+}
+
+async fn take_focus(action: &mut Action<'_>, found: &Found, by_click: bool) -> Outcome<Element> {
+    if by_click {
+        click_element(action, found).await?;
+        action.settle().await?;
+    } else {
+        focus(action, found.element, Selection::Keep).await?;
+    }
+    sheet_input(action, found.element.frame).await
+}
+
+async fn sheet_input(action: &Action<'_>, frame: usize) -> Outcome<Element> {
+    let (input, field) = focused_in(action, frame).await?;
+    if !matches!(field.kind, FieldKind::Canvas | FieldKind::Cell | FieldKind::Sink | FieldKind::Other) {
+        let name = action.show_element(input);
+        return refuse(
+            Code::NotActionable,
+            format!("the page moved the focus to {name}, so typing stopped. Read the page."),
+        );
+    }
+    Ok(input)
+}
+
+/// Extends the selection to this many rows and columns, and answers with what they hold, if the page copies that.
+async fn select_range(
+    action: &mut Action<'_>,
+    input: Element,
+    size: (usize, usize),
+    was_clicked: bool,
+) -> Outcome<Option<Cells>> {
+    let Some(selected) = copy_cells(action, input).await? else { return Ok(None) };
+    // A merged cell copies as several.
+    if selected.size() == size || was_clicked && size == ONE_CELL {
+        return Ok(Some(selected));
+    }
+    if selected.size() != ONE_CELL {
+        return refuse(
+            Code::NotActionable,
+            "several cells are selected, which a paste would all fill. Give the first as target.",
+        );
+    }
+    let extend = |key, count| vec![shifted(key); count - 1];
+    send_keys(action, input, &[], [extend("ArrowDown", size.0), extend("ArrowRight", size.1)].concat()).await?;
+    copy_cells(action, input).await
+}
+
+/// Answers with what has the focus afterwards, and with the cells as they are shown.
+async fn fill_range(
+    action: &mut Action<'_>,
+    mut input: Element,
+    text: &str,
+    before: &Cells,
+) -> Outcome<(Element, Vec<String>)> {
+    let wanted = Cells::new(text);
     match text.trim().is_empty() {
         true => send_keys(action, input, &[], vec![key_event(&Chord::named("Delete"))]).await?,
         false => press_shortcut(action, input, ClipboardOperation::Paste, text).await?,
     }
     action.settle().await?;
-    let after = copy_cells(action, input).await?;
-    if !after.as_ref().is_some_and(|after| after.hold(&wanted)) {
-        let holds = list(&after.as_ref().map(|after| after.shown(action.context.redactor())).unwrap_or_default());
-        if after.is_some_and(|after| after != before) {
-            let undo = key_event(&Chord::typing('z').holding(Modifier::SHORTCUT));
-            send_keys(action, input, &[], vec![undo]).await?;
-            action.settle().await?;
+    let mut after = copy_cells(action, input).await?;
+    if wanted.size() == ONE_CELL && after.as_ref().is_some_and(|after| after == before && !after.hold(&wanted)) {
+        // Some sheets paste only what they have copied themselves. The first key may open a field over the cell.
+        for event in keystrokes(text).into_iter().chain([key_event(&Chord::named("Tab")), shifted("Tab")]) {
+            send_keys(action, input, &[], vec![event]).await?;
+            input = focused_over_sheet(action, input).await?;
         }
-        let is_undone = copy_cells(action, input).await?.is_some_and(|now| now == before);
-        let standing = if is_undone { "They are as before this call" } else { "That could not be undone" };
-        return refuse(
-            Code::NotActionable,
-            format!("the cells came out as {holds}, not as asked. {standing}. Take a screenshot."),
-        );
+        after = copy_cells(action, input).await?;
     }
-    let now = after.map(|after| after.shown(action.context.redactor())).unwrap_or_default();
-    let keys: Vec<_> = now.iter().map(|cell| ContentKey::Text(cell).hash()).collect();
-    action.context.call.agent.shown.note_content(&action.context.tab.handle, &keys);
-    let were = if old.is_empty() { "empty".to_owned() } else { list(&old) };
-    action.add_step(
-        name.with_prefix("typed into ")
-            .with_suffix(&format!(": {rows}x{columns} cells now hold {}, and were {were}", list(&now))),
-    );
-    action.findings.has_unseen_effect = true;
-    Ok(input)
+    let shown = after.as_ref().map(|after| after.shown(action.context.redactor())).unwrap_or_default();
+    if after.as_ref().is_some_and(|after| after.hold(&wanted)) {
+        return Ok((input, shown));
+    }
+    if after.is_some_and(|after| after != *before) {
+        send_keys(action, input, &[], vec![key_event(&Chord::typing('z').holding(Modifier::SHORTCUT))]).await?;
+        action.settle().await?;
+    }
+    let standing = match copy_cells(action, input).await?.is_some_and(|now| now == *before) {
+        true => "They are as before this call. Try one cell at a time",
+        false => "That could not be undone. Take a screenshot",
+    };
+    refuse(Code::NotActionable, format!("the cells came out as {}, not as asked. {standing}.", list(&shown)))
 }
 
-async fn take_focus(action: &mut Action<'_>, found: &Found, typing: &Typing) -> Outcome<Element> {
-    let is_canvas =
-        action.snapshot().page.subject(found.element).and_then(|subject| action.snapshot().page.control(subject));
-    match (found.point, is_canvas.is_some_and(|control| control.role == "img")) {
-        (Some(_), _) => {
-            click_element(action, found).await?;
-            action.settle().await?;
-        }
-        (None, true) if typing.placement != Placement::Caret => {
-            return refuse(
-                Code::BadRequest,
-                "that is a whole canvas. Give the cell's place as at=X,Y from a screenshot, or no target to type into \
-                 what is selected.",
-            );
-        }
-        (None, _) => focus(action, found.element, Selection::Keep).await?,
+/// The sheet's input, or the field that it has opened to edit a cell.
+async fn focused_over_sheet(action: &mut Action<'_>, input: Element) -> Outcome<Element> {
+    let (focused, _) = focused_in(action, input.frame).await?;
+    if focused == input {
+        return Ok(input);
     }
-    let (input, field) = focused_in(action, found.element.frame).await?;
-    if !matches!(field.kind, FieldKind::Canvas | FieldKind::Other) {
-        let name = action.show_element(input);
-        return refuse(
-            Code::NotActionable,
-            format!("after the click the focus is in {name}, so nothing was typed. Use that as target."),
-        );
-    }
-    Ok(input)
+    let was_a_field = action.snapshot().page.subject(focused).is_some();
+    if was_a_field { sheet_input(action, input.frame).await } else { Ok(focused) }
+}
+
+fn shifted(key: &str) -> InputEvent {
+    key_event(&Chord::named(key).holding(Modifier::Shift))
 }
 
 async fn copy_cells(action: &mut Action<'_>, input: Element) -> Outcome<Option<Cells>> {
@@ -131,16 +179,17 @@ async fn press_shortcut(
     operation: ClipboardOperation,
     text: &str,
 ) -> Outcome<()> {
-    let Chord { key, modifiers } =
-        Chord::typing(if operation == ClipboardOperation::Paste { 'v' } else { 'c' }).holding(Modifier::SHORTCUT);
+    let (letter, formats) = match operation {
+        ClipboardOperation::Paste => ('v', vec![("text/plain".to_owned(), text.to_owned())]),
+        _ => ('c', Vec::new()),
+    };
+    let Chord { key, modifiers } = Chord::typing(letter).holding(Modifier::SHORTCUT);
     action.watch(input.frame).await?;
-    let formats = vec![("text/plain".to_owned(), text.to_owned())];
     action.script(input.frame).act(ClipboardKey { key, modifiers, operation, formats }).await
 }
 
 fn list(cells: &[String]) -> String {
-    let listed: Vec<_> =
-        cells.iter().take(MAX_LISTED_CELLS).map(|cell| quote(&crate::reply::lists::clipped(cell, 80))).collect();
+    let listed: Vec<_> = cells.iter().take(MAX_LISTED_CELLS).map(|cell| quote(&clipped(cell, 80))).collect();
     match cells.len() {
         0 => "nothing".to_owned(),
         count => listed.join(", ") + if count > MAX_LISTED_CELLS { ", …" } else { "" },
