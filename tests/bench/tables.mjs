@@ -48,6 +48,11 @@ function peers(results) {
   return `${markdown(head, figures(results).flatMap(withCompact).map(line))}\n\n${versions}.\n${where}.`;
 }
 
+function editing(rows) {
+  const line = ({ title, name, ms }, at) => [rows[at - 1]?.title === title ? "" : title, name, number(ms)];
+  return markdown(["Work", "Editor", "Time, ms"], rows.map(line));
+}
+
 function growth(rows) {
   const pair = (sizes, figure) => {
     const [small, large] = sizes.map((size) => size[figure]);
@@ -76,6 +81,7 @@ function profile(rows) {
 export function tables(results) {
   return {
     ...(results.rows && { peers: peers(results) }),
+    ...(results.editing && { editing: editing(results.editing) }),
     ...(results.growth && { growth: growth(results.growth) }),
     ...(results.idle && { idle: idle(results.idle) }),
     ...(results.profile && { profile: profile(results.profile) }),

@@ -63,7 +63,7 @@ for (const name of CODE_EDITORS) {
     });
 
     test("random edits give what they give a string", async () => {
-      const { tab, model, load } = await openEditor(on, name, "");
+      const { tab, model, load } = await openEditor(on, name, "start");
       const pieces = ["a", "if (", ")", " {", "}", "\n", "\n\n", "  ", "\t", '"', "é", "😀", "// x", "[", "<b>"];
       for (const { document, call, expected } of randomEdits(name, pieces, 8)) {
         await load(document);

@@ -76,7 +76,7 @@ class Browser {
 
   /**
    * Opens a tab in front and waits for its load. Resolves to `{ targetId, evaluate(expression), leaveBy(expression),
-   * close() }`. `leaveBy` is for code that navigates, whose answer may go with the page.
+   * type(text), close() }`. `leaveBy` is for code that navigates, whose answer may go with the page.
    */
   async openAsUser(url) {
     const { targetId } = await this.cdp("Target.createTarget", { url });
@@ -86,7 +86,12 @@ class Browser {
     await until(() => evaluate(loaded).catch((error) => (this.isRunning ? false : Promise.reject(error))));
     const leaveBy = (expression) =>
       evaluate(expression).catch((error) => /target navigated/.test(error.message) || Promise.reject(error));
-    return { targetId, evaluate, leaveBy, close: () => this.closePage(targetId) };
+    const type = async (text) => {
+      const { sessionId } = await this.cdp("Target.attachToTarget", { targetId, flatten: true });
+      for (const key of text) await this.cdp("Input.dispatchKeyEvent", { type: "keyDown", key, text: key }, sessionId);
+      await this.cdp("Target.detachFromTarget", { sessionId });
+    };
+    return { targetId, evaluate, leaveBy, type, close: () => this.closePage(targetId) };
   }
 
   async closePage(targetId) {

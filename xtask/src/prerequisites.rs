@@ -100,6 +100,7 @@ pub fn to_bench() -> Result<PathBuf> {
     system_packages(TO_RUN.iter().chain(TO_TEST.iter().filter(|(package, _)| for_pages.contains(package))))?;
     node_packages()?;
     node_packages_in("tests/bench")?;
+    node_packages_in("tests/editors")?;
     python_packages()
 }
 

@@ -178,7 +178,8 @@ export function guessName(element: Element, role: string): string {
   const holder = element === document.body ? frameElement : null;
   if (holder) return cleanName(attr(holder, "title") ?? attr(holder, "aria-label") ?? attr(holder, "name") ?? "");
   const isField = !NAMED_BY_CONTENT.has(role) || ["checkbox", "radio", "switch"].includes(role);
-  const own = [element, ...queryAll(element, "*").slice(0, 8)];
+  // What an editor holds does not name it.
+  const own = [element, ...(matches(element, "[contenteditable]") ? [] : queryAll(element, "*").slice(0, 8))];
   const guess =
     (isField ? caption(element, NAMED_BY_CONTENT.has(role)) : visibleText(element)) ||
     firstOf(own, namingAttribute) ||

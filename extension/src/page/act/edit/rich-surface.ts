@@ -114,6 +114,8 @@ export class RichSurface implements Surface {
 
   /** In a document whose blocks are each editable on their own, Enter starts the next. */
   private takesEnter(): boolean {
+    // VisualEditor joins the first pasted line to the paragraph before it, even after a line break.
+    if (matches(this.host, ".ve-ce-documentNode,.ve-ce-attachedRootNode")) return true;
     const hasSiblings = (this.host.parentElement?.querySelectorAll(":scope>[contenteditable]").length ?? 0) > 1;
     return this.isOneBlock && matches(this.host, PARAGRAPHS) && (hasSiblings || matches(this.host, "[role=document]"));
   }

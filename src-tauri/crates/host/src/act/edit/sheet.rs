@@ -1,7 +1,7 @@
 //! Types into a sheet, drawn on a canvas or built as a grid. Its cells are read by having it copy them.
 
 use tabrein_guard::edit::{Cells, Loss, Placement};
-use tabrein_page::{ContentKey, Element, quote};
+use tabrein_page::{ContentKey, Element, Output, quote};
 use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{ClipboardKey, FieldKind, Selection};
 use tabrein_protocol::worker::InputEvent;
@@ -14,6 +14,7 @@ use crate::act::edit::overwrite::admit_losses;
 use crate::act::edit::typing::Typing;
 use crate::act::keyboard::{focused_in, send_keys};
 use crate::act::keys::{key_event, keystrokes};
+use crate::act::press::admit_key;
 use crate::browser::error::{Outcome, refuse};
 use crate::read::target::Found;
 use crate::reply::lists::clipped;
@@ -54,9 +55,7 @@ pub async fn type_into_cells(
             ONE_CELL => send_keys(action, input, &[], keystrokes(text)).await?,
             _ => press_shortcut(action, input, ClipboardOperation::Paste, text).await?,
         }
-        action.add_step(name.with_prefix("typed into "));
-        let note = "note: it gives no text back, so the result cannot be checked; take a screenshot";
-        action.add_step(note.to_owned().into());
+        note_unchecked(action, name);
         return Ok(input);
     };
     let old = before.shown(action.context.redactor());
@@ -64,12 +63,20 @@ pub async fn type_into_cells(
     if !(typing.overwrite || by_click && (rows, columns) == ONE_CELL) {
         admit_losses(action.context, &name, &old.iter().cloned().map(Loss::Line).collect::<Vec<_>>())?;
     }
-    let (input, now) = fill_range(action, input, text, &before).await?;
+    let Some(now) = fill_range(action, input, text, &before).await? else {
+        note_unchecked(action, name);
+        return Ok(focused_in(action, input.frame).await?.0);
+    };
     let keys: Vec<_> = now.iter().map(|cell| ContentKey::Text(cell).hash()).collect();
     action.context.call.agent.shown.note_content(&action.context.tab.handle, &keys);
     let outcome = format!(": {rows}x{columns} cells, which held {} and now hold {}", list(&old), list(&now));
     action.add_step(name.with_prefix("typed into ").with_suffix(&outcome));
     Ok(input)
+}
+
+fn note_unchecked(action: &mut Action<'_>, name: Output) {
+    action.add_step(name.with_prefix("typed into "));
+    action.add_step("note: it gives no text back, so the result cannot be checked; take a screenshot".to_owned().into());
 }
 
 async fn take_focus(action: &mut Action<'_>, found: &Found, by_click: bool) -> Outcome<Element> {
@@ -79,11 +86,7 @@ async fn take_focus(action: &mut Action<'_>, found: &Found, by_click: bool) -> O
     } else {
         focus(action, found.element, Selection::Keep).await?;
     }
-    sheet_input(action, found.element.frame).await
-}
-
-async fn sheet_input(action: &Action<'_>, frame: usize) -> Outcome<Element> {
-    let (input, field) = focused_in(action, frame).await?;
+    let (input, field) = focused_in(action, found.element.frame).await?;
     if !matches!(field.kind, FieldKind::Canvas | FieldKind::Cell | FieldKind::Sink | FieldKind::Other) {
         let name = action.show_element(input);
         return refuse(
@@ -117,31 +120,26 @@ async fn select_range(
     copy_cells(action, input).await
 }
 
-/// Answers with what has the focus afterwards, and with the cells as they are shown.
+/// Answers with the cells as they are shown, if they could be checked.
 async fn fill_range(
     action: &mut Action<'_>,
-    mut input: Element,
+    input: Element,
     text: &str,
     before: &Cells,
-) -> Outcome<(Element, Vec<String>)> {
+) -> Outcome<Option<Vec<String>>> {
     let wanted = Cells::new(text);
     match text.trim().is_empty() {
         true => send_keys(action, input, &[], vec![key_event(&Chord::named("Delete"))]).await?,
         false => press_shortcut(action, input, ClipboardOperation::Paste, text).await?,
     }
     action.settle().await?;
-    let mut after = copy_cells(action, input).await?;
+    let after = copy_cells(action, input).await?;
     if wanted.size() == ONE_CELL && after.as_ref().is_some_and(|after| after == before && !after.hold(&wanted)) {
-        // Some sheets paste only what they have copied themselves. The first key may open a field over the cell.
-        for event in keystrokes(text).into_iter().chain([key_event(&Chord::named("Tab")), shifted("Tab")]) {
-            send_keys(action, input, &[], vec![event]).await?;
-            input = focused_over_sheet(action, input).await?;
-        }
-        after = copy_cells(action, input).await?;
+        return type_by_keys(action, input, text).await.map(|()| None);
     }
     let shown = after.as_ref().map(|after| after.shown(action.context.redactor())).unwrap_or_default();
     if after.as_ref().is_some_and(|after| after.hold(&wanted)) {
-        return Ok((input, shown));
+        return Ok(Some(shown));
     }
     if after.is_some_and(|after| after != *before) {
         send_keys(action, input, &[], vec![key_event(&Chord::typing('z').holding(Modifier::SHORTCUT))]).await?;
@@ -154,14 +152,14 @@ async fn fill_range(
     refuse(Code::NotActionable, format!("the cells came out as {}, not as asked. {standing}.", list(&shown)))
 }
 
-/// The sheet's input, or the field that it has opened to edit a cell.
-async fn focused_over_sheet(action: &mut Action<'_>, input: Element) -> Outcome<Element> {
-    let (focused, _) = focused_in(action, input.frame).await?;
-    if focused == input {
-        return Ok(input);
-    }
-    let was_a_field = action.snapshot().page.subject(focused).is_some();
-    if was_a_field { sheet_input(action, input.frame).await } else { Ok(focused) }
+/// Some sheets paste only what they have copied themselves. The first key may open a field over the cell.
+async fn type_by_keys(action: &mut Action<'_>, input: Element, text: &str) -> Outcome<()> {
+    let mut keys = keystrokes(text);
+    let rest = keys.split_off(1.min(keys.len()));
+    send_keys(action, input, &[], keys).await?;
+    let (editor, field) = focused_in(action, input.frame).await?;
+    admit_key(action, input.frame, &field, &Chord::typing('a'))?;
+    send_keys(action, editor, &[], [rest, vec![key_event(&Chord::named("Enter"))]].concat()).await
 }
 
 fn shifted(key: &str) -> InputEvent {
