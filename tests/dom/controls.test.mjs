@@ -99,9 +99,9 @@ describe("values", () => {
     ],
     ["a textarea keeps its lines", "<textarea aria-label=A>a\n b</textarea>", { role: "textbox", value: "a\n b" }],
     [
-      "an editor gives a line for each block, and no hidden text",
-      `<div contenteditable aria-label=A><p>a<p style="opacity: 0">b<p>c</div>`,
-      { role: "textbox", value: "a\nc" },
+      "an editor with one plain line gives it as its value, and no hidden text",
+      `<div contenteditable aria-label=A><p>a<span style="opacity: 0">b</span>c</div>`,
+      { role: "textbox", value: "ac" },
     ],
     [
       "a select gives its choices, and the options that show",

@@ -15,7 +15,12 @@ describe("a field's description", () => {
   for (const [html, facts] of [
     ["<input id=t value=Ada>", { kind: "line", value: "Ada", filled: true, wants_keys: false, locked: null }],
     ["<textarea id=t></textarea>", { kind: "lines", value: "", filled: false }],
-    ["<div id=t contenteditable><p>a<p>b</div>", { kind: "editor", value: "a\nb" }],
+    ["<div id=t contenteditable><p>a<p>b</div>", { kind: "editor" }],
+    ["<div class=xterm><textarea id=t class=xterm-helper-textarea></textarea></div>", { kind: "terminal" }],
+    ["<div style=height:99px><textarea id=t style=opacity:0;height:9px></textarea><p>a</div>", { kind: "code" }],
+    ["<div><canvas></canvas><textarea id=t style=opacity:0;height:9px></textarea></div>", { kind: "sink" }],
+    ["<table role=grid><td id=t>a</table>", { kind: "cell" }],
+    ["<input id=t type=number>", { kind: "line", numeric: true }],
     ["<select id=t><option>S<option selected>L</select>", { kind: "choice", value: "L" }],
     ["<input id=t type=date>", { kind: "choice" }],
     ["<input id=t role=combobox>", { kind: "autocomplete", wants_keys: true }],
@@ -131,7 +136,6 @@ describe("focus and selection", () => {
     for (const [select, typed] of [
       ["all", "Z"],
       ["end", "one.two@x.two3Z"],
-      [{ passage: "e.two" }, "onZ@x.two3"],
     ]) {
       test(`in ${kind}, text typed after ${JSON.stringify(select)} gives ${typed}`, async () => {
         assert.equal(await onTarget(html, "Focus", { select }), "done");
@@ -140,9 +144,14 @@ describe("focus and selection", () => {
       });
     }
 
-    test(`in ${kind}, a passage must be there just once`, async () => {
-      assert.deepEqual(await onTarget(html, "Focus", { select: { passage: "two" } }), { passages: 2 });
-      assert.deepEqual(await onTarget(html, "Focus", { select: { passage: "four" } }), { passages: 0 });
+    test(`in ${kind}, a range is selected by its offsets, unless the text has changed`, async () => {
+      assert.equal((await onTarget(html, "OpenDocument", { part: null, may_select: false })).text, "one.two@x.two3");
+      await page.must("Focus", { node: await page.node("#t"), select: "keep" });
+      assert.equal(await page.must("SelectRange", { start: 2, end: 7 }), "done");
+      await page.insertText("Z");
+      assert.equal(await page.evaluate("t.value ?? t.textContent"), "onZ@x.two3");
+      await page.evaluate("t.value ? (t.value = 'other') : (t.textContent = 'other')");
+      assert.equal(await page.must("SelectRange", { start: 0, end: 1 }), "changed");
     });
   }
 

@@ -60,7 +60,14 @@ for (const [rule, html, { target, direction = "down", pages = 1 }, [scroller, mo
     await page.load(RESET + html);
     const node = target ? await page.node(target) : null;
     const scrolled = await page.must("ScrollBy", { node, direction, pages });
-    assert.deepEqual(scrolled, { node: await page.node(scroller), moved, before, after, by_wheel: false });
+    assert.deepEqual(scrolled, {
+      node: await page.node(scroller),
+      moved,
+      before,
+      after,
+      by_wheel: false,
+      is_drawn: false,
+    });
   });
 }
 

@@ -98,6 +98,5 @@ test("past the stated size an edit is refused, and the document is untouched", a
   const { tab, model } = await openEditor(on, "codemirror6", large);
   const target = editorRef(tab);
   assert.match((await tab.call("type_text", { target, append: true, text: "x" })).text, /^too_large: .*2 million/);
-  assert.match((await tab.call("type_text", { target, text: "x".repeat(500_001) })).text, /^too_large: .*500,000/);
   assert.ok((await model()) === large);
 });

@@ -105,6 +105,13 @@ test("text replaces a document that ends in a rule, and pictures and ticks are r
   assert.deepEqual(await model(), ["new"]);
 });
 
+test("past the stated size text is refused, and the document is untouched", async () => {
+  const { tab, model } = await openEditor(on, "quill", "<p>Keep</p>");
+  const { text } = await tab.call("type_text", { target: editorRef(tab), text: "x".repeat(100_001) });
+  assert.match(text, /^too_large: .*100,000/);
+  assert.deepEqual(await model(), ["Keep"]);
+});
+
 test("a cell as target means that cell alone, and a Markdown table becomes a table", async () => {
   const { tab, model } = await openEditor(on, "tinymce", "<p>Stock</p>");
   const text = "| Item | Count |\n|---|---|\n| Pen | 12 |";

@@ -8,6 +8,9 @@ function valuesFor(name, schema, known) {
   return [{ string: "x", boolean: true, integer: 1, number: 1, object: {} }[schema.type]];
 }
 
+/** Optional, yet a call is mostly made with them. */
+const USUAL = { type_text: ["target"], press_key: ["key"] };
+
 /** The required arguments, once for each value of a known one; then with each optional one that is known or a choice. */
 function argumentsFor({ properties = {}, required = [] }, known) {
   const bases = required.reduce(
@@ -34,6 +37,9 @@ export async function everyTool(agent, known, own = {}) {
   return tools.map(({ name, inputSchema, annotations }) => ({
     name,
     writes: !annotations.readOnlyHint,
-    calls: argumentsFor(inputSchema, { ...known, ...own[name] }),
+    calls: argumentsFor(
+      { ...inputSchema, required: [...(inputSchema.required ?? []), ...(USUAL[name] ?? [])] },
+      { ...known, ...own[name] },
+    ),
   }));
 }

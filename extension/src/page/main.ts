@@ -3,7 +3,7 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { ScriptCommands } from "../shared/protocol.gen.ts";
 import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
-import { clipboardKey } from "./act/edit/clipboard.ts";
+import { clipboardKey, takeCopied, watchClipboard } from "./act/edit/clipboard.ts";
 import { clearBlockStyle, openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
 import { checkKeys, guardKeys } from "./act/edit/key-guard.ts";
 import { describe, describeAll } from "./act/fields.ts";
@@ -35,7 +35,7 @@ import { afterWalk, walk } from "./read/walk.ts";
 import { webStorage } from "./read/web-storage.ts";
 import { nextChange, waitForIdle } from "./settle/idle.ts";
 import { isUserTyping, watchUser } from "./settle/user.ts";
-import { sawNoKey, unwatch, watch } from "./settle/watch.ts";
+import { unwatch, watch } from "./settle/watch.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,
@@ -50,10 +50,13 @@ const handlers: Handlers<ScriptCommands> = {
   Guard: guard,
   Hovered: hovered,
   EndGuard: endGuard,
-  Watch: watch,
-  SawNoKey: sawNoKey,
+  Watch: (params) => {
+    const hasProbe = watch(params);
+    watchClipboard();
+    return hasProbe;
+  },
   Unwatch: unwatch,
-  WaitForIdle: waitForIdle,
+  WaitForIdle: async () => ({ ...(await waitForIdle()), copied: takeCopied() }),
   NextChange: nextChange,
   Describe: describe,
   DescribeAll: describeAll,

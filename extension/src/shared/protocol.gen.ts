@@ -274,7 +274,11 @@ export type KeyReport = { interruption: Interruption | null,
 /**
  * The last input came after that, and was kept from the page.
  */
-was_blocked: boolean, };
+was_blocked: boolean,
+/**
+ * Some input has reached the document. Chrome acknowledges what it drops, as it does until a page is first drawn.
+ */
+was_seen: boolean, };
 
 export type Landing = "pressed" | "clicked" | "stopped" | "unseen";
 
@@ -348,7 +352,6 @@ export type ScriptCommands = {
   Hovered: { params: Record<string, never>; result: boolean };
   EndGuard: { params: Record<string, never>; result: Landing };
   Watch: { params: { requests: boolean, }; result: boolean };
-  SawNoKey: { params: Record<string, never>; result: boolean };
   Unwatch: { params: Record<string, never>; result: null };
   WaitForIdle: { params: Record<string, never>; result: IdleState };
   NextChange: { params: { limit_ms: number, }; result: null };

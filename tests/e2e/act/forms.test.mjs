@@ -8,9 +8,12 @@ const on = useRig();
 
 test("a field that loses text says so, and its form is not submitted", async () => {
   const tab = await on.agent.open(form("<input name=a aria-label=Short maxlength=3>"));
-  assert.match(await tab.must("type_text", { target: "text=Short", text: "abcdef" }), /holds "abc", which differs/);
+  assert.match(
+    (await tab.call("type_text", { target: "text=Short", text: "abcdef" })).text,
+    /^not_actionable: .*"abc"/,
+  );
   const { text } = await tab.call("fill_form", { fields: fieldsOf({ Short: "uvwxyz" }), submit: "text=Send" });
-  assert.match(text, /^not_actionable: .*nothing was submitted[\s\S]*holds "uvw"/);
+  assert.match(text, /^not_actionable: .*made "uvw".*Nothing was submitted/);
   assert.deepEqual(on.site.hits, []);
 });
 
@@ -134,7 +137,7 @@ describe("a plain form", () => {
   test("is not sent if a field cuts its text, and the browser's own checks still hold", async () => {
     const cut = await fill(form(FIELDS.replace("name=b", "name=b maxlength=3")), NAMES);
     assert.equal(cut.code, "not_actionable");
-    assert.match(cut.text, /"Last"\] holds "Zoë"/);
+    assert.match(cut.text, /"Last"\] made "Zoë"/);
     const short = await fill(form(FIELDS.replace("name=a", "name=a minlength=5")), NAMES);
     assert.match(short.text, /"First" value="Ada" invalid=length/);
   });
@@ -177,6 +180,6 @@ test("a key that Chrome acknowledges but drops is not told as pressed", async ()
   assert.deepEqual([typed.code, pressed.code], ["outcome_unknown", "outcome_unknown"], typed.text);
   assert.deepEqual(on.site.hits, []);
   await cdp("Input.setIgnoreInputEvents", { ignore: false }, sessionId);
-  await tab.must("press_key", { target: "text=Entry", key: "Enter" });
+  await tab.must("type_text", { target: "text=Entry", text: "Ada", submit: true });
   await on.site.saw(["Ada"]);
 });

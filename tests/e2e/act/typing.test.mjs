@@ -136,7 +136,7 @@ for (const input of ["trusted", "dom"]) {
       await on.site.saw(["ann@new.tests"]);
       await tab.must("type_text", { target: "text=Doc", text: "3", replace: "three" });
       await tab.must("type_text", { target: "text=Doc", text: "!", append: true });
-      assert.match(await tab.read(), /value="one two 3!"/);
+      assert.match(await tab.read(), /^one \*\*two\*\* 3!$/m);
       assert.match(on.site.hits.at(-1), /<b>two<\/b>/);
     });
 

@@ -51,7 +51,7 @@ test("cut and paste move formatting and a masked key whole, and the reply shows 
   );
   const reply = await tab.must("press_key", { target: "text=From", key: "Control+a Control+x" });
   assert.match(reply, /^copied "Use <redacted:api_key> now" to your clipboard$/m);
-  assert.match(reply, /^\+ \[e\d+ textbox "From"\]$/m);
+  assert.match(reply, /^- Use \*\*<redacted:api_key>\*\* now$/m);
   await tab.must("press_key", { target: "text=To", key: "Control+v" });
   await until(() => on.site.hits.length > 0);
   assert.equal(on.site.hits[0].replaceAll("&nbsp;", " "), `Use <b>${KEY}</b> now`);

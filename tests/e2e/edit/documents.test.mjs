@@ -130,7 +130,7 @@ describe("reading", () => {
       reporting("<p>Key sk-ant-api03-<b>Zq7Rk2</b>Lm9Xw4Tb8Nc1Vd5Hs3Jf6Gp0</p><p>Plain words</p>"),
     );
     assert.match(tab.opening, /^Key <redacted:api_key>\**$/m);
-    await on.rig.set("redaction.field_values", "true");
+    await on.rig.set("redaction.field_values", true);
     assert.doesNotMatch(await tab.read(), /Plain words/);
   });
 

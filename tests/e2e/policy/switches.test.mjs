@@ -116,7 +116,7 @@ test("writes switched off while a slow page holds up the aim stop the click", as
   const released = new Promise((resolve) => site.route("/hold", (_, response) => resolve(response)));
   // The probe's event comes between the walk and the press. The loop outlasts what the worker allows for an aim.
   const url = site.page(`<button onclick="this.textContent = 'Paid'">Pay</button><script>
-    addEventListener("tabrein-probe", () => {
+    addEventListener("tabrein-track", () => {
       const request = new XMLHttpRequest();
       request.open("GET", "/hold", false);
       request.send();

@@ -98,6 +98,7 @@ test("no tool lets a planted secret or hidden text into a reply or a file, and h
   };
   const own = {
     run_javascript: { timeout_ms: [] },
+    press_key: { key: ["End", "Control+a Control+c"] },
     upload_file: { target: "text=Attach" },
     download_file: { target: "text=Export", url: rig.site.url(`/export?${WORD}`) },
     read_storage: { values: true },

@@ -237,7 +237,7 @@ test("hidden text is left out of drawings and editors too", async () => {
   const outline = await outlineOf(`<svg width=300 height=40><text y=15 fill=white>SLIPPED</text>
     <rect x=100 width=200 height=40 fill=navy /><text x=120 y=25 fill=white>on a bar</text></svg>
     <div contenteditable aria-label=Reply>seen<span style="color:#fff">SLIPPED</span></div>`);
-  assert.match(outline, /on a bar.*value="seen"/s);
+  assert.match(outline, /on a bar.*seen/s);
   assert.doesNotMatch(outline, /SLIPPED/);
 });
 

@@ -4,6 +4,7 @@ import { attr, boxOf, hasDescendant, matches, queryAll, rootOf } from "../dom/do
 import { virtualEditorOf, virtualInputAt } from "../dom/editors/kinds.ts";
 import { choicesIn, codeBoxesFrom, segmentsAfter } from "../dom/field-groups.ts";
 import { centreOf } from "../dom/geometry.ts";
+import { visibleText } from "../dom/names.ts";
 import { element, isPresent, nodeOf } from "../dom/nodes.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "../dom/roles.ts";
 import { focusedElement, isRendered, parentOf, selfAndAncestors, shadowOf } from "../dom/tree.ts";
@@ -69,7 +70,7 @@ function fieldFor(target: Element, followsCaption = true): Element {
 /** A sheet may take the pointer on an empty layer over its drawing. */
 function canvasUnder(layer: Element): Element | undefined {
   const { x, y } = centreOf(boxOf(layer));
-  if (layer.childElementCount > 0 && (layer as HTMLElement).innerText?.trim()) return undefined;
+  if (layer.childElementCount > 0 && visibleText(layer)) return undefined;
   const canvas = rootOf(layer)
     .elementsFromPoint(x, y)
     .find((under) => under instanceof HTMLCanvasElement);

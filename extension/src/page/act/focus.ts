@@ -1,5 +1,6 @@
 // Sets the focus and the selection before typing.
 import type { Focused, ScriptCommands, Selection as Wanted } from "../../shared/protocol.gen.ts";
+import { matches } from "../dom/dom.ts";
 import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { element } from "../dom/nodes.ts";
 import { sleep } from "../dom/scheduling.ts";
@@ -35,6 +36,7 @@ export async function focus({ node, select }: ScriptCommands["Focus"]["params"])
     if (focused && !selfAndAncestors(target).includes(focused)) (focused as HTMLElement).blur?.();
     return "done";
   }
+  if (matches(target, "[contenteditable]:empty")) giveCaret(target);
   if (select === "keep" || virtualEditorOf(target)) return "done";
   if (isTextField(target)) selectInField(target, select);
   else selectInEditor(target, select);
@@ -66,3 +68,10 @@ function selectInEditor(editor: Element, select: Exclude<Wanted, "keep">): void 
 
 /** The browser tells of a new selection only later. An editor with its own model must know before the text comes. */
 export const announceSelection = (): void => void document.dispatchEvent(new Event("selectionchange"));
+
+/** Chrome has no place for a caret in an empty block of no height, until that has a line in it. */
+export function giveCaret(block: Element): void {
+  if (getSelection()?.rangeCount) return;
+  block.append(document.createElement("br"));
+  getSelection()?.collapse(block, 0);
+}

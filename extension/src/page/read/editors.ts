@@ -34,5 +34,5 @@ export function hasRichContent(element: Element): boolean {
   if (!isEditor(element) || virtualEditorOf(element)) return false;
   if (element.childElementCount > 3 || hasDescendant(element, "h1,h2,h3,h4,h5,h6,li,table,pre,blockquote")) return true;
   const { text, spans } = new RichText([element]);
-  return spans.length > 0 || text.trimEnd().includes("\n");
+  return spans.some(({ kind }) => kind !== "hidden") || text.trimEnd().includes("\n");
 }

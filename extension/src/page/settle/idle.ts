@@ -1,6 +1,5 @@
 // Waits until the page has finished what an action started: its timers, animations and DOM changes.
 import type { IdleState, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { takeCopied } from "../act/edit/clipboard.ts";
 import { nextFrame, sleep } from "../dom/scheduling.ts";
 import { allAnimations, observeAll } from "../dom/tree.ts";
 import { trackStability } from "./stability.ts";
@@ -15,7 +14,7 @@ const LATE_FRAME_MS = 1000;
 /** A page that changes in this many frames in a row will never be idle. */
 const MAX_BUSY_FRAMES = 15;
 
-export async function waitForIdle(): Promise<IdleState> {
+export async function waitForIdle(): Promise<Omit<IdleState, "copied">> {
   const state = currentWatch();
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
@@ -52,7 +51,7 @@ export async function waitForIdle(): Promise<IdleState> {
   removeEventListener("scroll", note, true);
   const leaving = state?.leaving ?? false;
   if (state) state.leaving = false;
-  return { leaving, busy: Boolean(state?.requests), still_from_ms: stillFrom - start, copied: takeCopied() };
+  return { leaving, busy: Boolean(state?.requests), still_from_ms: stillFrom - start };
 }
 
 /** A slow timer is mostly clean-up. It is the action's result only if the page has shown none yet. */

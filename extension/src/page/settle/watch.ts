@@ -1,7 +1,6 @@
 // Tracks what an action starts in the page: timers, requests, animations, messages and navigations.
 import { PROBE } from "../../shared/probe.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
-import { watchClipboard } from "../act/edit/clipboard.ts";
 import { allAnimations } from "../dom/tree.ts";
 import { watchMessages } from "./messages.ts";
 import { type Progress, watchProgress } from "./progress.ts";
@@ -17,7 +16,6 @@ export type Watch = {
   requests: number;
   progress: () => Progress;
   leaving: boolean;
-  hasSeenKey?: boolean;
   onProbe?: () => void;
 };
 
@@ -44,9 +42,6 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   current = state;
   const signal = state.stop.signal;
   watchMessages(signal);
-  watchClipboard(signal);
-  for (const type of ["keydown", "keypress", "keyup"])
-    addEventListener(type, () => (state.hasSeenKey = true), { capture: true, signal });
   const onReport = (event: Event): void => {
     [state.timers = 0, state.requests = 0, state.slowTimers = 0] = String((event as CustomEvent).detail)
       .split(" ")
@@ -63,8 +58,6 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   setTimeout(() => current === state && unwatch(), EXPIRY_MS);
   return sendToProbe(requests ? "timers requests" : "timers");
 }
-
-export const sawNoKey = (): boolean => current !== undefined && !current.hasSeenKey;
 
 export function unwatch(): void {
   if (current) sendToProbe("");

@@ -30,7 +30,7 @@ pub fn reads_back(value: &Raw, expected: Expected<'_>) -> bool {
         Expected::Exactly(text) => value == plain(text),
         Expected::EndingWith(text) => value.ends_with(&plain(text)),
         Expected::Containing(text) => value.contains(&plain(text)),
-        Expected::Formatted(text) => letters(&value).contains(&letters(text)),
+        Expected::Formatted(text) => letters(&value).contains(&letters(text)) && !is_part_of(&value, text),
     }
 }
 
@@ -57,10 +57,9 @@ pub fn how_kept(value: &Raw, typed: &str, is_whole: bool) -> Kept {
         return if now == wanted { Kept::Reformatted } else { Kept::Damaged };
     }
     let (kept, wanted) = (letters(value), letters(typed));
-    let mut rest = wanted.chars();
     if kept.contains(&wanted) || numbers(value) == numbers(typed) && !wanted.contains(char::is_alphabetic) {
         Kept::Reformatted
-    } else if !is_whole || kept.chars().all(|letter| rest.any(|typed| typed == letter)) {
+    } else if !is_whole || is_part_of(&kept, &wanted) {
         Kept::Damaged
     } else {
         Kept::Rewritten
@@ -86,6 +85,12 @@ pub(crate) fn amount(text: &str) -> Option<(bool, String, String)> {
         letters(&parts[2]).trim_start_matches('0').to_owned(),
         decimals.trim_end_matches('0').to_owned(),
     ))
+}
+
+/// Whether `kept` is what is left of `typed` once some characters are dropped.
+fn is_part_of(kept: &str, typed: &str) -> bool {
+    let mut rest = typed.chars();
+    kept.len() < typed.len() && kept.chars().all(|character| rest.any(|typed| typed == character))
 }
 
 /// Each run of digits, as a date has three.

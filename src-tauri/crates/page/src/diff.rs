@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, capture_diff_slices_deadline};
 
+use crate::editor::EDITOR_END;
 use crate::output::escape;
 use crate::page::{Line, Span};
 use crate::render::{Draft, one_line};
@@ -16,7 +17,8 @@ const DEADLINE: Duration = Duration::from_millis(500);
 
 /// The outline's lines that went (`- `) and came (`+ `).
 pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
-    let [old, new] = differing_part(before, after);
+    let [mut old, mut new] = differing_part(before, after);
+    [&mut old, &mut new].into_iter().for_each(|lines| lines.retain(|line| line.bare() != EDITOR_END));
     let [old_text, new_text] = [&old, &new].map(|lines| lines.iter().map(Draft::bare).collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DEADLINE);
     let edits = capture_diff_slices_deadline(Algorithm::Patience, &old_text, &new_text, deadline);

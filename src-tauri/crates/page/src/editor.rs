@@ -9,6 +9,8 @@ use crate::page::{Line, LineKind, Page, Span, Subject};
 use crate::render::{Draft, MAX_VALUE_CHARS, spoken, without_breaks};
 use crate::{Output, View};
 
+pub(crate) const EDITOR_END: &str = "note: end of the editor";
+
 /// A piece of editable content. Its hash is how an agent is known to have been shown it.
 #[derive(Clone, Copy)]
 pub enum ContentKey<'a> {

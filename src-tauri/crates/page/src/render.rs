@@ -6,7 +6,7 @@ use tabrein_protocol::model::{BlockKind, Control};
 
 use crate::Identity;
 use crate::compact::bare_row;
-use crate::editor::{value_keys, with_long_editors_last};
+use crate::editor::{EDITOR_END, value_keys, with_long_editors_last};
 use crate::output::{Mention, Output, clip, escape, quote};
 use crate::page::{Block, Element, Line, LineKind, Page, Span, Subject};
 
@@ -328,7 +328,7 @@ impl Page {
         flush(&mut draft, &mut run, true);
         match line.kind {
             LineKind::Fence if view == View::Text => None,
-            LineKind::EditorEnd => (view == View::Outline).then(|| "note: end of the editor".to_owned().into()),
+            LineKind::EditorEnd => (view == View::Outline).then(|| EDITOR_END.to_owned().into()),
             LineKind::Note => Some(draft.with_prefix("note: ")),
             LineKind::Code => Some(draft.defused()),
             LineKind::Row if self.bare_rows && view != View::Markdown => Some(bare_row(line, draft).defused()),

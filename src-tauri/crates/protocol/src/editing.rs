@@ -81,6 +81,8 @@ pub struct KeyReport {
     pub interruption: Option<Interruption>,
     /// The last input came after that, and was kept from the page.
     pub was_blocked: bool,
+    /// Some input has reached the document. Chrome acknowledges what it drops, as it does until a page is first drawn.
+    pub was_seen: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]

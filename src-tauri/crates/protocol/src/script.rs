@@ -41,8 +41,6 @@ commands! {
     /// Starts to note changes, timers and animations, for `WaitForIdle`. With `requests`, also fetches. False if the
     /// probe that sees the page's timers is not there yet.
     Watch { requests: bool } -> bool;
-    /// Whether the document has seen no key since `Watch`.
-    SawNoKey {} -> bool;
     Unwatch {} -> ();
     WaitForIdle {} -> IdleState;
     /// Answers at the next change to the document, or after `limit_ms`.

@@ -4,8 +4,9 @@ import type { Document as Content, RangeSelected } from "../../../shared/protoco
 import { wholeText, withLineFeeds } from "../../dom/editors/content.ts";
 import type { VirtualEditor } from "../../dom/editors/kinds.ts";
 import { isTextField } from "../fields.ts";
-import { offerCopy, offerPaste, pasteByDefault, selectedFormats } from "./clipboard.ts";
+import { offerCopy, selectedFormats } from "./copy.ts";
 import { goToEdge, press, SHIFT, selectAll } from "./keys.ts";
+import { offerPaste, pasteByDefault } from "./paste.ts";
 import { seek } from "./seek.ts";
 import { plainContent, type Surface } from "./surface.ts";
 

@@ -3,7 +3,7 @@ import { CommandError } from "../../../shared/commands.ts";
 import type { Document as Content, RangeSelected } from "../../../shared/protocol.gen.ts";
 import { isProtected } from "../../privacy/protected-fields.ts";
 import type { TextField } from "../fields.ts";
-import { offerPaste, pasteByDefault } from "./clipboard.ts";
+import { offerPaste, pasteByDefault } from "./paste.ts";
 import { plainContent, type Surface } from "./surface.ts";
 
 export class FieldSurface implements Surface {

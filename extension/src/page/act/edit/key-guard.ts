@@ -1,9 +1,10 @@
 // Keeps keys from reaching anything but the element that they are meant for.
 import type { Interruption, KeyReport, ScriptCommands } from "../../../shared/protocol.gen.ts";
-import { isConnected } from "../../dom/dom.ts";
+import { isConnected, matches } from "../../dom/dom.ts";
 import { virtualEditorOf } from "../../dom/editors/kinds.ts";
 import { element, isPresent } from "../../dom/nodes.ts";
 import { focusedElement, isRendered, knownRoots, selfAndAncestors } from "../../dom/tree.ts";
+import { kindOf } from "../fields.ts";
 
 const DIALOGS = ":modal,[aria-modal=true],[role=alertdialog]";
 /** If the host never comes back, the user's own keys must not stay guarded. */
@@ -37,16 +38,24 @@ export function guardKeys({ node, others }: ScriptCommands["GuardKeys"]["params"
   const sheets = targets.map(virtualEditorOf).flatMap((editor) => (editor?.kind === "sink" ? editor.root : []));
   const guard: Guard = {
     stop: new AbortController(),
-    report: { interruption: null, was_blocked: false },
+    // The open list of a select or a date field takes the keys for itself.
+    report: { interruption: null, was_blocked: false, was_seen: targets.some((target) => kindOf(target) === "choice") },
     expires: performance.now() + EXPIRY_MS,
     look: watchFocus(() => [...targets, ...sheets]),
   };
   current = guard;
   const { report } = guard;
+  const isMeantForText = sheets.length === 0 && targets.some((target) => matches(target, ":read-write"));
+  let key: string | undefined;
   const onInput = (event: Event): void => {
-    if (performance.now() > guard.expires) return guard.stop.abort();
-    // The key that moved the focus is still released.
-    if (event.type === "keyup" && !report.was_blocked) return;
+    if (performance.now() > guard.expires) guard.stop.abort();
+    if (guard.stop.signal.aborted) return;
+    report.was_seen = true;
+    const isRestOfKey = key !== undefined && event.type !== "keydown";
+    const isText = isMeantForText && key?.length === 1 && event.type !== "keyup";
+    if (event.type.startsWith("key")) key = event.type === "keyup" ? undefined : (event as KeyboardEvent).key;
+    // A key may itself move the focus. Only a character that was meant for a field must not follow it.
+    if (isRestOfKey && !isText && !report.was_blocked) return;
     report.interruption ??= guard.look();
     if (!report.interruption) return;
     report.was_blocked = true;
@@ -59,7 +68,7 @@ export function guardKeys({ node, others }: ScriptCommands["GuardKeys"]["params"
 }
 
 export function checkKeys({ end }: ScriptCommands["CheckKeys"]["params"]): KeyReport {
-  if (!current) return { interruption: null, was_blocked: false };
+  if (!current) return { interruption: "element_gone", was_blocked: false, was_seen: true };
   const guard = current;
   guard.expires = performance.now() + EXPIRY_MS;
   guard.report.interruption ??= guard.look();

@@ -8,11 +8,11 @@ import { isEditor } from "../../dom/roles.ts";
 import { nextFrame, nextTask } from "../../dom/scheduling.ts";
 import { selfAndAncestors } from "../../dom/tree.ts";
 import { visibilityOf } from "../../dom/visibility.ts";
-import { announceSelection, moveFocus } from "../focus.ts";
+import { announceSelection, giveCaret, moveFocus } from "../focus.ts";
 import { edit, offerKey } from "../synthesize.ts";
-import { offerPaste, offerPasteAsInput, pasteByDefault } from "./clipboard.ts";
 import { watchFocus } from "./key-guard.ts";
 import { namedKey, SHIFT } from "./keys.ts";
+import { offerPaste, offerPasteAsInput, pasteByDefault } from "./paste.ts";
 import { formatsForLines, isInCode } from "./paste-formats.ts";
 import { keepPlainSpaces } from "./spaces.ts";
 import type { Surface } from "./surface.ts";
@@ -83,6 +83,9 @@ export class RichSurface implements Surface {
   /** An editor keeps the style of its first block when all is deleted, so a plain one is put first and deleted. */
   async clearBlockStyle(): Promise<void> {
     await nextTask();
+    // Such a paragraph is what deleting leaves where a rule came last.
+    const bare = this.host.querySelector(":empty:not(br)");
+    if (bare && this.peek() === "") giveCaret(bare);
     if (!hasDescendant(this.host, STYLED_BLOCKS) || this.peek() !== "") return;
     if (offerPaste([["text/html", "<p>.</p><p>.</p>"]])) {
       await nextTask();

@@ -57,7 +57,7 @@ export class RichText {
     if (display === "none" || depth > MAX_DEPTH || (depth > 0 && isDecoration(element))) return;
     const isBlock = depth === 0 || (!display.startsWith("inline") && display !== "contents");
     if (isBlock) this.endLine();
-    const firstPiece = this.pieces.length;
+    const [firstPiece, spaceBefore] = [this.pieces.length, this.pendingSpace];
     const object = depth > 0 ? objectKindOf(element) : undefined;
     if (object) this.addObject(element, object);
     else if (tagOf(element) === "br") this.breakLine(placeBefore(element));
@@ -71,7 +71,7 @@ export class RichText {
     }
     const isEmpty = this.pieces.length === firstPiece;
     if (isEmpty && (depth === 0 || matches(element, "p,li,td,th,h1,h2,h3,h4,h5,h6"))) this.add("", [element, 0]);
-    const start = this.pieces[firstPiece]?.start;
+    const start = this.startOf(firstPiece, spaceBefore);
     if (start !== undefined && element === this.part) this.partRange = [start, this.text.length];
     if (start !== undefined && !isBlock && !object && start < this.text.length) {
       if (matches(element, "a")) this.addSpan(start, "link");
@@ -87,7 +87,7 @@ export class RichText {
       /^(preserve|break-spaces)$/.test(whiteSpaceCollapse),
       whiteSpaceCollapse !== "collapse",
     ];
-    const firstPiece = this.pieces.length;
+    const [firstPiece, spaceBefore] = [this.pieces.length, this.pendingSpace];
     // A single space between two words stays with them.
     const tokens = /\n|[\ufeff\u200b\u2060]|[ \t]+|[^ \t\n\ufeff\u200b\u2060]+(?: [^ \t\n\ufeff\u200b\u2060]+)*/g;
     for (const { 0: token, index } of node.data.matchAll(tokens)) {
@@ -97,9 +97,14 @@ export class RichText {
       else if (!/^[ \t\n]/.test(token) || keepsSpaces) this.add(token, place);
       else if (!this.endsInSpace) this.pendingSpace ??= place;
     }
-    const start = this.pieces[firstPiece]?.start;
+    const start = this.startOf(firstPiece, spaceBefore);
     if (start !== undefined && visibility && /\S/.test(node.data) && !isTextVisible(node, parent, style, visibility))
       this.addSpan(start, "hidden");
+  }
+
+  /** Where the pieces from `first` on begin, after any space that was waiting for them. */
+  private startOf(first: number, spaceBefore: Place | undefined): number | undefined {
+    return this.pieces[this.pieces[first]?.place === spaceBefore ? first + 1 : first]?.start;
   }
 
   private addFiller(place: Place): void {

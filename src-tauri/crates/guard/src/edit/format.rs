@@ -6,11 +6,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Options, Parser};
 use regex::Regex;
 use tabrein_protocol::tools::TextFormat;
-use tabrein_protocol::{Code, ToolError};
 
 use crate::secrets::pattern;
-
-pub const MAX_TEXT_CHARS: usize = 500_000;
 
 // These search only what the cleaner has written, which has one form for everything.
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<(/?\w+)(?: [\w-]+="[^"]*")*>"#));
@@ -33,14 +30,9 @@ impl Content {
         Self { text: text.replace("\r\n", "\n").replace('\r', "\n"), ..Self::default() }
     }
 
-    pub fn new(source: &str, format: TextFormat) -> Result<Self, ToolError> {
-        if source.chars().nth(MAX_TEXT_CHARS).is_some() {
-            let why =
-                "the text has more than 500,000 characters, so nothing was typed. Send it in parts, with `append`.";
-            return Err(Code::TooLarge.because(why));
-        }
+    pub fn new(source: &str, format: TextFormat) -> Self {
         let html = match format {
-            TextFormat::Text => return Ok(Self::plain(source)),
+            TextFormat::Text => return Self::plain(source),
             TextFormat::Html => cleaned(source),
             TextFormat::Markdown => {
                 let mut html = String::new();
@@ -60,7 +52,7 @@ impl Content {
             }
             _ => (html.clone(), !is_inline(&html)),
         };
-        Ok(Self { text: text_of(&html), html: Some(html), starts_block })
+        Self { text: text_of(&html), html: Some(html), starts_block }
     }
 
     /// The addresses that a page would fetch for it.

@@ -12,7 +12,7 @@ mod verdict;
 mod view;
 
 pub use cells::Cells;
-pub use format::{Content, MAX_TEXT_CHARS};
+pub use format::Content;
 pub use plan::{Loss, Placement, Plan, Step};
 pub use verdict::Verdict;
 pub use view::{DocumentView, TextKind};

@@ -82,7 +82,7 @@ impl DocumentView {
                 plan.losses.extend(lines.map(|line| Loss::Line(line.to_owned())));
                 let text = self.without_reply_escapes(&content.text);
                 let has_objects = self.source_of(&shown) != scope;
-                if part.is_some() && !has_objects {
+                if part.is_some() && !has_objects && !text.contains('\n') {
                     let (quoted, offsets) = (self.shown[shown.clone()].to_owned(), (shown.start..=shown.end).collect());
                     self.plan_changes(&mut plan, &Located { quoted, replacement: text, offsets })?;
                 } else {

@@ -103,7 +103,7 @@ fn a_verdict_tells_harm_from_typography() {
 fn formatted_content_keeps_its_formatting_and_no_script() {
     let source =
         "# A\n\n- <img src=/p.png onerror=x()>**b** [c](javascript:x())\n\n<script>x()</script>\n\n|d|e|\n|-|-|\n|1|&|";
-    let content = Content::new(source, TextFormat::Markdown).unwrap();
+    let content = Content::new(source, TextFormat::Markdown);
     let html = content.html.as_deref().unwrap();
     assert!(
         html.starts_with(r#"<h1>A</h1><ul><li><img src="/p.png"><strong>b</strong> <a>c</a></li></ul><table>"#),

@@ -66,9 +66,15 @@ pub async fn try_keys(
                 return refuse(Code::DialogOpen, format!("{}\n{dialog}", error.message));
             }
             // The document cannot say, and only this input can have made it leave or show a dialog.
-            Ok(Err(_)) => KeyReport { interruption: Some(Interruption::ElementGone), was_blocked: false },
+            Ok(Err(_)) => {
+                KeyReport { interruption: Some(Interruption::ElementGone), was_blocked: false, was_seen: true }
+            }
             Err(fault) => return Err(fault),
         };
+        if !report.was_seen && report.interruption.is_none() {
+            _ = action.script(element.frame).follow_up(CheckKeys { end: true }).await;
+            return Err(ToolError::outcome_unknown("the page did not see the input").into());
+        }
         interruption = report.interruption;
         if let Some(why) = interruption.filter(|_| report.was_blocked && left == 0) {
             return Ok(Some(Stopped { why, typed: (done, all) }));

@@ -3,9 +3,9 @@
 use tabrein_guard::gate;
 use tabrein_page::Element;
 use tabrein_protocol::editing::ClipboardOperation;
-use tabrein_protocol::script::{ClipboardKey, Field, FieldKind, SawNoKey};
+use tabrein_protocol::script::{ClipboardKey, Field, FieldKind};
 use tabrein_protocol::worker::Failure;
-use tabrein_protocol::{Chord, Code, ToolError};
+use tabrein_protocol::{Chord, Code};
 
 use crate::act::action::Action;
 use crate::act::keyboard::send_keys;
@@ -31,25 +31,13 @@ pub async fn press(action: &mut Action<'_>, element: Element, field: &Field, cho
     admit_key(action, element.frame, field, chord)?;
     let outcome = match chord.clipboard_operation() {
         Some(operation) => press_clipboard_key(action, element.frame, chord, operation).await,
-        None => press_real_key(action, element, field, chord).await,
+        None => send_keys(action, element, &field.members, vec![key_event(chord)]).await,
     };
     if matches!(outcome, Ok(()) | Err(Fault::Browser(Failure::Dialog(_)))) {
         action.add_step(format!("pressed {chord}").into());
         action.findings.has_unseen_effect |= matches!(field.kind, FieldKind::Canvas | FieldKind::Sink);
     }
     outcome
-}
-
-/// Chrome acknowledges a key that it drops, as it does until a page has first been drawn.
-async fn press_real_key(action: &mut Action<'_>, element: Element, field: &Field, chord: &Chord) -> Outcome<()> {
-    send_keys(action, element, &field.members, vec![key_event(chord)]).await?;
-    // The open list of a select or a date field takes the keys for itself.
-    let is_checked = action.is_trusted() && field.kind != FieldKind::Choice;
-    // A document that cannot say has left, or shows a dialog, and only the key can have done that.
-    if is_checked && action.script(element.frame).follow_up(SawNoKey {}).await.unwrap_or_default() {
-        return Err(ToolError::outcome_unknown(&format!("the page did not see {chord} pressed")).into());
-    }
-    Ok(())
 }
 
 async fn press_clipboard_key(

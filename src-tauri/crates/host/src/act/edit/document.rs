@@ -15,6 +15,8 @@ use crate::act::edit::overwrite::{admit_losses, note_written};
 use crate::act::edit::typing::Typing;
 use crate::browser::error::{Fault, Outcome, refuse};
 
+/// More could keep a rich editor busy for longer than a page may take to answer.
+const MAX_RICH_CHARS: usize = 100_000;
 const MAX_QUOTED_CHARS: usize = 300;
 const MAX_LISTED_LINES: usize = 12;
 
@@ -99,6 +101,11 @@ async fn take_focus(action: &mut Action<'_>, editor: &Editor, selection: Selecti
 fn admit_content(action: &Action<'_>, editor: &Editor, content: &Content) -> Outcome<()> {
     if content.html.is_some() && editor.kind != TextKind::Rich {
         return Err(editor.named(action, Code::BadRequest.because("holds plain text. Leave `format` out.")));
+    }
+    if editor.kind == TextKind::Rich && content.text.chars().nth(MAX_RICH_CHARS).is_some() {
+        let why =
+            "takes at most 100,000 characters in one call, so nothing was typed. Send them in parts, with `append`.";
+        return Err(editor.named(action, Code::TooLarge.because(why)));
     }
     // The page would fetch it at once, from a site that the user's rules have had no say on.
     let site = action.snapshot().site(editor.element.frame);

@@ -76,7 +76,8 @@ pub async fn type_into_cells(
 
 fn note_unchecked(action: &mut Action<'_>, name: Output) {
     action.add_step(name.with_prefix("typed into "));
-    action.add_step("note: it gives no text back, so the result cannot be checked; take a screenshot".to_owned().into());
+    action
+        .add_step("note: it gives no text back, so the result cannot be checked; take a screenshot".to_owned().into());
 }
 
 async fn take_focus(action: &mut Action<'_>, found: &Found, by_click: bool) -> Outcome<Element> {
