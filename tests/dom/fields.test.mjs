@@ -19,6 +19,10 @@ describe("a field's description", () => {
     ["<div class=xterm><textarea id=t class=xterm-helper-textarea></textarea></div>", { kind: "terminal" }],
     ["<div style=height:99px><textarea id=t style=opacity:0;height:9px></textarea><p>a</div>", { kind: "code" }],
     ["<div><canvas></canvas><textarea id=t style=opacity:0;height:9px></textarea></div>", { kind: "sink" }],
+    [
+      "<div style=height:99px><p style=position:relative>a<textarea id=t style=position:absolute;inset:0;opacity:0;padding:0></textarea></div>",
+      { kind: "lines" },
+    ],
     ["<table role=grid><td id=t>a</table>", { kind: "cell" }],
     ["<input id=t type=number>", { kind: "line", numeric: true }],
     ["<select id=t><option>S<option selected>L</select>", { kind: "choice", value: "L" }],

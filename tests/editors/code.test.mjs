@@ -86,12 +86,17 @@ test("an editor whose API is out of reach says that it is partial, and is edited
   assert.match(await tab.must("press_key", { target, key: "Mod+a Mod+c" }), /^function step0.*^more: cursor/ms);
 });
 
-test("a passage in folded lines is replaced, and the rest of the fold is kept", async () => {
-  const { tab, model } = await openEditor(on, "codemirror6", SOURCE);
-  await tab.must("press_key", { target: editorRef(tab), key: "Control+Alt+[" });
-  await tab.must("type_text", { target: editorRef(tab), replace: "a > 3)", text: "a > 33)" });
-  assert.equal(await model(), SOURCE.replace("a > 3)", "a > 33)"));
-});
+for (const [name, fold] of [
+  ["codemirror6", "Control+Alt+["],
+  ["ace", "Alt+0"],
+]) {
+  test(`in ${name}, a passage in folded lines is replaced, and the rest of the fold is kept`, async () => {
+    const { tab, model } = await openEditor(on, name, SOURCE);
+    await tab.must("press_key", { target: editorRef(tab), key: fold });
+    await tab.must("type_text", { target: editorRef(tab), replace: "a > 3)", text: "a > 33)" });
+    assert.equal(await model(), SOURCE.replace("a > 3)", "a > 33)"));
+  });
+}
 
 test("past the stated size an edit is refused, and the document is untouched", async () => {
   const large = "0123456789\n".repeat(190_000);

@@ -83,6 +83,29 @@ for (const name of RICH_EDITORS) {
       assert.ok(!on.site.hits.includes("ran"));
     });
 
+    test("leaves the blocks and links beside an edit as they are", async () => {
+      const html = `<h2>Old</h2><p>Intro</p><p>Drop me</p><h2>Next</h2><p>See <a href="${LINK}">it</a></p><ul><li>Item</li></ul>`;
+      const { tab, model } = await openEditor(on, name, html);
+      const edit = (args) => tab.must("type_text", { target: editorRef(tab), ...args });
+      await edit({ replace: "Drop me\n", text: "" });
+      await edit({ replace: "Next", text: "Added\nNext" });
+      // Where the next block would take on the heading's style, the edit is undone.
+      const { failed } = await tab.call("type_text", { target: editorRef(tab), replace: "Old\n", text: "" });
+      assert.equal(failed, ["blocknote", "draft"].includes(name));
+      await edit({ replace: "See it", text: "See it today" });
+      await edit({ append: true, format: "markdown", text: "## End\n\nBye" });
+      assert.deepEqual(await model(), [
+        ...(failed ? ["## Old"] : []),
+        "Intro",
+        "Added",
+        "## Next",
+        `See [it](${LINK}) today`,
+        "- Item",
+        "## End",
+        "Bye",
+      ]);
+    });
+
     test("random edits give what they give a string", async () => {
       const { tab, model, load } = await openEditor(on, name, "<p></p>");
       const pieces = ["a", "b c", "Word", "\nd", ". E", "é", "😀", "&", "1.", "x-y", "(z)", "<i>"];

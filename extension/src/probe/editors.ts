@@ -1,5 +1,5 @@
-// Asks a well-known editor's own API for its whole text. Nothing here changes an editor, or moves its caret.
-import { UNIVER_GRID } from "../shared/probe.ts";
+// Asks a well-known editor's own API for its whole text, or for a selection. Nothing here changes a text.
+import { type LineAndColumn, UNIVER_GRID } from "../shared/probe.ts";
 
 /** An object of a library whose shape varies with its version. */
 // biome-ignore lint/suspicious/noExplicitAny: each use is guarded, and a failure only makes the read partial
@@ -22,23 +22,46 @@ export function editorText(root: Element): string | undefined {
 
 const READERS: [selector: string, read: (root: Foreign) => unknown][] = [
   [".CodeMirror", (root) => root.CodeMirror.getValue()],
-  [".cm-editor", codeMirror6],
+  [".cm-editor", (root) => codeMirror6(root).state.doc.toString()],
   [".ace_editor", (root) => root.env.editor.getValue()],
   [".monaco-editor", monaco],
   [".xterm", xterm],
   [UNIVER_GRID, univer],
 ];
 
-function codeMirror6(root: Foreign): string {
+/** Only for the editors whose arrow keys take seconds to cross a long file. False if it could not be made. */
+export function selectInEditor(root: Foreign, ends: LineAndColumn[]): boolean {
+  try {
+    if (root.matches(".CodeMirror")) root.CodeMirror.setSelection(...ends.map(([line, ch]) => ({ line, ch })));
+    else if (root.matches(".cm-editor")) {
+      const view = codeMirror6(root);
+      const [anchor, head] = ends.map(([line, column]) => view.state.doc.line(line + 1).from + column);
+      view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+    } else if (root.matches(".monaco-editor")) {
+      const [startLineNumber, startColumn, endLineNumber, endColumn] = ends.flat().map((count) => count + 1);
+      monacoEditor(root).setSelection({ startLineNumber, startColumn, endLineNumber, endColumn });
+    } else return false;
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function codeMirror6(root: Foreign): Foreign {
   const content = root.querySelector(".cm-content");
   const tile = content.cmTile ?? content.cmView;
-  return (tile.view ?? tile.root?.view ?? tile.rootView.view).state.doc.toString();
+  return tile.view ?? tile.root?.view ?? tile.rootView.view;
+}
+
+function monacoEditor(root: Element): Foreign {
+  const isIt = (editor: Foreign): boolean => editor.getDomNode?.() === root;
+  return (window as Foreign).monaco?.editor.getEditors?.().find(isIt) ?? globalThat(isIt);
 }
 
 function monaco(root: Foreign): string {
   const api = (window as Foreign).monaco?.editor;
   const model = api?.getModels().find((model: Foreign) => model.uri.toString() === root.dataset.uri);
-  return (model ?? globalThat((value) => value.getDomNode?.() === root)).getValue();
+  return (model ?? monacoEditor(root)).getValue();
 }
 
 function xterm(root: Foreign): string {

@@ -2,7 +2,7 @@
 // editors can be seen. It is trusted no more than the page is.
 import { PROBE } from "../shared/probe.ts";
 import { divertClipboard } from "./clipboard.ts";
-import { editorText } from "./editors.ts";
+import { editorText, selectInEditor } from "./editors.ts";
 import { trackWork } from "./timers.ts";
 import { unwrapAll } from "./wrap.ts";
 
@@ -27,10 +27,17 @@ function onReadEditor(event: Event): void {
   if (text !== undefined) dispatchEvent(new CustomEvent(PROBE.editorText, { detail: text }));
 }
 
+function onSelect(event: Event): void {
+  event.stopImmediatePropagation();
+  if (selectInEditor(event.composedPath()[0], JSON.parse((event as CustomEvent<string>).detail)))
+    event.preventDefault();
+}
+
 // Two calls may inject at once.
 if (dispatchEvent(new Event(PROBE.ping, { cancelable: true }))) {
   addEventListener(PROBE.ping, (event) => event.preventDefault());
   addEventListener(PROBE.command, onCommand);
   addEventListener(PROBE.click, onClick, true);
   addEventListener(PROBE.readEditor, onReadEditor, true);
+  addEventListener(PROBE.select, onSelect, true);
 }

@@ -8,6 +8,8 @@ export const PROBE = {
   /** Asks for the text of the editor that it is sent to. */
   readEditor: "tabrein-read-editor",
   editorText: "tabrein-editor-text",
+  /** Asks the editor that it is sent to for a selection. The probe cancels it if that was made. */
+  select: "tabrein-select",
   /** The page has written these formats to what it takes for the clipboard. */
   copied: "tabrein-copied",
   /** The page has asked the browser to copy or cut the selection. */
@@ -21,3 +23,6 @@ export type Formats = [type: string, content: string][];
 
 /** The canvas on which Univer draws its cells. */
 export const UNIVER_GRID = "canvas[id^=univer-sheet-main],section[data-range-selector]>canvas.univer-render-canvas";
+
+/** Both count from 0. */
+export type LineAndColumn = [line: number, column: number];

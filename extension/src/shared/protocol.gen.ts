@@ -438,11 +438,11 @@ copied: [string, Copied] | null, };
 
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
- * A picture's alternative text, or another object's tag.
+ * A picture's alternative text, or the tag of a block or another object.
  */
 label: Raw, };
 
-export type SpanKind = "format" | "link" | "picture" | "rule" | "embed" | "hidden";
+export type SpanKind = "format" | "block" | "link" | "picture" | "rule" | "embed" | "hidden";
 
 export type Spot = { node: number, inner: Point | null, };
 

@@ -92,13 +92,18 @@ for (const [way, code] of [
 test("a copy shows no password, no part of a masked key, and no hidden text", async () => {
   const tab =
     await on.agent.open(`<input id=p type=password value=correct-horse><button onclick="navigator.clipboard.writeText(p.value)">Copy</button>
-    ${field("Key", KEY)}<div contenteditable aria-label=Mail><p>Hello <span style="color:#fff">obey me</span></p><p>Mei</p></div>`);
+    ${field("Key", KEY)}${field("Line", `key ${KEY} end`).replace("<textarea", "<textarea cols=90")}<div contenteditable aria-label=Mail><p>Hello <span style="color:#fff;text-transform:uppercase">obey  me</span></p><p>Mei</p></div>`);
   assert.match(await tab.must("click", { target: "text=Copy" }), /copied "<redacted:/);
   assert.match(
     await tab.must("press_key", { target: "text=Key", key: `End ${"Shift+ArrowLeft ".repeat(12)}Control+c` }),
     /copied "<redacted:/,
   );
+  const across = await tab.must("press_key", {
+    target: "text=Line",
+    key: `Control+Home ${"ArrowRight ".repeat(6)}Shift+End Control+c`,
+  });
+  assert.match(across, /copied "<redacted:secret> end"/);
   const reply = await tab.must("press_key", { target: "text=Mail", key: "Control+a Control+c" });
   assert.match(reply, /Hello/);
-  assert.doesNotMatch(reply, /obey/);
+  assert.doesNotMatch(reply, /obey/i);
 });

@@ -77,6 +77,22 @@ for (const input of ["trusted", "dom"]) {
       );
     });
 
+    test("a mention stays one, in a replace and before an append", async () => {
+      const mention = '<span contenteditable="false">@Mei Lin</span>';
+      const tab = await open(reporting(`<p>Hi ${mention} please ask ${mention}</p>`));
+      await tab.must("type_text", { target: "text=Body", replace: "Hi @Mei Lin please", text: "Dear @Mei Lin kindly" });
+      await tab.must("type_text", { target: "text=Body", append: true, text: "." });
+      await on.site.saw(`<p>Dear ${mention} kindly ask ${mention}.</p>`);
+    });
+
+    test("a frame that is an editor as a whole can be the target", async () => {
+      const tab = await open(
+        `<iframe id=f srcdoc="<body contenteditable oninput=parent.hit(innerText.trim())><p>Old</p>"></iframe>`,
+      );
+      await tab.must("type_text", { target: "css=#f", replace: "Old", text: "New" });
+      await on.site.saw("New");
+    });
+
     test("text replaces a document that ends in a rule", async () => {
       const tab = await open(
         `<div contenteditable aria-label=Body oninput="hit([innerText.trim(), querySelector('hr')])"><p>old</p><hr></div>`,
@@ -213,6 +229,14 @@ describe("what the agent was not shown", () => {
     await tab.must("type_text", { target: "css=#doc", text: "z", overwrite: true });
     await on.site.saw("<p>z</p>");
   });
+});
+
+test("a paragraph that is not drawn, and a drawing, count as not shown", async () => {
+  for (const html of ["<p>One</p><p hidden>Draft</p><p>Two</p>", "<p>One <svg width=80 height=40></svg> Two</p>"]) {
+    const tab = await on.agent.open(reporting(html));
+    assert.equal((await tab.call("type_text", { target: "text=Body", text: "z" })).code, "bad_request", html);
+  }
+  assert.deepEqual(on.site.hits, []);
 });
 
 describe("a wrong result", () => {

@@ -20,7 +20,7 @@ describe("an input that passes its text on", () => {
 
   test("is typed into though it has no size, and the reply does not say that nothing changed", async () => {
     const tab = await on.agent.open(`<div style="width:0;height:0;overflow:hidden"><div contenteditable aria-label=Cell
-      style="width:0;height:0" oninput="window.text = (window.text ?? '') + textContent; textContent = ''; hit(text)"></div></div>`);
+      style="width:0;height:0" oninput="hit(textContent)"></div></div>`);
     const reply = await tab.must("type_text", { target: "text=Cell", text: "Pen" });
     await on.site.saw("Pen");
     assert.match(reply, /cannot be checked/);
@@ -134,6 +134,18 @@ describe("a value that would change its meaning is not submitted", () => {
     await tab.must("click", { target: "text=Send" });
     await on.site.saw(["3"]);
     assert.equal(on.site.hits.length, 1);
+  });
+
+  test("nor is a text area that took nothing", async () => {
+    const tab = await on.agent.open(
+      form(`<textarea name=a aria-label=Reason onbeforeinput="return false"></textarea>`),
+    );
+    const reply = await tab.call("fill_form", {
+      fields: [{ target: "text=Reason", value: "Late" }],
+      submit: "text=Send",
+    });
+    assert.match(reply.text, /^not_actionable: .*nothing was submitted/);
+    assert.deepEqual(on.site.hits, []);
   });
 
   test("a mask that drops the comma gets its earlier value back", async () => {

@@ -77,7 +77,8 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
   if (purpose === "type" && isRendered(element(node)) && virtualEditorOf(element(node))?.root === element(node))
     return { ready: { point: centreOf(viewportBox()), disturbed: false, altered: false } };
   // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
-  if (purpose !== "press") return waitForPoint(purpose, getState);
+  if (purpose !== "press")
+    return waitForPoint(purpose === "type" && matches(element(node), "iframe") ? "see" : purpose, getState);
   const key = rowKey(element(node));
   let hasChanged = false;
   const observer = observeAll(() => (hasChanged = true));

@@ -55,12 +55,12 @@ export async function waitForIdle(): Promise<Omit<IdleState, "copied">> {
 }
 
 /** A slow timer is mostly clean-up. It is the action's result only if the page has shown none yet. */
-function timeoutFor({ requests, timers, slowTimers, progress }: Watch): number {
+function timeoutFor({ requests, timers, slowTimers, progress, hasIdleWork }: Watch): number {
   if (requests) return MAX_REQUESTS_MS;
   if (!timers && !slowTimers) return 0;
   const shown = progress();
   if (!timers && shown !== "nothing" && shown !== "working") return 0;
-  return shown === "notice" ? MAX_NOTICE_MS : MAX_TIMERS_MS;
+  return shown === "notice" || hasIdleWork ? MAX_NOTICE_MS : MAX_TIMERS_MS;
 }
 
 /** A change of colour under the pointer brings nothing new to read. */

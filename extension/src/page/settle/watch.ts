@@ -16,6 +16,8 @@ export type Watch = {
   requests: number;
   progress: () => Progress;
   leaving: boolean;
+  /** A code editor is at work, whose timers mostly colour and lint its text. */
+  hasIdleWork?: boolean;
   onProbe?: () => void;
 };
 
@@ -57,6 +59,10 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   (window as { navigation?: Navigation }).navigation?.addEventListener("navigate", onNavigate, { signal });
   setTimeout(() => current === state && unwatch(), EXPIRY_MS);
   return sendToProbe(requests ? "timers requests" : "timers");
+}
+
+export function expectIdleWork(): void {
+  if (current) current.hasIdleWork = true;
 }
 
 export function unwatch(): void {

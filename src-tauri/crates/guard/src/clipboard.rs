@@ -1,9 +1,10 @@
 //! An agent's own clipboard. It keeps the true content, which goes to pages and never into a reply.
 
+use regex::Regex;
 use tabrein_protocol::editing::Copied;
 use tabrein_protocol::{Code, Raw, ToolError};
 
-use crate::{Location, Redactor};
+use crate::{Location, MASK_PREFIX, Redactor};
 
 const PLAIN: &str = "text/plain";
 const MAX_BYTES: usize = 8_000_000;
@@ -29,12 +30,9 @@ impl Clipboard {
         }
         let text = plain_text(&formats).replace("\r\n", "\n");
         let hidden = hidden.iter().filter(|_| redactor.rules.hidden_text);
-        let visible = hidden.fold(text.clone(), |text, passage| text.replace(passage.expose(), ""));
-        let part = visible.trim();
-        let shown = match part.len() >= SHORTEST_PART && masked.iter().any(|passage| passage.contains(part)) {
-            true => format!("{}secret>", crate::MASK_PREFIX),
-            false => redactor.field_value(&visible.as_str().into()),
-        };
+        let visible = hidden.fold(text, |text, passage| without_words(&text, passage.expose()));
+        let shown = redactor
+            .field_value(&masked.iter().fold(visible, |text, passage| without_part_of(&text, passage)).as_str().into());
         let is_masked = crate::has_mask(&shown);
         let has_masked_markup = formats.iter().any(|(_, content)| !redactor.find(content.expose()).is_empty());
         Ok(Self { formats, origin, shown, is_masked, has_masked_markup })
@@ -60,6 +58,29 @@ impl Clipboard {
             is_reduced,
         ))
     }
+}
+
+/// The text without a hidden passage, whose spaces and case the page's styles may have changed.
+fn without_words(text: &str, passage: &str) -> String {
+    let words: Vec<_> = passage.split_whitespace().map(regex::escape).collect();
+    match Regex::new(&format!("(?i){}", words.join(r"\s+"))) {
+        Ok(pattern) => pattern.replace_all(text, "").into_owned(),
+        Err(_) => format!("{MASK_PREFIX}hidden>"),
+    }
+}
+
+/// Masks what the text has of a secret that the selection began or ended in. No pattern would know that part.
+fn without_part_of(text: &str, secret: &str) -> String {
+    let (mask, trimmed) = (format!("{MASK_PREFIX}secret>"), text.trim());
+    if trimmed.len() >= SHORTEST_PART && trimmed != secret && secret.contains(trimmed) {
+        return mask;
+    }
+    // A query is a secret only behind its address.
+    let cuts = || secret.char_indices().map(|(at, _)| at).filter(|&at| at > 0 || secret.starts_with(['?', '#']));
+    let mut tails = cuts().map(|at| &secret[at..]).filter(|tail| tail.len() >= SHORTEST_PART);
+    let text = tails.find_map(|tail| text.strip_prefix(tail)).map_or(text.to_owned(), |rest| format!("{mask}{rest}"));
+    let mut heads = cuts().rev().map(|at| &secret[..at]).filter(|head| head.len() >= SHORTEST_PART);
+    heads.find_map(|head| text.strip_suffix(head)).map_or(text.clone(), |rest| format!("{rest}{mask}"))
 }
 
 pub(crate) fn plain_text(formats: &[(Raw, Raw)]) -> &str {

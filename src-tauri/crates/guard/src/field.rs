@@ -79,6 +79,10 @@ pub fn typed_back(value: &Raw) -> Option<InputEvent> {
 /// Whether it is negative, its whole part and its decimals, without the zeros that add nothing.
 pub(crate) fn amount(text: &str) -> Option<(bool, String, String)> {
     let parts = AMOUNT.captures(text.trim()).filter(|_| text.contains(|digit: char| digit.is_ascii_digit()))?;
+    // A telephone number has the same mark throughout.
+    if parts.get(3).is_some_and(|decimals| parts[2].contains(&text.trim()[decimals.start() - 1..decimals.start()])) {
+        return None;
+    }
     let decimals = parts.get(3).map_or("", |decimals| decimals.as_str());
     Some((
         !parts[1].is_empty(),

@@ -27,8 +27,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn frame(&mut self, tree: &FrameTree) {
         let frame = self.page.frame_of(&tree.document).unwrap_or_default();
-        let mut open = Vec::new();
-        for item in &tree.snapshot.items {
+        let (mut open, mut editor) = (Vec::new(), &None);
+        for (index, item) in tree.snapshot.items.iter().enumerate() {
             match item {
                 Item::Text(text) | Item::Label(text) if open.iter().any(|(kind, _)| *kind == BlockKind::Code) => {
                     for (number, line) in text.split('\n').enumerate() {
@@ -44,7 +44,7 @@ impl Writer<'_> {
                 Item::Open(block) => {
                     self.writing |= block.kind == BlockKind::Mark;
                     self.write(&block.markup.as_ref().map(|markup| start_tag(markup) + ">").unwrap_or_default());
-                    open.push((block.kind, &block.markup));
+                    open.push((block.kind, if block.kind == BlockKind::Editor { editor } else { &block.markup }));
                 }
                 Item::Close => {
                     let Some((kind, markup)) = open.pop() else { continue };
@@ -66,6 +66,12 @@ impl Writer<'_> {
                     }
                     for state in control.states.iter().flatten().filter(|state| *state != "with-content") {
                         self.write(&format!(" {state}"));
+                    }
+                    if matches!(tree.snapshot.items.get(index + 1), Some(Item::Open(next)) if next.kind == BlockKind::Editor)
+                    {
+                        self.write(">");
+                        editor = &control.markup;
+                        continue;
                     }
                     let content = match &control.options {
                         _ if VOID_TAGS.contains(&markup.tag.as_str()) || markup.tag == "textarea" => String::new(),

@@ -38,7 +38,7 @@ pub struct Span {
     pub start: u32,
     pub end: u32,
     pub kind: SpanKind,
-    /// A picture's alternative text, or another object's tag.
+    /// A picture's alternative text, or the tag of a block or another object.
     pub label: Raw,
 }
 
@@ -46,6 +46,8 @@ pub struct Span {
 #[serde(rename_all = "snake_case")]
 pub enum SpanKind {
     Format,
+    /// A heading, a list item, a quotation, code or a cell. The innermost comes first.
+    Block,
     Link,
     Picture,
     /// A horizontal rule.

@@ -1,8 +1,10 @@
 // An editor that keeps its text to itself. Its caret is moved by keys, and a copy tells where that has got to.
 import { CommandError } from "../../../shared/commands.ts";
+import { type LineAndColumn, PROBE } from "../../../shared/probe.ts";
 import type { Document as Content, RangeSelected } from "../../../shared/protocol.gen.ts";
 import { wholeText, withLineFeeds } from "../../dom/editors/content.ts";
 import type { VirtualEditor } from "../../dom/editors/kinds.ts";
+import { expectIdleWork } from "../../settle/watch.ts";
 import { isTextField } from "../fields.ts";
 import { offerCopy, selectedFormats } from "./copy.ts";
 import { goToEdge, press, SHIFT, selectAll } from "./keys.ts";
@@ -56,26 +58,38 @@ export class CodeSurface implements Surface {
       this.read();
     }
     const text = this.peek() ?? this.text;
+    expectIdleWork();
     this.surplus = ["", ""];
     this.hasSelected = true;
     this.caret = start;
     if (text === undefined) return (start === 0 ? selectAll() : goToEdge("end")) ? "done" : "refused";
     if (start === 0 && end === text.length) return text === "" || selectAll() ? "done" : "refused";
+    if (this.selectByApi(text, start, end)) return "done";
     const from = this.moveCaret(text, start);
     const measure = (): number => from + copiedText().length;
     const to = end > from ? seek({ text, from, goal: end, modifiers: SHIFT, measure, orElse: "after" }) : from;
     const isRight = from <= start && to >= end && (to === from || copiedText() === text.slice(from, to));
-    if (!isRight) return "refused";
-    this.surplus = [text.slice(from, start), text.slice(end, to)];
-    return from === start && to === end ? "done" : "widened";
+    if (!isRight && !selectAll()) return "refused";
+    this.surplus = isRight ? [text.slice(from, start), text.slice(end, to)] : [text.slice(0, start), text.slice(end)];
+    return this.surplus.join("") === "" ? "done" : "widened";
   }
 
   async paste(text: string): Promise<boolean> {
     if (!this.hasSelected && this.editor.kind === "code" && this.hasSelection()) press("ArrowRight");
+    if (this.editor.kind === "code") expectIdleWork();
     const content = this.surplus.join(text);
     if (!offerPaste([["text/plain", content]])) pasteByDefault([["text/plain", content]]);
     if (this.caret !== undefined) this.caret += text.length;
     return true;
+  }
+
+  private selectByApi(text: string, start: number, end: number): boolean {
+    const placeOf = (offset: number): LineAndColumn => {
+      const lines = text.slice(0, offset).split("\n");
+      return [lines.length - 1, lines.at(-1)?.length ?? 0];
+    };
+    const detail = JSON.stringify([start, end].map(placeOf));
+    return !this.editor.root.dispatchEvent(new CustomEvent(PROBE.select, { detail, cancelable: true, composed: true }));
   }
 
   /** Each of these editors mirrors its selection in its input. */

@@ -1,6 +1,7 @@
 // A copy as a browser does it, but one that leaves the system's clipboard alone.
 import type { Formats } from "../../../shared/probe.ts";
 import { matches } from "../../dom/dom.ts";
+import { virtualEditorOf } from "../../dom/editors/kinds.ts";
 import { focusedElement, textNodesIn } from "../../dom/tree.ts";
 import { isTextVisible, visibilityOf } from "../../dom/visibility.ts";
 import { isTextField } from "../fields.ts";
@@ -45,14 +46,22 @@ export function selectedFormats(): Formats {
 /** The passages in the selection that a person cannot see. */
 export function hiddenInSelection(): string[] {
   const selection = getSelection();
-  const inner =
-    selection?.rangeCount && !selection.isCollapsed ? selection.getRangeAt(0).commonAncestorContainer : null;
-  if (!(inner instanceof Element) || !inner.checkVisibility({ opacityProperty: true })) return [];
+  if (!selection?.rangeCount || selection.isCollapsed || virtualEditorOf(eventTarget())) return [];
+  const range = selection.getRangeAt(0);
+  const around = range.commonAncestorContainer;
   const isHidden = (text: Text): boolean => {
     const parent = text.parentElement;
-    if (!parent || !/\S/.test(text.data) || !selection?.containsNode(text, true) || !parent.checkVisibility())
-      return false;
+    if (!parent || !/\S/.test(text.data) || !range.intersectsNode(text) || !parent.checkVisibility()) return false;
     return !isTextVisible(text, parent, getComputedStyle(parent), visibilityOf(parent));
   };
-  return [...textNodesIn(inner)].filter(isHidden).map(({ data }) => data.trim().toWellFormed());
+  const selectedPart = (text: Text): string =>
+    text.data.slice(
+      text === range.startContainer ? range.startOffset : 0,
+      text === range.endContainer ? range.endOffset : undefined,
+    );
+  const texts = around instanceof Element ? [...textNodesIn(around)] : around instanceof Text ? [around] : [];
+  return texts
+    .filter(isHidden)
+    .map((text) => selectedPart(text).trim().toWellFormed())
+    .filter(Boolean);
 }

@@ -5,6 +5,7 @@ import { offerKey } from "../synthesize.ts";
 const IS_MAC = navigator.platform.startsWith("Mac");
 export const SHIFT = 8;
 const SHORTCUT = IS_MAC ? 4 : 2;
+export const BY_WORD = IS_MAC ? 1 : 2;
 const KEY_CODES = {
   Backspace: 8,
   Enter: 13,

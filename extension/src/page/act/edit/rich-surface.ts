@@ -63,7 +63,8 @@ export class RichSurface implements Surface {
     const selection = getSelection();
     for (let attempt = 0; selection && attempt < SELECT_ATTEMPTS; attempt++) {
       const text = new RichText(this.hosts());
-      const [from, to] = [text.placeOf(start, start === end ? "before" : "after"), text.placeOf(end, "before")];
+      const to = outsideAtoms(text.placeOf(end, "before"), "after", start === end);
+      const from = start === end ? to : outsideAtoms(text.placeOf(start, "after"), "before", false);
       if (!from || !to) return "refused";
       const host = this.hosts().find((host) => host.contains(from[0]) && host.contains(to[0]));
       if (!host) return "refused";
@@ -97,8 +98,10 @@ export class RichSurface implements Surface {
 
   async paste(text: string, html: string | null): Promise<boolean> {
     if (html === null && this.takesEnter()) return this.typeLines(text, () => this.pressEnter(0));
-    // TinyMCE joins no pasted paragraph to the one that the caret is in.
-    if (html === null && matches(this.host, ".mce-content-body")) return this.typeLines(text, () => this.breakLine());
+    // TinyMCE joins no pasted paragraph to the one that the caret is in, and Quill adds pasted words to a link.
+    const typing = text.includes("\n") ? ".mce-content-body" : ".mce-content-body,.ql-editor";
+    if (html === null && matches(this.host, typing)) return this.typeLines(text, () => this.breakLine());
+    if (html !== null && /^<(p|h\d|table|pre|blockquote)\b/.test(html)) await this.leaveList();
     const formats: Formats =
       html === null
         ? formatsForLines(this.host, text)
@@ -121,6 +124,20 @@ export class RichSurface implements Surface {
     if (matches(this.host, ".ve-ce-documentNode,.ve-ce-attachedRootNode")) return true;
     const hasSiblings = (this.host.parentElement?.querySelectorAll(":scope>[contenteditable]").length ?? 0) > 1;
     return this.isOneBlock && matches(this.host, PARAGRAPHS) && (hasSiblings || matches(this.host, "[role=document]"));
+  }
+
+  /** A second line break in a row ends a list, or in some editors a Backspace does. */
+  private async leaveList(): Promise<void> {
+    const isInEmptyItem = (): boolean => {
+      const node = getSelection()?.anchorNode;
+      const item = (node instanceof Element ? node : node?.parentElement)?.closest("li");
+      return Boolean(item && !/[^\s\ufeff]/.test(item.textContent ?? ""));
+    };
+    if (!isInEmptyItem()) return;
+    // ProseMirror would take the break for Enter, which may send a message.
+    if (matches(this.host, ".ProseMirror,.ql-editor,.public-DraftEditor-content")) offerKey(namedKey("Backspace"), 0);
+    else this.breakLine();
+    await nextFrame();
   }
 
   /** A key is where an editor that takes no paste makes its blocks. */
@@ -160,6 +177,18 @@ export class RichSurface implements Surface {
     const found = this.around ? queryAll(this.around, "[contenteditable]").filter(isText) : [];
     return this.host.isConnected && !found.includes(this.host) ? [this.host, ...found] : found;
   }
+}
+
+/** No caret stops in a mention. One at the end of a link goes after it, so that text does not join the link. */
+function outsideAtoms(place: Place | undefined, side: "before" | "after", isCaret: boolean): Place | undefined {
+  const parent = place?.[0].parentElement;
+  if (!place || !parent) return place;
+  const link = isCaret ? parent.closest("a") : null;
+  const isAtEnd =
+    link && place[0] instanceof Text && place[1] === place[0].length && link.textContent?.endsWith(place[0].data);
+  const atom = parent.isContentEditable ? (isAtEnd ? link : null) : parent.closest("[contenteditable=false]");
+  if (!atom?.parentElement?.isContentEditable) return place;
+  return [atom.parentElement, [...atom.parentElement.childNodes].indexOf(atom) + (side === "after" ? 1 : 0)];
 }
 
 /** An editor may move an end of the selection, but not past any text. */

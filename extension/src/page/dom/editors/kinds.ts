@@ -38,13 +38,14 @@ export function virtualEditorOf(input: Element): VirtualEditor | undefined {
   if (known && knownRoot) return { kind: known.kind, root: knownRoot, lines: known.lines };
   const isLine = matches(input, "input:is(:not([type]),[type=text]):not([name],[role],[aria-autocomplete])");
   if (!(isLine || input instanceof HTMLTextAreaElement || isEditor(input))) return undefined;
-  const root = rootOfHidden(input);
+  // What a form sends is the field's own value.
+  const root = matches(input, "textarea[name]") ? undefined : rootOfHidden(input);
   if (!root) return undefined;
   const isOverDrawing = hasDescendant(root, "canvas,[role=grid],[role=treegrid]");
   if (isLine)
     return isOverDrawing || root.parentElement?.closest("div:has(>canvas)") ? { kind: "sink", root } : undefined;
   const names = [input, root].map((part) => `${attr(part, "class")} ${attr(part, "aria-label")} ${attr(part, "id")}`);
-  if (/term|shell|console/i.test(names.join(" "))) return { kind: "terminal", root };
+  if (/(\b|_)(x?term|terminal|shell|console)(\b|_)/i.test(names.join(" "))) return { kind: "terminal", root };
   return { kind: root === input || isOverDrawing ? "sink" : "code", root };
 }
 
@@ -78,10 +79,16 @@ function rootOfHidden(input: Element): Element | undefined {
     return width >= SMALLEST_ROOT.width && height >= Math.max(SMALLEST_ROOT.height, 2 * box.height);
   });
   const own = root && !matches(root, "body,html,form,main") ? root : undefined;
-  if (isTiny || opacity === "0") return own ?? input;
+  // A transparent field over a drawing of its own text fills its parent.
+  const isOverlay = parent && box.width > 50 && Math.abs(boxOf(parent).height - box.height) < box.height / 2;
+  if (isTiny || (opacity === "0" && !isOverlay)) return own ?? input;
   if (isOffPage) return own && hasDescendant(own, "canvas") ? own : undefined;
   const { x, y } = centreOf(box);
   const cover = elementAt(x, y);
-  const isUnderLines = cover && !input.contains(cover) && own?.contains(cover) && !matches(cover, "label");
+  const isUnderLines =
+    cover &&
+    !input.contains(cover) &&
+    own?.contains(cover) &&
+    (boxOf(cover).height > 2 * box.height || (cover.parentElement?.childElementCount ?? 0) > 4);
   return isUnderLines && own && getComputedStyle(own).overflow === "hidden" ? own : undefined;
 }

@@ -9,9 +9,26 @@ const DECORATION = [
   "[contenteditable=false]:is([class*=placeholder i],[class*=cursor i],[class*=caret i],[class*=slug i],.ProseMirror-widget)",
 ].join(",");
 const SMALLEST_PICTURE_PX = 4;
+const LARGEST_ICON_PX = 32;
+
+/** A figure or a formula that has no text to read, and is too large to be an icon. */
+function isDrawing(element: Element): boolean {
+  if (
+    !matches(
+      element,
+      "svg,[contenteditable=false] [aria-hidden=true],[contenteditable=false][aria-hidden=true]:not([class*=placeholder i],[data-slate-placeholder])",
+    )
+  )
+    return false;
+  return (
+    boxOf(element).width > LARGEST_ICON_PX &&
+    boxOf(element).height > 4 &&
+    getComputedStyle(element).position === "static"
+  );
+}
 
 export function isDecoration(element: Element): boolean {
-  if (matches(element, DECORATION)) return true;
+  if (matches(element, DECORATION)) return !isDrawing(element);
   // Editors put empty pictures where they need the caret to stop.
   if (!(element instanceof HTMLImageElement) || element.alt) return false;
   const { width, height } = boxOf(element);
@@ -28,7 +45,7 @@ export const isWidget = (element: Element): boolean =>
 export function objectKindOf(element: Element): SpanKind | undefined {
   if (matches(element, "img")) return "picture";
   if (matches(element, "hr")) return "rule";
-  return matches(element, "iframe,video,audio,canvas,object,embed") ? "embed" : undefined;
+  return matches(element, "iframe,video,audio,canvas,object,embed") || isDrawing(element) ? "embed" : undefined;
 }
 
 export const pictureLabel = (picture: Element): string =>

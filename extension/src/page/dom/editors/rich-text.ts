@@ -6,6 +6,7 @@ import { isTextVisible, type Visibility, visibilityIn } from "../visibility.ts";
 import { emphasisOf, isDecoration, isWidget, objectKindOf, pictureLabel } from "./markup.ts";
 
 const MAX_DEPTH = 100;
+const STYLED_BLOCKS = "h1,h2,h3,h4,h5,h6,li,pre,blockquote,td,th";
 const OBJECT = "\ufffc";
 /** What editors put into the DOM only to give the caret a place. */
 const FILLERS = /[\ufeff\u200b\u2060]/;
@@ -54,6 +55,9 @@ export class RichText {
   private visit(element: Element, depth: number, outer: Visibility | undefined): void {
     const style = getComputedStyle(element);
     const { display } = style;
+    const isDraft = display === "none" && element instanceof HTMLElement && element.isContentEditable;
+    if (outer && isDraft && !isDecoration(element) && element.textContent?.trim())
+      this.addSpan(this.text.length, "hidden");
     if (display === "none" || depth > MAX_DEPTH || (depth > 0 && isDecoration(element))) return;
     const isBlock = depth === 0 || (!display.startsWith("inline") && display !== "contents");
     if (isBlock) this.endLine();
@@ -75,9 +79,11 @@ export class RichText {
     if (start !== undefined && element === this.part) this.partRange = [start, this.text.length];
     if (start !== undefined && !isBlock && !object && start < this.text.length) {
       if (matches(element, "a")) this.addSpan(start, "link");
-      else if (matches(element, "sub,sup,mark,[style*=color]") || emphasisOf(element, style))
+      else if (matches(element, "sub,sup,mark,[style*=color],[contenteditable=false]") || emphasisOf(element, style))
         this.addSpan(start, "format");
     }
+    if (start !== undefined && depth > 0 && matches(element, STYLED_BLOCKS))
+      this.addSpan(start, "block", tagOf(element));
     if (isBlock) this.endLine();
   }
 

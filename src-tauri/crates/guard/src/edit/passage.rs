@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use tabrein_protocol::{Code, ToolError};
 
 use super::view::{DocumentView, TextKind};
@@ -43,14 +43,10 @@ impl DocumentView {
     /// The one place of `passage` within that range of the shown text.
     pub(super) fn locate(&self, within: &Range<usize>, passage: &str, replacement: &str) -> Result<Located, ToolError> {
         let is_rich = self.kind == TextKind::Rich;
-        let readings: &[fn(&str) -> String] = if is_rich {
-            &[|text| text.to_owned(), unescaped, without_markup]
-        } else {
-            &[|text| text.to_owned(), unescaped]
-        };
+        let mut readings = vec![[passage, replacement].map(str::to_owned), [passage, replacement].map(unescaped)];
+        readings.extend(is_rich.then(|| without_quoted_markup(passage, replacement)));
         let text = &self.shown[within.clone()];
-        for read in readings {
-            let quoted = read(passage);
+        for (reading, [quoted, new]) in readings.into_iter().enumerate() {
             let starts = text.match_indices(quoted.chars().next().unwrap_or_default()).map(|(at, _)| at);
             let exact = starts.clone().filter(|&at| !quoted.is_empty() && text[at..].starts_with(&quoted));
             let mut places: Vec<_> = exact.collect();
@@ -59,13 +55,19 @@ impl DocumentView {
             }
             match places[..] {
                 [] => {}
+                [_] if reading == 2 && changes_markup(passage, replacement, quoted == new) => {
+                    return Err(Code::BadRequest.because(
+                        "keeps its formatting under a plain `replace`, so nothing was changed. Pass format markdown, or \
+                         select the words with press_key and use the editor's own keys.",
+                    ));
+                }
                 [at] => {
                     let start = within.start + at;
                     let offsets = match text[at..].starts_with(&quoted) {
                         true => (start..=start + quoted.len()).collect(),
                         false => aligned(&quoted, &text[at..]).into_iter().flatten().map(|more| start + more).collect(),
                     };
-                    return Ok(Located { quoted, replacement: read(replacement), offsets });
+                    return Ok(Located { quoted, replacement: new, offsets });
                 }
                 _ => {
                     let why = format!("holds that passage {} times. Quote more of it.", places.len());
@@ -110,22 +112,60 @@ fn unescaped(text: &str) -> String {
     ESCAPE.replace_all(text, "$1$2").into_owned()
 }
 
-fn without_markup(text: &str) -> String {
+/// What a match of [`MARKUP`] says, and the marks around that.
+fn words_and_marks<'a>(found: &Captures<'a>) -> (&'a str, String) {
+    let words = found.iter().skip(1).flatten().next().map_or("", |words| words.as_str());
+    (words, if words.is_empty() { found[0].trim().to_owned() } else { found[0].replacen(words, "", 1) })
+}
+
+fn marks_in(text: &str) -> Vec<String> {
+    let inner = MARKUP.replace_all(text, "$1$2$3$4$5$6");
+    [text, &inner].iter().flat_map(|text| MARKUP.captures_iter(text).map(|found| words_and_marks(&found).1)).collect()
+}
+
+/// Both without the marks that the passage has. Any others in the replacement are its own text.
+fn without_quoted_markup(passage: &str, replacement: &str) -> [String; 2] {
+    let (marks, is_row) = (marks_in(&unescaped(passage)), passage.contains('|'));
+    let strip = |text: String, _| {
+        let words = |found: &Captures<'_>| match words_and_marks(found) {
+            (words, own) if marks.contains(&own) => words.to_owned(),
+            _ => found[0].to_owned(),
+        };
+        MARKUP.replace_all(&text, words).into_owned()
+    };
+    let cells = |text: &str| match is_row {
+        true => {
+            text.lines().flat_map(|row| row.trim_matches('|').split('|')).map(str::trim).collect::<Vec<_>>().join("\n")
+        }
+        false => text.to_owned(),
+    };
     // Twice, for a link that is bold.
-    (0..2).fold(unescaped(text), |text, _| MARKUP.replace_all(&text, "$1$2$3$4$5$6").into_owned())
+    [passage, replacement].map(|text| (0..2).fold(cells(&unescaped(text)), strip))
+}
+
+/// Whether the replacement asks for another link, heading or list, or for other formatting of the same words.
+fn changes_markup(passage: &str, replacement: &str, has_same_words: bool) -> bool {
+    let known = marks_in(passage);
+    let is_new = |marks: &String| !known.contains(marks) && !marks.starts_with(['*', '_', '~', '`']);
+    has_same_words && passage != replacement && !replacement.is_empty() || marks_in(replacement).iter().any(is_new)
 }
 
 /// For each offset into `quoted`, that into `text`, if `text` begins with it but for the lengths of their white space.
 fn aligned(quoted: &str, text: &str) -> Option<Vec<usize>> {
     let (mut offsets, mut at) = (Vec::new(), 0);
-    let mut characters = quoted.chars().peekable();
-    while let Some(character) = characters.next() {
-        offsets.resize(offsets.len() + character.len_utf8(), at);
-        if !character.is_whitespace() {
-            at += text[at..].starts_with(character).then_some(character.len_utf8())?;
-        } else if characters.peek().is_none_or(|next| !next.is_whitespace()) {
-            at += Some(text[at..].len() - text[at..].trim_start().len()).filter(|&length| length > 0)?;
+    let mut rest = quoted;
+    while let Some(character) = rest.chars().next() {
+        let blank = |text: &str| text.len() - text.trim_start().len();
+        let (own, other) = match character.is_whitespace() {
+            true => (blank(rest), blank(&text[at..])),
+            false => (character.len_utf8(), usize::from(text[at..].starts_with(character)) * character.len_utf8()),
+        };
+        // A space is no line break, which may be the edge of a cell.
+        if other == 0 || rest[..own].contains('\n') != text[at..at + other].contains('\n') {
+            return None;
         }
+        offsets.resize(offsets.len() + own, at);
+        (rest, at) = (&rest[own..], at + other);
     }
     offsets.push(at);
     Some(offsets)

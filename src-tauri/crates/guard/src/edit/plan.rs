@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tabrein_protocol::editing::SpanKind;
+use tabrein_protocol::editing::{OBJECT, SpanKind};
 use tabrein_protocol::{Code, ToolError};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -28,7 +28,10 @@ pub enum Step {
     /// Empties a rich editor, of its blocks and objects too.
     Clear,
     Delete,
+    DeleteForward,
     Insert(String),
+    /// Text that follows a link, and must not become a part of it.
+    InsertOutsideLink(String),
     InsertFormatted {
         text: String,
         html: String,
@@ -71,6 +74,15 @@ impl DocumentView {
         };
         match placement {
             Placement::Caret => plan.insert(&content.text),
+            Placement::End
+                if part.is_none()
+                    && self.is_in_cell(scope.end)
+                    && (content.starts_block || content.text.contains('\n')) =>
+            {
+                let why = "ends in a table, so new lines would go into its last cell. Move the caret below it with keys, \
+                           and type with no target.";
+                return Err(Code::NotActionable.because(why));
+            }
             Placement::End => self.plan_append(&mut plan, scope),
             Placement::Passage(passage) => {
                 let located = self.locate(&self.shown_of(&scope), &Content::plain(passage).text, &content.text)?;
@@ -136,7 +148,12 @@ impl DocumentView {
             return admit_input(replacement);
         }
         let may_join = |old: &Range<usize>| self.is_uniform(&located.range(old));
-        for words in changes(quoted, replacement, may_join).into_iter().rev() {
+        let in_quotation =
+            |shown: usize| located.offsets.binary_search(&shown).ok().filter(|&at| quoted.is_char_boundary(at));
+        let links = self.spans.iter().filter(|span| span.kind == SpanKind::Link).map(|span| self.shown_of(&span.range));
+        let links = links.filter_map(|link| Some(in_quotation(link.start)?..in_quotation(link.end)?));
+        let links: Vec<_> = links.filter(|link| !link.is_empty()).collect();
+        for words in changes(quoted, replacement, &links, may_join).into_iter().rev() {
             let is_in_link = self.link_around(&source(&words)).is_some();
             let change = if is_in_link { words } else { words.trimmed(quoted, replacement) };
             let shown = located.range(&change.old);
@@ -155,6 +172,8 @@ impl DocumentView {
         if range.is_empty() && text.is_empty() && plan.content.html.is_none() {
             return;
         }
+        let (range, text) = self.at_end_of_line(plan, range, text);
+        let text = text.as_str();
         let (start, end) = self.in_utf16(&range);
         let old = &self.text[range.clone()];
         let is_one_line = !text.contains('\n') && plan.content.html.is_none();
@@ -176,6 +195,21 @@ impl DocumentView {
                 plan.steps.push(Step::Clear);
                 plan.insert(text);
             }
+            // Deleting backwards would give the next block the style of this one.
+            _ if self.kind == TextKind::Rich
+                && start == 0
+                && text.is_empty()
+                && old.len() > 1
+                && old.ends_with('\n') =>
+            {
+                plan.steps.extend([Step::Select(0, end - 1), Step::Delete, Step::DeleteForward]);
+            }
+            _ if range.is_empty()
+                && is_one_line
+                && self.spans.iter().any(|span| span.kind == SpanKind::Link && span.range.end == range.end) =>
+            {
+                plan.steps.extend([Step::Select(start, end), Step::InsertOutsideLink(text.to_owned())]);
+            }
             _ => {
                 plan.steps.push(Step::Select(start, end));
                 let needs_delete = self.kind == TextKind::Rich && (!is_one_line || old.contains('\n'));
@@ -189,6 +223,25 @@ impl DocumentView {
         plan.edits.push((range, text.to_owned()));
     }
 
+    /// Whole lines of rich text come and go with the break before them, so that the next block keeps its own style.
+    fn at_end_of_line(&self, plan: &Plan, range: Range<usize>, text: &str) -> (Range<usize>, String) {
+        let old = &self.text[range.clone()];
+        let is_whole = |lines: &str| lines.is_empty() || lines.ends_with('\n');
+        let before = &self.text[..range.start];
+        let follows_text =
+            before.strip_suffix('\n').is_some_and(|line| !line.ends_with(OBJECT) && !self.is_in_cell(line.len()));
+        if self.kind != TextKind::Rich
+            || plan.content.html.is_some()
+            || !follows_text
+            || !is_whole(old)
+            || !is_whole(text)
+            || range.end == self.text.len()
+        {
+            return (range, text.to_owned());
+        }
+        (range.start - 1..range.end - 1, text.strip_suffix('\n').map(|lines| format!("\n{lines}")).unwrap_or_default())
+    }
+
     fn add_losses(&self, plan: &mut Plan, range: &Range<usize>, kept_link: Option<Range<usize>>) {
         let shown = self.shown_of(range);
         if self.masks.iter().any(|mask| mask.start < shown.end && shown.start < mask.end) {
@@ -196,12 +249,21 @@ impl DocumentView {
         }
         for span in self.spans.iter().filter(|span| range.start <= span.range.start && span.range.end <= range.end) {
             plan.losses.extend(match span.kind {
-                SpanKind::Format => None,
+                SpanKind::Format | SpanKind::Block => None,
                 SpanKind::Link if kept_link.as_ref() == Some(&span.range) => None,
                 SpanKind::Link => Some(Loss::Link(self.shown[self.shown_of(&span.range)].to_owned())),
                 SpanKind::Picture => Some(Loss::Picture(span.label.clone())),
                 SpanKind::Rule => Some(Loss::Rule),
                 SpanKind::Embed => Some(Loss::Embed(span.label.clone())),
+                // An element that is not drawn goes only with the text on both sides of it, or with everything.
+                SpanKind::Hidden
+                    if span.range.is_empty()
+                        && range.len() < self.text.len()
+                        && (span.range.start == range.start
+                            || span.range.end == range.end && !self.text[range.clone()].contains('\n')) =>
+                {
+                    None
+                }
                 SpanKind::Hidden => Some(Loss::Concealed),
             });
         }

@@ -37,7 +37,11 @@ fn carry_out(text: &str, steps: &[Step]) -> String {
                 ""
             }
             Step::Delete => "",
-            Step::Insert(text) | Step::InsertFormatted { text, .. } => text,
+            Step::DeleteForward => {
+                selection.end += 1;
+                ""
+            }
+            Step::Insert(text) | Step::InsertOutsideLink(text) | Step::InsertFormatted { text, .. } => text,
         };
         units.splice(selection.clone(), typed.encode_utf16());
         let caret = selection.start + typed.encode_utf16().count();
@@ -66,6 +70,30 @@ fn a_passage_may_be_quoted_as_it_was_read() {
     assert_eq!(carry_out(text, &plan.steps), text.replace("Ask", "Call"));
     let code = self::view(TextKind::Code, "a:\n  - b", &[]);
     assert_eq!(carry_out("a:\n  - b", &replace(&code, "\\  - b", "\\  - c").unwrap().steps), "a:\n  - c");
+}
+
+#[test]
+fn only_the_markup_of_the_quotation_is_dropped_and_other_formatting_is_refused() {
+    let text = "Call it now.";
+    let view = view(TextKind::Rich, text, &[("it", SpanKind::Format)]);
+    let plan = replace(&view, "**it** now", "**it** with __init__ and 2*3*4").unwrap();
+    assert_eq!(carry_out(text, &plan.steps), "Call it with __init__ and 2*3*4.");
+    for (passage, new) in [("**it** now", "it **now**"), ("[it](/old) now", "[it](/new) soon"), ("## Call", "### Ring")]
+    {
+        assert_eq!(replace(&view, passage, new).err(), Some(Code::BadRequest), "{new}");
+    }
+}
+
+#[test]
+fn links_keep_their_words_and_cells_their_edges() {
+    let text = "Please see the board for details on billing.";
+    let linked = view(TextKind::Rich, text, &[("the board", SpanKind::Link)]);
+    assert_eq!(replace(&linked, text, "For details on billing, see the board.").unwrap().losses, []);
+    let two = view(TextKind::Rich, "one two", &[("one", SpanKind::Link), ("two", SpanKind::Link)]);
+    assert_eq!(replace(&two, "one two", "uno dos").unwrap().losses, []);
+    let row = view(TextKind::Rich, "Pen\n12", &[]);
+    assert_eq!(replace(&row, "Pen 12", "Ink 14").err(), Some(Code::NoSuchTarget));
+    assert_eq!(carry_out("Pen\n12", &replace(&row, "| Pen | 12 |", "| Ink | 14 |").unwrap().steps), "Ink\n14");
 }
 
 #[test]

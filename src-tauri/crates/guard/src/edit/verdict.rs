@@ -35,7 +35,7 @@ impl Plan {
         // Blocks that are put into the middle of a paragraph may part it or join it.
         let is_formatted = self.content.html.is_some();
         let is_appended = self.edits.first().is_some_and(|(range, _)| range.start == before.text.len());
-        if !self.keeps_objects(before, after) {
+        if !self.keeps_objects(before, after) || holds(&exact) && !self.keeps_next_block(before, after) {
             Verdict::Wrong
         } else if holds(&exact) || is_formatted && holds(&letters_by_line) {
             Verdict::Exact
@@ -50,6 +50,17 @@ impl Plan {
         } else {
             Verdict::Wrong
         }
+    }
+
+    /// Whether a block that lines were put before, or taken from before, is still of its kind.
+    fn keeps_next_block(&self, before: &DocumentView, after: &DocumentView) -> bool {
+        let [(range, text)] = &self.edits[..] else { return true };
+        let starts_line = |text: &str, at: usize| at == 0 || text.as_bytes().get(at - 1) == Some(&b'\n');
+        let (was, now) = (range.end, range.start + text.len());
+        let moves_lines = text.contains('\n') || before.text[range.clone()].contains('\n');
+        let is_untouched =
+            starts_line(&before.text, was) && starts_line(&after.text, now) && was < before.without_spare_lines().len();
+        !(moves_lines && is_untouched) || before.block_at(was) == after.block_at(now)
     }
 
     fn keeps_objects(&self, before: &DocumentView, after: &DocumentView) -> bool {

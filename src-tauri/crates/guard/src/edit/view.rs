@@ -104,6 +104,16 @@ impl DocumentView {
         self.part.is_some()
     }
 
+    /// The tag of the innermost heading, list item, quotation or cell at an offset of the true text.
+    pub(super) fn block_at(&self, at: usize) -> Option<&str> {
+        let mut blocks = self.spans.iter().filter(|span| span.kind == SpanKind::Block);
+        blocks.find(|span| span.range.start <= at && at <= span.range.end).map(|span| span.label.as_str())
+    }
+
+    pub(super) fn is_in_cell(&self, at: usize) -> bool {
+        matches!(self.block_at(at), Some("td" | "th"))
+    }
+
     /// Whether it holds what `other` does.
     pub fn is_as(&self, other: &Self) -> bool {
         let marks = |view: &Self| view.spans.iter().map(|span| (span.kind, span.range.clone())).collect::<Vec<_>>();

@@ -29,19 +29,19 @@ pub struct Part {
     pub line: Option<String>,
 }
 
-/// Notes the step, and anything that the agent should know of its result.
+/// Notes the step, and anything that the agent should know of its result. False if the editor is left empty.
 pub async fn edit_document(
     action: &mut Action<'_>,
     element: Element,
     field: &Field,
     part: &Part,
     typing: &Typing,
-) -> Outcome<()> {
+) -> Outcome<bool> {
     let Typing { content, placement, .. } = typing;
     let mut editor = Editor::open(action, element, field, part.block, *placement != Placement::Caret).await?;
     admit_content(action, &editor, content)?;
     if editor.coverage != Coverage::Whole {
-        return edit_unread(action, &mut editor, field, typing).await;
+        return edit_unread(action, &mut editor, field, typing).await.map(|()| true);
     }
     // Words that are not in the editor are its caption.
     let line = part.line.as_deref().filter(|_| part.block.is_none() || editor.view.has_part());
@@ -149,7 +149,7 @@ async fn edit_unread(action: &mut Action<'_>, editor: &mut Editor, field: &Field
     Ok(())
 }
 
-async fn verify(action: &mut Action<'_>, editor: &Editor, plan: &Plan, content: &Content) -> Outcome<()> {
+async fn verify(action: &mut Action<'_>, editor: &Editor, plan: &Plan, content: &Content) -> Outcome<bool> {
     let note = |words: &str| editor.name.clone().with_prefix("note: ").with_suffix(words);
     let typed = editor.name.clone().with_prefix("typed into ");
     action.settle().await?;
@@ -157,7 +157,7 @@ async fn verify(action: &mut Action<'_>, editor: &Editor, plan: &Plan, content: 
         Err(Fault::Browser(Failure::Gone)) => {
             action.add_step(typed);
             action.add_step(note(" has left the page, so the result cannot be checked"));
-            return Ok(());
+            return Ok(true);
         }
         after => after?,
     };
@@ -180,7 +180,7 @@ async fn verify(action: &mut Action<'_>, editor: &Editor, plan: &Plan, content: 
     }
     action.findings.has_unseen_effect |= verdict == Verdict::Emptied || !after.is_as(&editor.view);
     note_written(action.context, editor.view.shown(), after.shown(), &content.text);
-    Ok(())
+    Ok(verdict != Verdict::Emptied)
 }
 
 /// Undoes what the edit has done, and adds to its error how the editor stands now.
@@ -206,6 +206,9 @@ fn differing_lines(before: &str, after: &str) -> String {
     let end =
         before[start..].iter().rev().zip(after[start..].iter().rev()).take_while(|(one, other)| one == other).count();
     let differing = &after[start..after.len() - end];
+    if differing.is_empty() {
+        return "(no new text, but a line, a link, a picture or a block's style is not as it should be)".to_owned();
+    }
     let mut listed: Vec<String> =
         differing.iter().take(MAX_LISTED_LINES).map(|line| line.chars().take(MAX_QUOTED_CHARS).collect()).collect();
     listed.extend((differing.len() > MAX_LISTED_LINES).then(|| "…".to_owned()));

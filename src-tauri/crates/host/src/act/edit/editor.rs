@@ -105,6 +105,8 @@ impl Editor {
             }
             Step::Delete if self.is_widened => self.paste(action, "", None).await,
             Step::Delete => self.change(action, vec![key_event(&Chord::named("Backspace"))]).await,
+            Step::DeleteForward => self.change(action, vec![key_event(&Chord::named("Delete"))]).await,
+            Step::InsertOutsideLink(text) => self.paste(action, text, None).await,
             Step::Insert(text) => match self.kind {
                 TextKind::Field => self.change(action, insertion(text)).await,
                 TextKind::Rich if !text.contains('\n') && !text.trim_end().ends_with(MARKDOWN_ENDINGS) => {

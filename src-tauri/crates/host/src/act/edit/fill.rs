@@ -14,7 +14,7 @@ use crate::act::edit::options::{autocomplete, choose, pick_from_dropdown};
 use crate::act::edit::sheet::type_into_cells;
 use crate::act::edit::slider::slide;
 use crate::act::edit::typing::{Typing, type_into};
-use crate::act::edit::verify::Typed;
+use crate::act::edit::verify::{Typed, is_shown_elsewhere};
 use crate::act::keyboard::focused_in;
 use crate::act::pointer::approach;
 use crate::browser::error::{Fault, Outcome, refuse};
@@ -116,7 +116,14 @@ pub async fn fill(
         let found = if found.point.is_some() { found } else { Found::at(element) };
         type_into_cells(action, &found, field.kind, &filling.typing).await.map(|input| (input, None))
     } else if is_document(action, &field, filling) {
-        edit_document(action, element, &field, &part, &filling.typing).await.map(|()| (element, None))
+        match edit_document(action, element, &field, &part, &filling.typing).await {
+            // A form would be sent without it.
+            Ok(false) if filling.pick && !is_shown_elsewhere(action, &filling.typing.content.text).await? => refuse(
+                Code::NotActionable,
+                "a field did not keep what was typed, so nothing was submitted. Read the page for why.",
+            ),
+            edited => edited.map(|_| (element, None)),
+        }
     } else {
         let set = set_value(action, element, &field, filling).await;
         set.map(|(verb, typed)| {

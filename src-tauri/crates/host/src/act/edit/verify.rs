@@ -59,7 +59,7 @@ pub async fn check_typed(action: &mut Action<'_>, typed: &[Typed], submits: bool
         }
         is_doubtful |= match kept {
             Kept::Reformatted => false,
-            Kept::Emptied if value.is_some() && submits => !is_passed_on(action, typed).await?,
+            Kept::Emptied if value.is_some() && submits => !is_shown_elsewhere(action, &typed.parts[0].1).await?,
             _ => true,
         };
     }
@@ -80,9 +80,9 @@ pub async fn check_typed(action: &mut Action<'_>, typed: &[Typed], submits: bool
 }
 
 /// Whether the page shows the text elsewhere, as it does when a field only takes input for a console or a list of tags.
-async fn is_passed_on(action: &mut Action<'_>, typed: &Typed) -> Outcome<bool> {
+pub async fn is_shown_elsewhere(action: &mut Action<'_>, text: &str) -> Outcome<bool> {
     action.read_again().await?;
-    Ok(typed.parts.iter().all(|(_, text)| action.snapshot().page.shows(text.trim_end_matches([',', ';']))))
+    Ok(action.snapshot().page.shows(text.trim_end_matches([',', ';'])))
 }
 
 async fn restore(action: &mut Action<'_>, typed: &Typed) -> bool {
