@@ -62,6 +62,18 @@ for (const name of CODE_EDITORS) {
       assert.equal(await model(), "onetwo\n  \nthr(ee");
     });
 
+    test("closes no bracket or quote of its own", async () => {
+      const { tab, model } = await openEditor(on, name, "x = one + two");
+      for (const args of [
+        { replace: "one", text: "[" },
+        { replace: "two", text: '"' },
+        { append: true, text: " (" },
+        { append: true, text: "{" },
+      ])
+        await tab.must("type_text", { target: editorRef(tab), ...args });
+      assert.equal(await model(), 'x = [ + " ({');
+    });
+
     test("random edits give what they give a string", async () => {
       const { tab, model, load } = await openEditor(on, name, "start");
       const pieces = ["a", "if (", ")", " {", "}", "\n", "\n\n", "  ", "\t", '"', "é", "😀", "// x", "[", "<b>"];

@@ -6,6 +6,7 @@ mod changes;
 mod format;
 mod passage;
 mod plan;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -13,6 +14,7 @@ mod view;
 
 pub use cells::Cells;
 pub use format::Content;
-pub use plan::{Loss, Placement, Plan, Step};
+pub use plan::{Loss, Placement, Plan};
+pub use steps::Step;
 pub use verdict::Verdict;
 pub use view::{DocumentView, TextKind};

@@ -1,15 +1,15 @@
-//! The steps of an edit, and what they would destroy.
+//! Which ranges of a document an edit changes, and what that would destroy.
 
 use std::ops::Range;
 
-use tabrein_protocol::editing::{OBJECT, SpanKind};
+use tabrein_protocol::editing::SpanKind;
 use tabrein_protocol::{Code, ToolError};
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::changes::{Change, changes};
 use super::format::Content;
 use super::passage::Located;
-use super::view::{DocumentView, TextKind, utf16_length};
+use super::steps::Step;
+use super::view::{DocumentView, TextKind};
 use crate::gate::admit_input;
 
 /// What new text takes the place of.
@@ -19,23 +19,6 @@ pub enum Placement {
     End,
     Passage(String),
     Caret,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Step {
-    /// Offsets count UTF-16 code units.
-    Select(u32, u32),
-    /// Empties a rich editor, of its blocks and objects too.
-    Clear,
-    Delete,
-    DeleteForward,
-    Insert(String),
-    /// Text that follows a link, and must not become a part of it.
-    InsertOutsideLink(String),
-    InsertFormatted {
-        text: String,
-        html: String,
-    },
 }
 
 /// Something that an edit would destroy, as it is shown.
@@ -73,7 +56,7 @@ impl DocumentView {
             is_at_caret: *placement == Placement::Caret,
         };
         match placement {
-            Placement::Caret => plan.insert(&content.text),
+            Placement::Caret => plan.steps.extend(Step::insert(&content.text, content.html.as_deref())),
             Placement::End
                 if part.is_none()
                     && self.is_in_cell(scope.end)
@@ -134,7 +117,7 @@ impl DocumentView {
         if plan.content.starts_block && !self.text[..at].ends_with('\n') && at > 0 {
             let (end, _) = self.in_utf16(&(at..at));
             plan.steps.extend([Step::Select(end, end), Step::Insert("\n".to_owned())]);
-            plan.insert(&text);
+            plan.steps.extend(Step::insert(&text, plan.content.html.as_deref()));
             return plan.edits.push((at..at, format!("\n{text}")));
         }
         self.plan_edit(plan, at..at, &text);
@@ -167,79 +150,18 @@ impl DocumentView {
         Ok(())
     }
 
-    /// Adds the steps that put `text` in place of a range of the true text, which lies before all those so far.
+    /// Adds an edit that puts `text` in place of a range of the true text, which lies before all those so far.
     fn plan_edit(&self, plan: &mut Plan, range: Range<usize>, text: &str) {
-        if range.is_empty() && text.is_empty() && plan.content.html.is_none() {
+        let is_plain = plan.content.html.is_none();
+        if range.is_empty() && text.is_empty() && is_plain {
             return;
         }
-        let (range, text) = self.at_end_of_line(plan, range, text);
-        let text = text.as_str();
-        let (start, end) = self.in_utf16(&range);
-        let old = &self.text[range.clone()];
-        let is_one_line = !text.contains('\n') && plan.content.html.is_none();
-        let is_everything = self.kind == TextKind::Rich && self.part.is_none() && range == (0..self.text.len());
-        let link = self.link_around(&range).filter(|_| is_one_line && !text.is_empty() && !is_everything);
-        let mut edges = old.graphemes(true).map(utf16_length);
-        match (link.clone(), edges.next(), edges.next()) {
-            // Text that is typed at the edge of a link falls outside it, so it goes between two letters that then go.
-            (Some(link), Some(first), Some(second)) if link.start == range.start || link.end == range.end => {
-                let (inside, length) = (start + first, utf16_length(text));
-                if inside + second < end {
-                    plan.steps.extend([Step::Select(inside + second, end), Step::Delete]);
-                }
-                plan.steps.extend([Step::Select(inside, inside), Step::Insert(text.to_owned())]);
-                plan.steps.extend([Step::Select(inside + length, inside + length + second), Step::Delete]);
-                plan.steps.extend([Step::Select(start, inside), Step::Delete]);
-            }
-            _ if is_everything && !old.is_empty() => {
-                plan.steps.push(Step::Clear);
-                plan.insert(text);
-            }
-            // Deleting backwards would give the next block the style of this one.
-            _ if self.kind == TextKind::Rich
-                && start == 0
-                && text.is_empty()
-                && old.len() > 1
-                && old.ends_with('\n') =>
-            {
-                plan.steps.extend([Step::Select(0, end - 1), Step::Delete, Step::DeleteForward]);
-            }
-            _ if range.is_empty()
-                && is_one_line
-                && self.spans.iter().any(|span| span.kind == SpanKind::Link && span.range.end == range.end) =>
-            {
-                plan.steps.extend([Step::Select(start, end), Step::InsertOutsideLink(text.to_owned())]);
-            }
-            _ => {
-                plan.steps.push(Step::Select(start, end));
-                let needs_delete = self.kind == TextKind::Rich && (!is_one_line || old.contains('\n'));
-                if !old.is_empty() && (text.is_empty() || needs_delete) {
-                    plan.steps.push(Step::Delete);
-                }
-                plan.insert(text);
-            }
-        }
+        let (range, text) = if is_plain { self.at_end_of_line(range, text) } else { (range, text.to_owned()) };
+        let is_inline = is_plain && !text.is_empty() && !text.contains('\n') && !self.is_everything(&range);
+        let link = self.link_around(&range).filter(|_| is_inline);
+        plan.steps.extend(self.steps_for(&range, &text, plan.content.html.as_deref(), link.as_ref()));
         self.add_losses(plan, &range, link);
-        plan.edits.push((range, text.to_owned()));
-    }
-
-    /// Whole lines of rich text come and go with the break before them, so that the next block keeps its own style.
-    fn at_end_of_line(&self, plan: &Plan, range: Range<usize>, text: &str) -> (Range<usize>, String) {
-        let old = &self.text[range.clone()];
-        let is_whole = |lines: &str| lines.is_empty() || lines.ends_with('\n');
-        let before = &self.text[..range.start];
-        let follows_text =
-            before.strip_suffix('\n').is_some_and(|line| !line.ends_with(OBJECT) && !self.is_in_cell(line.len()));
-        if self.kind != TextKind::Rich
-            || plan.content.html.is_some()
-            || !follows_text
-            || !is_whole(old)
-            || !is_whole(text)
-            || range.end == self.text.len()
-        {
-            return (range, text.to_owned());
-        }
-        (range.start - 1..range.end - 1, text.strip_suffix('\n').map(|lines| format!("\n{lines}")).unwrap_or_default())
+        plan.edits.push((range, text));
     }
 
     fn add_losses(&self, plan: &mut Plan, range: &Range<usize>, kept_link: Option<Range<usize>>) {
@@ -287,15 +209,5 @@ impl DocumentView {
     fn around_masks(&self, shown: Range<usize>) -> Range<usize> {
         let around = |at: usize| self.masks.iter().find(|mask| mask.start < at && at < mask.end);
         around(shown.start).map_or(shown.start, |mask| mask.start)..around(shown.end).map_or(shown.end, |mask| mask.end)
-    }
-}
-
-impl Plan {
-    fn insert(&mut self, text: &str) {
-        match self.content.html.clone() {
-            Some(html) => self.steps.push(Step::InsertFormatted { text: text.to_owned(), html }),
-            None if text.is_empty() => {}
-            None => self.steps.push(Step::Insert(text.to_owned())),
-        }
     }
 }

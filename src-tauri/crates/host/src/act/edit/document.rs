@@ -51,15 +51,13 @@ pub async fn edit_document(
     }
     take_focus(action, &editor, if *placement == Placement::Caret { Selection::Caret } else { Selection::Keep })
         .await?;
-    for step in &plan.steps {
-        match editor.take_step(action, step).await {
-            Err(Fault::Tool(error)) if error.code == Code::NotActionable && editor.has_changed() => {
-                return Err(abandon(action, &editor, error).await);
-            }
-            outcome => outcome?,
+    match editor.take_steps(action, &plan.steps).await {
+        Ok(()) => verify(action, &editor, &plan, content).await,
+        Err(Fault::Tool(error)) if error.code == Code::NotActionable && editor.has_changed() => {
+            Err(abandon(action, &editor, error).await)
         }
+        Err(fault) => Err(fault),
     }
-    verify(action, &editor, &plan, content).await
 }
 
 /// Selects a passage, and notes the step.
@@ -139,9 +137,8 @@ async fn edit_unread(action: &mut Action<'_>, editor: &mut Editor, field: &Field
         _ => (Vec::new(), ""),
     };
     take_focus(action, editor, Selection::Keep).await?;
-    for step in first.into_iter().chain((!text.is_empty()).then_some(Step::Insert(text))) {
-        editor.take_step(action, &step).await?;
-    }
+    let steps: Vec<_> = first.into_iter().chain((!text.is_empty()).then_some(Step::Insert(text))).collect();
+    editor.take_steps(action, &steps).await?;
     action.add_step(editor.name.clone().with_prefix("typed into "));
     let what = if is_terminal { "a terminal keeps no text to compare" } else { "this editor does not give its text" };
     action.add_step(format!("note: {what}, so {cleared}the result cannot be checked").into());

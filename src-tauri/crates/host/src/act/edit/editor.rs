@@ -86,7 +86,14 @@ impl Editor {
         self.changes > 0
     }
 
-    pub async fn take_step(&mut self, action: &mut Action<'_>, step: &Step) -> Outcome<()> {
+    pub async fn take_steps(&mut self, action: &mut Action<'_>, steps: &[Step]) -> Outcome<()> {
+        for (index, step) in steps.iter().enumerate() {
+            self.take_step(action, step, steps.get(index + 1)).await?;
+        }
+        Ok(())
+    }
+
+    async fn take_step(&mut self, action: &mut Action<'_>, step: &Step, next: Option<&Step>) -> Outcome<()> {
         match step {
             Step::Select(start, end) => {
                 // A code editor may take a paste in later, and drop it if the selection moves first.
@@ -103,6 +110,8 @@ impl Editor {
                 self.changes += 2;
                 action.script(self.element.frame).act(ClearBlockStyle {}).await
             }
+            // What is selected beyond the range is put back by the paste.
+            Step::Delete if self.is_widened && matches!(next, Some(Step::Insert(_))) => Ok(()),
             Step::Delete if self.is_widened => self.paste(action, "", None).await,
             Step::Delete => self.change(action, vec![key_event(&Chord::named("Backspace"))]).await,
             Step::DeleteForward => self.change(action, vec![key_event(&Chord::named("Delete"))]).await,
