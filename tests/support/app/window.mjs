@@ -63,9 +63,11 @@ class Window {
     return this.#send("/execute/sync", { script: `${named}; return (${script})(...arguments)`, args });
   }
 
-  async #until(what, probe) {
+  async #until(what, probe, name) {
     return until(probe).catch(async (cause) => {
-      throw new Error(`the window never showed ${what}. It shows:\n${await this.text()}`, { cause });
+      throw new Error(`the window never showed ${what}. It shows:\n${(await this.text(name)) || (await this.text())}`, {
+        cause,
+      });
     });
   }
 
@@ -100,10 +102,11 @@ class Window {
 
   /** Waits for a string or a RegExp, and resolves to the whole text that holds it. */
   shows(wanted, name) {
-    return this.#until(wanted, async () => {
+    const probe = async () => {
       const text = await this.text(name);
       return (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted)) && text;
-    });
+    };
+    return this.#until(wanted, probe, name);
   }
 
   async showsChosen(name) {

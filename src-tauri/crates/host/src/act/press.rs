@@ -47,13 +47,14 @@ async fn press_clipboard_key(
     operation: ClipboardOperation,
 ) -> Outcome<()> {
     let context = action.context;
-    let (mut formats, mut is_reduced) = Default::default();
+    let (mut formats, mut is_reduced) = (Vec::new(), false);
     if operation == ClipboardOperation::Paste {
         let site = action.snapshot().site(frame);
         let offered = context.call.agent.clipboard.borrow().as_ref().map(|clipboard| clipboard.formats_for(&site));
         let empty = "your clipboard is empty, and the user's is never read. Copy something first, or use type_text.";
         (formats, is_reduced) = offered.unwrap_or_else(|| Err(Code::BadRequest.because(empty)))?;
     }
+    formats.retain(|(kind, _)| !chord.pastes_plain_text() || kind == "text/plain");
     action.watch(frame).await?;
     let command = ClipboardKey { key: chord.key.clone(), modifiers: chord.modifiers, operation, formats };
     action.script(frame).act(command).await?;

@@ -168,14 +168,19 @@ impl Chord {
     /// What the chord does with the clipboard, on any system.
     pub fn clipboard_operation(&self) -> Option<ClipboardOperation> {
         let shortcut = self.holds(Modifier::Control) || self.holds(Modifier::Meta);
-        match self.key.code.as_str() {
-            "KeyC" | "Insert" if shortcut => Some(ClipboardOperation::Copy),
-            "KeyX" if shortcut => Some(ClipboardOperation::Cut),
-            "KeyV" if shortcut => Some(ClipboardOperation::Paste),
-            "Delete" if self.modifiers == Modifier::Shift as u8 => Some(ClipboardOperation::Cut),
-            "Insert" if self.holds(Modifier::Shift) => Some(ClipboardOperation::Paste),
+        match (self.key.code.as_str(), shortcut, self.holds(Modifier::Shift), self.holds(Modifier::Alt)) {
+            ("KeyC" | "Insert", true, false, false) => Some(ClipboardOperation::Copy),
+            ("KeyX", true, false, false) | ("Delete", false, true, false) => Some(ClipboardOperation::Cut),
+            ("KeyV", true, _, false) | ("KeyV", true, true, true) | ("Insert", _, true, false) => {
+                Some(ClipboardOperation::Paste)
+            }
             _ => None,
         }
+    }
+
+    /// Whether it is the shortcut that pastes without formatting.
+    pub fn pastes_plain_text(&self) -> bool {
+        self.key.code == "KeyV" && self.holds(Modifier::Shift)
     }
 
     /// Whether it types a character.
@@ -263,6 +268,15 @@ mod tests {
         for bad in ["", "hello", "Hyper+a", "Control+", "\n"] {
             assert!(bad.parse::<Chord>().is_err(), "{bad:?}");
         }
+    }
+
+    #[test]
+    fn only_the_browsers_own_shortcuts_use_the_clipboard() {
+        use ClipboardOperation::{Copy, Cut, Paste};
+        let operation = |text: &str| text.parse::<Chord>().unwrap().clipboard_operation();
+        assert_eq!(["Control+c", "Meta+x", "Shift+Delete"].map(operation), [Some(Copy), Some(Cut), Some(Cut)]);
+        assert_eq!(["Control+v", "Meta+Shift+v", "Shift+Insert"].map(operation), [Some(Paste); 3]);
+        assert_eq!(["c", "Delete", "Control+Shift+x", "Control+Alt+c"].map(operation), [None; 4]);
     }
 
     #[test]
