@@ -51,6 +51,21 @@ function named(name) {
   return found.find((element) => element.ariaDisabled !== "true") ?? found[0] ?? null;
 }
 
+/** Runs in the page. Notes whether the next click reaches the control, and keeps one that misses from doing anything. */
+function guardClick(name) {
+  const control = named(name);
+  window.hasLanded = false;
+  const onClick = (event) => {
+    window.hasLanded = [control, ...(control?.labels ?? [])].some((part) => event.composedPath().includes(part));
+    if (window.hasLanded) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  removeEventListener("click", window.onGuardedClick, true);
+  window.onGuardedClick = onClick;
+  addEventListener("click", onClick, { capture: true, once: true });
+}
+
 class Window {
   #send;
 
@@ -78,8 +93,15 @@ class Window {
     return `/element/${found[ELEMENT]}`;
   }
 
+  /** The driver clicks a point, which an alert or an answer that arrives meanwhile can move the control away from. */
   async click(name) {
-    await this.#send(`${await this.#element(name)}/click`, {});
+    await this.#until(`a click on "${name}"`, async () => {
+      const element = await this.#element(name);
+      await this.evaluate(guardClick, name);
+      await this.#send(`${element}/click`, {});
+      // The driver answers once the page has had the events. Only the click itself can have closed the window.
+      return this.evaluate(() => window.hasLanded).catch(() => true);
+    });
   }
 
   /** Replaces a field's text by typing. */
