@@ -3,7 +3,7 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { ScriptCommands } from "../shared/protocol.gen.ts";
 import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
-import { clipboardKey, takeCopied, watchClipboard } from "./act/edit/clipboard.ts";
+import { clipboardKey } from "./act/edit/clipboard.ts";
 import { clearBlockStyle, openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
 import { checkKeys, guardKeys } from "./act/edit/key-guard.ts";
 import { describe, describeAll } from "./act/fields.ts";
@@ -20,22 +20,22 @@ import {
   offerFiles,
   withdrawFiles,
 } from "./act/upload.ts";
+import { articleCommands } from "./commands/article.ts";
+import { captureCommands } from "./commands/capture.ts";
+import { settleCommands } from "./commands/settle.ts";
 import { takeProbeWish } from "./dom/editors/content.ts";
 import { holder, introduceFrames } from "./dom/frames.ts";
 import { clearLabelCache } from "./dom/labels.ts";
 import { element } from "./dom/nodes.ts";
 import { hrefOf } from "./dom/roles.ts";
-import { cover, uncover } from "./privacy/cover.ts";
 import { privateValues } from "./privacy/private-values.ts";
 import { protect } from "./privacy/protected-fields.ts";
-import { elementUnder, measure } from "./read/measure.ts";
+import { elementUnder } from "./read/measure.ts";
 import { select } from "./read/select.ts";
 import { timings } from "./read/timings.ts";
 import { afterWalk, walk } from "./read/walk.ts";
 import { webStorage } from "./read/web-storage.ts";
-import { nextChange, waitForIdle } from "./settle/idle.ts";
-import { isUserTyping, watchUser } from "./settle/user.ts";
-import { unwatch, watch } from "./settle/watch.ts";
+import { watchUser } from "./settle/user.ts";
 
 const handlers: Handlers<ScriptCommands> = {
   Walk: walk,
@@ -50,18 +50,10 @@ const handlers: Handlers<ScriptCommands> = {
   Guard: guard,
   Hovered: hovered,
   EndGuard: endGuard,
-  Watch: (params) => {
-    const hasProbe = watch(params);
-    watchClipboard();
-    return hasProbe;
-  },
-  Unwatch: unwatch,
-  WaitForIdle: async () => ({ ...(await waitForIdle()), copied: takeCopied() }),
-  NextChange: nextChange,
+  ...settleCommands,
   Describe: describe,
   DescribeAll: describeAll,
   Focus: focus,
-  IsUserTyping: isUserTyping,
   GuardKeys: guardKeys,
   CheckKeys: checkKeys,
   OpenDocument: openDocument,
@@ -76,9 +68,8 @@ const handlers: Handlers<ScriptCommands> = {
   Choose: choose,
   Synthesize: synthesize,
   ScrollBy: scrollBy,
-  Measure: measure,
-  Cover: cover,
-  Uncover: uncover,
+  ...captureCommands,
+  ...articleCommands,
   PrivateValues: privateValues,
   WebStorage: webStorage,
   Time: timings,

@@ -25,7 +25,7 @@ export function walk(options: WalkOptions): Walked {
   prune(walker.nodes);
   const { items } = walker.stream;
   const index = window === parent ? null : indexOf(window, parent);
-  const facts = { hidden: walker.hidden, cut: walker.cut, index, content: contentOf() };
+  const facts = { hidden: walker.hidden, faded: walker.faded, cut: walker.cut, index, content: contentOf() };
   const passed = options.passed ? takeVanishedMessages() : [];
   // What the host has is of a plain walk, so the version of any other must differ from it.
   if (!isPlain) return { version: ~(options.since ?? 0) >>> 0, items, kept: [], ...facts, passed };

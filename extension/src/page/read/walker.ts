@@ -77,6 +77,7 @@ export type Trace = {
 export class Walker {
   readonly stream = new Stream();
   hidden = 0;
+  faded = 0;
   cut: Limit | null = null;
   nodes = 0;
   private inHiddenText = false;

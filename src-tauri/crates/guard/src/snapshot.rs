@@ -31,7 +31,7 @@ impl Run {
                 self.joints.push(std::mem::take(&mut joint));
                 self.text.push_str(part);
                 // A page's own form feed encloses no Markdown.
-                let is_markdown = |part: &&str| part.bytes().all(|byte| b"*_~`".contains(&byte));
+                let is_markdown = |part: &&str| part.bytes().all(|byte| b"*_~`^+".contains(&byte));
                 let mut ahead = parts.clone();
                 joint = match ahead.next().filter(is_markdown).filter(|_| ahead.next().is_some()) {
                     Some(_) => parts.next().unwrap_or_default().to_owned(),
@@ -86,6 +86,7 @@ impl Redactor {
                 kind: block.kind,
                 node: block.node,
                 number: block.number,
+                span: block.span,
                 name: block.name.as_ref().map(|name| Box::new(self.text(name))),
                 markup: block.markup.as_ref().map(|markup| self.markup(markup)),
             }),
@@ -94,12 +95,12 @@ impl Redactor {
                 Item::Frame(Frame { node: frame.node, title: self.text(&frame.title), index: frame.index })
             }
         });
-        let Snapshot { hidden, cut, index, content, .. } = *snapshot;
+        let Snapshot { hidden, faded, cut, index, content, .. } = *snapshot;
         let hides_words =
             |item: &&Item| matches!(item, Item::Text(text) if self.rules.hidden_text && hides_words(text.expose()));
         let hidden = hidden + snapshot.items.iter().filter(hides_words).count() as u32;
         let items = if self.rules.field_values { without_editor_content(items) } else { items.collect() };
-        Snapshot { items, hidden, cut, index, content }
+        Snapshot { items, hidden, faded, cut, index, content }
     }
 
     /// Redacts lines that follow each other on a page, where one may be the label of the next.

@@ -109,7 +109,7 @@ fn a_private_key_laid_out_line_by_line_is_masked_to_its_end() {
     let begin = format!("-----BEGIN {}-----", "PRIVATE KEY");
     let lines = [begin.as_str(), "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", "AoIBAQC7==", "-----END PRIVATE KEY-----", "Done"];
     let items = lines.iter().flat_map(|&line| [Item::Text(line.into()), Item::Break]).collect();
-    let page = Snapshot { items, hidden: 0, cut: None, index: None, content: Content::Page };
+    let page = Snapshot { items, hidden: 0, faded: 0, cut: None, index: None, content: Content::Page };
     let shown = format!("{:?}", redactor(|_| {}).snapshot(&page).items);
     assert!(!shown.contains("MIIE") && !shown.contains("AoIB") && shown.contains("Done"), "{shown}");
 }
@@ -149,7 +149,7 @@ proptest! {
 
 /// Redacts a page, and reads it through cursors of `limit` tokens.
 fn read_in_parts(items: serde_json::Value, limit: usize) -> Vec<String> {
-    let raw = serde_json::json!({ "items": items, "hidden": 0, "content": "page" });
+    let raw = serde_json::json!({ "items": items, "hidden": 0, "faded": 0, "content": "page" });
     let snapshot = redactor(|_| {}).snapshot(&serde_json::from_value(raw).expect("a snapshot"));
     let tree = FrameTree { document: "d".into(), url: String::new(), snapshot, children: Default::default() };
     let mut lines = Page::new(tree).read(View::Text).into();

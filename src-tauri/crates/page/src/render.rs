@@ -51,9 +51,6 @@ impl Page {
         if let Some(mark) = self.mark() {
             return self.marked_drafts(mark.lines.clone(), view);
         }
-        if view == View::Markdown && self.modal.is_none() {
-            return self.markdown(&self.main_lines());
-        }
         let Some(modal) = self.modal.map(|modal| &self.blocks[modal]) else {
             return lines(0..self.lines.len()).collect();
         };
@@ -87,28 +84,6 @@ impl Page {
             kinds.find(|kind| matches!(kind, BlockKind::Main | BlockKind::Aside)) != Some(BlockKind::Aside)
         };
         range.filter(is_content).collect()
-    }
-
-    fn markdown(&self, lines: &[usize]) -> Vec<Draft> {
-        let mut drafts = Vec::new();
-        let mut previous: Option<&Line> = None;
-        let mut in_code = false;
-        for (line, draft) in lines.iter().filter_map(|&at| Some((&self.lines[at], self.draft(at, View::Markdown)?))) {
-            let in_table = line.kind == LineKind::Row && previous.is_some_and(|line| line.kind == LineKind::Row);
-            let is_item = |line: &Line| line.kind == LineKind::Text && line.prefix.ends_with(['*', '.', ' ']);
-            let in_list = is_item(line) && previous.is_some_and(is_item);
-            if previous.is_some() && !in_table && !in_list && !in_code {
-                drafts.push(String::new().into());
-            }
-            drafts.push(draft);
-            if line.kind == LineKind::Row && !in_table {
-                let cells = line.spans.iter().filter(|span| matches!(span, Span::Cell(_))).count();
-                drafts.push(("|".to_owned() + &"---|".repeat(cells)).into());
-            }
-            in_code ^= line.kind == LineKind::Fence;
-            previous = Some(line);
-        }
-        drafts
     }
 
     fn control_list(&self, view: View) -> Vec<Draft> {

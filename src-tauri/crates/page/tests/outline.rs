@@ -8,7 +8,7 @@ use tabrein_page::{FrameTree, Output, Page, View, budget, changes};
 use tabrein_protocol::Ref;
 
 fn page(items: Value) -> Page {
-    let snapshot = json!({ "items": items, "hidden": 0, "content": "page" });
+    let snapshot = json!({ "items": items, "hidden": 0, "faded": 0, "content": "page" });
     let snapshot = serde_json::from_value(snapshot).expect("a snapshot");
     Page::new(FrameTree { document: "d".into(), url: String::new(), snapshot, children: HashMap::new() })
 }

@@ -7,12 +7,15 @@
 //! - [`model`]: a page, as the page script reports it.
 
 mod approval;
+pub mod article;
+pub mod capture;
 pub mod editing;
 mod error;
 pub mod model;
 pub mod packed;
 mod raw;
 pub mod script;
+pub mod settle;
 pub mod socket;
 pub mod toolbox;
 pub mod tools;

@@ -21,6 +21,8 @@ pub struct Snapshot<T = Raw> {
     pub items: Vec<Item<T>>,
     /// How many passages were left out because a person cannot see them.
     pub hidden: u32,
+    /// How many of those are transparent and out of view, as is a section that fades in when it is scrolled to.
+    pub faded: u32,
     /// The limit that ended the walk early.
     pub cut: Option<Limit>,
     /// Where this frame is among its parent's `window.frames`; frames in shadow trees are not listed there.
@@ -69,6 +71,9 @@ pub struct Block<T = Raw> {
     /// A heading's level, or an ordered list item's number.
     #[ts(optional)]
     pub number: Option<i32>,
+    /// The columns and rows that a cell spans, if more than one of either.
+    #[ts(optional)]
+    pub span: Option<(u16, u16)>,
     /// A modal's name.
     #[ts(optional)]
     pub name: Option<Box<T>>,

@@ -24,6 +24,7 @@ pub struct Walked {
     /// In order, the runs of the earlier walk's items that go among these.
     pub kept: Vec<Kept>,
     pub hidden: u32,
+    pub faded: u32,
     pub cut: Option<Limit>,
     pub index: Option<u32>,
     pub content: Content,
@@ -51,7 +52,7 @@ pub enum Packed {
 impl Walked {
     /// The whole snapshot, given the earlier walk's items. `None` if those are not the ones that this walk keeps.
     pub fn unpack(self, earlier: &[Item]) -> Option<Snapshot> {
-        let Self { items: new, kept, hidden, cut, index, content, .. } = self;
+        let Self { items: new, kept, hidden, faded, cut, index, content, .. } = self;
         let runs = kept.iter().map(|run| earlier.get(run.from as usize..)?.get(..run.count as usize));
         let runs = runs.collect::<Option<Vec<_>>>()?;
         let mut items = Vec::with_capacity(new.len() + runs.iter().map(|run| run.len()).sum::<usize>());
@@ -62,7 +63,7 @@ impl Walked {
             taken = before;
         }
         items.extend(new);
-        Some(Snapshot { items, hidden, cut, index, content })
+        Some(Snapshot { items, hidden, faded, cut, index, content })
     }
 }
 
@@ -74,7 +75,7 @@ impl Packed {
             Self::Number(1) => Item::Break,
             Self::Number(number) => {
                 let (node, kind) = (number / KINDS.len() as u32, KINDS[number as usize % KINDS.len()]);
-                Item::Open(Block { kind, node, number: None, name: None, markup: None })
+                Item::Open(Block { kind, node, number: None, span: None, name: None, markup: None })
             }
             Self::Whole(item) => item,
         }
@@ -117,8 +118,7 @@ mod tests {
     use super::*;
 
     fn unpack(items: Value, kept: Value, earlier: &[Item]) -> Option<Vec<Item>> {
-        let walked =
-            json!({ "version": 1, "items": items, "kept": kept, "hidden": 0, "content": "page", "passed": [] });
+        let walked = json!({ "version": 1, "items": items, "kept": kept, "hidden": 0, "faded": 0, "content": "page", "passed": [] });
         Some(serde_json::from_value::<Walked>(walked).unwrap().unpack(earlier)?.items)
     }
 

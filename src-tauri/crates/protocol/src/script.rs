@@ -1,16 +1,22 @@
 //! Commands from a host to the page script of one document. Coordinates are CSS pixels in that frame's viewport.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Raw;
-use crate::editing::{ClipboardOperation, Copied, Document, KeyReport, RangeSelected};
+use crate::editing::{ClipboardOperation, Document, KeyReport, RangeSelected};
 use crate::model::NodeId;
 use crate::packed::Walked;
 use crate::toolbox::{FileInfo, FileTarget, Given, PrivateFields, Stored, Timings};
 use crate::tools::{Direction, Key};
 use crate::typescript::commands;
 use crate::worker::InputEvent;
+
+pub trait ScriptCommand: Serialize {
+    const NAME: &'static str;
+    type Output: DeserializeOwned;
+}
 
 commands! {
     ScriptCommand;
@@ -38,20 +44,11 @@ commands! {
     /// Whether the pointer has come over the guarded element.
     Hovered {} -> bool;
     EndGuard {} -> Landing;
-    /// Starts to note changes, timers and animations, for `WaitForIdle`. With `requests`, also fetches. False if the
-    /// probe that sees the page's timers is not there yet.
-    Watch { requests: bool } -> bool;
-    Unwatch {} -> ();
-    WaitForIdle {} -> IdleState;
-    /// Answers at the next change to the document, or after `limit_ms`.
-    NextChange { limit_ms: u32 } -> ();
     /// Describes an element as something to fill in; without `node`, the one that has the keyboard's focus.
     Describe { node: Option<NodeId> } -> Field;
     /// Nothing for one that has left the page.
     DescribeAll { nodes: Vec<NodeId> } -> Vec<Option<Field>>;
     Focus { node: NodeId, select: Selection } -> Focused;
-    /// Whether the user is typing in this document. If that is in `node`, it waits a moment for them to pause.
-    IsUserTyping { node: Option<NodeId> } -> bool;
     /// From now on, keys are kept from the page once the focus has left `node` and `others`, or a dialog has opened.
     GuardKeys { node: NodeId, others: Vec<NodeId> } -> KeyReport;
     /// With `end`, the guard is taken away.
@@ -80,12 +77,6 @@ commands! {
     Synthesize { events: Vec<InputEvent> } -> ();
     /// With no pages, it only reports. `point` is where the wheel turns, over a pane that takes it.
     ScrollBy { node: Option<NodeId>, point: Option<Point>, direction: Direction, pages: f64 } -> Scrolled;
-    /// The boxes of `nodes`, then those of the content of `frames`.
-    Measure { nodes: Vec<NodeId>, frames: Vec<NodeId>, clipped: bool } -> Measures;
-    /// Covers protected fields, these texts and, with `values`, every field, until `Uncover`. Answers with how many;
-    /// if none, no `Uncover` follows. Of the frames, only those that `frames` hold stay uncovered.
-    Cover { texts: Vec<String>, values: bool, frames: Vec<NodeId> } -> u32;
-    Uncover {} -> ();
     /// With `scripting`, the document counts from now on as one that an agent's code has run in.
     PrivateValues { scripting: bool } -> PrivateFields;
     /// The first entries, and how many there are. Nothing if the document may have no storage.
@@ -194,16 +185,6 @@ pub enum Landing {
     Unseen,
 }
 
-#[derive(Deserialize, TS)]
-pub struct IdleState {
-    /// The document has begun to navigate away.
-    pub leaving: bool,
-    pub busy: bool,
-    /// How long after the question the last frame began, in which nothing changed.
-    pub still_from_ms: f64,
-    pub copied: Option<Copied>,
-}
-
 #[derive(Debug, Deserialize, TS)]
 pub struct Field {
     /// The element that takes the input: the one asked for, or the field that it labels or wraps.
@@ -310,19 +291,4 @@ pub struct Scrolled {
     pub by_wheel: bool,
     /// It is drawn on a canvas, so `moved` is not known either.
     pub is_drawn: bool,
-}
-
-#[derive(Deserialize, TS)]
-pub struct Measures {
-    pub view: Viewport,
-    pub boxes: Vec<Option<Rect>>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
-pub struct Viewport {
-    /// The visible part of the document.
-    pub visible: Rect,
-    pub page_width: f64,
-    pub page_height: f64,
-    pub pixel_ratio: f64,
 }

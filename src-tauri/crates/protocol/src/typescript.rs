@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 
 use ts_rs::{TS, TypeVisitor};
 
-use crate::{script, worker};
+use crate::{article, capture, script, settle, worker};
 
 /// Defines a struct for each command, ties it to its answer through `$trait`, and lists both for TypeScript.
 macro_rules! commands {
     ($trait:ident; $($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty),* $(,)? } -> $output:ty;)*) => {
-        pub trait $trait: serde::Serialize {
-            const NAME: &'static str;
-            type Output: serde::de::DeserializeOwned;
-        }
-
         $(
             $(#[$doc])*
             #[derive(Clone, serde::Serialize, ts_rs::TS)]
@@ -33,7 +28,11 @@ macro_rules! commands {
 pub(crate) use commands;
 
 #[derive(Default)]
-pub(crate) struct Declarations(BTreeMap<String, String>);
+pub(crate) struct Declarations {
+    types: BTreeMap<String, String>,
+    /// The rows of each table of commands, which several modules may add to.
+    tables: BTreeMap<String, String>,
+}
 
 impl Declarations {
     pub(crate) fn command<Params: TS + 'static, Output: TS + 'static>(&mut self) -> String {
@@ -44,14 +43,14 @@ impl Declarations {
 
     pub(crate) fn table(&mut self, name: &str, rows: &[fn(&mut Self) -> String]) {
         let rows: String = rows.iter().map(|row| row(self)).collect();
-        self.0.insert(name.to_owned(), format!("type {name} = {{\n{rows}}};"));
+        self.tables.entry(name.to_owned()).or_default().push_str(&rows);
     }
 }
 
 impl TypeVisitor for Declarations {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
         let is_named = T::output_path().is_some();
-        if is_named && self.0.insert(T::ident(), T::decl()).is_some() {
+        if is_named && self.types.insert(T::ident(), T::decl()).is_some() {
             return;
         }
         T::visit_generics(self);
@@ -62,12 +61,14 @@ impl TypeVisitor for Declarations {
 /// The source of the extension's `protocol.gen.ts`.
 pub fn typescript() -> String {
     let mut types = Declarations::default();
-    worker::declare(&mut types);
-    script::declare(&mut types);
+    let of_worker = [worker::declare, capture::of_worker::declare];
+    let of_script = [script::declare, article::declare, capture::declare, settle::declare];
+    of_worker.into_iter().chain(of_script).for_each(|declare| declare(&mut types));
     types.visit::<worker::Notice>();
     types.visit::<worker::Failure>();
     let header = "// Generated from the protocol crate. To refresh: UPDATE=1 cargo test -p tabrein-protocol\n";
-    types.0.values().fold(header.to_owned(), |source, declaration| {
+    let tables = types.tables.iter().map(|(name, rows)| format!("type {name} = {{\n{rows}}};"));
+    types.types.into_values().chain(tables).fold(header.to_owned(), |source, declaration| {
         let lines: Vec<_> = declaration.lines().map(str::trim_end).collect();
         format!("{source}\nexport {}\n", lines.join("\n"))
     })

@@ -1,14 +1,14 @@
 //! Commands from a host to the extension's worker, which does only what needs a browser.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use crate::editing::Copied;
 use crate::packed::Walked;
-use crate::script::{Rect, Viewport};
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
-use crate::tools::{Button, GroupColor, ImageFormat};
+use crate::tools::{Button, GroupColor};
 use crate::typescript::commands;
 use crate::{Key, Raw, UserRequest, Verdict};
 
@@ -18,6 +18,11 @@ pub type TabId = i32;
 /// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
 /// with one from after it. An extension from a store is not updated together with the host.
 pub const PROTOCOL: u32 = 4;
+
+pub trait WorkerCommand: Serialize {
+    const NAME: &'static str;
+    type Output: DeserializeOwned;
+}
 
 commands! {
     WorkerCommand;
@@ -61,9 +66,6 @@ commands! {
     Input { tab: TabId, document: Option<String>, events: Vec<InputEvent> } -> ();
     /// False if no dialog is open.
     AnswerDialog { tab: TabId, accept: bool, text: Option<String> } -> bool;
-    /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
-    /// afterwards.
-    Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption> } -> Picture;
     ReadConsole { tab: TabId } -> Console;
     /// Finding each request's `places` needs a page that answers.
     ReadNetwork { tab: TabId, with_places: bool } -> Traffic;
@@ -330,18 +332,4 @@ pub enum InputEvent {
     Insert {
         text: String,
     },
-}
-
-#[derive(Clone, Serialize, TS)]
-pub struct Caption {
-    pub text: String,
-    pub area: Rect,
-}
-
-#[derive(Deserialize, TS)]
-pub struct Picture {
-    pub base64: String,
-    pub format: ImageFormat,
-    pub width: u32,
-    pub height: u32,
 }

@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use tabrein_page::Element;
 use tabrein_protocol::Code;
-use tabrein_protocol::script::IsUserTyping;
+use tabrein_protocol::settle::IsUserTyping;
 
 use crate::act::action::Action;
 use crate::browser::error::{Outcome, refuse};

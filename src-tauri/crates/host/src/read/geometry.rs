@@ -1,7 +1,8 @@
 //! Where elements are, in the top frame's viewport.
 
 use tabrein_page::Element;
-use tabrein_protocol::script::{Measure, Measures, Rect};
+use tabrein_protocol::capture::{Measure, Measures};
+use tabrein_protocol::script::Rect;
 use tabrein_protocol::worker::Failure;
 
 use crate::browser::error::Outcome;

@@ -1,6 +1,7 @@
 //! Reads a tab, and finds what an agent names in it.
 
 pub mod address;
+pub mod article;
 pub mod frames;
 pub mod geometry;
 pub mod preflight;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tabrein_page::{Element, Likeness, Output, normalise, quote};
 use tabrein_protocol::model::Control;
-use tabrein_protocol::script::{Describe, DescribeFileTarget, NextChange, Point, Reveal, Select, Selected, Under};
+use tabrein_protocol::script::{Describe, DescribeFileTarget, Point, Reveal, Select, Selected, Under};
+use tabrein_protocol::settle::NextChange;
 use tabrein_protocol::toolbox::FileTarget;
 use tabrein_protocol::{Code, Ref, Selector, Target, ToolError};
 use tokio::time::Instant;

@@ -6,13 +6,13 @@ use tabrein_guard::Location;
 use tabrein_page::{Output, Page, changes, passed_between};
 use tabrein_protocol::Reply;
 use tabrein_protocol::worker::{Failure, Settled, TabState};
-use tabrein_settings::Timeouts;
 
 use crate::browser::error::{Fault, Outcome, dialog_line};
 use crate::gate::tab::TabContext;
 use crate::read::snapshot::TabSnapshot;
 use crate::read::tab::read_after_action;
 use crate::reply::copied::keep_copied;
+use crate::reply::events::event_notes;
 use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, reply_with_header, tab_line};
 
 /// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
@@ -59,7 +59,7 @@ pub async fn action_reply_with(
             lines.push(tab_line(&popup.tab.handle, &state.info, context.redactor()).text);
             opened.push(popup.tab.handle.clone());
         }
-        notes = load_notes(&settled);
+        notes = event_notes(context, &settled);
         read_after_action(context).await
     };
     let after = after.await;
@@ -101,29 +101,15 @@ fn describe_changes(
     if retitled {
         lines.push(reply.text.clone());
     }
+    let has_events = !notes.is_empty();
     lines.extend(notes);
     let mut changed = findings.copied;
     changed.extend(passed_between(&page, &after.page, passed));
     changed.extend(changes(&page, &after.page));
-    if changed.is_empty() && !retitled && !findings.has_unseen_effect {
+    if changed.is_empty() && !retitled && !has_events && !findings.has_unseen_effect {
         lines.push("no change".to_owned());
     }
     remember_page(context, after);
     reply.text = lines.join("\n");
     add_lines(context, reply, after, changed, action_budget(context))
-}
-
-pub fn load_notes(settled: &Settled) -> Vec<String> {
-    let notes = [
-        settled.load_error.as_ref().map(|error| format!("note: the page failed to load ({error})")),
-        settled.stalled.then(|| {
-            format!("note: the site did not answer within {} s, so loading was stopped", Timeouts::get().load.as_secs())
-        }),
-        settled.status.filter(|&status| status >= 400).map(|status| format!("note: the site answered HTTP {status}")),
-        settled
-            .wants_file
-            .then(|| "note: the page asks for a file, which upload_file or the user can give it".to_owned()),
-        settled.busy.then(|| "note: the page is still loading; wait_for can wait longer".to_owned()),
-    ];
-    notes.into_iter().flatten().collect()
 }

@@ -2,5 +2,6 @@
 
 pub mod copied;
 pub mod diff;
+pub mod events;
 pub mod lists;
 pub mod page;

@@ -12,7 +12,7 @@ use crate::gate::context::CallContext;
 use crate::gate::tab::TabContext;
 use crate::read::address::destination;
 use crate::read::tab::read_after_action;
-use crate::reply::diff::load_notes;
+use crate::reply::events::event_notes;
 use crate::reply::page::{TabLine, arrival_reply, tab_line};
 use crate::tools::handler::{Handler, Scope, TabUse, Targets};
 use crate::tools::tabs::group_title;
@@ -107,7 +107,7 @@ async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
             Some(error) => {
                 refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
             }
-            None => Ok(arrival_reply(context, &read_after_action(context).await?.0, &load_notes(&settled))),
+            None => Ok(arrival_reply(context, &read_after_action(context).await?.0, &event_notes(context, &settled))),
         }
     };
     let line = match arrived.await {

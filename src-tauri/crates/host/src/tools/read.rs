@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::tab::TabContext;
+use crate::read::article::read_article;
 use crate::read::geometry::measure;
 use crate::read::snapshot::{ReadOptions, TabSnapshot};
 use crate::read::tab::{read_tab, read_tab_with, read_tree};
@@ -72,7 +73,7 @@ impl Handler for ReadPage {
             (_, Some(tree)) => (html(tree, page), "nothing to read"),
             (ReadMode::Controls, _) => (page.read(View::Controls), "no controls"),
             (ReadMode::Text, _) => (page.read(View::Text), "no text"),
-            (ReadMode::Markdown, _) => (page.read(View::Markdown), "no text"),
+            (ReadMode::Markdown, _) => (read_article(context, &snapshot).await?, "no text"),
             (ReadMode::Links, _) => (page.read(View::Links), "no links"),
             (ReadMode::Frames, _) => (page.frame_list(), "no frames"),
             (ReadMode::Changes, _) => (since_last_look(context, &snapshot), "no change"),

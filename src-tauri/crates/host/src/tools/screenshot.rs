@@ -6,9 +6,11 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use futures_util::future::join_all;
 use tabrein_page::Element;
-use tabrein_protocol::script::{Cover, Measures, Point, Purpose, Rect, Uncover, Viewport};
+use tabrein_protocol::capture::{Caption, Capture, Picture};
+use tabrein_protocol::capture::{Cover, Measures, Uncover, Viewport};
+use tabrein_protocol::script::{Point, Purpose, Rect};
 use tabrein_protocol::tools::{ImageFormat, Screenshot};
-use tabrein_protocol::worker::{Caption, Capture, Failure, Picture, Wake};
+use tabrein_protocol::worker::{Failure, Wake};
 use tabrein_protocol::{Code, Image, Reply};
 
 use crate::act::action::Action;

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use tabrein_page::{Collector, Element, View};
-use tabrein_protocol::script::{NextChange, Point, Purpose, ScrollBy, Scrolled};
+use tabrein_protocol::script::{Point, Purpose, ScrollBy, Scrolled};
+use tabrein_protocol::settle::NextChange;
 use tabrein_protocol::tools::{Direction, Scroll};
 use tabrein_protocol::{Code, Reply};
 
