@@ -3,12 +3,14 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { ScriptCommands } from "../shared/protocol.gen.ts";
 import { aim, aimThroughFrame } from "./act/aim.ts";
 import { choose } from "./act/choose.ts";
+import { dropZone } from "./act/drop-zone.ts";
 import { clipboardKey } from "./act/edit/clipboard.ts";
 import { clearBlockStyle, openDocument, pasteText, readDocument, selectRange } from "./act/edit/document.ts";
 import { checkKeys, guardKeys } from "./act/edit/key-guard.ts";
 import { describe, describeAll } from "./act/fields.ts";
 import { blur, focus } from "./act/focus.ts";
 import { endGuard, guard, hovered } from "./act/guard.ts";
+import { hoverHolder } from "./act/hover-holder.ts";
 import { reveal, scrollBy } from "./act/scroll.ts";
 import { synthesize } from "./act/synthesize.ts";
 import {
@@ -23,15 +25,17 @@ import {
 import { articleCommands } from "./commands/article.ts";
 import { captureCommands } from "./commands/capture.ts";
 import { settleCommands } from "./commands/settle.ts";
+import { clearCounters } from "./dom/counters.ts";
 import { takeProbeWish } from "./dom/editors/content.ts";
 import { holder, introduceFrames } from "./dom/frames.ts";
+import { clearGroundCache } from "./dom/ground.ts";
 import { clearLabelCache } from "./dom/labels.ts";
 import { element } from "./dom/nodes.ts";
 import { hrefOf } from "./dom/roles.ts";
 import { privateValues } from "./privacy/private-values.ts";
 import { protect } from "./privacy/protected-fields.ts";
 import { elementUnder } from "./read/measure.ts";
-import { select } from "./read/select.ts";
+import { findOptions, select } from "./read/select.ts";
 import { timings } from "./read/timings.ts";
 import { afterWalk, walk } from "./read/walk.ts";
 import { webStorage } from "./read/web-storage.ts";
@@ -43,6 +47,9 @@ const handlers: Handlers<ScriptCommands> = {
   IntroduceFrames: introduceFrames,
   Holder: holder,
   Select: select,
+  FindOptions: findOptions,
+  HoverHolder: hoverHolder,
+  DropZone: dropZone,
   Reveal: reveal,
   Under: elementUnder,
   Aim: aim,
@@ -101,7 +108,7 @@ function serve(port: chrome.runtime.Port): void {
   });
   port.onMessage.addListener(
     async ({ id, name, params }: { id: number; name: keyof ScriptCommands; params: unknown }) => {
-      clearLabelCache();
+      for (const clear of [clearLabelCache, clearCounters, clearGroundCache]) clear();
       const answer = await run(handlers, name, params);
       if (name === "Walk" && takeProbeWish()) answer.wantsProbe = true;
       try {

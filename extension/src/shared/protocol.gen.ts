@@ -4,7 +4,7 @@ export type Aimed = { "ready": { point: Point, disturbed: boolean,
 /**
  * After a scroll or a wait, the element may stand for something else by now.
  */
-altered: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
+altered: boolean, } } | { "covered": { node: number, } } | { "needs_hover": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
 
 export type Arrangement = "focus" | { "group": { title: string, color: GroupColor | null, } } | "ungroup" | { "move": { window: number | null, } };
 
@@ -14,11 +14,15 @@ export type Block<T = Raw> = { kind: BlockKind, node: number,
  */
 number?: number,
 /**
+ * The columns and rows that a cell spans, if more than one of either.
+ */
+span?: [number, number],
+/**
  * A modal's name.
  */
 name?: T, markup?: Markup<T>, };
 
-export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "inline" | "mark";
+export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "verbatim" | "inline" | "mark";
 
 export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
 
@@ -288,7 +292,11 @@ export type Limit = "nodes" | "depth" | "text" | "time";
 
 export type Markup<T = Raw> = { tag: T, attributes: Array<[string, T]>, };
 
-export type Match = { node: number, visible: boolean, };
+export type Match = { node: number, visible: boolean,
+/**
+ * The select that it is an option of, if that shows.
+ */
+select: number | null, };
 
 export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
@@ -338,55 +346,7 @@ export type Resource = { url: Raw, kind: Raw,
  */
 bytes: number, ms: number, };
 
-export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
-  Ping: { params: Record<string, never>; result: null };
-  IntroduceFrames: { params: Record<string, never>; result: null };
-  Holder: { params: Record<string, never>; result: number | null };
-  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
-  Reveal: { params: { point: Point, }; result: Point };
-  Under: { params: { point: Point, }; result: Spot | null };
-  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
-  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
-  Guard: { params: { node: number, exact: boolean, }; result: null };
-  Hovered: { params: Record<string, never>; result: boolean };
-  EndGuard: { params: Record<string, never>; result: Landing };
-  Watch: { params: { requests: boolean, }; result: boolean };
-  Unwatch: { params: Record<string, never>; result: null };
-  WaitForIdle: { params: Record<string, never>; result: IdleState };
-  NextChange: { params: { limit_ms: number, }; result: null };
-  Describe: { params: { node: number | null, }; result: Field };
-  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
-  Focus: { params: { node: number, select: Selection, }; result: Focused };
-  IsUserTyping: { params: { node: number | null, }; result: boolean };
-  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
-  CheckKeys: { params: { end: boolean, }; result: KeyReport };
-  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
-  ReadDocument: { params: Record<string, never>; result: Document };
-  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
-  ClearBlockStyle: { params: Record<string, never>; result: null };
-  PasteText: { params: { text: string, html: string | null, }; result: boolean };
-  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
-  Href: { params: { node: number, }; result: Raw };
-  Protect: { params: { node: number, }; result: null };
-  Blur: { params: { node: number, }; result: null };
-  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
-  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
-  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
-  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
-  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
-  Uncover: { params: Record<string, never>; result: null };
-  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
-  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
-  Time: { params: Record<string, never>; result: Timings };
-  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
-  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
-  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
-  CatchChooser: { params: { token: string, }; result: null };
-  GiveFiles: { params: { node: number | null, }; result: Given };
-  DropFiles: { params: { node: number, }; result: boolean };
-  WithdrawFiles: { params: Record<string, never>; result: null };
-};
+export type Route = { path: number, query: number, };
 
 export type Scrolled = {
 /**
@@ -406,7 +366,11 @@ by_wheel: boolean,
  */
 is_drawn: boolean, };
 
-export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
+export type Selected = { "found": { matches: Array<Match>,
+/**
+ * For each attribute that the selector tests, all its values in the document.
+ */
+values: Array<Array<Raw>>, } } | "invalid";
 
 export type Selection = "keep" | "all" | "end" | "caret";
 
@@ -528,11 +492,68 @@ version: number, items: Array<Packed>,
 /**
  * In order, the runs of the earlier walk's items that go among these.
  */
-kept: Array<Kept>, hidden: number, cut: Limit | null, index: number | null, content: Content,
+kept: Array<Kept>, hidden: number, faded: number, cut: Limit | null, index: number | null, content: Content,
+/**
+ * The colour behind the frames that it holds, if that is sure.
+ */
+ground: [number, number, number, number] | null, route: Route,
 /**
  * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
  */
 passed: Array<Array<Raw>>, };
+
+export type ScriptCommands = {
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, ground: [number, number, number, number] | null, }; result: Walked };
+  Ping: { params: Record<string, never>; result: null };
+  IntroduceFrames: { params: Record<string, never>; result: null };
+  Holder: { params: Record<string, never>; result: number | null };
+  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
+  FindOptions: { params: { text: string, }; result: Array<Match> };
+  HoverHolder: { params: { node: number, }; result: number | null };
+  DropZone: { params: { card: number, to: number, }; result: number | null };
+  Reveal: { params: { point: Point, }; result: Point };
+  Under: { params: { point: Point, }; result: Spot | null };
+  Aim: { params: { node: number, text: string | null, purpose: Purpose, may_hover: boolean, }; result: Aimed };
+  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
+  Guard: { params: { node: number, exact: boolean, }; result: null };
+  Hovered: { params: Record<string, never>; result: boolean };
+  EndGuard: { params: Record<string, never>; result: Landing };
+  Describe: { params: { node: number | null, }; result: Field };
+  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
+  Focus: { params: { node: number, select: Selection, }; result: Focused };
+  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
+  CheckKeys: { params: { end: boolean, }; result: KeyReport };
+  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
+  ReadDocument: { params: Record<string, never>; result: Document };
+  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
+  ClearBlockStyle: { params: Record<string, never>; result: null };
+  PasteText: { params: { text: string, html: string | null, }; result: boolean };
+  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
+  Href: { params: { node: number, }; result: Raw };
+  Protect: { params: { node: number, }; result: null };
+  Blur: { params: { node: number, }; result: null };
+  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
+  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
+  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
+  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
+  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
+  Time: { params: Record<string, never>; result: Timings };
+  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
+  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
+  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
+  CatchChooser: { params: { token: string, }; result: null };
+  GiveFiles: { params: { node: number | null, }; result: Given };
+  DropFiles: { params: { node: number, }; result: boolean };
+  WithdrawFiles: { params: Record<string, never>; result: null };
+  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
+  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
+  Uncover: { params: Record<string, never>; result: null };
+  Watch: { params: { requests: boolean, }; result: boolean };
+  Unwatch: { params: Record<string, never>; result: null };
+  WaitForIdle: { params: Record<string, never>; result: IdleState };
+  NextChange: { params: { limit_ms: number, }; result: null };
+  IsUserTyping: { params: { node: number | null, }; result: boolean };
+};
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
@@ -558,7 +579,6 @@ export type WorkerCommands = {
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };
@@ -576,4 +596,5 @@ export type WorkerCommands = {
   SaveBookmark: { params: { url: string, title: string | null, default_title: string, }; result: boolean };
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
 };

@@ -21,7 +21,7 @@ const MANIFEST = {
   permissions: ["scripting"],
   host_permissions: ["http://127.0.0.1/*"],
 };
-const FULL_WALK = { markup: false, hidden_text: false, mark: null, passed: false, since: null, incremental: false };
+const FULL_WALK = { ground: null, markup: false, hidden_text: false, mark: null, passed: false, since: null, incremental: false };
 
 /** One browser with one tab for the tests of a file. Each test loads its own document into it. */
 export function usePage() {
@@ -94,7 +94,7 @@ class Page {
 
   /** The page script's numbers for the elements that match, in any shadow tree too. */
   async nodes(selector) {
-    return (await this.must("Select", { selector, attributes: [] })).found.map(({ node }) => node);
+    return (await this.must("Select", { selector, attributes: [] })).found.matches.map(({ node }) => node);
   }
 
   async node(selector) {

@@ -12,6 +12,7 @@ import { rowKey } from "../dom/row-identity.ts";
 import { nextFrame, sleep } from "../dom/scheduling.ts";
 import { elementAt, isRendered, observeAll, selfAndAncestors, textNodesIn } from "../dom/tree.ts";
 import { isStable } from "../settle/stability.ts";
+import { holderToHover } from "./hover-holder.ts";
 import { scrollPointTo } from "./scroll.ts";
 
 const TIMEOUT_MS = 1500;
@@ -65,7 +66,7 @@ export function reaches(target: Element, hit: Element | null): boolean {
   );
 }
 
-export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
+export async function aim({ node, text, purpose, may_hover }: ScriptCommands["Aim"]["params"]): Promise<Aimed> {
   const getState = (): TargetState => {
     const target = element(node);
     const shapes = shapesOf(target, text);
@@ -76,6 +77,10 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
   // The keyboard reaches an input that has no size, which is how some editors take their keys.
   if (purpose === "type" && isRendered(element(node)) && virtualEditorOf(element(node))?.root === element(node))
     return { ready: { point: centreOf(viewportBox()), disturbed: false, altered: false } };
+  if (may_hover && isPutAway(getState())) {
+    const holder = holderToHover(element(node));
+    if (holder) return { needs_hover: { node: nodeOf(holder) } };
+  }
   // Only the wait for a press is long enough to see a list answer the scroll, and only a press is guarded after that.
   if (purpose !== "press")
     return waitForPoint(purpose === "type" && matches(element(node), "iframe") ? "see" : purpose, getState);
@@ -90,6 +95,15 @@ export async function aim({ node, text, purpose }: ScriptCommands["Aim"]["params
   if (typeof aimed === "object" && "ready" in aimed)
     aimed.ready.altered &&= hasChanged || rowKey(element(node)) !== key;
   return aimed;
+}
+
+function isPutAway(state: TargetState): boolean {
+  if (typeof state === "string") return state === "hidden";
+  const isAway = (drawn: Element): boolean => {
+    const { right, bottom } = boxOf(drawn);
+    return right + scrollX <= 0 || bottom + scrollY <= 0 || getComputedStyle(drawn).pointerEvents === "none";
+  };
+  return state.shapes.every((shape) => isAway(shape.element));
 }
 
 const isNear = (one: Point, other: Point): boolean => Math.hypot(one.x - other.x, one.y - other.y) <= DRIFT_PX;

@@ -1,7 +1,7 @@
 // Sets the controls whose value the browser's own picker would set.
 import type { Chosen, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { normalizeText } from "../dom/dom.ts";
 import { element } from "../dom/nodes.ts";
+import { optionsNamed, optionsOf } from "../dom/options.ts";
 import { FORMATS, fieldValue } from "../dom/values.ts";
 import { isProtected } from "../privacy/protected-fields.ts";
 import { moveFocus } from "./focus.ts";
@@ -9,9 +9,11 @@ import { moveFocus } from "./focus.ts";
 const MAX_OPTIONS_LISTED = 2000;
 
 export function choose({ node, values, leave_step }: ScriptCommands["Choose"]["params"]): Chosen {
-  const target = element(node) as HTMLSelectElement | HTMLInputElement;
+  const given = element(node);
+  const option = given instanceof HTMLOptionElement ? given : undefined;
+  const target = (option?.closest("select") ?? given) as HTMLSelectElement | HTMLInputElement;
   const before = fieldValue(target);
-  const refusal = target instanceof HTMLSelectElement ? pickOptions(target, values) : setInput(target, values);
+  const refusal = target instanceof HTMLSelectElement ? pickOptions(target, values, option) : setInput(target, values);
   if (refusal) return refusal;
   const wanted = target.type === "range" ? String(Number(values[0])) : fieldValue(target);
   const isRange = target instanceof HTMLInputElement && target.type === "range";
@@ -42,20 +44,17 @@ function letGo(range: Element, withKey: boolean): void {
   range.dispatchEvent(new MouseEvent("mouseup", init));
 }
 
-function pickOptions(select: HTMLSelectElement, values: string[]): Chosen | undefined {
+function pickOptions(select: HTMLSelectElement, values: string[], only?: HTMLOptionElement): Chosen | undefined {
   if (!select.multiple && values.length !== 1) return "only_one";
   const options = [...select.options];
   const picked: HTMLOptionElement[] = [];
   for (const [index, value] of values.entries()) {
-    const [exact, loose] = [normalizeText(value), normalizeText(value).toLowerCase()];
-    const label = (option: HTMLOptionElement): string => normalizeText(option.label);
-    const partly = options.filter((option) => loose && label(option).toLowerCase().includes(loose));
-    const option =
-      options.find((option) => label(option) === exact) ??
-      options.find((option) => option.value === value) ??
-      options.find((option) => label(option).toLowerCase() === loose) ??
-      (partly.length === 1 ? partly[0] : undefined);
-    if (!option) return { no_option: { index, options: options.slice(0, MAX_OPTIONS_LISTED).map(label) } };
+    const [found, other] = only ? [{ element: only }] : optionsNamed(select, value, true);
+    const option = found?.element;
+    if (!option || other) {
+      const labels = optionsOf(select).map(({ label }) => label);
+      return { no_option: { index, options: labels.slice(0, MAX_OPTIONS_LISTED) } };
+    }
     if (option.matches(":disabled")) return { disabled_option: { index } };
     picked.push(option);
   }

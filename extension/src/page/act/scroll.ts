@@ -114,23 +114,42 @@ const wheelDelta = (axis: "X" | "Y", pixels: number): WheelEventInit => ({
   [`wheelDelta${axis}`]: -2 * pixels,
 });
 
-/** Undefined if the pane does not listen to the wheel. */
-async function turnWheel(pane: Element, point: Point | null, delta: WheelEventInit): Promise<Scrolled | undefined> {
+const stateOf = (pane: Element): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.outerHTML}`;
+
+/** The pane that the wheel was last turned over, as it was before. */
+let turned: { pane: Element; before: string; isDrawn: boolean } | undefined;
+
+const wheelReport = ({ pane, before, isDrawn }: NonNullable<typeof turned>): Scrolled => ({
+  node: nodeOf(pane),
+  moved: stateOf(pane) !== before,
+  before: 0,
+  after: 0,
+  by_wheel: true,
+  is_drawn: isDrawn,
+});
+
+/** Undefined if the pane shows no sign of listening to the wheel. One that `mayListenUnseen` need show none. */
+async function turnWheel(
+  pane: Element,
+  point: Point | null,
+  delta: WheelEventInit,
+  mayListenUnseen: boolean,
+): Promise<Scrolled | undefined> {
   const { x, y } = point ?? centreOf(overlap(boxOf(pane), viewportBox()) ?? boxOf(pane));
   const hit = elementAt(x, y);
   const target = hit && selfAndAncestors(hit).includes(pane) ? hit : (pane.firstElementChild ?? pane);
-  const isDrawn = matches(target, "canvas");
-  const snapshot = (): string => `${pane.scrollTop} ${pane.scrollLeft} ${pane.innerHTML}`;
-  const before = snapshot();
+  const isDrawn = matches(target, "canvas") || (hasDescendant(pane, "canvas") && !/\S/.test(target.textContent));
+  const turn = { pane, before: stateOf(pane), isDrawn };
   const init = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
   // A page that smooths its own scrolling takes every wheel event, and would pass for the pane.
   const stop = (event: Event): void => event.stopPropagation();
-  if (!isDrawn) pane.addEventListener("wheel", stop);
+  if (!isDrawn && !mayListenUnseen) pane.addEventListener("wheel", stop);
   const isTaken = !target.dispatchEvent(new WheelEvent("wheel", { ...init, ...delta }));
   pane.removeEventListener("wheel", stop);
-  if (!isTaken && snapshot() === before) return undefined;
   await nextFrame();
-  return { node: nodeOf(pane), moved: snapshot() !== before, before: 0, after: 0, by_wheel: true, is_drawn: isDrawn };
+  if (!isTaken && stateOf(pane) === turn.before && !(isDrawn && mayListenUnseen)) return undefined;
+  turned = turn;
+  return wheelReport(turn);
 }
 
 /** A pane may draw fewer lines than it has room for, and a page of scrolling must skip none. */
@@ -153,11 +172,19 @@ export async function scrollBy(params: ScriptCommands["ScrollBy"]["params"]): Pr
   const scroller = given === pageScroller() ? given : given ? scrollerOf(given, sideways) : mainScroller(sideways);
   const sign = ["up", "left", "top"].includes(direction) ? -1 : 1;
   const toEnd = pages > 0 && (direction === "top" || direction === "bottom");
+  if (pages === 0 && turned && turned.pane === given) return wheelReport(turned);
+  const isStill = !scrolls(scroller, sideways);
   const takesWheel = given instanceof HTMLCanvasElement || (editor && !editor.contains(scroller));
-  const pane = takesWheel ? given : wheelPane(given ?? (scrolls(scroller, sideways) ? null : paneInView()), scroller);
-  const turn = toEnd ? WHEEL_TO_END_PX : pane ? pages * (sideways ? pane.clientWidth : drawnHeight(pane)) : 0;
-  const turned = pane && (await turnWheel(pane, point, wheelDelta(sideways ? "X" : "Y", sign * turn)));
-  if (turned) return turned;
+  const clipping = takesWheel ? given : wheelPane(given ?? (isStill ? paneInView() : null), scroller);
+  // A map or a drawing may handle the wheel without hiding any overflow.
+  const underWheel = given && !given.contains(scroller) ? given : isStill ? element(0) : undefined;
+  const pane = clipping ?? underWheel;
+  if (pane && pages > 0) {
+    const size = sideways ? pane.clientWidth : clipping ? drawnHeight(pane) : Math.min(pane.clientHeight, innerHeight);
+    const delta = wheelDelta(sideways ? "X" : "Y", sign * (toEnd ? WHEEL_TO_END_PX : pages * Math.max(size, 100)));
+    const report = await turnWheel(pane, point, delta, isStill);
+    if (report) return report;
+  }
   const [size, content] = sideways
     ? [scroller.clientWidth, scroller.scrollWidth]
     : [scroller.clientHeight, scroller.scrollHeight];

@@ -5,7 +5,7 @@ import { firstControlIn } from "./roles.ts";
 import { childrenOf, isRendered } from "./tree.ts";
 
 /** Attributes by which pages and their frameworks attach a click handler. */
-export const HANDLERS = String.raw`[onclick],[onmousedown],[ondblclick],[draggable=true],[data-action],[data-toggle],[data-bs-toggle],[ng-click],[\@click],[x-on\:click],[wire\:click],[phx-click],[hx-post],[aria-haspopup],.btn,.button`;
+export const HANDLERS = String.raw`[onclick],[onmousedown],[ondblclick],[draggable=true],[data-action]:not([data-action*="->"]),[data-action*="click->"],[data-action*="down->"]:not([data-action*="keydown->"]),[data-toggle],[data-bs-toggle],[ng-click],[\@click],[x-on\:click],[wire\:click],[phx-click],[hx-post],[aria-haspopup],.btn,.button`;
 /** Panes, code blocks and wrappers have these too, so they count only on something as small as a button. */
 const WEAK_HINTS = `[tabindex]:not([tabindex^="-"],[role],pre,table,td,th,h1,h2,h3,h4,h5,h6),a:not([href],[name]),[class$=btn i],[class$=button i],[class*="btn " i],[class*="button " i],[class^=btn],.clickable,[data-click],[data-cmd],[data-command],[data-href]`;
 const MAX_BUTTON_CHARS = 40;

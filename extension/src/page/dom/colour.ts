@@ -2,6 +2,9 @@
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
+/** Below this, two colours cannot be told apart. */
+export const LOWEST_CONTRAST = 1.08;
+
 const colours = new Map<string, Colour>();
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 

@@ -9,13 +9,15 @@ const KEY_ATTRIBUTE = /^(data-(key|uid|uuid|pk|sku|(?!test|react|track|request)(
 const LEVELS = 5;
 const ROWS = "tr,li,[role=row],[role=listitem]";
 
+export const hashOf = (text: string): number => [...text].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) >>> 0, 7);
+
 /** A hash, since an attribute may hold anything, and only a change in it matters. */
 export function rowKey(element: Element): number | undefined {
   let outer: Element | null = element;
   for (let level = 0; outer && level < LEVELS && !matches(outer, "body,form,main,table,ul,ol"); level++) {
     const names = hasAttributes(outer) ? Element.prototype.getAttributeNames.call(outer) : [];
     const name = names.find((name) => KEY_ATTRIBUTE.test(name));
-    if (name) return [...(attr(outer, name) ?? "")].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) >>> 0, 7);
+    if (name) return hashOf(attr(outer, name) ?? "");
     const key = matches(outer, ROWS) ? fieldKey(outer) : undefined;
     if (key !== undefined) return key;
     outer = outer.parentElement;

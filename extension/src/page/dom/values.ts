@@ -2,6 +2,7 @@
 import { attr, normalizeText } from "./dom.ts";
 import { RichText } from "./editors/rich-text.ts";
 import { visibleText } from "./names.ts";
+import { optionsOf } from "./options.ts";
 import { ariaRole, isEditor } from "./roles.ts";
 import type { Visibility } from "./visibility.ts";
 
@@ -19,7 +20,9 @@ export const FORMATS: Record<string, string> = {
 /** Never call this for a protected field. */
 export function fieldValue(element: Element, visibility?: Visibility): string {
   if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => normalizeText(option.label)).join("|");
+    return optionsOf(element)
+      .flatMap(({ element, label }) => (element.selected ? label : []))
+      .join("|");
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return normalizeText([...(element.files ?? [])].map((file) => file.name).join("|"));
     return VALUELESS_INPUTS.includes(element.type) ? "" : element.value.toWellFormed();

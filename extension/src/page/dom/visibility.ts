@@ -1,8 +1,10 @@
 // Whether a person can see an element or a piece of text. Hidden text is a way to inject instructions into a model.
 import { markUncacheable } from "./cacheability.ts";
-import { blend, type Colour, colourOf, contrast } from "./colour.ts";
+import { type Clip, clipOf, showsThrough } from "./clip-path.ts";
+import { blend, type Colour, colourOf, contrast, LOWEST_CONTRAST } from "./colour.ts";
 import { boxOf, matches } from "./dom.ts";
-import { childrenOf, selfAndAncestors } from "./tree.ts";
+import { canvasColour, mayStandOut, plainColourOf } from "./ground.ts";
+import { selfAndAncestors } from "./tree.ts";
 
 type Bounds = { left: number; top: number; right: number; bottom: number };
 
@@ -11,6 +13,8 @@ export type Visibility = {
   opacity: number;
   /** A clip leaves nothing of it. */
   clipped: boolean;
+  /** The shapes that cut it. */
+  clips?: Clip[];
   /** All that can be scrolled into view. */
   bounds: Bounds;
   /** The same for what is placed absolutely, which only a positioned ancestor clips. */
@@ -24,18 +28,14 @@ const SMALLEST_FONT_PX = 3;
 /** Below this a box that hides its overflow is a clip. A taller one may be scrolled by the page's own code. */
 const SMALLEST_SCROLLER_PX = 100;
 const FAR_AWAY_PX = 4000;
-const LOWEST_CONTRAST = 1.08;
+const FAR_PSEUDO_PX = 900;
 
 export function pageVisibility(): Visibility {
   const root = document.scrollingElement ?? document.documentElement;
   const rightToLeft = getComputedStyle(document.body ?? root).direction === "rtl";
   const left = -scrollX - (rightToLeft ? root.scrollWidth - root.clientWidth : 0);
   const bounds = { left, top: -scrollY, right: left + Math.max(root.scrollWidth, innerWidth), bottom: Infinity };
-  const scheme = getComputedStyle(document.documentElement).colorScheme;
-  const isDark =
-    scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-  const background: Colour = isDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
-  return { opacity: 1, clipped: false, bounds, outerBounds: bounds, background };
+  return { opacity: 1, clipped: false, clips: undefined, bounds, outerBounds: bounds, background: canvasColour() };
 }
 
 export function visibilityIn(
@@ -46,7 +46,7 @@ export function visibilityIn(
 ): Visibility {
   const visibility = { ...outer };
   const { position, opacity, backgroundColor } = style;
-  if (opacity !== "1" && !(Number(opacity) < MIN_OPACITY && isAboutToShow(element, style)))
+  if (opacity !== "1" && !(Number(opacity) < MIN_OPACITY && isAboutToShow(element, style, "opacity")))
     visibility.opacity *= Number(opacity);
   if (position === "fixed") visibility.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   if (position === "absolute") {
@@ -56,10 +56,7 @@ export function visibilityIn(
   if (position !== "static")
     visibility.clipped ||= parseFloat(style.left) > innerWidth + FAR_AWAY_PX && !isWide(element);
   if (style.maskImage !== "none") visibility.clipped ||= plainColourOf(style.maskImage)?.[3] === 0;
-  if (style.clipPath !== "none")
-    visibility.clipped ||= /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0(px|%) 0(px|%)(, )?)+\))/.test(
-      style.clipPath,
-    );
+  if (style.clipPath !== "none") cutToShape(element, style, visibility);
   if (style.filter !== "none") {
     const blur = Number(/blur\(([\d.]+)px/.exec(style.filter)?.[1] ?? 0);
     visibility.clipped ||= /opacity\(0\)/.test(style.filter) || blur > parseFloat(style.fontSize) / 2;
@@ -71,7 +68,10 @@ export function visibilityIn(
     !matches(element, "html,body")
   ) {
     const box = boxOf(element);
-    visibility.bounds = isOutside(box, visibility.bounds) ? NOWHERE : boundsWithin(element, box, style);
+    const isCutAway = isOutside(box, visibility.bounds) || !showsThrough(visibility.clips, box);
+    visibility.bounds = isCutAway ? NOWHERE : boundsWithin(element, box, style);
+    // A scroll can bring its content into the shape.
+    if (/auto|scroll/.test(style.overflow)) visibility.clips = undefined;
   }
   if (position !== "static") visibility.outerBounds = visibility.bounds;
   if (backgroundColor !== "rgba(0, 0, 0, 0)")
@@ -89,10 +89,10 @@ export const visibilityOf = (element: Element): Visibility =>
     pageVisibility(),
   );
 
-/** The colour of a gradient that has only one. */
-function plainColourOf(image: string): Colour | undefined {
-  const [first, ...others] = new Set(image.match(/rgba?\([^)]*\)|url|lab|lch|color\(/g));
-  return first?.startsWith("rgb") && others.length === 0 ? colourOf(first) : undefined;
+function cutToShape(element: Element, style: CSSStyleDeclaration, visibility: Visibility): void {
+  markUncacheable();
+  const clip = isAboutToShow(element, style, "clip-path") ? undefined : clipOf(element, style.clipPath);
+  if (clip) visibility.clips = [...(visibility.clips ?? []), clip];
 }
 
 export const EVERYWHERE: Bounds = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -102,10 +102,11 @@ const NOWHERE: Bounds = { left: Infinity, top: Infinity, right: -Infinity, botto
 const isWide = (element: Element): boolean => (element.parentElement?.offsetWidth ?? 0) > innerWidth;
 
 /** It is fading in, or waits below the fold to be revealed by a scroll. */
-function isAboutToShow(element: Element, style: CSSStyleDeclaration): boolean {
+function isAboutToShow(element: Element, style: CSSStyleDeclaration, property: string): boolean {
   if (Element.prototype.getAnimations.call(element).some((animation) => animation.playState === "running")) return true;
   markUncacheable();
-  const fades = /all|opacity/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
+  const fades =
+    new RegExp(`all|${property}`).test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
   return fades && style.position !== "absolute" && style.position !== "fixed" && boxOf(element).top >= innerHeight;
 }
 
@@ -150,30 +151,41 @@ export function isBoxVisible(element: Element, visibility: Visibility): boolean 
     visibility.opacity >= MIN_OPACITY &&
     box.width > 1 &&
     box.height > 1 &&
-    !isOutside(box, visibility.bounds)
+    !isOutside(box, visibility.bounds) &&
+    showsThrough(visibility.clips, box)
   );
 }
 
+export function textBoxOf(text: Text): DOMRect {
+  const range = new Range();
+  range.selectNode(text);
+  return range.getBoundingClientRect();
+}
+
+/** Without `text`, it is that of a pseudo-element, whose style is given. */
 export function isTextVisible(
-  text: Text,
+  text: Text | undefined,
   parent: Element,
   style: CSSStyleDeclaration,
   visibility: Visibility,
+  parentBox = boxOf(parent),
 ): boolean {
   const [size, spacing] = [parseFloat(style.fontSize), style.letterSpacing];
   if (visibility.clipped || visibility.opacity < MIN_OPACITY || size < SMALLEST_FONT_PX) return false;
   const isSquashed = spacing !== "normal" && parseFloat(spacing) <= -size / 2;
   if (isSquashed || style.getPropertyValue("-webkit-text-security") !== "none") return false;
-  let box = boxOf(parent);
+  let box = parentBox;
   // The parent's box is cheap, and settles it unless it looks wrong. Text can overflow it, or be indented out of it.
   const isOutOfView = (): boolean => box.width < 1 || box.height < 2 || isOutside(box, visibility.bounds);
-  if (isOutOfView() || style.textIndent !== "0px") {
-    const range = new Range();
-    range.selectNode(text);
-    box = range.getBoundingClientRect();
+  if (!text) {
+    const offsets = [style.left, style.right, style.top, style.textIndent].map(parseFloat);
+    if (offsets.some((offset) => offset < -FAR_PSEUDO_PX) || isOutside(grown(box), visibility.bounds)) return false;
+  } else if (isOutOfView() || style.textIndent !== "0px" || visibility.clips) {
+    box = textBoxOf(text);
     // A frame that has not been laid out yet has no boxes at all.
     if (isOutOfView() && innerWidth > 0) return false;
   }
+  if (!showsThrough(visibility.clips, box)) return false;
   const isSvg = parent instanceof SVGElement;
   if (isSvg && (style.stroke !== "none" || style.fill.startsWith("url"))) return true;
   if (isSvg && (style.fill === "none" || Number(style.fillOpacity) < MIN_OPACITY)) return false;
@@ -185,50 +197,10 @@ export function isTextVisible(
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0 || style.mixBlendMode !== "normal")
     return true;
   if (isTransparent)
-    return selfAndAncestors(parent)
-      .slice(0, 4)
-      .some((element) => getComputedStyle(element).backgroundClip === "text");
+    return selfAndAncestors(parent).some((outer) => /text/.test(getComputedStyle(outer).backgroundClip));
   markUncacheable();
-  return hasBackdrop(parent, box, colour);
+  return mayStandOut(parent, text ? textBoxOf(text) : box, blend(colour, background) ?? colour);
 }
 
-/** Whether something that is not an ancestor's background lies behind the text: an image, or a box placed there. */
-function hasBackdrop(parent: Element, box: DOMRect, colour: Colour): boolean {
-  const paints = (style: CSSStyleDeclaration): boolean => {
-    const paint = colourOf(style.backgroundColor);
-    return style.backgroundImage !== "none" || (paint[3] > 0.2 && contrast(paint, colour) >= LOWEST_CONTRAST);
-  };
-  const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-  const ancestors = selfAndAncestors(parent);
-  const liesBehind = (node: Node, depth: number): boolean => {
-    if (!(node instanceof Element) || ancestors.includes(node)) return false;
-    const { left, right, top, bottom, height } = boxOf(node);
-    const isAtPoint = left <= x && x <= right && top <= y && y <= bottom;
-    if (
-      isAtPoint &&
-      (matches(node, "img,video,canvas,svg,picture,iframe,rect,circle,ellipse,path,polygon,image,use") ||
-        paints(getComputedStyle(node)))
-    )
-      return true;
-    return (
-      (isAtPoint || height === 0) &&
-      depth < 4 &&
-      childrenOf(node)
-        .slice(0, 20)
-        .some((child) => liesBehind(child, depth + 1))
-    );
-  };
-  for (const element of ancestors) {
-    const pseudos = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
-    if (pseudos.some((pseudo) => pseudo.content !== "none" && pseudo.position !== "static" && paints(pseudo)))
-      return true;
-    if (
-      childrenOf(element)
-        .slice(0, 60)
-        .some((child) => liesBehind(child, 0))
-    )
-      return true;
-    if (colourOf(getComputedStyle(element).backgroundColor)[3] === 1) return false;
-  }
-  return false;
-}
+/** An element that holds only a pseudo-element may have no size. */
+const grown = ({ x, y, width, height }: DOMRect): DOMRect => new DOMRect(x - 1, y - 1, width + 2, height + 2);

@@ -1,7 +1,7 @@
 // What kind of block an element is, and its markup.
 import type { Block, BlockKind, Markup } from "../../shared/protocol.gen.ts";
 import { markUncacheable } from "../dom/cacheability.ts";
-import { attr, boxOf, hasDescendant, matches, normalizeText, tagOf } from "../dom/dom.ts";
+import { attr, boxOf, hasAttributes, hasDescendant, matches, normalizeText, queryAll, tagOf } from "../dom/dom.ts";
 import { accessibleName } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
 import { hrefOf } from "../dom/roles.ts";
@@ -33,8 +33,17 @@ const BY_ROLE = kinds({
   plain: "presentation none menu menubar tablist listbox tree group",
 });
 
+const MAX_COLUMNS = 200;
+const MAX_ROWS = 65_534;
+
 /** A row that holds any of these lays out a page; it is not a data row that fits on a line. */
-const LAYOUT_CONTENT = "table,h1,h2,iframe,pre,fieldset,main,article";
+const LAYOUT_CONTENT = "table,h1,h2,iframe,fieldset,main,article";
+
+const isLayoutRow = (row: Element): boolean =>
+  matches(row, "table[role=presentation] tr") ||
+  (hasDescendant(row, `${LAYOUT_CONTENT},pre`) &&
+    (hasDescendant(row, LAYOUT_CONTENT) ||
+      queryAll(row, "pre").some((code) => code.textContent.trim().includes("\n"))));
 
 /** Undefined for an inline element. */
 export function blockOf(
@@ -47,20 +56,28 @@ export function blockOf(
   let kind = BY_ROLE.get(role) ?? BY_TAG.get(tag);
   const isInline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
   if (isInline && (kind === undefined || kind === "plain" || kind === "code")) return undefined;
-  if (kind === "row" && (hasDescendant(element, LAYOUT_CONTENT) || matches(element, "table[role=presentation] tr")))
-    kind = "plain";
+  if (kind === "row" && isLayoutRow(element)) kind = "plain";
   if ((tag === "header" || tag === "footer") && !matches(element, ":is(main,article,section) *")) kind = "aside";
   const block: Block = {
     kind: kind ?? ((clips || tag === "body" || tag === "html") && isScroller(element, style) ? "scroller" : "plain"),
     node: nodeOf(element),
   };
   if (kind === "heading") block.number = Math.trunc(Number(attr(element, "aria-level") ?? tag[1])) % 10 || 2;
+  if (kind === "cell" && hasAttributes(element)) block.span = spanOf(element);
   const isDialog = tag === "dialog" || role === "dialog" || role === "alertdialog";
   if (isUndeclaredModal || isDialog) markUncacheable();
   if ((isUndeclaredModal || (isDialog && isModal(element))) && isSeen()) {
     return { ...block, kind: "modal", name: accessibleName(element, "dialog") };
   }
   return block;
+}
+
+/** A `rowspan` of 0 reaches to the last row. */
+function spanOf(cell: Element): [number, number] | undefined {
+  const given = (name: string): number => Number.parseInt(attr(cell, name) ?? attr(cell, `aria-${name}`) ?? "", 10);
+  const [columns, rows] = [given("colspan"), given("rowspan") === 0 ? MAX_ROWS : given("rowspan")];
+  const within = (span: number, most: number): number => (span > 1 ? Math.min(span, most) : 1);
+  return columns > 1 || rows > 1 ? [within(columns, MAX_COLUMNS), within(rows, MAX_ROWS)] : undefined;
 }
 
 function isModal(dialog: Element): boolean {

@@ -3,10 +3,14 @@ import type { Control } from "../../shared/protocol.gen.ts";
 import { markUncacheable } from "../dom/cacheability.ts";
 import { hasInnerButton } from "../dom/clickable.ts";
 import { attr, matches, normalizeText } from "../dom/dom.ts";
-import { accessibleName, guessName, visibleText, withoutTexts } from "../dom/names.ts";
+import { guessName } from "../dom/guessed-names.ts";
+import { accessibleName, visibleText, withoutTexts } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
-import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, NAMED_BY_CONTENT } from "../dom/roles.ts";
+import { optionsOf } from "../dom/options.ts";
+import { popupIn } from "../dom/popups.ts";
+import { ariaRole, firstControlIn, hrefOf, isChecked, isDisabled, isEditor, NAMED_BY_CONTENT } from "../dom/roles.ts";
 import { rowKey } from "../dom/row-identity.ts";
+import { isTicked } from "../dom/ticks.ts";
 import { FORMATS, fieldValue } from "../dom/values.ts";
 import type { Visibility } from "../dom/visibility.ts";
 import { isProtected } from "../privacy/protected-fields.ts";
@@ -15,6 +19,7 @@ import { describeVirtualEditor, hasRichContent } from "./editors.ts";
 const MAX_NAME_CHARS = 150;
 const LISTED_OPTIONS = 12;
 const MAX_OPTIONS = 5000;
+const TICK_SIGN = /^[✓✔☑]\ufe0f? ?| ?[✓✔☑]\ufe0f?$/;
 
 const MAY_HAVE_STATE = `:not(a,button),:disabled,:user-invalid,[draggable],[inert],[inert] *,[aria-disabled] *,[role],${"checked pressed expanded selected current required readonly invalid disabled"
   .split(" ")
@@ -48,11 +53,17 @@ export function controlOf(
     states.push(WITH_CONTENT);
   } else if (NAMED_BY_CONTENT.has(role)) {
     const drawn = withoutTexts(hiddenTexts, () => visibleText(element));
-    const holdsControl = firstControlIn(element) || (role === "clickable" && hasInnerButton(element));
+    const holdsControl =
+      firstControlIn(element) || popupIn(element) || (role === "clickable" && hasInnerButton(element));
     if (drawn.length > MAX_NAME_CHARS || holdsControl || matches(element, "tr,[role=row]")) {
       states.push(WITH_CONTENT);
     } else if (/[\p{L}\p{N}]/u.test(drawn) && !control.name.toLowerCase().includes(drawn.toLowerCase())) {
       control.text = drawn;
+    }
+    const unticked = /^(option|menuitem)/.test(role) ? control.name.replace(TICK_SIGN, "") : control.name;
+    if (unticked && (unticked !== control.name || isTicked(element, role)) && !states.includes("checked")) {
+      states.unshift("checked");
+      [control.name, control.text] = [unticked, control.text?.replace(TICK_SIGN, "")];
     }
     const href = hrefOf(element);
     if (href) control.href = href;
@@ -69,14 +80,16 @@ export function controlOf(
     const value = editorStates ? "" : fieldValue(element, visibility);
     if (value) control.value = value;
     if (element instanceof HTMLSelectElement) listOptions(element, control, allOptions ? MAX_OPTIONS : LISTED_OPTIONS);
+    else if (role === "combobox" && !isEditor(element) && (popupIn(element) || firstControlIn(element)))
+      states.push(WITH_CONTENT);
   }
   if (states.length > 0) control.states = states;
   return control;
 }
 
 function listOptions(select: HTMLSelectElement, control: Control, limit: number): void {
-  const options = [...select.options].filter((option) => !option.hidden && option.style.display !== "none");
-  control.options = options.slice(0, limit).map((option) => normalizeText(option.label));
+  const options = optionsOf(select).filter(({ element }) => !element.hidden && element.style.display !== "none");
+  control.options = options.slice(0, limit).map(({ label }) => label);
   if (options.length > limit) control.more_options = options.length - limit;
 }
 

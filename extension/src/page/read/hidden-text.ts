@@ -82,7 +82,7 @@ function classifyTexts(
 
 function appearanceOf(text: Text, parent: Element, style: CSSStyleDeclaration, visibility: Visibility): Appearance {
   if (isTextVisible(text, parent, style, visibility)) return "shown";
-  const unclipped = { ...visibility, clipped: false, bounds: EVERYWHERE };
+  const unclipped = { ...visibility, clipped: false, clips: undefined, bounds: EVERYWHERE };
   if (isTextVisible(text, parent, style, unclipped)) return "offscreen";
   return isTextVisible(text, parent, style, { ...unclipped, opacity: 1 }) ? "faded" : "blank";
 }

@@ -1,31 +1,34 @@
-// Finds elements by CSS selector.
-import type { ScriptCommands, Selected } from "../../shared/protocol.gen.ts";
+// Finds elements by CSS selector, and the options of selects by their label.
+import type { Match, ScriptCommands, Selected } from "../../shared/protocol.gen.ts";
 import { attr } from "../dom/dom.ts";
 import { labelsOf } from "../dom/labels.ts";
 import { nodeOf } from "../dom/nodes.ts";
+import { optionsNamed } from "../dom/options.ts";
 import { isRendered, roots } from "../dom/tree.ts";
 
 const MAX_MATCHES = 1000;
-const LOOKS_LIKE_URL = /^\s*([a-z][\w+.-]*:\/\/|\.{0,2}\/\S|\S*\?\S+=)/i;
 
 /** Runs a selector in the document and in each shadow tree. */
 export function select({ selector, attributes }: ScriptCommands["Select"]["params"]): Selected {
-  const found: Element[] = [];
+  const trees = [...roots()];
+  const all = (selector: string): Element[] => trees.flatMap((root) => [...root.querySelectorAll(selector)]);
+  const valuesOf = (name: string): string[] => [
+    ...new Set(all(`[${CSS.escape(name)}]`).map((element) => (attr(element, name) ?? "").toWellFormed())),
+  ];
   try {
-    for (const root of roots()) {
-      const holdsUrl = (name: string): boolean =>
-        [...root.querySelectorAll(`[${CSS.escape(name)}]`)].some((element) =>
-          LOOKS_LIKE_URL.test(attr(element, name) ?? ""),
-        );
-      const tested = attributes.find((name) => name && name !== "placeholder" && holdsUrl(name));
-      if (tested) return { tests_url: tested };
-      found.push(...[...root.querySelectorAll(selector)].slice(0, MAX_MATCHES));
-    }
+    return { found: { matches: all(selector).slice(0, MAX_MATCHES).map(matchOf), values: attributes.map(valuesOf) } };
   } catch {
     return "invalid";
   }
-  const isVisible = (element: Element): boolean => isRendered(element) || labelsOf(element).some(isRendered);
-  return {
-    found: found.slice(0, MAX_MATCHES).map((element) => ({ node: nodeOf(element), visible: isVisible(element) })),
-  };
+}
+
+export function findOptions({ text }: ScriptCommands["FindOptions"]["params"]): Match[] {
+  const selects = [...roots()].flatMap((root) => [...root.querySelectorAll("select")]).filter(isRendered);
+  return selects.flatMap((select) => optionsNamed(select, text, false).map(({ element }) => matchOf(element)));
+}
+
+function matchOf(element: Element): Match {
+  const select = element instanceof HTMLOptionElement ? element.closest("select") : null;
+  const visible = isRendered(element) || labelsOf(element).some(isRendered);
+  return { node: nodeOf(element), visible, select: select && isRendered(select) ? nodeOf(select) : null };
 }

@@ -1,5 +1,11 @@
 // The page model's items, in the packed form that is sent to the host.
 import type { Block, BlockKind, Item, Packed } from "../../shared/protocol.gen.ts";
+import { type Marks, signsOf } from "../dom/text-marks.ts";
+
+/** It reads as a space, but the host knows that a secret may run on across it. */
+export const GAP = "\v";
+/** It encloses Markdown that is not the page's text, so that the host can look for a secret across it. */
+export const MARK = "\f";
 
 // The numbers that stand for the commonest items, as the protocol crate's `packed.rs` reads them.
 const CLOSE = 0;
@@ -7,7 +13,7 @@ const BREAK = 1;
 const KINDS: BlockKind[] = ["plain", "list", "item", "table", "row", "cell", "code", "quote"];
 
 function opening(block: Block): Packed {
-  const kind = block.number === undefined && !block.markup ? KINDS.indexOf(block.kind) : -1;
+  const kind = block.number === undefined && !block.markup && !block.span ? KINDS.indexOf(block.kind) : -1;
   return kind < 0 ? { open: block } : block.node * KINDS.length + kind;
 }
 
@@ -29,18 +35,47 @@ export class Stream {
   private unsent: Block[] = [];
   private text = "";
   private isLabel = false;
+  private verbatimEnd = -1;
+  private marks: Marks = 0;
+  /** Words to put before the next content. */
+  caption = "";
 
-  addText(text: string, isLabel = false): void {
+  addText(text: string, isLabel = false, marks: Marks = 0): void {
+    if (this.caption && /\S/.test(text)) this.addCaption();
     if (isLabel !== this.isLabel) this.flush();
     this.isLabel = isLabel;
-    this.text += text;
+    const at = marks === this.marks ? -1 : text.search(/[\S\f]/);
+    if (at > 0) this.text += text.slice(0, at);
+    if (at >= 0) this.setMarks(marks);
+    this.text += at > 0 ? text.slice(at) : text;
     this.characters += text.length;
   }
 
-  add(item: Exclude<Item, string>): void {
+  /** Text whose spaces are all drawn. */
+  addVerbatim(text: string, node: number, marks: Marks): void {
+    this.addCaption();
     this.flush(true);
     this.sendBlocks();
+    this.items.push({ open: { kind: "verbatim", node } });
+    this.addText(text, false, marks);
+    this.setMarks(0);
+    this.items.push(this.text.toWellFormed(), CLOSE);
+    this.text = "";
+    this.verbatimEnd = this.items.length;
+  }
+
+  add(item: Exclude<Item, string>, marks: Marks = 0): void {
+    this.addCaption();
+    if (marks && this.isLabel) this.addText("");
+    this.setMarks(marks);
+    this.sendText(true);
+    this.sendBlocks();
     this.items.push(item);
+  }
+
+  /** Whether the text so far on this line ends in a letter or a digit. */
+  get endsInWord(): boolean {
+    return this.text !== "" && /[\p{L}\p{N}]/u.test(this.text.slice(-1));
   }
 
   /** Adds a whole block of an earlier walk's items, and returns its new index. */
@@ -62,8 +97,9 @@ export class Stream {
   open(block: Block): void {
     this.flush(block.kind === "inline");
     this.unsent.push(block);
-    // An empty cell still holds its column.
-    if (block.kind === "cell" || block.kind === "mark" || block.kind === "inline") this.sendBlocks();
+    // An empty cell still holds its column, and an empty row counts among those that a cell spans.
+    if (block.kind === "cell" || block.kind === "row" || block.kind === "mark" || block.kind === "inline")
+      this.sendBlocks();
   }
 
   close(): void {
@@ -72,8 +108,31 @@ export class Stream {
     else if (this.unsent.length === 0) this.breakLine();
   }
 
-  /** White space alone is kept only where it separates two things on a line. */
   flush(beforeItem = false): void {
+    this.setMarks(0);
+    this.sendText(beforeItem);
+  }
+
+  private addCaption(): void {
+    const { caption } = this;
+    this.caption = "";
+    if (caption) this.addText(`${GAP}(${caption})${GAP}`);
+  }
+
+  /** Signs close before the spaces that the text ends in, and open after them. */
+  private setMarks(marks: Marks): void {
+    if (marks === this.marks) return;
+    const [was, now] = [signsOf(this.marks), signsOf(marks)];
+    while (was.length > 0 && was[0] === now[0]) for (const signs of [was, now]) signs.shift();
+    let end = this.text.length;
+    while (end > 0 && /[^\S\f]/.test(this.text.charAt(end - 1))) end--;
+    const written = (signs: string[]): string => (signs.length > 0 ? MARK + signs.join("") + MARK : "");
+    this.text = this.text.slice(0, end) + written(was.reverse()) + this.text.slice(end) + written(now);
+    this.marks = marks;
+  }
+
+  /** White space alone is kept only where it separates two things on a line. */
+  private sendText(beforeItem: boolean): void {
     const text = this.text;
     this.text = "";
     if (!text || (!/\S/.test(text) && !(this.isInLine() || (beforeItem && text.startsWith("  "))))) return;
@@ -81,10 +140,12 @@ export class Stream {
     this.items.push(this.isLabel ? { label: text.toWellFormed() } : text.toWellFormed());
   }
 
-  private isInLine(): boolean {
+  /** Whether anything is on the line so far. */
+  isInLine(): boolean {
+    if (/\S/.test(this.text)) return true;
     const last = this.items.at(-1);
     const isContent = typeof last === "string" || (typeof last === "object" && !("open" in last));
-    return this.unsent.length === 0 && isContent;
+    return this.unsent.length === 0 && (isContent || this.verbatimEnd === this.items.length);
   }
 
   private sendBlocks(): void {

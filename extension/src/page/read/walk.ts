@@ -1,7 +1,9 @@
 // The `Walk` command: runs the walker, and answers with the whole page model or with a patch to the last one.
-import type { Content, Packed, Walked } from "../../shared/protocol.gen.ts";
+import type { Content, Packed, Route, Walked } from "../../shared/protocol.gen.ts";
 import { indexOf } from "../dom/frames.ts";
+import { setGroundBehindFrame } from "../dom/ground.ts";
 import { prune } from "../dom/nodes.ts";
+import { hashOf } from "../dom/row-identity.ts";
 import { pageVisibility } from "../dom/visibility.ts";
 import { takeVanishedMessages } from "../settle/messages.ts";
 import { trackStability } from "../settle/stability.ts";
@@ -12,20 +14,31 @@ import { type Trace, Walker, type WalkOptions } from "./walker.ts";
 const cache = new BlockCache<Trace>();
 let last = { version: crypto.getRandomValues(new Uint32Array(1))[0] ?? 0, items: [] as Packed[], facts: "" };
 
+let covered: ReadonlySet<Text> = new Set();
+
 export function walk(options: WalkOptions): Walked {
-  const walker = new Walker(options, cache, last.items);
+  setGroundBehindFrame(options.ground);
   const isPlain = !options.markup && options.mark === null;
-  const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
-  cache.begin([options.hidden_text, walker.modal, innerWidth, innerHeight, sheets, document.baseURI.split("#")[0]]);
-  const root = document.documentElement;
-  const isRestyled = !isPlain || !options.incremental;
-  if (root)
-    walker.element(root, { visibility: pageVisibility(), cursor: "auto", depth: 0, isLabel: false, isRestyled });
+  let walker = walkOnce(options, !isPlain || !options.incremental);
+  // What covers a text may come after it in the page.
+  const nowCovered = walker.text.covers.find();
+  if (nowCovered.size !== covered.size || [...nowCovered].some((text) => !covered.has(text))) {
+    covered = nowCovered;
+    walker = walkOnce(options, true);
+  }
   walker.stream.flush();
   prune(walker.nodes);
   const { items } = walker.stream;
   const index = window === parent ? null : indexOf(window, parent);
-  const facts = { hidden: walker.hidden, faded: walker.faded, cut: walker.cut, index, content: contentOf() };
+  const facts = {
+    hidden: walker.text.hidden + walker.leaves.hidden,
+    faded: walker.text.faded,
+    cut: walker.cut,
+    index,
+    content: contentOf(),
+    ground: walker.leaves.ground,
+    route: routeOf(),
+  };
   const passed = options.passed ? takeVanishedMessages() : [];
   // What the host has is of a plain walk, so the version of any other must differ from it.
   if (!isPlain) return { version: ~(options.since ?? 0) >>> 0, items, kept: [], ...facts, passed };
@@ -37,6 +50,30 @@ export function walk(options: WalkOptions): Walked {
   last = { version: isSame ? last.version : (last.version + 1) >>> 0, items, facts: JSON.stringify(facts) };
   trackStability(false);
   return { version: last.version, ...delta, ...facts, passed };
+}
+
+function walkOnce(options: WalkOptions, isRestyled: boolean): Walker {
+  const walker = new Walker(options, cache, last.items, covered);
+  const sheets = document.styleSheets.length + document.adoptedStyleSheets.length;
+  cache.begin([options.hidden_text, walker.modal, innerWidth, innerHeight, sheets, document.baseURI.split("#")[0]]);
+  const root = document.documentElement;
+  if (root)
+    walker.element(root, {
+      visibility: pageVisibility(),
+      cursor: "auto",
+      depth: 0,
+      isLabel: false,
+      marks: 0,
+      isRestyled,
+    });
+  return walker;
+}
+
+/** A fragment that names an element is only a place in the page, which some pages rewrite as they scroll. */
+function routeOf(): Route {
+  const { pathname, search, hash } = location;
+  const [view = "", query = ""] = document.getElementById(hash.slice(1)) ? [] : hash.split(/[?=](.*)/);
+  return { path: hashOf(pathname + view), query: hashOf(search + query) };
 }
 
 /** Runs after the answer is sent, but in the same task, before the page can change. */

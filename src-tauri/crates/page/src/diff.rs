@@ -1,30 +1,49 @@
 use std::collections::HashSet;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, capture_diff_slices_deadline};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use crate::editor::EDITOR_END;
 use crate::output::escape;
-use crate::page::{Line, Span};
-use crate::render::{Draft, one_line};
+use crate::page::{Line, LineKind, Span};
+use crate::render::{Draft, modal_notes, one_line};
 use crate::{Output, Page, View};
 
 /// What went is rarely needed whole.
 const MAX_REMOVED_IN_A_ROW: usize = 8;
+/// A page that draws a whole list anew on each click would otherwise resend it.
+const MAX_REDRAWN: usize = 8;
 const MAX_REMOVED_BYTES: usize = 300;
 /// Past this the diff is coarser, never wrong.
 const DEADLINE: Duration = Duration::from_millis(500);
 
-/// The outline's lines that went (`- `) and came (`+ `).
+/// The outline's lines that went (`- `) and came (`+ `). What `after` did not reach has not gone.
 pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
-    let [mut old, mut new] = differing_part(before, after);
-    [&mut old, &mut new].into_iter().for_each(|lines| lines.retain(|line| line.bare() != EDITOR_END));
+    let [old, new] = differing_part(before, after);
+    let (left_out, cut) = (after.lines_left_out(before), after.cut_frames_in(before));
+    let is_in = |ranges: &[Range<usize>], line: Option<usize>| {
+        ranges.iter().any(|range| line.is_some_and(|line| range.contains(&line)))
+    };
+    let (old_lines, old): (Vec<_>, Vec<_>) = old.into_iter().filter(|(line, _)| !is_in(&left_out, *line)).unzip();
+    let new: Vec<_> = new.into_iter().map(|(_, draft)| draft).collect();
     let [old_text, new_text] = [&old, &new].map(|lines| lines.iter().map(Draft::bare).collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DEADLINE);
     let edits = capture_diff_slices_deadline(Algorithm::Patience, &old_text, &new_text, deadline);
-    let edits = edits.iter().map(|edit| edit.as_tag_tuple()).filter(|edit| edit.0 != similar::DiffTag::Equal);
-    let mut lines = Vec::new();
-    for (_, went, came) in edits {
+    let (mut lines, mut redrawn, mut is_partial) = (Vec::new(), 0, false);
+    for (tag, mut went, came) in edits.iter().map(|edit| edit.as_tag_tuple()) {
+        if tag == DiffTag::Equal {
+            // Such a line reads as it did, but its old refs are of no use.
+            for line in new[came].iter().filter(|line| has_new_control(before, after, line)) {
+                redrawn += 1;
+                lines.extend((redrawn <= MAX_REDRAWN).then(|| after.bind(line.clone(), false).with_prefix("+ ")));
+            }
+            continue;
+        }
+        let reaches_cut = |frame: &&Range<usize>| old_lines[went.clone()].contains(&frame.end.checked_sub(1));
+        if let Some(frame) = cut.iter().find(reaches_cut) {
+            let first = went.clone().find(|&at| old_lines[at].is_some_and(|line| frame.contains(&line)));
+            (went.end, is_partial) = (first.unwrap_or(went.end), true);
+        }
         // A line whose controls only changed state is told once, as it is now.
         let restated: HashSet<_> = new[came.clone()].iter().filter_map(|line| skeleton(after, line)).collect();
         let went: Vec<_> =
@@ -41,16 +60,47 @@ pub fn changes(before: &Page, after: &Page) -> Vec<Output> {
         }
         lines.extend(new[came].iter().map(|line| after.bind(line.clone(), false).with_prefix("+ ")));
     }
-    lines
+    if redrawn > MAX_REDRAWN {
+        let more = redrawn - MAX_REDRAWN;
+        lines.push(
+            format!("note: {more} more lines were drawn anew as they were; find or read_page has their new refs")
+                .into(),
+        );
+    }
+    let was_cut = !lines.is_empty() && before.frames.iter().any(|frame| frame.is_cut);
+    let notes = match (is_partial, was_cut) {
+        (true, _) => after.unread_notes(),
+        (false, true) => {
+            vec!["note: the earlier reading was partial, so a + line may have been there before".to_owned().into()]
+        }
+        (false, false) => Vec::new(),
+    };
+    notes.into_iter().chain(lines).collect()
+}
+
+fn has_new_control(before: &Page, after: &Page, line: &Draft) -> bool {
+    line.mentions().any(|&subject| before.same_as(after, after.element(subject)).is_none())
 }
 
 /// Both outlines, without the lines at the start and at the end that are sure to read alike. Those are never written.
-fn differing_part(before: &Page, after: &Page) -> [Vec<Draft>; 2] {
+/// Each is given with its line of the page, if it has one.
+fn differing_part(before: &Page, after: &Page) -> [Vec<(Option<usize>, Draft)>; 2] {
     if std::ptr::eq(before, after) {
         return Default::default();
     }
-    if [before, after].iter().any(|page| page.modal.is_some() || page.has_mark()) {
-        return [before, after].map(|page| page.drafts(View::Outline));
+    let written = |page: &Page, lines: Range<usize>| {
+        let lines = lines.filter(|&at| page.lines[at].kind != LineKind::EditorEnd);
+        lines.filter_map(|at| Some((Some(at), page.draft(at, View::Outline)?))).collect::<Vec<_>>()
+    };
+    if before.modal.is_some() || after.modal.is_some() {
+        return [before, after].map(|page| {
+            let Some(modal) = page.modal.map(|modal| &page.blocks[modal]) else {
+                return written(page, 0..page.lines.len());
+            };
+            let [start, end] = modal_notes(modal).map(|note| vec![(None, note)]);
+            let (above, below) = (0..modal.lines.start, modal.lines.end..page.lines.len());
+            [start, written(page, modal.lines.clone()), end, written(page, above), written(page, below)].concat()
+        });
     }
     let same_span = |spans: (&Span, &Span)| match spans {
         (Span::Text(old), Span::Text(new)) | (Span::Image(old), Span::Image(new)) => old == new,
@@ -64,7 +114,7 @@ fn differing_part(before: &Page, after: &Page) -> [Vec<Draft>; 2] {
     };
     let start = before.lines.iter().zip(&after.lines).take_while(same).count();
     let end = before.lines[start..].iter().rev().zip(after.lines[start..].iter().rev()).take_while(same).count();
-    [before, after].map(|page| (start..page.lines.len() - end).filter_map(|at| page.draft(at, View::Outline)).collect())
+    [before, after].map(|page| written(page, start..page.lines.len() - end))
 }
 
 /// Tells of lines that showed between the two pages, and are in neither.

@@ -27,7 +27,7 @@ impl ContentKey<'_> {
         let text = text.trim_start().trim_start_matches("[x]").trim_start_matches("[ ]");
         let mut hasher = DefaultHasher::new();
         std::mem::discriminant(&self).hash(&mut hasher);
-        text.replace(|character: char| character.is_whitespace() || "*_~`".contains(character), "").hash(&mut hasher);
+        text.replace(|character: char| character.is_whitespace() || "*_~`^".contains(character), "").hash(&mut hasher);
         hasher.finish()
     }
 }

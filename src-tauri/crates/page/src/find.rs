@@ -11,6 +11,7 @@ use crate::{Output, View};
 
 /// A longer line is shown as an excerpt.
 const MAX_LINE_BYTES: usize = 400;
+const EMPHASIS: [char; 6] = ['*', '~', '`', '^', '_', '+'];
 const FILLER_WORDS: &[&str] = &["a", "an", "the", "of", "for", "to", "in", "on", "with", "and"];
 
 /// Lower case, with single spaces.
@@ -99,7 +100,11 @@ impl Page {
             scored.extend((score > 0.0).then_some((score + 2.0, line, subject)));
         }
         for (index, line) in self.lines.iter().enumerate().filter(|(index, _)| self.has_own_text(*index)) {
-            let score = query.score(&normalise(&self.plain(index)), || self.section(index));
+            let text = normalise(&self.plain(index));
+            let mut score = query.score(&text, || self.section(index));
+            if text.contains(['~', '^']) {
+                score = score.max(query.score(&without_emphasis(&text), || self.section(index)));
+            }
             let bonus = if line.kind == LineKind::Heading { 3.0 } else { 0.0 };
             scored.extend((score > 0.0).then_some((score + bonus, index, Subject::Block(line.block))));
         }
@@ -163,7 +168,7 @@ impl Page {
         self.lines.get(line).and_then(|line| line.section).map(|heading| self.plain(heading)).unwrap_or_default()
     }
 
-    fn has_own_text(&self, line: usize) -> bool {
+    pub(crate) fn has_own_text(&self, line: usize) -> bool {
         let line = &self.lines[line];
         let has_words = |span: &Span| matches!(span, Span::Text(text) | Span::Image(text) if !text.trim().is_empty());
         !matches!(line.kind, LineKind::Note | LineKind::Fence) && line.spans.iter().any(has_words)
@@ -182,11 +187,15 @@ impl Page {
         eligible: impl Fn(Subject) -> bool,
     ) -> Vec<Subject> {
         let (exact, loose) = (one_line(text), normalise(text));
-        let closeness = |name: &str| {
+        let as_written = |name: &str| {
             let lower = name.to_lowercase();
             // A label often ends in a colon or a star that nobody says.
             let same = lower == loose || lower.trim_end_matches([':', '*', ' ']) == loose;
             [name == exact, same, lower.contains(&loose)].iter().position(|&holds| holds)
+        };
+        let closeness = |name: &str| {
+            let unmarked = name.contains(EMPHASIS).then(|| as_written(&without_emphasis(name))).flatten();
+            as_written(name).into_iter().chain(unmarked).min()
         };
         let mut ranked = Vec::new();
         for (subject, control) in self.controls() {
@@ -211,8 +220,7 @@ impl Page {
         let is_settled = ranked.iter().any(|&(_, tier, subject)| tier < 2 && eligible(subject));
         for line in (0..self.lines.len()).filter(|&line| !is_settled && self.has_own_text(line)) {
             for (block, text) in self.segments(line) {
-                let unmarked = || self.lines[line].is_in_editor.then(|| closeness(&without_emphasis(&text))).flatten();
-                let tier = closeness(&text).or_else(unmarked).map(|rank| 8 + rank);
+                let tier = closeness(&text).map(|rank| 8 + rank);
                 ranked.extend(tier.map(|tier| (self.behind_modal(line), tier, Subject::Block(block))));
             }
         }
@@ -224,6 +232,13 @@ impl Page {
         let best = ranked.iter().map(key).min();
         let mut seen = HashSet::new();
         ranked.iter().filter(|found| Some(key(found)) == best && seen.insert(found.2)).map(|found| found.2).collect()
+    }
+
+    /// Whether a control or a line reads so, in any case.
+    pub fn has_exactly(&self, text: &str) -> bool {
+        self.named(text, |_| true)
+            .first()
+            .is_some_and(|&found| normalise(&self.role_and_name(found).1) == normalise(text))
     }
 
     /// Whether a loose match is a field, for which an exact match in plain text is only its caption.
@@ -246,9 +261,9 @@ impl Page {
     }
 }
 
-/// An editor's line without the Markdown that tells of its formatting.
+/// A line without the Markdown that tells of its formatting.
 fn without_emphasis(text: &str) -> String {
-    text.replace("__", "").replace(['*', '~', '`'], "")
+    text.replace("__", "").replace("++", "").replace(['*', '~', '`', '^'], "")
 }
 
 /// The part of a long text around the query's first word in it.

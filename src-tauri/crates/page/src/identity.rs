@@ -1,17 +1,18 @@
 //! Whether an element still means what an agent was shown: the same name, in a row about the same thing.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use tabrein_protocol::model::{BlockKind, Control};
 
 use crate::page::{Page, Span, Subject, name_key};
+use crate::tokens::{CELL_BREAK, COUNTER_WORDS, ID_WORDS, Kind, Token, counts, is_one_of, tokens};
+use crate::topic::Topic;
 
 /// A row's first lines are enough to tell it from another.
 const ROW_LINES: usize = 8;
 const CELL_CHARS: usize = 200;
-const CELL_BREAK: char = '\n';
+/// They enclose the name of a control in a row.
+const CONTROL: [char; 2] = ['\u{1}', '\u{2}'];
 const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,7 @@ pub struct Identity {
     key: Option<u32>,
     /// The same for the row next to it, which shows what rows have in common and what tells them apart.
     neighbour: String,
+    topic: Topic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,11 @@ impl Identity {
         &self.name
     }
 
+    /// It is no part of [`Self::likeness`]: a ref outlives a new heading that its agent has been shown.
+    pub fn topic(&self) -> Topic {
+        self.topic
+    }
+
     /// It stands for an element that the outline does not show on its own.
     pub fn is_bare(&self) -> bool {
         self.role.is_empty()
@@ -67,14 +74,16 @@ impl Identity {
     }
 
     pub(crate) fn row_text(&self) -> String {
-        self.row.replace(CELL_BREAK, " ")
+        self.row.replace(CELL_BREAK, " ").replace(CONTROL, "")
     }
 
     fn row_likeness(&self, now: &str) -> Likeness {
         if self.row == now {
             return Likeness::Same;
         }
-        let (was, now, neighbour) = (tokens(&self.row), tokens(now), tokens(&self.neighbour));
+        let texts = [without_actions(&self.row, now), without_actions(now, &self.row), self.neighbour.clone()];
+        let texts = texts.map(|text| text.replace(CONTROL, "").replace("~~", ""));
+        let [was, now, neighbour] = [0, 1, 2].map(|at| without_separators(tokens(&texts[at])));
         let key = key_token(&was, &neighbour);
         let ticks = |at: usize| Some(at) != key && was[at].kind == now[at].kind && ticks(&was, at, &neighbour);
         let differences: Vec<_> =
@@ -90,67 +99,38 @@ impl Identity {
     }
 }
 
+fn controls_in(row: &str) -> impl Iterator<Item = &str> {
+    row.split(CONTROL[0]).skip(1).filter_map(|rest| Some(rest.split_once(CONTROL[1])?.0))
+}
+
+/// A row without the controls that it has beyond all those of the `other`, as its actions show under the pointer.
+fn without_actions(row: &str, other: &str) -> String {
+    let has = |row: &str, name: &str| controls_in(row).any(|own| own == name);
+    if !other.contains(char::is_alphanumeric) || !controls_in(other).all(|name| has(row, name)) {
+        return row.to_owned();
+    }
+    let extra = controls_in(row).filter(|name| !has(other, name));
+    extra.fold(row.to_owned(), |row, name| row.replace(&format!("{}{name}{}", CONTROL[0], CONTROL[1]), ""))
+}
+
+/// The bars between such actions come and go with them, and so do their cells.
+fn without_separators(mut row: Vec<Token<'_>>) -> Vec<Token<'_>> {
+    row.retain(|token| !matches!(token.text, "|" | "·" | "•"));
+    row.dedup_by(|next, last| next.kind == Kind::Break && last.kind == Kind::Break);
+    row.pop_if(|last| last.kind == Kind::Break);
+    let starts_empty = row.first().is_some_and(|first| first.kind == Kind::Break);
+    row.split_off(starts_empty.into())
+}
+
 /// `Inbox (3)` and `Resend in 29 s` may tick. `Pay $10` and `Delete 3 files` may not.
 fn same_name(was: &str, now: &str) -> bool {
     if was == now {
         return true;
     }
-    let (was, now) = (tokens(was), tokens(now));
-    let ticks = |at: usize| match was[at].kind {
-        Kind::Time => was.len() > 1,
-        Kind::Number => at > 1 && (matches!(was[at - 1].text, "(" | ":") || is_one_of(&was[at - 1], COUNTER_WORDS)),
-        _ => false,
-    };
+    let texts = [was, now].map(|name| name.replace("~~", ""));
+    let (was, now) = (tokens(&texts[0]), tokens(&texts[1]));
     was.len() == now.len()
-        && (0..was.len()).all(|at| was[at].matches(&now[at]) || (was[at].kind == now[at].kind && ticks(at)))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Time,
-    Number,
-    Word,
-    Break,
-    Sign,
-}
-
-struct Token<'a> {
-    kind: Kind,
-    text: &'a str,
-}
-
-impl Token<'_> {
-    /// `1 view` may become `2 views`.
-    fn matches(&self, other: &Self) -> bool {
-        let plural_of =
-            |one: &str, many: &str| one.starts_with(char::is_lowercase) && many.strip_suffix('s') == Some(one);
-        self.text == other.text || plural_of(self.text, other.text) || plural_of(other.text, self.text)
-    }
-}
-
-#[expect(clippy::unwrap_used, reason = "the pattern is a constant, and the tests run it")]
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?xi)
-          (?<time> (?:[0-9]{4}-[0-9]{2}-[0-9]{2}T)? [0-9]{1,2}:[0-9]{2} (?::[0-9]{2})? (?:\.[0-9]+)? (?:\x20?[ap]m|Z)? \b
-                 | just\x20now
-                 | (?: (?:[0-9]+(?:\.[0-9]+)? | an? | a\x20few) \x20? (?:ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d) \b \x20? )+
-                   (?:ago)? )
-        | (?<number> [0-9]+ (?:[.,][0-9]+)* (?:k | [kmgt]?i?b(?:/s|ps)? | fps | rpm)? \b )
-        | (?<word> \w+ (?:[-_/]\w+)* )
-        | \n | \S",
-    )
-    .unwrap()
-});
-
-fn tokens(text: &str) -> Vec<Token<'_>> {
-    let token = |found: regex::Captures<'_>| {
-        let named = [("time", Kind::Time), ("number", Kind::Number), ("word", Kind::Word)];
-        let text = &text[found.get_match().range()];
-        let other = if text.starts_with(CELL_BREAK) { Kind::Break } else { Kind::Sign };
-        Token { kind: named.iter().find(|(name, _)| found.name(name).is_some()).map_or(other, |named| named.1), text }
-    };
-    TOKEN.captures_iter(text).map(token).collect()
+        && (0..was.len()).all(|at| was[at].matches(&now[at]) || (was[at].kind == now[at].kind && counts(&was, at)))
 }
 
 /// What tells this row from the next: a word if one does, else a number, else a time.
@@ -159,32 +139,6 @@ fn key_token(row: &[Token<'_>], neighbour: &[Token<'_>]) -> Option<usize> {
         (0..row.len().min(neighbour.len())).find(|&at| row[at].kind == kind && row[at].text != neighbour[at].text)
     };
     differs(Kind::Word).or_else(|| differs(Kind::Number)).or_else(|| differs(Kind::Time))
-}
-
-const ID_WORDS: &[&str] = &["#", "-", "/", "id", "no", "nr", "number", "ref", "order", "invoice", "ticket", "account"];
-const COUNTER_WORDS: &[&str] = &[
-    "count",
-    "counter",
-    "tick",
-    "ticks",
-    "views",
-    "likes",
-    "total",
-    "retries",
-    "score",
-    "progress",
-    "uptime",
-    "elapsed",
-    "remaining",
-    "seen",
-    "updated",
-    "polls",
-    "visits",
-    "hits",
-];
-
-fn is_one_of(token: &Token<'_>, words: &[&str]) -> bool {
-    words.iter().any(|word| word.eq_ignore_ascii_case(token.text))
 }
 
 /// Whether a token is a time or a counter, which may change while the row stays about the same thing.
@@ -217,6 +171,7 @@ impl Page {
             Subject::Control(index) => self.row_of(index),
             Subject::Block(index) => self.listed_row(index),
         };
+        identity.topic = self.topic(subject, row);
         let Some(row) = row else {
             let line = self.line_of(subject);
             return Identity { row: self.row_content(line..line + 1, Some(subject)), ..identity };
@@ -295,7 +250,7 @@ impl Page {
         let cells = lines.take(ROW_LINES).flat_map(|line| {
             self.segments_with(line, |index, control| match Some(Subject::Control(index)) == without {
                 true => " ".to_owned(),
-                false => format!(" {} ", called(control)),
+                false => format!(" {}{}{} ", CONTROL[0], called(control), CONTROL[1]),
             })
         });
         let cells: Vec<_> =
@@ -310,66 +265,5 @@ fn called(control: &Control<String>) -> &str {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn likeness(was: &str, now: &str, neighbour: &str) -> Likeness {
-        let row = |row: &str| Identity {
-            role: "button".into(),
-            name: "Delete".into(),
-            row: row.replace('|', "\n"),
-            in_row: true,
-            key: None,
-            neighbour: neighbour.replace('|', "\n"),
-        };
-        row(was).likeness(&row(now))
-    }
-
-    #[test]
-    fn clocks_and_counters_tick_without_changing_the_record() {
-        for (was, now, neighbour) in [
-            ("Ann|12:00:01", "Ann|12:00:02", "Bob|12:00:01"),
-            ("59s ago|Ann", "1m 2s ago|Ann", "3s ago|Bob"),
-            ("Order 17|just now", "Order 17|2 seconds ago", ""),
-            ("Order 17|1 view", "Order 17|2 views", "Order 18|9 views"),
-            ("Ann 41", "Ann 42", "Bob 7"),
-            ("backup.tar|41%", "backup.tar|42%", ""),
-            ("Ann|995KB/s", "Ann|1002KB/s", "Bob|996KB/s"),
-            ("Ann|uptime 995", "Ann|uptime 1002", "Bob|uptime 1000"),
-            ("Job A|41", "Job A|42", "Job B|3"),
-            ("Job A, polled 41", "Job A, polled 42", "Job B, polled 41"),
-        ] {
-            assert_eq!(likeness(was, now, neighbour), Likeness::Same, "{was} -> {now}");
-        }
-    }
-
-    #[test]
-    fn another_id_or_name_is_another_record() {
-        for (was, now, neighbour) in [
-            ("Order 17", "Order 18", ""),
-            ("Item 17 details", "Item 37 details", "Item 18 details"),
-            ("17|Widget", "37|Widget", "18|Gadget"),
-            ("Widget|17", "Widget|37", "Widget|18"),
-            ("Ann|#17", "Ann|#37", "Bob|#18"),
-            ("Ann|INV-17", "Ann|INV-37", "Bob|INV-18"),
-            ("Ann|1017", "Ann|1037", "Bob|1018"),
-            ("Ann|Order 17", "Ann|Order 37", "Bob|Order 18"),
-            ("1|Ann", "1|Cy", "2|Bob"),
-            ("09:00|Free", "11:00|Free", "09:30|Free"),
-        ] {
-            assert_eq!(likeness(was, now, neighbour), Likeness::Other, "{was} -> {now}");
-        }
-    }
-
-    #[test]
-    fn a_new_status_must_be_seen_but_keeps_the_record() {
-        assert_eq!(likeness("Backup|Pending", "Backup|Done", "Report|Pending"), Likeness::Changed);
-    }
-
-    #[test]
-    fn a_name_may_count_but_not_change_its_amount() {
-        assert!(same_name("Inbox (3)", "Inbox (4)") && same_name("Resend in 29s", "Resend in 28s"));
-        assert!(!same_name("Pay $10", "Pay $20") && !same_name("Delete 3 files", "Delete 30 files"));
-        assert!(!same_name("09:00", "09:30"));
-    }
-}
+#[path = "identity_tests.rs"]
+mod tests;

@@ -6,6 +6,9 @@ use crate::editor::{has_lines, partial_note};
 use crate::output::{clip, quote};
 use crate::page::{Block, Element, FrameEntry, FrameTree, Line, LineKind, Page, Placed, Span, name_key};
 use crate::render::MAX_NAME_CHARS;
+use crate::spaces::with_kept_spaces;
+use crate::spanned_cells::SpannedCells;
+use crate::unread::Unread;
 
 const MAX_INDENT: usize = 6;
 
@@ -16,6 +19,13 @@ impl Page {
         if layout.hidden > 0 {
             let passages = if layout.hidden == 1 { "passage" } else { "passages" };
             layout.page.notes.push(format!("{} hidden {passages} left out", layout.hidden));
+        }
+        if layout.faded > 0 {
+            let sections = if layout.faded == 1 { "section is" } else { "sections are" };
+            layout.page.notes.push(format!(
+                "partial read: {} {sections} transparent for now; scroll with collect reads those that fade in",
+                layout.faded
+            ));
         }
         // A block that closes in mid-line counts that line, which is dropped if it stays empty.
         let lines = layout.page.lines.len();
@@ -41,28 +51,46 @@ struct Layout {
     bullet: Option<String>,
     section: Option<usize>,
     hidden: u32,
+    faded: u32,
+    spans: SpannedCells,
 }
 
 impl Layout {
     fn frame(&mut self, mut tree: FrameTree, title: String, holder: Option<Element>) {
         let frame = self.page.frames.len();
-        self.page.frames.push(FrameEntry { document: tree.document, url: tree.url, title, holder });
+        let (first, is_cut) = (self.page.lines.len(), tree.snapshot.cut.is_some());
+        let FrameTree { document, url, route, .. } = tree;
+        self.page.frames.push(FrameEntry { document, url, title, holder, route, lines: first..first, is_cut });
         self.hidden += tree.snapshot.hidden;
-        self.page.notes.extend(tree.snapshot.cut.map(partial_read));
+        self.faded += tree.snapshot.faded;
+        if let Some(note) = tree.snapshot.cut.map(partial_read) {
+            self.page.notes.push(note.clone());
+            self.page.unread.push(Unread { holder: None, note });
+        }
         self.page.blocks.reserve(1 + tree.snapshot.items.iter().filter(|item| matches!(item, Item::Open(_))).count());
         let depth = self.open.len();
         self.open(holder.unwrap_or(Element { frame, node: 0 }), BlockKind::Plain, None, None);
         if let Some(note) = unreadable(tree.snapshot.content) {
             self.own_line(LineKind::Note, note.to_owned());
+            let is_text = tree.snapshot.content == Content::Pdf;
+            self.page.unread.extend(is_text.then(|| Unread { holder: None, note: note.to_owned() }));
         }
+        let mut is_verbatim = false;
         for item in tree.snapshot.items {
             match item {
+                Item::Open(model::Block { kind: BlockKind::Verbatim, .. }) => is_verbatim = true,
+                Item::Close if is_verbatim => is_verbatim = false,
                 Item::Text(text) if self.code.is_some() && self.flat.is_none() => self.code_text(&text),
+                Item::Text(text) if is_verbatim => self.push(Span::Text(with_kept_spaces(&text))),
                 Item::Text(text) => self.push(Span::Text(text)),
                 Item::Label(text) => self.push(Span::Label(text)),
                 Item::Image(text) => self.push(Span::Image(text)),
                 Item::Break => self.end_line(),
-                Item::Open(model::Block { kind, node, number, name, .. }) => {
+                Item::Open(model::Block { kind, node, number, name, span, .. }) => {
+                    let is_cell = kind == BlockKind::Cell && self.line.kind == LineKind::Row;
+                    if let Some(row) = self.flat.filter(|_| is_cell) {
+                        self.spans.start_cell(&self.page, row, span, &mut self.line.spans);
+                    }
                     self.open(Element { frame, node }, kind, number, name.map(|name| *name));
                 }
                 Item::Close if self.open.len() > depth + 1 => self.close(),
@@ -70,13 +98,18 @@ impl Layout {
                 Item::Control(control) => self.control(*control, frame),
                 Item::Frame(held) => match tree.children.remove(&held.node).unwrap_or(Err("has not loaded")) {
                     Ok(child) => self.frame(child, held.title, Some(Element { frame, node: held.node })),
-                    Err(why) => self.own_line(LineKind::Note, format!("the frame {} {why}", quote(&held.title))),
+                    Err(why) => {
+                        let note = format!("the frame {} {why}", quote(&held.title));
+                        self.own_line(LineKind::Note, note.clone());
+                        self.page.unread.push(Unread { holder: Some(Element { frame, node: held.node }), note });
+                    }
                 },
             }
         }
         while self.open.len() > depth {
             self.close();
         }
+        self.page.frames[frame].lines.end = self.page.lines.len();
     }
 
     fn block(&self) -> usize {
@@ -152,7 +185,10 @@ impl Layout {
     fn close(&mut self) {
         let index = self.block();
         let kind = self.page.blocks[index].kind;
-        self.flat.take_if(|flat| *flat == index);
+        if self.flat.take_if(|flat| *flat == index).is_some() && kind == BlockKind::Row {
+            self.spans.fill_end(&self.page, index, &mut self.line.spans);
+        }
+        self.spans.end_row(&self.page, index);
         if kind != BlockKind::Inline {
             self.end_line();
         }
@@ -224,7 +260,10 @@ impl Layout {
         }
         line.section = self.section;
         match line.kind {
-            LineKind::Heading => self.section = Some(self.page.lines.len()),
+            LineKind::Heading => {
+                self.section = Some(self.page.lines.len());
+                self.page.headings.extend(self.section.filter(|_| !line.is_in_editor));
+            }
             LineKind::Text if in_code => line.kind = LineKind::Code,
             LineKind::Text => {
                 let indent = "  ".repeat(self.lists.saturating_sub(1).min(MAX_INDENT));

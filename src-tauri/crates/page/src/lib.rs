@@ -3,6 +3,7 @@
 pub mod article;
 pub mod budget;
 mod collect;
+mod columns;
 mod compact;
 mod diff;
 mod editor;
@@ -13,6 +14,11 @@ mod layout;
 mod output;
 mod page;
 mod render;
+mod spaces;
+mod spanned_cells;
+mod tokens;
+mod topic;
+mod unread;
 
 pub use collect::Collector;
 pub use diff::{changes, passed_between};
@@ -23,3 +29,4 @@ pub use identity::{Identity, Likeness};
 pub use output::{Mention, Output, quote};
 pub use page::{Element, FrameEntry, FrameTree, Page, Subject};
 pub use render::{MAX_VALUE_CHARS, View};
+pub use topic::Topic;

@@ -66,6 +66,12 @@ impl<M> Output<M> {
         self.slots.iter().map(|slot| &slot.mention)
     }
 
+    /// The same line, with other mentions.
+    #[must_use]
+    pub fn with_mentions(self, change: impl FnMut(M) -> M) -> Self {
+        self.map(change)
+    }
+
     /// Other words for the same content.
     #[must_use]
     pub fn with_text(self, text: String) -> Self {

@@ -6,7 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use tabrein_protocol::model::{BlockKind, Control, NodeId, Snapshot};
+use tabrein_protocol::model::{BlockKind, Control, NodeId, Route, Snapshot};
+
+use crate::topic::Strictness;
+use crate::unread::Unread;
 
 /// An index of the elements costs about this many searches, and an action needs only a few.
 const SEARCHES_BEFORE_INDEX: usize = 24;
@@ -16,6 +19,7 @@ const SEARCHES_BEFORE_INDEX: usize = 24;
 pub struct FrameTree {
     pub document: Arc<str>,
     pub url: String,
+    pub route: Route,
     pub snapshot: Snapshot<String>,
     /// By the element that holds each. An `Err` says why that frame was not read.
     pub children: HashMap<NodeId, Result<FrameTree, &'static str>>,
@@ -34,6 +38,11 @@ pub struct FrameEntry {
     pub title: String,
     /// The element that holds it; the top frame has none.
     pub holder: Option<Element>,
+    pub route: Route,
+    /// With those of the frames in it.
+    pub(crate) lines: Range<usize>,
+    /// A limit kept its end from being read.
+    pub(crate) is_cut: bool,
 }
 
 /// Something on a page that a ref can name.
@@ -53,6 +62,11 @@ pub struct Page {
     pub(crate) modal: Option<usize>,
     /// What the reader should know about the read itself.
     pub(crate) notes: Vec<String>,
+    pub(crate) unread: Vec<Unread>,
+    /// The lines that are headings.
+    pub(crate) headings: Vec<usize>,
+    /// For each line that has been asked about, what it adds to the topic of the controls near it.
+    pub(crate) line_topics: RefCell<HashMap<(usize, Strictness), u64>>,
     /// Rows are written without their outer bars.
     pub(crate) bare_rows: bool,
     pub(crate) lookups: Cell<usize>,
@@ -148,6 +162,11 @@ impl Page {
         self.frames.iter().position(|frame| &*frame.document == document)
     }
 
+    /// The same element as one of another reading of the tab.
+    pub fn same_as(&self, other: &Self, element: Element) -> Option<Subject> {
+        self.subject(Element { frame: self.frame_of(&other.frames[element.frame].document)?, ..element })
+    }
+
     pub fn control(&self, subject: Subject) -> Option<&Control<String>> {
         match subject {
             Subject::Control(index) => Some(&self.controls[index].control),
@@ -195,6 +214,13 @@ impl Page {
     /// A block and those around it, from the inside out.
     pub(crate) fn ancestors(&self, block: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(block), |&index| self.blocks[index].parent)
+    }
+
+    pub(crate) fn block_of(&self, subject: Subject) -> usize {
+        match subject {
+            Subject::Control(index) => self.controls[index].block,
+            Subject::Block(index) => index,
+        }
     }
 
     pub(crate) fn line_of(&self, subject: Subject) -> usize {

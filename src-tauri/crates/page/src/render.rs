@@ -9,6 +9,8 @@ use crate::compact::bare_row;
 use crate::editor::{EDITOR_END, value_keys, with_long_editors_last};
 use crate::output::{Mention, Output, clip, escape, quote};
 use crate::page::{Block, Element, Line, LineKind, Page, Span, Subject};
+use crate::spaces::{collapsed, with_plain_spaces};
+pub(crate) use crate::spaces::{one_line, without_breaks};
 
 pub(crate) const MAX_NAME_CHARS: usize = 150;
 /// A longer value is written as lines. In a table's row it is cut, unless the field itself is what is read.
@@ -41,11 +43,6 @@ impl Page {
         notes.chain(drafts.into_iter().map(|draft| self.bind(draft, false))).collect()
     }
 
-    /// Says so if a limit kept a part of the page from being read.
-    pub fn partial_notes(&self) -> impl Iterator<Item = Output> {
-        self.notes.iter().filter(|note| note.starts_with("partial")).map(|note| format!("note: {note}").into())
-    }
-
     pub(crate) fn drafts(&self, view: View) -> Vec<Draft> {
         let lines = |range: Range<usize>| range.filter_map(move |line| self.draft(line, view));
         if let Some(mark) = self.mark() {
@@ -54,10 +51,8 @@ impl Page {
         let Some(modal) = self.modal.map(|modal| &self.blocks[modal]) else {
             return lines(0..self.lines.len()).collect();
         };
-        let name = if modal.name.is_empty() { String::new() } else { format!(" {}", quote(&clip(&modal.name, 80))) };
-        let mut drafts = vec![format!("note: the modal dialog{name} is open and blocks the rest of the page").into()];
-        drafts.extend(lines(modal.lines.clone()));
-        drafts.push("note: end of the modal dialog".to_owned().into());
+        let [start, end] = modal_notes(modal);
+        let mut drafts: Vec<_> = [start].into_iter().chain(lines(modal.lines.clone())).chain([end]).collect();
         drafts.extend(lines(0..modal.lines.start).chain(lines(modal.lines.end..self.lines.len())));
         drafts
     }
@@ -271,10 +266,10 @@ impl Page {
         // Page text is gathered up to the next control and escaped whole, so that no forgery comes in two halves.
         let mut run = String::new();
         let flush = |draft: &mut Draft, run: &mut String, end: bool| {
-            let text = if line.kind == LineKind::Code { without_breaks(run) } else { one_line(run) };
+            let text = if line.kind == LineKind::Code { without_breaks(run) } else { collapsed(run) };
             let at_start = draft.text.len() == start && line.kind != LineKind::Code;
-            let text = if at_start { text.trim_start() } else { &text };
-            draft.text.push_str(&escape(if end { text.trim_end() } else { text }));
+            let text = if at_start { text.trim_start_matches(' ') } else { &text };
+            draft.text.push_str(&escape(&with_plain_spaces(if end { text.trim_end() } else { text })));
             run.clear();
         };
         let in_cell = |text: &str| if line.kind == LineKind::Row { text.replace('|', "\\|") } else { text.to_owned() };
@@ -312,6 +307,12 @@ impl Page {
     }
 }
 
+pub(crate) fn modal_notes(modal: &Block) -> [Draft; 2] {
+    let name = if modal.name.is_empty() { String::new() } else { format!(" {}", quote(&clip(&modal.name, 80))) };
+    let start = format!("note: the modal dialog{name} is open and blocks the rest of the page");
+    [start, "note: end of the modal dialog".to_owned()].map(Draft::from)
+}
+
 /// What a control adds to running text.
 pub(crate) fn spoken(control: &Control<String>) -> String {
     if control.states.iter().flatten().any(|state| state == "with-content") {
@@ -347,21 +348,4 @@ pub(crate) fn describe(control: &Control<String>) -> String {
         text.extend([" ", state]);
     }
     text
-}
-
-/// Each run of white space becomes one space.
-pub(crate) fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars() {
-        if !character.is_whitespace() {
-            line.push(character);
-        } else if !line.ends_with(' ') {
-            line.push(' ');
-        }
-    }
-    line
-}
-
-pub(crate) fn without_breaks(text: &str) -> String {
-    text.replace(|character: char| character.is_whitespace() && character != '\t', " ")
 }

@@ -10,7 +10,13 @@ use tabrein_protocol::Ref;
 fn page(items: Value) -> Page {
     let snapshot = json!({ "items": items, "hidden": 0, "faded": 0, "content": "page" });
     let snapshot = serde_json::from_value(snapshot).expect("a snapshot");
-    Page::new(FrameTree { document: "d".into(), url: String::new(), snapshot, children: HashMap::new() })
+    Page::new(FrameTree {
+        document: "d".into(),
+        url: String::new(),
+        route: Default::default(),
+        snapshot,
+        children: HashMap::new(),
+    })
 }
 
 fn open(kind: &str, node: u32) -> Value {

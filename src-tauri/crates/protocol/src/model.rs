@@ -21,13 +21,20 @@ pub struct Snapshot<T = Raw> {
     pub items: Vec<Item<T>>,
     /// How many passages were left out because a person cannot see them.
     pub hidden: u32,
-    /// How many of those are transparent and out of view, as is a section that fades in when it is scrolled to.
+    /// How many more are transparent for now, and look like sections that fade in when they are scrolled to.
     pub faded: u32,
     /// The limit that ended the walk early.
     pub cut: Option<Limit>,
     /// Where this frame is among its parent's `window.frames`; frames in shadow trees are not listed there.
     pub index: Option<u32>,
     pub content: Content,
+}
+
+/// Hashes of a document's address, which a single-page application changes with its view. They are never shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
+pub struct Route {
+    pub path: u32,
+    pub query: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -101,6 +108,8 @@ pub enum BlockKind {
     Scroller,
     /// The content of the editor that is the control before it.
     Editor,
+    /// One text within a line, whose spaces are all drawn.
+    Verbatim,
     /// An inline element, reported only with its markup.
     Inline,
     /// Surrounds the element that the snapshot was asked to mark.

@@ -8,13 +8,16 @@ use serde::{Deserialize, Deserializer};
 use ts_rs::TS;
 
 use crate::Raw;
-use crate::model::{Block, BlockKind, Content, Item, Limit, Snapshot};
+use crate::model::{Block, BlockKind, Content, Item, Limit, Route, Snapshot};
 
 /// In the order of the page script's `stream.ts`.
 const KINDS: [BlockKind; 8] = {
     use BlockKind::{Cell, Code, Item, List, Plain, Quote, Row, Table};
     [Plain, List, Item, Table, Row, Cell, Code, Quote]
 };
+
+/// Red, green, blue and alpha.
+pub type Colour = (f64, f64, f64, f64);
 
 #[derive(Deserialize, TS)]
 pub struct Walked {
@@ -28,6 +31,9 @@ pub struct Walked {
     pub cut: Option<Limit>,
     pub index: Option<u32>,
     pub content: Content,
+    /// The colour behind the frames that it holds, if that is sure.
+    pub ground: Option<Colour>,
+    pub route: Route,
     /// If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
     pub passed: Vec<Vec<Raw>>,
 }
@@ -118,7 +124,7 @@ mod tests {
     use super::*;
 
     fn unpack(items: Value, kept: Value, earlier: &[Item]) -> Option<Vec<Item>> {
-        let walked = json!({ "version": 1, "items": items, "kept": kept, "hidden": 0, "faded": 0, "content": "page", "passed": [] });
+        let walked = json!({ "version": 1, "items": items, "kept": kept, "hidden": 0, "faded": 0, "content": "page", "passed": [], "route": { "path": 0, "query": 0 } });
         Some(serde_json::from_value::<Walked>(walked).unwrap().unpack(earlier)?.items)
     }
 

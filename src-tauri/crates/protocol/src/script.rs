@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::Raw;
 use crate::editing::{ClipboardOperation, Document, KeyReport, RangeSelected};
 use crate::model::NodeId;
-use crate::packed::Walked;
+use crate::packed::{Colour, Walked};
 use crate::toolbox::{FileInfo, FileTarget, Given, PrivateFields, Stored, Timings};
 use crate::tools::{Direction, Key};
 use crate::typescript::commands;
@@ -21,8 +21,8 @@ pub trait ScriptCommand: Serialize {
 commands! {
     ScriptCommand;
     /// `since` is the version of the items that the host has. With `incremental`, a large page's blocks that have not
-    /// changed, and that look as they did, are taken from the last walk.
-    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool, since: Option<u32>, incremental: bool } -> Walked;
+    /// changed, and that look as they did, are taken from the last walk. `ground` is what the parent's walk found behind its frames.
+    Walk { markup: bool, hidden_text: bool, mark: Option<NodeId>, passed: bool, since: Option<u32>, incremental: bool, ground: Option<Colour> } -> Walked;
     /// Answers at once, unless the document hangs.
     Ping {} -> ();
     /// Tells each frame inside a shadow tree which element holds it.
@@ -31,12 +31,18 @@ commands! {
     Holder {} -> Option<NodeId>;
     /// `attributes` are those whose values the selector tests.
     Select { selector: String, attributes: Vec<String> } -> Selected;
+    /// The options, of any select that shows, that have this label.
+    FindOptions { text: String } -> Vec<Match>;
+    /// What the pointer may have to be over for this hidden element to show.
+    HoverHolder { node: NodeId } -> Option<NodeId>;
+    /// The list of a board that takes `card` for the column or the heading `to`.
+    DropZone { card: NodeId, to: NodeId } -> Option<NodeId>;
     /// Scrolls a point of the document into view, if it is not, and answers with where it is in the viewport.
     Reveal { point: Point } -> Point;
     /// The element at a point. In a frame's element, also the point in that frame's own coordinates.
     Under { point: Point } -> Option<Spot>;
     /// Brings an element into view and finds a point at which a pointer would reach it.
-    Aim { node: NodeId, text: Option<String>, purpose: Purpose } -> Aimed;
+    Aim { node: NodeId, text: Option<String>, purpose: Purpose, may_hover: bool } -> Aimed;
     /// Carries a point of the frame that `node` holds into this frame.
     AimThroughFrame { node: NodeId, point: Point, purpose: Purpose } -> Aimed;
     /// Notes where the pointer goes from now on, and stops a press that misses `node`, if `exact`.
@@ -71,11 +77,11 @@ commands! {
     /// From now on the field counts as a password field.
     Protect { node: NodeId } -> ();
     Blur { node: NodeId } -> ();
-    /// Sets a select, or an input that takes no typing. With `leave_step`, a range stops one arrow key short.
+    /// Sets a select, to `node` if that is one of its options, or an input that takes no typing. With `leave_step`, a range stops one arrow key short.
     Choose { node: NodeId, values: Vec<String>, leave_step: bool } -> Chosen;
     /// Input as DOM events, for where the debugger is not to be had.
     Synthesize { events: Vec<InputEvent> } -> ();
-    /// With no pages, it only reports. `point` is where the wheel turns, over a pane that takes it.
+    /// With no pages, it only reports; for a pane that took the wheel, whether it has moved since. `point` is where the wheel turns, over a pane that takes it.
     ScrollBy { node: Option<NodeId>, point: Option<Point>, direction: Direction, pages: f64 } -> Scrolled;
     /// With `scripting`, the document counts from now on as one that an agent's code has run in.
     PrivateValues { scripting: bool } -> PrivateFields;
@@ -123,16 +129,20 @@ impl Rect {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Selected {
-    Found(Vec<Match>),
+    Found {
+        matches: Vec<Match>,
+        /// For each attribute that the selector tests, all its values in the document.
+        values: Vec<Vec<Raw>>,
+    },
     Invalid,
-    /// The selector tests this attribute, which holds a URL.
-    TestsUrl(String),
 }
 
 #[derive(Deserialize, TS)]
 pub struct Match {
     pub node: NodeId,
     pub visible: bool,
+    /// The select that it is an option of, if that shows.
+    pub select: Option<NodeId>,
 }
 
 #[derive(Deserialize, TS)]
@@ -165,6 +175,10 @@ pub enum Aimed {
         altered: bool,
     },
     Covered {
+        node: NodeId,
+    },
+    /// It may show once the pointer is over this element.
+    NeedsHover {
         node: NodeId,
     },
     Hidden,

@@ -16,7 +16,8 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?mx) ^[\ \t]*(?:(?:\#{1,6}|[*>]|\d+\.|\[[\ x]\])\ )+ | ^---$ | !\[[^\]\n]*\](?:\([^)\s]*\))?
            | \[e\d+\ link\ "([^"\n]*)"\] | \[([^\]\n]*)\]\([^)\s]*\)
-           | \*{1,3}([^*\s](?:[^*\n]*[^*\s])?)\*{1,3} | ~~([^~\n]+)~~ | __([^_\n]+)__ | `([^`\n]+)`"#,
+           | \*{1,3}([^*\s](?:[^*\n]*[^*\s])?)\*{1,3} | ~~([^~\n]+)~~ | __([^_\n]+)__ | `([^`\n]+)`
+           | \^([^^\n]+)\^ | ~([^~\n]+)~"#,
     )
 });
 
@@ -81,7 +82,7 @@ impl DocumentView {
     /// The only line that has these words, in any case.
     pub(super) fn line_with(&self, within: &Range<usize>, words: &str) -> Option<Range<usize>> {
         let plain = |text: &str| {
-            text.replace(|letter: char| letter.is_whitespace() || "*_~`".contains(letter), "").to_lowercase()
+            text.replace(|letter: char| letter.is_whitespace() || "*_~`^".contains(letter), "").to_lowercase()
         };
         let (wanted, mut start) = (plain(words), within.start);
         let lines = self.shown[within.clone()].split('\n').map(|line| {

@@ -1,5 +1,7 @@
 //! The frame around every action: read the page, act, wait for what that started, and tell what changed.
 
+use std::sync::Arc;
+
 use tabrein_page::{Element, Output};
 use tabrein_protocol::editing::Copied;
 use tabrein_protocol::script::Synthesize;
@@ -7,6 +9,7 @@ use tabrein_protocol::worker::{Failure, Input, InputEvent, Wake};
 use tabrein_protocol::{Code, Reply, Target, ToolError};
 use tabrein_settings::InputMode;
 
+use crate::act::binding::{check_document_seen, check_subject_seen, has_left, is_in_other_view};
 use crate::act::settle::Settler;
 use crate::browser::error::{Fault, Outcome};
 use crate::gate::tab::{PageScript, TabContext};
@@ -16,6 +19,7 @@ use crate::read::tab::{read_after_preflight, read_tab};
 use crate::read::target::{Found, Use, resolve};
 use crate::reply::diff::{Findings, action_reply_with};
 use crate::reply::page::remember_page;
+use crate::reply::unseen::unseen_changes;
 
 pub struct Action<'a> {
     pub context: &'a TabContext<'a>,
@@ -25,6 +29,10 @@ pub struct Action<'a> {
     trusted: bool,
     /// What has been done so far, a line for each step.
     steps: Vec<Output>,
+    /// How far a step that is under way has got.
+    pub progress: Option<String>,
+    /// The documents in which anything has been done.
+    acted_in: Vec<Arc<str>>,
     settler: Settler<'a>,
     pub findings: Findings,
 }
@@ -42,8 +50,8 @@ impl<'a> Action<'a> {
     }
 
     pub fn start_from(context: &'a TabContext<'a>, snapshot: TabSnapshot, trusted: bool) -> Self {
-        let (steps, findings) = Default::default();
-        Self { context, before: snapshot.clone(), snapshot, trusted, steps, settler: Settler::new(context), findings }
+        let ((steps, progress, acted_in, findings), settler) = (Default::default(), Settler::new(context));
+        Self { context, before: snapshot.clone(), snapshot, trusted, steps, progress, acted_in, settler, findings }
     }
 
     /// The page as last read.
@@ -58,7 +66,39 @@ impl<'a> Action<'a> {
 
     /// Finds the target, and reads the page again while it may yet appear.
     pub async fn resolve(&mut self, target: &Target, purpose: Use) -> Outcome<Found> {
-        resolve(self.context, &mut self.snapshot, target, purpose).await
+        if purpose != Use::Read && !matches!(target, Target::Ref(_)) && self.acted_in.is_empty() {
+            check_document_seen(self.context, &self.snapshot)?;
+        }
+        let found = resolve(self.context, &mut self.snapshot, target, purpose).await;
+        self.check_document(found.as_ref().map_or(0, |found| found.element.frame))?;
+        let found = found?;
+        match purpose {
+            Use::Read => {}
+            Use::ActAfterSteps | Use::FillAfterSteps if self.context.call.has_acted() => {
+                if is_in_other_view(&self.before.page, &self.snapshot.page, found.element) {
+                    return Err(left_page());
+                }
+            }
+            _ => self.check_seen(Some(target), found.element)?,
+        }
+        Ok(found)
+    }
+
+    /// Refuses an element that is not what the agent was shown. Without a `target`, it has the focus.
+    pub fn check_seen(&self, target: Option<&Target>, element: Element) -> Outcome<()> {
+        if !matches!(target, Some(Target::Ref(_))) {
+            check_document_seen(self.context, &self.snapshot)?;
+        }
+        check_subject_seen(self.context, &self.snapshot, target, element)
+    }
+
+    /// Whether the tab no longer shows the document in which this action began.
+    pub fn has_left_page(&self) -> bool {
+        self.check_document(0).is_err()
+    }
+
+    fn check_document(&self, frame: usize) -> Outcome<()> {
+        if has_left(&self.before.page, &self.snapshot.page, frame, &self.acted_in) { Err(left_page()) } else { Ok(()) }
     }
 
     pub fn script(&self, frame: usize) -> PageScript<'a> {
@@ -91,6 +131,7 @@ impl<'a> Action<'a> {
 
     /// Adds a line to those that tell what has been done.
     pub fn add_step(&mut self, step: Output) {
+        self.progress = None;
         self.steps.push(step);
     }
 
@@ -106,8 +147,14 @@ impl<'a> Action<'a> {
     /// It comes before all that is done in a frame, so the frame's site is checked here.
     pub async fn watch(&mut self, frame: usize) -> Outcome<()> {
         self.admit_frame(frame)?;
+        self.check_document(frame)?;
         if !self.context.call.has_acted() && !self.settler.is_watching() {
             self.before = self.snapshot.clone();
+        }
+        for document in [self.snapshot.document(0), self.snapshot.document(frame)] {
+            if !self.acted_in.contains(document) {
+                self.acted_in.push(document.clone());
+            }
         }
         self.settler.watch([self.snapshot.document(0), self.snapshot.document(frame)]).await
     }
@@ -175,6 +222,7 @@ impl<'a> Action<'a> {
             };
             lines.push(format!("note: sent as DOM events, which a page may ignore, because {why}"));
         }
+        self.findings.earlier = unseen_changes(context, &self.before);
         remember_page(context, &self.before);
         let before = Some((self.before.page, Some(self.before.state)));
         action_reply_with(context, lines, before, settled, self.findings).await
@@ -184,11 +232,22 @@ impl<'a> Action<'a> {
         self.steps.iter().map(|line| self.context.show(line)).collect()
     }
 
-    fn with_steps(&self, error: ToolError) -> Fault {
+    fn with_steps(&self, mut error: ToolError) -> Fault {
+        // Such an error advises a repeat, which would now do a part twice.
+        let is_stop = matches!(error.code, Code::Paused | Code::WritesOff | Code::Timeout);
+        if is_stop && self.context.call.has_acted() {
+            let cause = error.message.split_once(". ").map_or(error.message.as_str(), |(cause, _)| cause);
+            let progress = self.progress.as_deref().unwrap_or("a part of this call had run");
+            error.message = format!("{cause}, and {progress}. Read the page before you repeat any of it.");
+        }
         if self.steps.is_empty() || error.code == Code::OutcomeUnknown && self.steps.len() == 1 {
             return error.into();
         }
         let steps = self.step_lines().join("\n");
         error.code.because(format!("{}\nDone before that, and nothing after:\n{steps}", error.message)).into()
     }
+}
+
+fn left_page() -> Fault {
+    Code::PageChanged.because("the tab went to another page during the call, so the rest was not done. Read it.").into()
 }

@@ -45,7 +45,7 @@ pub async fn try_keys(
     }
     action.watch(element.frame).await?;
     let report = action.script(element.frame).send(GuardKeys { node: element.node, others: others.to_vec() }).await?;
-    let mut interruption = report.interruption;
+    let (mut interruption, name) = (report.interruption, action.name_of(element).without_refs());
     for event in events {
         if let Some(why) = interruption {
             _ = action.script(element.frame).follow_up(CheckKeys { end: true }).await;
@@ -54,6 +54,20 @@ pub async fn try_keys(
         let length = characters(&event);
         left -= 1;
         let sent = action.input(element.frame, vec![event]).await;
+        if all > 0 {
+            // Input that the gate refused was never sent. What a detach cut off may have arrived.
+            let most = done + length;
+            let count = match &sent {
+                Ok(()) => most.to_string(),
+                Err(Fault::Tool(_)) => done.to_string(),
+                Err(_) => format!("{done} or {most}"),
+            };
+            let is_over = left == 0 && sent.is_ok();
+            action.progress = Some(match is_over {
+                true => format!("the text had been typed into {name}"),
+                false => format!("typing into {name} stopped after {count} of {all} characters"),
+            });
+        }
         let checked = action.script(element.frame).follow_up(CheckKeys { end: left == 0 || sent.is_err() }).await;
         let report = match sent.map(|()| checked) {
             Ok(Ok(report)) => report,

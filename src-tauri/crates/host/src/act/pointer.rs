@@ -1,14 +1,14 @@
 //! Gets the pointer onto an element, through any frames.
 
 use tabrein_page::Element;
-use tabrein_protocol::script::{Aim, AimThroughFrame, Aimed, Hovered, Point, Purpose};
+use tabrein_protocol::script::{Aim, AimThroughFrame, Aimed, EndGuard, Guard, HoverHolder, Hovered, Point, Purpose};
 use tabrein_protocol::worker::{Failure, Input, InputEvent};
 use tabrein_protocol::{Code, Target};
 
 use crate::act::action::Action;
-use crate::browser::error::{Fault, Outcome};
+use crate::browser::error::{Fault, Outcome, refuse};
 use crate::read::tab::read_tab;
-use crate::read::target::{Found, Use};
+use crate::read::target::{Found, Miss, Use, locate};
 
 const ATTEMPTS: usize = 3;
 /// The browser routes input by a map of frames that lags a scroll by a few rendered frames.
@@ -24,11 +24,30 @@ pub struct Aiming {
 /// Finds a target and brings it within reach. If the page changed meanwhile, the target is checked again: a list
 /// may have given the element to another record.
 pub async fn approach(action: &mut Action<'_>, target: &Target, why: Use, purpose: Purpose) -> Outcome<(Found, Point)> {
+    let may_hover = purpose != Purpose::See;
+    if may_hover && !matches!(target, Target::Text(_) | Target::At(_)) {
+        show_by_hovering(action, target, why).await?;
+    }
     let mut found = action.resolve(target, why).await?;
     let mut attempt = 1;
     loop {
-        match aim(action, &found, purpose).await {
-            Ok(Aiming { point, altered, .. }) if !altered || attempt == ATTEMPTS => {
+        let Element { frame, node } = found.element;
+        let aimed = match found.point {
+            None => {
+                action
+                    .script(frame)
+                    .send(Aim { node, text: found.text.clone(), purpose, may_hover: may_hover && attempt == 1 })
+                    .await
+            }
+            Some(_) => return Ok((found.clone(), aim(action, &found, purpose).await?.point)),
+        };
+        let aiming = match aimed {
+            Ok(Aimed::NeedsHover { node }) => hover(action, Element { frame, node }).await.map(|()| None),
+            Ok(aimed) => through_frames(action, &found, purpose, aimed).await.map(Some),
+            Err(fault) => Err(fault),
+        };
+        match aiming {
+            Ok(Some(Aiming { point, altered, .. })) if !altered || attempt == ATTEMPTS => {
                 return Ok((found, point));
             }
             Ok(_) => {}
@@ -41,12 +60,41 @@ pub async fn approach(action: &mut Action<'_>, target: &Target, why: Use, purpos
     }
 }
 
+/// Hovers over what holds a target that is in the page but hidden, as a row's actions are.
+async fn show_by_hovering(action: &mut Action<'_>, target: &Target, why: Use) -> Outcome<()> {
+    let hidden = match locate(action.context, action.snapshot(), target, why).await {
+        Err(Miss::NotYet(pending)) => pending.hidden,
+        Err(Miss::Final(fault)) if !action.has_left_page() => return Err(fault),
+        _ => None,
+    };
+    let Some(Element { frame, node }) = hidden else { return Ok(()) };
+    if let Some(node) = action.script(frame).send(HoverHolder { node }).await? {
+        hover(action, Element { frame, node }).await?;
+        action.read_again().await?;
+    }
+    Ok(())
+}
+
+/// If the holder cannot be reached, the target's own obstacle is the one to tell.
+async fn hover(action: &mut Action<'_>, holder: Element) -> Outcome<()> {
+    let holder = Found::at(holder);
+    let Ok(Aiming { point, .. }) = aim(action, &holder, Purpose::Hover).await else { return Ok(()) };
+    move_onto(action, &holder, point).await?;
+    action.settle().await
+}
+
 pub async fn aim(action: &Action<'_>, found: &Found, purpose: Purpose) -> Outcome<Aiming> {
-    let Element { mut frame, node } = found.element;
+    let Element { frame, node } = found.element;
     if let Some((top, own)) = found.point {
         return Ok(Aiming { point: if action.is_trusted() { top } else { own }, disturbed: false, altered: false });
     }
-    let mut aimed = action.script(frame).send(Aim { node, text: found.text.clone(), purpose }).await?;
+    let aimed = action.script(frame).send(Aim { node, text: found.text.clone(), purpose, may_hover: false }).await?;
+    through_frames(action, found, purpose, aimed).await
+}
+
+/// Carries what the element's own frame answered up to the top one.
+async fn through_frames(action: &Action<'_>, found: &Found, purpose: Purpose, mut aimed: Aimed) -> Outcome<Aiming> {
+    let mut frame = found.element.frame;
     let (mut own, mut any_disturbed, mut any_altered) = (None, false, false);
     loop {
         let Aimed::Ready { point, disturbed, altered } = aimed else {
@@ -77,7 +125,7 @@ async fn obstacle(action: &Action<'_>, found: &Found, frame: usize, aimed: Aimed
             let cover = snapshot.page.name_with_content(Element { frame, node });
             format!("is covered by {}. Close or dismiss that first.", action.context.show(&cover))
         }
-        Aimed::Hidden => "is not visible. Open what holds it first.".to_owned(),
+        Aimed::Hidden | Aimed::NeedsHover { .. } => "is not visible. Open what holds it first.".to_owned(),
         Aimed::Disabled => "is disabled. Do what the page needs to enable it.".to_owned(),
         Aimed::OutOfReach | Aimed::Ready { .. } => {
             "cannot be scrolled to where a pointer reaches it. Open what holds it, or use press_key on it.".to_owned()
@@ -104,4 +152,21 @@ pub async fn move_into_frame(action: &Action<'_>, document: &str, x: f64, y: f64
         }
     }
     Ok(false)
+}
+
+pub async fn move_onto(action: &mut Action<'_>, found: &Found, Point { x, y }: Point) -> Outcome<()> {
+    let frame = found.element.frame;
+    action.watch(frame).await?;
+    if frame == 0 || !action.is_trusted() {
+        return action.input(frame, vec![InputEvent::Move { x, y }]).await;
+    }
+    let document = action.snapshot().document(frame);
+    action.context.script(document).send(Guard { node: found.element.node, exact: false }).await?;
+    let arrived = move_into_frame(action, document, x, y).await;
+    _ = action.context.script(document).follow_up(EndGuard {}).await;
+    if arrived? {
+        Ok(())
+    } else {
+        refuse(Code::NotActionable, "the pointer does not reach into that frame. Take a screenshot to see why.")
+    }
 }

@@ -12,8 +12,8 @@ use tabrein_guard::Location;
 use tabrein_guard::sites::{Standing, Visit};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
-use tabrein_protocol::packed::Walked;
-use tabrein_protocol::script::{Holder, IntroduceFrames, Ping};
+use tabrein_protocol::packed::{Colour, Walked};
+use tabrein_protocol::script::{Holder, IntroduceFrames, Ping, Walk};
 use tabrein_protocol::worker::{Failure, FrameInfo, TabInfo, TabState};
 use tokio::time::timeout;
 
@@ -52,7 +52,7 @@ pub async fn walk_frames(
         context.call.sites().admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
         let (frames_left, silent) = (Cell::new(MAX_FRAMES), RefCell::default());
         let reader = Reader { context, state: &state, options, cache, frames_left, silent };
-        match reader.frame(top, walked.take()).await {
+        match reader.frame(top, walked.take(), None).await {
             Err(Fault::Browser(Failure::Gone)) if attempt < ATTEMPTS => attempt += 1,
             Err(fault) => return Err(fault),
             Ok(tree) => {
@@ -77,7 +77,12 @@ struct Reader<'a> {
 type Child = Result<RawTree, &'static str>;
 
 impl Reader<'_> {
-    fn frame<'a>(&'a self, frame: &'a FrameInfo, walked: Option<Walked>) -> LocalBoxFuture<'a, Outcome<RawTree>> {
+    fn frame<'a>(
+        &'a self,
+        frame: &'a FrameInfo,
+        walked: Option<Walked>,
+        ground: Option<Colour>,
+    ) -> LocalBoxFuture<'a, Outcome<RawTree>> {
         async move {
             let ReadOptions { redactor, masked, passed, .. } = self.options;
             let redactor = redactor.unwrap_or(self.context.redactor());
@@ -88,7 +93,7 @@ impl Reader<'_> {
                 None => {
                     self.context
                         .script(&frame.document)
-                        .send(walk_command(self.context, self.options, &frame.document, earlier))
+                        .send(Walk { ground, ..walk_command(self.context, self.options, &frame.document, earlier) })
                         .await?
                 }
             };
@@ -96,7 +101,7 @@ impl Reader<'_> {
                 let lines = walked.passed.iter().flat_map(|lines| redactor.lines(lines).into_iter().skip(1));
                 passed.borrow_mut().extend(lines);
             }
-            let version = walked.version;
+            let Walked { version, route, ground, .. } = walked;
             let snapshot = match earlier {
                 Some(earlier) if earlier.version == version => earlier.snapshot.clone(),
                 _ => {
@@ -108,10 +113,11 @@ impl Reader<'_> {
             }
             let holders =
                 snapshot.items.iter().filter_map(|item| if let Item::Frame(held) = item { Some(held) } else { None });
-            let children = self.children(frame, &holders.collect::<Vec<_>>()).await?;
+            let children = self.children(frame, &holders.collect::<Vec<_>>(), ground).await?;
             Ok(RawTree {
                 document: frame.document.as_str().into(),
                 url: frame.url.clone(),
+                route,
                 version,
                 snapshot,
                 children,
@@ -139,7 +145,12 @@ impl Reader<'_> {
     }
 
     /// Reads the frames in `parent`, and finds the element that holds each.
-    async fn children(&self, parent: &FrameInfo, holders: &[&model::Frame]) -> Outcome<HashMap<NodeId, Child>> {
+    async fn children(
+        &self,
+        parent: &FrameInfo,
+        holders: &[&model::Frame],
+        ground: Option<Colour>,
+    ) -> Outcome<HashMap<NodeId, Child>> {
         let mut children = HashMap::new();
         if holders.is_empty() {
             return Ok(children);
@@ -168,7 +179,7 @@ impl Reader<'_> {
             why_unread = "does not answer";
         }
         let mut trees = Vec::new();
-        for outcome in join_all(answering.iter().map(|frame| self.frame(frame, None))).await {
+        for outcome in join_all(answering.iter().map(|frame| self.frame(frame, None, ground))).await {
             match outcome {
                 Ok(tree) => trees.push(tree),
                 Err(Fault::Browser(Failure::Unresponsive)) => why_unread = "does not answer",

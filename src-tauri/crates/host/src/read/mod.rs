@@ -6,6 +6,7 @@ pub mod frames;
 pub mod geometry;
 pub mod preflight;
 pub mod private_fields;
+pub mod selector;
 pub mod snapshot;
 pub mod tab;
 pub mod target;

@@ -75,5 +75,6 @@ pub fn walk_command(
         passed: options.passed.is_some(),
         since: earlier.map(|earlier| earlier.version),
         incremental: options.incremental,
+        ground: None,
     }
 }

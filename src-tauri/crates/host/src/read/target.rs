@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use tabrein_page::{Element, Likeness, Output, normalise, quote};
 use tabrein_protocol::model::Control;
-use tabrein_protocol::script::{Describe, DescribeFileTarget, Point, Reveal, Select, Selected, Under};
+use tabrein_protocol::script::{Describe, Match, Point, Reveal, Under};
 use tabrein_protocol::settle::NextChange;
-use tabrein_protocol::toolbox::FileTarget;
-use tabrein_protocol::{Code, Ref, Selector, Target, ToolError};
+use tabrein_protocol::{Code, Ref, Target, ToolError};
 use tokio::time::Instant;
 
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::tab::TabContext;
+use crate::read::selector::{file_input, matches_of};
 use crate::read::snapshot::TabSnapshot;
 use crate::read::tab::read_tab;
 
@@ -55,8 +55,14 @@ pub enum Use {
 
 pub enum Miss {
     /// The target may yet appear.
-    NotYet(ToolError),
+    NotYet(Pending),
     Final(Fault),
+}
+
+pub struct Pending {
+    error: ToolError,
+    /// The element, if it is in the page but does not show.
+    pub hidden: Option<Element>,
 }
 
 impl<T: Into<Fault>> From<T> for Miss {
@@ -83,7 +89,7 @@ pub async fn resolve(
             Err(Miss::NotYet(_)) if Instant::now() < give_up => {
                 *snapshot = read_after_change(context, snapshot, give_up).await?
             }
-            Err(Miss::NotYet(error)) => return Err(error.into()),
+            Err(Miss::NotYet(pending)) => return Err(pending.error.into()),
             Err(Miss::Final(fault)) => return Err(fault),
         }
     }
@@ -122,12 +128,23 @@ pub async fn locate(
             Ok(Found { element, text: is_text.then(|| text.clone()), point: None })
         }
         Target::Css(selector) => {
+            let matches = matches_of(context, snapshot, selector).await?;
             if purpose == Use::Upload
-                && let Some(input) = file_input(context, snapshot, selector).await
+                && let Some(input) = file_input(context, snapshot, &matches).await
             {
                 return Ok(Found::at(input));
             }
-            by_selector(context, snapshot, selector).await.map(Found::at)
+            let element = |(frame, found): &(usize, Match)| Element { frame: *frame, node: found.node };
+            let visible: Vec<_> = matches.iter().filter(|(_, found)| found.visible).map(element).collect();
+            if visible.is_empty() && !matches.is_empty() {
+                let error =
+                    Code::NotActionable.because("what the selector matches is hidden. Open what holds it first.");
+                return Err(Miss::NotYet(Pending {
+                    error,
+                    hidden: (matches.len() == 1).then(|| element(&matches[0])),
+                }));
+            }
+            only_match(context, snapshot, &visible, "the selector").map(Found::at)
         }
         Target::At(pixel) => Ok(by_pixel(context, snapshot, *pixel).await?),
     }
@@ -158,9 +175,11 @@ async fn by_ref(context: &TabContext<'_>, snapshot: &TabSnapshot, name: Ref, pur
         element.is_some() && context.script(&shown.document).send(Describe { node: Some(shown.node) }).await.is_ok();
     match element {
         Some(element) if is_there && shown.identity.is_bare() => Ok(element),
-        _ if is_there => Err(Miss::NotYet(
-            Code::NotActionable.because(format!("{name} is hidden now. Open what holds it, or read the page again.")),
-        )),
+        _ if is_there => Err(Miss::NotYet(Pending {
+            error: Code::NotActionable
+                .because(format!("{name} is hidden now. Open what holds it, or read the page again.")),
+            hidden: element,
+        })),
         _ => {
             let mut subjects = snapshot.page.controls().map(|(subject, _)| subject);
             Err(stale(match subjects.find(|&subject| shown.identity.looks_like(&snapshot.page.identity(subject))) {
@@ -174,50 +193,6 @@ async fn by_ref(context: &TabContext<'_>, snapshot: &TabSnapshot, name: Ref, pur
     }
 }
 
-async fn by_selector(context: &TabContext<'_>, snapshot: &TabSnapshot, selector: &Selector) -> Result<Element, Miss> {
-    let (mut visible, mut hidden) = (Vec::new(), 0);
-    for frame in 0..snapshot.page.frames.len() {
-        let select = Select { selector: selector.source.clone(), attributes: selector.attributes.clone() };
-        let matches = match context.script(snapshot.document(frame)).send(select).await {
-            Ok(Selected::Found(matches)) => matches,
-            Ok(Selected::Invalid) => {
-                return Err(Code::BadRequest
-                    .because("that is not a valid CSS selector. Correct it, or use text=.")
-                    .into());
-            }
-            Ok(Selected::TestsUrl(name)) => {
-                let cause = format!("css= cannot test `{name}`, which holds a URL here. Use a ref or text=.");
-                return Err(Code::BadRequest.because(cause).into());
-            }
-            Err(Fault::Browser(_)) if frame > 0 => continue,
-            Err(fault) => return Err(fault.into()),
-        };
-        hidden += matches.iter().filter(|found| !found.visible).count();
-        visible.extend(matches.iter().filter(|found| found.visible).map(|found| Element { frame, node: found.node }));
-    }
-    if visible.is_empty() && hidden > 0 {
-        return Err(Miss::NotYet(
-            Code::NotActionable.because("what the selector matches is hidden. Open what holds it first."),
-        ));
-    }
-    only_match(context, snapshot, &visible, "the selector")
-}
-
-/// Most file inputs are not drawn, and a selector may name one all the same.
-async fn file_input(context: &TabContext<'_>, snapshot: &TabSnapshot, selector: &Selector) -> Option<Element> {
-    let mut matches = Vec::new();
-    for frame in 0..snapshot.page.frames.len() {
-        let select = Select { selector: selector.source.clone(), attributes: selector.attributes.clone() };
-        if let Ok(Selected::Found(found)) = context.script(snapshot.document(frame)).send(select).await {
-            matches.extend(found.iter().map(|found| Element { frame, node: found.node }));
-        }
-    }
-    let [element] = matches[..] else { return None };
-    let taker =
-        context.script(snapshot.document(element.frame)).send(DescribeFileTarget { node: element.node }).await.ok()?;
-    matches!(taker, FileTarget::Input { .. } | FileTarget::Disabled).then_some(element)
-}
-
 fn only_match(
     context: &TabContext<'_>,
     snapshot: &TabSnapshot,
@@ -226,10 +201,13 @@ fn only_match(
 ) -> Result<Element, Miss> {
     match elements {
         [element] => Ok(*element),
-        [] => Err(Miss::NotYet(
-            Code::NoSuchTarget
-                .because(format!("nothing on the page matches {what}. Use find or read_page to see what is there.")),
-        )),
+        [] => {
+            let notes = snapshot.page.unread_notes();
+            let place = if notes.is_empty() { "on the page" } else { "that could be read" };
+            let cause = format!("nothing {place} matches {what}. Use find or read_page to see what is there.");
+            let cause = notes.iter().fold(cause, |cause, note| cause + "\n" + note.bare());
+            Err(Miss::NotYet(Pending { error: Code::NoSuchTarget.because(cause), hidden: None }))
+        }
         _ => {
             let line = |&element: &Element| match snapshot.page.subject(element) {
                 Some(subject) => context.show(&snapshot.page.current_line(subject)),

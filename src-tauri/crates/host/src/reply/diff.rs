@@ -14,6 +14,7 @@ use crate::read::tab::read_after_action;
 use crate::reply::copied::keep_copied;
 use crate::reply::events::event_notes;
 use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, reply_with_header, tab_line};
+use crate::reply::unseen::{unseen_lines, with_unseen};
 
 /// Tells what came of an action that has surely run. From here on nothing is an error, as that would invite a repeat.
 pub async fn action_reply(
@@ -30,6 +31,8 @@ pub async fn action_reply(
 pub struct Findings {
     /// The lines that tell what was copied.
     pub copied: Vec<Output>,
+    /// What had changed before it, since the agent last looked.
+    pub earlier: Vec<Output>,
     /// It may have changed what no reading shows, so the reply cannot say that nothing changed.
     pub has_unseen_effect: bool,
 }
@@ -66,11 +69,17 @@ pub async fn action_reply_with(
     let reply = match after {
         Ok((after, passed)) => describe_changes(context, lines, before, &after, notes, &passed, findings),
         Err(fault) => {
+            lines.extend(unseen_lines(&findings.earlier));
             lines.extend(notes);
             lines.push(match fault {
                 Fault::Browser(Failure::Dialog(dialog)) => dialog_line(&dialog, context.redactor()),
                 Fault::Browser(Failure::NoTab) => "note: the tab has closed".to_owned(),
-                fault => format!("note: the page could not be read afterwards ({})", fault.explain(context.redactor())),
+                fault => {
+                    // Its advice to call again is for a call that did nothing.
+                    let error = fault.explain(context.redactor()).to_string();
+                    let cause = error.split_once(". ").map_or(error.as_str(), |(cause, _)| cause);
+                    format!("note: the page could not be read afterwards ({cause})")
+                }
             });
             Reply::text(lines.join("\n")).with("tab", context.tab.handle.as_str())
         }
@@ -91,6 +100,8 @@ fn describe_changes(
     let stayed = before
         .filter(|(page, state)| page.frames[0].document == *after.document(0) && !state.as_deref().is_some_and(moved));
     let Some((page, state)) = stayed else {
+        lines.extend(unseen_lines(&findings.earlier));
+        lines.extend(findings.copied.iter().map(|line| context.show(line)));
         let arrival = arrival_reply(context, after, &notes);
         lines.push(arrival.text);
         return Reply { text: lines.join("\n"), ..arrival };
@@ -107,8 +118,9 @@ fn describe_changes(
     changed.extend(passed_between(&page, &after.page, passed));
     changed.extend(changes(&page, &after.page));
     if changed.is_empty() && !retitled && !has_events && !findings.has_unseen_effect {
-        lines.push("no change".to_owned());
+        changed.push(after.page.no_change().to_owned().into());
     }
+    let changed = with_unseen(findings.earlier, changed, &after.page);
     remember_page(context, after);
     reply.text = lines.join("\n");
     add_lines(context, reply, after, changed, action_budget(context))

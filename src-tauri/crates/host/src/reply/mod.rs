@@ -5,3 +5,4 @@ pub mod diff;
 pub mod events;
 pub mod lists;
 pub mod page;
+pub mod unseen;

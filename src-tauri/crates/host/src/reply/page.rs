@@ -127,6 +127,16 @@ pub fn arrival_reply(context: &TabContext<'_>, snapshot: &TabSnapshot, notes: &[
 pub fn remember_page(context: &TabContext<'_>, snapshot: &TabSnapshot) {
     let page = (snapshot.page.clone(), Privacy::of(context.settings()));
     context.call.agent.shown.update_view(&context.tab.handle, |view| view.page = Some(page));
+    if context.call.agent.one_shot {
+        context.tab.refs.borrow_mut().show_to_command_line(&snapshot.page);
+    }
+}
+
+/// For a reply that shows only a part of the page, and so must not swallow what has changed in the rest.
+pub fn remember_if_new(context: &TabContext<'_>, snapshot: &TabSnapshot) {
+    if remembered_page(context).is_none_or(|page| page.frames[0].document != *snapshot.document(0)) {
+        remember_page(context, snapshot);
+    }
 }
 
 /// The page as this agent last saw it, if that was under the privacy settings of now.

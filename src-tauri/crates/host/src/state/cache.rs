@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tabrein_guard::Redactor;
 use tabrein_page::{FrameTree, Page};
 use tabrein_protocol::Raw;
-use tabrein_protocol::model::{NodeId, Snapshot};
+use tabrein_protocol::model::{NodeId, Route, Snapshot};
 
 use crate::state::rules::Rules;
 
@@ -15,6 +15,7 @@ use crate::state::rules::Rules;
 pub struct RawTree {
     pub document: Arc<str>,
     pub url: Raw,
+    pub route: Route,
     pub version: u32,
     pub snapshot: Rc<Snapshot>,
     /// By the element that holds each. An `Err` says why that frame was not read.
@@ -43,6 +44,7 @@ impl RawTree {
         FrameTree {
             document: self.document.clone(),
             url: redactor.url(&self.url),
+            route: self.route,
             snapshot: redactor.snapshot(&self.snapshot),
             children: self.children.iter().map(child).collect(),
         }

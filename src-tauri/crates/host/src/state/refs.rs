@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use tabrein_page::{Identity, Likeness, Mention};
+use tabrein_page::{Identity, Likeness, Mention, Page};
 use tabrein_protocol::Ref;
 use tabrein_protocol::model::NodeId;
 
@@ -56,6 +57,8 @@ pub struct Refs {
     top_document: Option<Arc<str>>,
     entries: HashMap<Ref, Entry>,
     by_element: HashMap<(Arc<str>, NodeId), Ref>,
+    /// Each `tabrein call` is an agent of its own, with no memory of the last one's page.
+    command_line_page: Option<Rc<Page>>,
 }
 
 impl Refs {
@@ -97,6 +100,14 @@ impl Refs {
         let identity =
             entry.shown.iter().find(|shown| shown.0 == agent).map_or(&entry.latest.identity, |shown| &shown.1);
         Some(Mention { identity: identity.clone(), ..entry.latest.clone() })
+    }
+
+    pub fn show_to_command_line(&mut self, page: &Rc<Page>) {
+        self.command_line_page = Some(page.clone());
+    }
+
+    pub fn page_shown_to_command_line(&self) -> Option<Rc<Page>> {
+        self.command_line_page.clone()
     }
 
     pub fn forget_agent(&mut self, agent: u64) {

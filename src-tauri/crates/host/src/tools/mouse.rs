@@ -1,14 +1,16 @@
 //! The pointer's tools: `click`, `hover` and `drag`.
 
 use async_trait::async_trait;
-use tabrein_protocol::script::{EndGuard, Guard, Point, Purpose};
+use tabrein_page::Element;
+use tabrein_protocol::script::{DropZone, Point, Purpose};
 use tabrein_protocol::tools::{Button, Click, Drag, Hover};
 use tabrein_protocol::worker::{Input, InputEvent};
 use tabrein_protocol::{Code, Reply};
 
 use crate::act::action::Action;
 use crate::act::click::{Press, click_target};
-use crate::act::pointer::{aim, approach, move_into_frame};
+use crate::act::edit::select_option::choose_if_option;
+use crate::act::pointer::{aim, approach, move_onto};
 use crate::browser::error::{Outcome, refuse};
 use crate::read::target::{Found, Use, element_at};
 use crate::tools::handler::{Handler, Scope, Targets};
@@ -37,9 +39,14 @@ impl Handler for Click {
         };
         let modifiers = self.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
         let mut action = Action::start(context).await?;
-        let steps =
+        let steps = async {
+            if self.button == Button::Left && choose_if_option(&mut action, &self.target).await? {
+                return Ok(());
+            }
             click_target(&mut action, &self.target, Use::Act, Press { button: self.button, count, modifiers }, verb)
-                .await;
+                .await
+        };
+        let steps = steps.await;
         action.finish(steps).await
     }
 }
@@ -68,23 +75,6 @@ impl Handler for Hover {
     }
 }
 
-async fn move_onto(action: &mut Action<'_>, found: &Found, Point { x, y }: Point) -> Outcome<()> {
-    let frame = found.element.frame;
-    action.watch(frame).await?;
-    if frame == 0 || !action.is_trusted() {
-        return action.input(frame, vec![InputEvent::Move { x, y }]).await;
-    }
-    let document = action.snapshot().document(frame);
-    action.context.script(document).send(Guard { node: found.element.node, exact: false }).await?;
-    let arrived = move_into_frame(action, document, x, y).await;
-    _ = action.context.script(document).follow_up(EndGuard {}).await;
-    if arrived? {
-        Ok(())
-    } else {
-        refuse(Code::NotActionable, "the pointer does not reach into that frame. Take a screenshot to see why.")
-    }
-}
-
 #[async_trait(?Send)]
 impl Handler for Drag {
     fn targets(&self) -> Targets<'_> {
@@ -101,8 +91,15 @@ impl Handler for Drag {
         let steps = async {
             approach(&mut action, &self.to, Use::Act, Purpose::See).await?;
             let (source, from) = approach(&mut action, &self.target, Use::Act, Purpose::Hover).await?;
-            let destination = action.resolve(&self.to, Use::Act).await?;
-            let frame = source.element.frame;
+            let named = action.resolve(&self.to, Use::Act).await?;
+            let (frame, before) = (source.element.frame, action.snapshot().page.clone());
+            let zone = match named.point.is_none() && named.element.frame == frame {
+                true => {
+                    action.script(frame).send(DropZone { card: source.element.node, to: named.element.node }).await?
+                }
+                false => None,
+            };
+            let destination = zone.map_or(named.clone(), |node| Found::at(Element { frame, node }));
             if !action.is_trusted() && frame != destination.element.frame {
                 return Err(tabrein_protocol::worker::Failure::Detached.into());
             }
@@ -125,13 +122,18 @@ impl Handler for Drag {
                 action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
                 // A list ignores the pointer while its rows slide aside, so the move is repeated afterwards.
                 action.settle().await?;
+                // Columns grow and shrink as the card passes through them.
+                let Point { x, y } = match zone {
+                    Some(_) => aim(&action, &destination, Purpose::See).await?.point,
+                    None => Point { x, y },
+                };
                 action.input(frame, vec![InputEvent::Carry { x, y }]).await?;
                 action.add_step(
                     action
                         .name_of(source.element)
                         .with_prefix("dragged ")
                         .with_suffix(" to ")
-                        .then(action.name_of(destination.element)),
+                        .then(action.name_of(named.element)),
                 );
                 action.input(frame, vec![InputEvent::Release { x, y }]).await
             };
@@ -141,7 +143,13 @@ impl Handler for Drag {
                 let events = vec![InputEvent::Release { x: from.x, y: from.y }];
                 _ = context.call.follow_up(Input { tab: context.tab_id(), document: None, events }).await;
             }
-            carried
+            carried?;
+            if action.settle_and_read().await.is_ok()
+                && let Some(column) = action.snapshot().page.other_column(&before, source.element, named.element)
+            {
+                action.add_step(format!("note: it did not land there, and is under {column}").into());
+            }
+            Ok(())
         };
         let steps = steps.await;
         action.finish(steps).await

@@ -1,32 +1,29 @@
-//! Reading, searching and waiting. None of these attaches the debugger.
+//! Reading and searching. Neither attaches the debugger.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use async_trait::async_trait;
-use tabrein_page::{Output, Page, View, changes, html, normalise, quote};
-use tabrein_protocol::tools::{Find, ReadMode, ReadPage, WaitFor};
-use tabrein_protocol::worker::Failure;
+use tabrein_page::{Output, Page, View, changes, html};
+use tabrein_protocol::tools::{Find, ReadMode, ReadPage};
 use tabrein_protocol::{Code, Reply};
-use tokio::time::Instant;
 
-use crate::browser::error::{Fault, Outcome, refuse};
+use crate::browser::error::{Outcome, refuse};
 use crate::gate::tab::TabContext;
 use crate::read::article::read_article;
 use crate::read::geometry::measure;
 use crate::read::snapshot::{ReadOptions, TabSnapshot};
 use crate::read::tab::{read_tab, read_tab_with, read_tree};
-use crate::read::target::{Miss, Use, locate, read_after_change, resolve};
+use crate::read::target::{Use, resolve};
 use crate::reply::page::{
-    action_budget, add_lines, arrival_reply, continue_cursor, remember_page, remembered_page, reply_with_header,
+    add_lines, continue_cursor, remember_if_new, remember_page, remembered_page, reply_with_header,
 };
-use crate::tools::handler::{Handler, Policy, Scope, Targets};
+use crate::tools::handler::{Handler, Scope, Targets};
 use crate::tools::screenshot::scale_for;
 use crate::tools::words::Words;
 
+mod wait;
+
 const MAX_MATCHES: usize = 10;
-const DEFAULT_WAIT_MS: u64 = 10_000;
-const MAX_WAIT_MS: u64 = 45_000;
 
 #[async_trait(?Send)]
 impl Handler for ReadPage {
@@ -76,14 +73,18 @@ impl Handler for ReadPage {
             (ReadMode::Markdown, _) => (read_article(context, &snapshot).await?, "no text"),
             (ReadMode::Links, _) => (page.read(View::Links), "no links"),
             (ReadMode::Frames, _) => (page.frame_list(), "no frames"),
-            (ReadMode::Changes, _) => (since_last_look(context, &snapshot), "no change"),
+            (ReadMode::Changes, _) => (since_last_look(context, &snapshot), page.no_change()),
             (ReadMode::Outline | ReadMode::Html, _) => (page.read(View::Outline), "nothing to read"),
         };
         if lines.is_empty() {
             lines.push(nothing.to_owned().into());
         }
-        if whole.is_none() && !options.markup && !self.full_urls {
-            remember_page(context, &snapshot);
+        let is_plain = !options.markup && options.redactor.is_none();
+        match &whole {
+            Some((whole, _)) => remember_if_new(context, whole),
+            None if !is_plain => remember_if_new(context, &read_tab(context).await?),
+            None if matches!(self.mode, ReadMode::Outline | ReadMode::Changes) => remember_page(context, &snapshot),
+            None => remember_if_new(context, &snapshot),
         }
         Ok(add_lines(
             context,
@@ -136,103 +137,16 @@ impl Handler for Find {
             };
             lines = lines.into_iter().zip(layout.boxes).map(with_box).collect();
         }
-        lines.extend(snapshot.page.partial_notes());
+        remember_if_new(context, &snapshot);
+        let unread = snapshot.page.unread_notes();
         let count = match matches.len() {
-            0 => "no match".to_owned(),
+            0 if unread.is_empty() => "no match".to_owned(),
+            0 => "no match in the part of the page that could be read".to_owned(),
             1 => "1 match".to_owned(),
             all if all > MAX_MATCHES => format!("the best {MAX_MATCHES} of {all} matches"),
             all => format!("{all} matches"),
         };
+        lines.extend(unread);
         Ok(add_lines(context, Reply::text(count), &snapshot, lines, context.settings().limits.reply_tokens))
     }
-}
-
-#[async_trait(?Send)]
-impl Handler for WaitFor {
-    fn targets(&self) -> Targets<'_> {
-        Targets::elements(&self.target, Use::Read)
-    }
-
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page".to_owned()
-    }
-
-    fn policy(&self) -> Policy {
-        Policy { is_always_recorded: true, ..Policy::default() }
-    }
-
-    async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
-        let context = scope.tab()?;
-        let texts = [&self.text, &self.text_gone, &self.url];
-        let given = texts.into_iter().flatten().count() + usize::from(self.target.is_some());
-        if given != 1 || texts.into_iter().flatten().any(|text| text.trim().is_empty()) {
-            return refuse(
-                Code::BadRequest,
-                "wait_for takes exactly one of text, text_gone, target and url, not empty. Pass one.",
-            );
-        }
-        let limit_ms = self.timeout_ms.unwrap_or(DEFAULT_WAIT_MS).min(MAX_WAIT_MS);
-        let give_up = context.call.received + Duration::from_millis(limit_ms);
-        let mut read = read_tab(context).await;
-        loop {
-            let snapshot = match read {
-                // The page is between two documents.
-                Err(Fault::Browser(Failure::Gone)) if Instant::now() < give_up => {
-                    read = read_tab(context).await;
-                    continue;
-                }
-                read => read?,
-            };
-            if let Some(done) = has_happened(context, self, &snapshot).await? {
-                let Some(before) =
-                    remembered_page(context).filter(|page| page.frames[0].document == *snapshot.document(0))
-                else {
-                    let arrival = arrival_reply(context, &snapshot, &[]);
-                    return Ok(Reply { text: format!("{done}\n{}", arrival.text), ..arrival });
-                };
-                remember_page(context, &snapshot);
-                return Ok(add_lines(
-                    context,
-                    Reply::text(done),
-                    &snapshot,
-                    changes(&before, &snapshot.page),
-                    action_budget(context),
-                ));
-            }
-            if Instant::now() >= give_up {
-                return refuse(
-                    Code::Timeout,
-                    format!("it did not happen within {limit_ms} ms. Read the page to see where it stands."),
-                );
-            }
-            read = read_after_change(context, &snapshot, give_up).await;
-        }
-    }
-}
-
-async fn has_happened(context: &TabContext<'_>, args: &WaitFor, snapshot: &TabSnapshot) -> Outcome<Option<String>> {
-    Ok(match args {
-        WaitFor { text: Some(text), .. } => snapshot.page.shows(text).then(|| format!("found {}", quote(text))),
-        WaitFor { text_gone: Some(text), .. } => {
-            (!snapshot.page.shows(text)).then(|| format!("{} is gone", quote(text)))
-        }
-        WaitFor { url: Some(pattern), .. } => {
-            let url = context.redactor().url(&snapshot.state.info.url);
-            holds_in_order(&normalise(&url), &normalise(pattern)).then(|| format!("the URL is {url}"))
-        }
-        WaitFor { target: Some(target), .. } => match locate(context, snapshot, target, Use::Read).await {
-            Ok(found) => Some(context.show(&found.name(snapshot).with_prefix("found "))),
-            Err(Miss::NotYet(_)) => None,
-            Err(Miss::Final(Fault::Tool(error))) if error.code == Code::AmbiguousTarget => {
-                Some("found several".to_owned())
-            }
-            Err(Miss::Final(fault)) => return Err(fault),
-        },
-        _ => None,
-    })
-}
-
-/// `*` in the pattern stands for anything.
-fn holds_in_order(text: &str, pattern: &str) -> bool {
-    pattern.split('*').try_fold(text, |rest, part| rest.find(part).map(|at| &rest[at + part.len()..])).is_some()
 }

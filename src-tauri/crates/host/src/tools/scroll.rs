@@ -16,7 +16,8 @@ use crate::read::preflight::readable_state;
 use crate::read::snapshot::ReadOptions;
 use crate::read::tab::{read_tab, read_tab_with};
 use crate::read::target::{Found, Use};
-use crate::reply::page::add_lines;
+use crate::reply::page::{add_lines, remember_page};
+use crate::reply::unseen::{unseen_changes, with_unseen};
 use crate::tools::handler::{Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
 
@@ -79,12 +80,16 @@ impl Handler for Scroll {
             }
             action.settle().await?;
             // What has loaded meanwhile moves the end.
-            let now = scroll_by(&mut action, Some(scroller), direction, 0.0).await.map_or(scrolled, |(_, now)| now);
+            let now =
+                scroll_at(&mut action, Some(scroller), None, direction, 0.0).await.map_or(scrolled, |(_, now)| now);
             let [before, after] = match direction {
                 Direction::Left | Direction::Right => ["to the left", "to the right"],
                 _ => ["above", "below"],
             };
-            let what = if scrolled.moved { "scrolled" } else { "did not scroll" };
+            // A map may answer the wheel only after a while.
+            let has_moved = scrolled.moved || now.moved;
+            action.findings.has_unseen_effect |= scrolled.by_wheel && has_moved;
+            let what = if has_moved { "scrolled" } else { "did not scroll" };
             let place = match scrolled.by_wheel {
                 true => "this pane moves its own content, and does not tell how much is left".to_owned(),
                 false => format!("{:.0} px {before}, {:.0} px {after}", now.before, now.after),
@@ -98,15 +103,6 @@ impl Handler for Scroll {
 }
 
 /// Moves the scroller of an element, or else the page's main one, and answers with that scroller.
-async fn scroll_by(
-    action: &mut Action<'_>,
-    element: Option<Element>,
-    direction: Direction,
-    pages: f64,
-) -> Outcome<(Element, Scrolled)> {
-    scroll_at(action, element, None, direction, pages).await
-}
-
 async fn scroll_at(
     action: &mut Action<'_>,
     element: Option<Element>,
@@ -148,7 +144,8 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
             return Ok(add_lines(context, Reply::text("collected the whole editor"), &snapshot, lines, tokens));
         }
     }
-    let (scroller, _) = scroll_by(&mut action, element, start, first).await?;
+    let earlier = unseen_changes(context, action.snapshot());
+    let (scroller, _) = scroll_at(&mut action, element, None, start, first).await?;
     let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
     let began = Instant::now();
     let (snapshot, ended) = loop {
@@ -172,7 +169,7 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         if ended || enough || lines >= MAX_COLLECTED_LINES || context.call.began.elapsed() > COLLECT_TIME {
             break (snapshot, ended);
         }
-        moved = scroll_by(&mut action, Some(scroller), Direction::Down, COLLECT_STEP).await?.1.moved;
+        moved = scroll_at(&mut action, Some(scroller), None, Direction::Down, COLLECT_STEP).await?.1.moved;
         steps += 1.0;
     };
     let summary = match ended {
@@ -180,5 +177,10 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
         false => format!("collected {lines} lines, not yet to the end; collect with direction down goes on from here"),
     };
     let lines = if lines == 0 { snapshot.page.read(View::Outline) } else { collector.into_lines() };
+    let unread = snapshot.page.unread_notes().into_iter().filter(|_| !snapshot.page.is_read_whole());
+    let lines = unread.chain(lines).collect();
+    // The list itself is told whole, so only what had changed around it is news.
+    let lines = with_unseen(if element.is_some() { earlier } else { Vec::new() }, lines, &snapshot.page);
+    remember_page(context, &read_tab(context).await?);
     Ok(add_lines(context, Reply::text(summary), &snapshot, lines, context.settings().limits.reply_tokens))
 }

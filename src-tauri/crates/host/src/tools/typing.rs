@@ -133,11 +133,14 @@ impl Handler for FillForm {
         }
         let fillings = self.fields.iter().map(|field| filling(context, field)).collect::<Outcome<Vec<_>>>()?;
         let mut action = Action::start(context).await?;
-        // A stale ref stops the call before anything is typed.
-        let targets = self.fields.iter().map(|field| &field.target).chain(&self.submit);
-        for target in targets.filter(|target| matches!(target, Target::Ref(_))) {
-            if let Err(Miss::Final(fault)) = locate(context, action.snapshot(), target, Use::Act).await {
-                return Err(fault);
+        // A target that is not what the agent saw stops the call before anything is typed.
+        let fields = self.fields.iter().map(|field| (&field.target, Use::Fill));
+        let targets = fields.chain(self.submit.iter().map(|submit| (submit, Use::Act)));
+        for (target, why) in targets.filter(|(target, _)| !matches!(target, Target::At(_))) {
+            match locate(context, action.snapshot(), target, why).await {
+                Ok(found) => action.check_seen(Some(target), found.element)?,
+                Err(Miss::Final(fault)) if matches!(target, Target::Ref(_)) => return Err(fault),
+                Err(_) => {}
             }
         }
         let steps = async {

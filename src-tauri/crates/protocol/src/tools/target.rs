@@ -84,7 +84,14 @@ pub(crate) fn numbers(list: &str) -> Option<Vec<f64>> {
 pub struct Selector {
     pub source: String,
     /// The attributes whose values it tests.
-    pub attributes: Vec<String>,
+    pub attributes: Vec<TestedAttribute>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TestedAttribute {
+    pub name: String,
+    /// A part of the value is enough for a match, as with `^=`.
+    pub is_partial: bool,
 }
 
 const PRIVATE_ATTRIBUTES: &[&str] = &[
@@ -126,7 +133,8 @@ impl FromStr for Selector {
             if PRIVATE_ATTRIBUTES.contains(&name.as_str()) {
                 return Err(format!("css= cannot test `{name}`, which may hold something private; use a ref or text="));
             }
-            attributes.push(name);
+            attributes
+                .push(TestedAttribute { name, is_partial: before.trim_end().ends_with(['~', '|', '^', '$', '*']) });
         }
         Ok(Self { source: source.to_owned(), attributes })
     }
@@ -159,7 +167,8 @@ mod tests {
         ] {
             assert!(probe.parse::<Selector>().is_err(), "{probe}");
         }
-        let fine: Selector = "a[href][data-id='7'] > [name=value]".parse().unwrap();
-        assert_eq!(fine.attributes, ["data-id", "name"]);
+        let fine: Selector = "a[href][data-id='7'] > [name^=value]".parse().unwrap();
+        let tested: Vec<_> = fine.attributes.iter().map(|tested| (tested.name.as_str(), tested.is_partial)).collect();
+        assert_eq!(tested, [("data-id", false), ("name", true)]);
     }
 }

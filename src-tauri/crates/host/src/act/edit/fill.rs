@@ -41,6 +41,7 @@ pub struct Aimed {
 pub async fn aim_at_field(action: &mut Action<'_>, target: Option<&Target>, why: Use) -> Outcome<Aimed> {
     let Some(target) = target else {
         let (element, field) = focused_in(action, 0).await?;
+        action.check_seen(None, element)?;
         return Ok(Aimed { found: Found::at(element), element, field, part: Part::default() });
     };
     let (found, _) = approach(action, target, why, Purpose::Type).await?;
@@ -174,7 +175,7 @@ async fn set_value(
             "typed into "
         }
         FieldKind::Choice => {
-            typed = choose(action, element, field, &filling.values).await?;
+            typed = choose(action, element, None, field, &filling.values).await?;
             "set "
         }
         FieldKind::Dropdown => pick_from_dropdown(action, element, &filling.values).await.map(|()| "set ")?,

@@ -7,6 +7,7 @@ pub mod field;
 pub mod fill;
 pub mod options;
 mod overwrite;
+pub mod select_option;
 mod sheet;
 pub mod slider;
 pub mod typing;

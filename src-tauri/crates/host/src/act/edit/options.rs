@@ -20,9 +20,11 @@ use crate::read::target::Found;
 
 const MAX_LISTED_OPTIONS: usize = 20;
 
+/// With `option`, that very one is chosen, and `values` only name it in an error.
 pub async fn choose(
     action: &mut Action<'_>,
     element: Element,
+    option: Option<Element>,
     field: &Field,
     values: &[String],
 ) -> Outcome<Option<Typed>> {
@@ -33,7 +35,7 @@ pub async fn choose(
     yield_to_user(action, element).await?;
     let choose = async |action: &mut Action<'_>, leave_step| {
         action.watch(element.frame).await?;
-        let command = Choose { node: element.node, values: values.to_vec(), leave_step };
+        let command = Choose { node: option.unwrap_or(element).node, values: values.to_vec(), leave_step };
         let had_effect = |chosen: &Chosen| matches!(chosen, Chosen::Done(_) | Chosen::StepLeft(_));
         action.script(element.frame).try_act(command, had_effect).await
     };
@@ -104,7 +106,12 @@ pub async fn pick_from_dropdown(action: &mut Action<'_>, element: Element, value
         }
         let offered = offered(action, &closed, value);
         let [option] = offered.as_slice() else {
-            let options = action.snapshot().page.controls().filter(|(_, control)| is_option(&control.role));
+            let now = action.snapshot();
+            let has_options = now.page.controls().any(|(_, control)| is_option(&control.role));
+            let options = now.page.controls().filter(|&(subject, control)| match has_options {
+                true => is_option(&control.role),
+                false => is_item(&control.role) && !was_there(&closed, now, subject),
+            });
             let options: Vec<_> = options.map(|(_, control)| control.name.clone()).collect();
             close_list(action, element, &closed).await?;
             let code = if offered.is_empty() { Code::NoSuchTarget } else { Code::AmbiguousTarget };
@@ -112,9 +119,10 @@ pub async fn pick_from_dropdown(action: &mut Action<'_>, element: Element, value
         };
         let control =
             action.snapshot().page.subject(option.element).and_then(|subject| action.snapshot().page.control(subject));
-        let is_chosen = control.is_some_and(|control| control.states.iter().flatten().any(|state| state == "selected"));
+        let has = |wanted| control.is_some_and(|control| control.states.iter().flatten().any(|state| state == wanted));
+        let is_chosen = has("selected");
         // In a list that takes several, a second click would undo the choice.
-        if !(is_chosen && values.len() > 1) {
+        if !(has("checked") || is_chosen && values.len() > 1) {
             let open = action.snapshot().page.clone();
             click_element(action, option).await?;
             action.settle_and_read().await?;
@@ -138,10 +146,11 @@ pub async fn pick_from_dropdown(action: &mut Action<'_>, element: Element, value
 /// Escape only while the list is open, or it would close a dialog around it.
 async fn close_list(action: &mut Action<'_>, element: Element, closed: &TabSnapshot) -> Outcome<()> {
     let is_open = |snapshot: &TabSnapshot| {
-        snapshot
-            .page
-            .controls()
-            .any(|(subject, control)| is_option(&control.role) && !was_there(closed, snapshot, subject))
+        let toggle = snapshot.page.same_as(&closed.page, element).and_then(|toggle| snapshot.page.control(toggle));
+        let is_expanded = toggle.is_some_and(|toggle| toggle.states.iter().flatten().any(|state| state == "expanded"));
+        let mut new = snapshot.page.controls().filter(|&(subject, _)| !was_there(closed, snapshot, subject));
+        snapshot.document(0) == closed.document(0)
+            && new.any(|(_, control)| is_option(&control.role) || is_expanded && is_item(&control.role))
     };
     if is_open(action.snapshot()) {
         action.input(element.frame, vec![key_event(&Chord::named("Escape"))]).await?;
@@ -171,10 +180,13 @@ fn is_option(role: &str) -> bool {
     matches!(role, "option" | "menuitemradio" | "menuitemcheckbox")
 }
 
+/// A menu may be made of any of these.
+fn is_item(role: &str) -> bool {
+    matches!(role, "menuitem" | "link" | "button" | "clickable")
+}
+
 fn was_there(earlier: &TabSnapshot, now: &TabSnapshot, subject: Subject) -> bool {
-    let element = now.page.element(subject);
-    let frame = earlier.page.frame_of(now.document(element.frame));
-    frame.is_some_and(|frame| earlier.page.subject(Element { frame, ..element }).is_some())
+    earlier.page.same_as(&now.page, now.page.element(subject)).is_some()
 }
 
 pub fn no_option(value: &str, options: &[String]) -> String {

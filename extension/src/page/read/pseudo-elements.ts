@@ -1,0 +1,27 @@
+// Which elements have a `::before` or an `::after`. Asking each element of a large page would add half to a walk's time.
+import type { Pseudo } from "../dom/counters.ts";
+import { rootOf } from "../dom/dom.ts";
+import { elementsWithContentRules } from "./style-rules.ts";
+
+/** Up to this many elements, asking each is cheaper than reading the style sheets. */
+const ASK_FIRST = 400;
+
+/** For one walk. */
+export class PseudoElements {
+  private asked = 0;
+  /** Null if any element may have one. */
+  private candidates: Set<Element> | null | undefined;
+
+  mayHaveAny(element: Element, tag: string): boolean {
+    if (++this.asked <= ASK_FIRST) return true;
+    if (this.candidates === undefined) this.candidates = elementsWithContentRules();
+    if (!this.candidates || this.candidates.has(element)) return true;
+    // The browser's own sheet, or that of a shadow tree, may give these one.
+    return tag === "q" || tag.includes("-") || rootOf(element) !== document;
+  }
+}
+
+export function pseudoStyle(element: Element, pseudo: Pseudo): CSSStyleDeclaration | undefined {
+  const style = getComputedStyle(element, pseudo);
+  return style.content === "none" ? undefined : style;
+}

@@ -1,0 +1,109 @@
+//! Binds an action to the document and the subject that its agent was shown, and later steps to those of the first.
+
+use std::rc::Rc;
+
+use tabrein_page::{Element, Identity, Likeness, Page, Subject, changes};
+use tabrein_protocol::{Code, Reply, Target};
+
+use crate::browser::error::{Outcome, refuse};
+use crate::gate::tab::TabContext;
+use crate::read::snapshot::TabSnapshot;
+use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, remembered_page, reply_with_header};
+
+/// Refuses, with the new page, if the tab has left the document that the agent last looked at.
+pub fn check_document_seen(context: &TabContext<'_>, now: &TabSnapshot) -> Outcome<()> {
+    let screenshot = context.call.agent.shown.last_view(&context.tab.handle).screenshot;
+    let is_pictured = screenshot.is_some_and(|screenshot| screenshot.document == *now.document(0));
+    if is_pictured || remembered_page(context).is_none_or(|seen| seen.frames[0].document == *now.document(0)) {
+        return Ok(());
+    }
+    let page = arrival_reply(context, now, &[]).text;
+    refuse(
+        Code::PageChanged,
+        format!("the tab has loaded another page since you looked, so nothing was done. Check it:\n{page}"),
+    )
+}
+
+/// Refuses, with what has changed, if the element is now about something else than the agent was shown.
+pub fn check_subject_seen(
+    context: &TabContext<'_>,
+    now: &TabSnapshot,
+    target: Option<&Target>,
+    element: Element,
+) -> Outcome<()> {
+    let own = remembered_page(context).filter(|seen| seen.frames[0].document == *now.document(0));
+    let seen: Option<Rc<Page>> = own
+        .clone()
+        .or_else(|| context.tab.refs.borrow().page_shown_to_command_line().filter(|_| context.call.agent.one_shot));
+    let subject = now.page.subject(element);
+    let as_seen = seen.as_ref().zip(subject).and_then(|(seen, subject)| identity_in(seen, &now.page, subject));
+    let is_same = match (target, subject.map(|subject| now.page.identity(subject))) {
+        (Some(Target::Ref(name)), Some(identity)) => {
+            let shown =
+                as_seen.or_else(|| Some(context.tab.refs.borrow().recall(*name, context.call.agent.id)?.identity));
+            shown.is_none_or(|shown| shown.is_bare() || shown.topic() == identity.topic())
+        }
+        // A point is of a screenshot, which shows whatever the page had come to.
+        (Some(Target::At(_)), _) => true,
+        (_, Some(identity)) if own.is_some() && as_seen.is_some() => {
+            as_seen.is_some_and(|seen| seen.topic() == identity.topic() && seen.likeness(&identity) != Likeness::Other)
+        }
+        _ => own.as_ref().is_none_or(|seen| seen.frames[0].route.path == now.page.frames[0].route.path),
+    };
+    if is_same {
+        return Ok(());
+    }
+    let mut lines = own.map(|seen| changes(&seen, &now.page)).unwrap_or_default();
+    lines.extend(subject.map(|subject| now.page.found_line(subject, "")));
+    remember_page(context, now);
+    let name = context.show(&now.page.name_element(element));
+    let header = reply_with_header(context, now, context.redactor()).text;
+    let cause = format!(
+        "{name} is under another heading, question or address than you were shown, so nothing was done. Check what it \
+         is about now, and call again if you still mean it:\n{header}"
+    );
+    let code = if matches!(target, Some(Target::Ref(_))) { Code::StaleRef } else { Code::PageChanged };
+    refuse(code, add_lines(context, Reply::text(cause), now, lines, action_budget(context)).text)
+}
+
+/// The subject as an earlier page had it, or the one control of its name whose place it has taken.
+fn identity_in(earlier: &Page, now: &Page, subject: Subject) -> Option<Identity> {
+    let replaced = || {
+        let control = now.control(subject)?;
+        let mut namesakes =
+            earlier.controls().filter(|(_, other)| other.role == control.role && other.name == control.name);
+        let (only, _) = namesakes.next().filter(|_| namesakes.next().is_none())?;
+        now.same_as(earlier, earlier.element(only)).is_none().then_some(only)
+    };
+    Some(earlier.identity(earlier.same_as(now, now.element(subject)).or_else(replaced)?))
+}
+
+/// Whether a frame of `now`, or one around it, has replaced a document in which the call has acted.
+pub fn has_left(start: &Page, now: &Page, frame: usize, acted_in: &[std::sync::Arc<str>]) -> bool {
+    let holder_of = |page: &Page, frame: usize| {
+        page.frames[frame].holder.map(|holder| (page.frames[holder.frame].document.clone(), holder.node))
+    };
+    let mut frames = std::iter::successors(Some(frame), |&frame| Some(now.frames[frame].holder?.frame));
+    frames.any(|frame| {
+        let mut earlier = (0..start.frames.len()).filter(|&earlier| holder_of(start, earlier) == holder_of(now, frame));
+        earlier.any(|earlier| {
+            let document = &start.frames[earlier].document;
+            *document != now.frames[frame].document && acted_in.contains(document)
+        })
+    })
+}
+
+/// Whether the call's own steps have taken a single-page application to another view, to which the element belongs.
+/// A search that rewrites the query, or a draft that is given an address, stays the same view.
+pub fn is_in_other_view(start: &Page, now: &Page, element: Element) -> bool {
+    let Some(frame) = start.frame_of(&now.frames[element.frame].document) else { return false };
+    if start.route(frame) == now.route(element.frame) {
+        return false;
+    }
+    let has_moved = |earlier: usize, frame: usize| start.frames[earlier].route.path != now.frames[frame].route.path;
+    let has_moved = has_moved(0, 0) || has_moved(frame, element.frame);
+    let Some(subject) = now.subject(element) else { return has_moved };
+    let topic = now.identity(subject).topic();
+    let is_reworded = identity_in(start, now, subject).is_some_and(|earlier| !earlier.topic().has_same_words(topic));
+    if start.same_as(now, element).is_some() { has_moved && is_reworded } else { has_moved || is_reworded }
+}

@@ -1,0 +1,36 @@
+//! Where a dragged card has ended up among the columns of a board.
+
+use crate::Element;
+use crate::output::{clip, quote};
+use crate::page::{Page, Subject};
+
+impl Page {
+    /// The quoted first line of the column that `card` is in, if that is not the one of `to`. Both are elements of the
+    /// page `before` the drag.
+    pub fn other_column(&self, before: &Self, card: Element, to: Element) -> Option<String> {
+        let [of_card, of_target] = [card, to].map(|element| Some(before.blocks_around(before.subject(element)?)));
+        let (of_card, of_target) = (of_card?, of_target?);
+        let board = *of_card.iter().find(|block| of_target.contains(block))?;
+        let column_of = |blocks: &[usize]| blocks.iter().take_while(|&&block| block != board).last().copied();
+        let (home, wanted) = (column_of(&of_card)?, column_of(&of_target)?);
+        // Among the rows of one list, the difference tells the new order.
+        if before.blocks[home].lines.start >= before.line_of(before.subject(card)?) {
+            return None;
+        }
+        let now = self.same_as(before, card).or_else(|| {
+            let name = before.role_and_name(before.subject(card)?).1;
+            let [only] = self.named(&name, |_| true)[..] else { return None };
+            Some(only)
+        })?;
+        let is_same =
+            |block: usize, earlier: usize| self.blocks[block].element.node == before.blocks[earlier].element.node;
+        let around = self.blocks_around(now);
+        let column = around[around.iter().position(|&block| is_same(block, board))?.checked_sub(1)?];
+        let first = self.blocks[column].lines.start;
+        (!is_same(column, wanted) && first < self.line_of(now)).then(|| quote(&clip(&self.plain(first), 60)))
+    }
+
+    fn blocks_around(&self, subject: Subject) -> Vec<usize> {
+        self.ancestors(self.block_of(subject)).collect()
+    }
+}
