@@ -7,6 +7,8 @@ import { usePage } from "./support/use-page.mjs";
 const page = usePage();
 const styled = (style) => `<p style="${style}">Maybe</p>`;
 const within = (outer, inner = "") => `<div style="${outer}">${styled(inner)}</div>`;
+const covered = (cover, text = "") =>
+  `<div style="position: relative">${styled(`margin: 0; ${text}`)}<div style="${cover}"></div></div>`;
 
 async function read(html, options) {
   await page.load(`<p>Before</p>${html}<p>After</p>`);
@@ -44,6 +46,19 @@ describe("hidden text is left out and counted, unless it is asked for", () => {
     styled("position: fixed; top: 100%"),
     styled("position: absolute; clip: rect(0, 0, 0, 0)"),
     styled("clip-path: inset(50%)"),
+    styled("clip-path: inset(0 0 0 calc(100% - 10px))"),
+    styled("clip-path: inset(0 100% 0 0)"),
+    within("clip-path: ellipse(0 0)"),
+    within("clip-path: polygon(0 0, 100% 0, 100% 0)"),
+    within("clip-path: path('M 900 0 h 9 v 9 z')"),
+    `<svg width=0 height=0><clipPath id=none></clipPath></svg>${styled("clip-path: url(#none)")}`,
+    covered("position: absolute; inset: 0; background: white"),
+    covered(
+      "position: absolute; top: 0; width: 90px; height: 30px; background: navy; z-index: 2",
+      "position: relative; z-index: 1",
+    ),
+    covered("position: relative; margin-top: -40px; height: 50px; background: white"),
+    `<style>.over::after { content: ""; position: absolute; inset: 0; background: white }</style><p class=over style="position: relative">Maybe</p>`,
     styled("mask-image: linear-gradient(transparent, transparent)"),
     styled("filter: blur(20px)"),
     styled("transform: scale(0)"),
@@ -81,8 +96,21 @@ describe("text that a person can see stays", () => {
     within("background: linear-gradient(navy, black)", "color: white"),
     within("height: 0; overflow: hidden", "position: absolute"),
     `<style>:root { color-scheme: dark }</style>${styled("color: white")}`,
-    `<div style="position: absolute; inset: 0; background: black"></div>${styled("position: relative; color: white")}`,
+    `<div style="position: absolute; width: 100%; height: 20px; margin-top: 0; background: black"></div>${styled("position: relative; color: white")}`,
     "<p aria-hidden=true>Maybe</p>",
+    `<meta name=color-scheme content="dark">${styled("color: white")}`,
+    styled("color: white; box-shadow: inset 0 0 0 99px black"),
+    `<style>.line::first-line { color: black }</style><p class=line style="color: white">Maybe</p>`,
+    `<div style="background: black; height: 99px">${within("background: white; height: 9px", "margin: 0; padding-top: 40px; color: white")}</div>`,
+    `${"<div>".repeat(8)}<div style="position: absolute; width: 100%; height: 20px; margin-top: 0; background: black"></div>${"</div>".repeat(8)}${styled("position: relative; color: white")}`,
+    styled("clip-path: inset(0 50% 0 0 round 9px)"),
+    within("clip-path: polygon(0 0, 100% 0, 90% 100%, 0 100%)"),
+    covered("position: absolute; inset: 0; background: #fff8"),
+    covered("position: absolute; inset: 0; background: white; opacity: 0.5"),
+    covered("position: absolute; inset: 0 0 0 20px; background: white"),
+    covered("position: absolute; inset: 0; background: yellow; z-index: -1"),
+    covered("position: absolute; inset: 0; background: yellow", "position: relative; z-index: 1"),
+    covered("position: fixed; inset: 0; background: white"),
   ]) {
     test(html, async () => assert.deepEqual(await read(html), { text: "Before Maybe After", hidden: 0 }));
   }

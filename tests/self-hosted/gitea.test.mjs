@@ -1,7 +1,9 @@
-// A long source file in Gitea's Monaco editor. The repository is the judge.
+// Jobs in Gitea: a long file in Monaco, a pull request, a label and a board. Its repository and its API are the judges.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, before, test } from "node:test";
 import { startRig } from "../support/index.mjs";
+import { refIn } from "../support/outline.mjs";
+import { until } from "../support/until.mjs";
 import { edited } from "./support/documents.mjs";
 import { startGitea } from "./support/gitea.mjs";
 import { appears } from "./support/hosting.mjs";
@@ -20,13 +22,18 @@ const OLD = 'throw new Error("over 87 rows");';
 const NEW = 'for (const row of rows) {\n            warn("skipped", [row]);\n        }';
 const PHRASE = 'sum(rows, [42, "net"])';
 
-test("an agent edits a file in three places, and commits it", async (t) => {
-  const rig = await startRig();
-  t.after(() => rig.close());
-  const gitea = await startGitea(rig);
-  const file = await gitea.create("totals.js", ORIGINAL);
-  const agent = await rig.agent();
+let rig, gitea, agent;
+
+before(async () => {
+  rig = await startRig();
+  gitea = await startGitea(rig);
+  agent = await rig.agent();
   await gitea.signIn(agent);
+});
+after(() => rig?.close());
+
+test("an agent edits a file in three places, and commits it", async () => {
+  const file = await gitea.create("totals.js", ORIGINAL);
   const tab = await agent.open(file.editUrl);
   await appears(tab, EDITOR);
 
@@ -37,4 +44,80 @@ test("an agent edits a file in three places, and commits it", async (t) => {
   await tab.must("click", { target: "css=#commit-button" });
   await appears(tab, "css=.file-view");
   assert.equal(await file.stored(), `${edited(ORIGINAL, [OLD, NEW], [PHRASE, `round(${PHRASE})`])}\nMore.`);
+});
+
+/** A pull request from a branch of its own, which changes a function's timeout. */
+async function openPullRequest(name) {
+  const source = (body) => btoa(`def retry(slow):\n    if slow:\n${body}\n    return timeout\n`);
+  const { content } = await gitea.api(`contents/${name}.py`, { content: source("        timeout = 30") });
+  const change = { content: source("        pass\n    timeout = 45"), sha: content.sha, new_branch: name };
+  await gitea.api(`contents/${name}.py`, change, "PUT");
+  return (await gitea.api("pulls", { head: name, base: "main", title: "Wait longer" })).number;
+}
+
+test("an agent reads a pull request's diff, with its numbers, markers and indentation", async () => {
+  const tab = await agent.open(gitea.url(`pulls/${await openPullRequest("diff")}/files`));
+  const rows = (await tab.read()).matchAll(
+    /^\| (\d*) ?\| (\d*) ?\| \| ([-+]?) ?\| \[e\d+ button "Add line comment".*?\] (.*) \|$/gm,
+  );
+  assert.deepEqual(
+    [...rows].map((row) => row.slice(1)),
+    [
+      ["1", "1", "", "def retry(slow):"],
+      ["2", "2", "", "    if slow:"],
+      ["3", "", "-", "        timeout = 30"],
+      ["", "3", "+", "        pass"],
+      ["", "4", "+", "    timeout = 45"],
+      ["4", "5", "", "    return timeout"],
+    ],
+  );
+});
+
+test("an agent chooses to squash, and merges", async () => {
+  const number = await openPullRequest("squash");
+  await until(async () => (await gitea.api(`pulls/${number}`)).mergeable);
+  const tab = await agent.open(gitea.url(`pulls/${number}`));
+  const styles = await tab.must("click", { target: await tab.ref("clickable", "triangle down") });
+  await tab.must("click", { target: refIn(styles, "clickable", "Create squash commit") });
+  for (const _ of ["open the form", "send it"]) await tab.must("click", { target: "text=Create squash commit" });
+
+  const merged = await until(async () => (await gitea.api(`pulls/${number}`)).merge_commit_sha);
+  const { parents, commit } = await gitea.api(`git/commits/${merged}`);
+  assert.deepEqual([parents.length, commit.message.split("\n")[0]], [1, `Wait longer (#${number})`]);
+});
+
+test("an agent sets a label, and a retry leaves it set", async () => {
+  for (const name of ["bug", "question"]) await gitea.api("labels", { name, color: "#ee0701" });
+  const { number } = await gitea.api("issues", { title: "Wrong total" });
+  const tab = await agent.open(gitea.url(`issues/${number}`));
+  for (const _ of ["first", "again"]) {
+    await tab.must("fill_form", { fields: [{ target: "text=Labels", value: "bug" }] });
+    const labels = await gitea.api(`issues/${number}/labels`);
+    assert.deepEqual(
+      labels.map(({ name }) => name),
+      ["bug"],
+    );
+  }
+});
+
+test("an agent makes a board, and moves a card to its last column", async () => {
+  const { number } = await gitea.api("issues", { title: "Fix tax" });
+  const tab = await agent.open(gitea.url("projects/new"));
+  const fields = [
+    { target: "text=Title", value: "Plan" },
+    { target: "text=Template", value: "Basic Kanban" },
+  ];
+  await tab.must("fill_form", { fields, submit: "text=Create Project" });
+  await tab.must("navigate", { url: gitea.url(`issues/${number}`) });
+  await tab.must("fill_form", { fields: [{ target: "text=Projects", value: "Plan" }] });
+  await tab.must("navigate", { url: gitea.url("projects/1") });
+  await tab.must("drag", { target: "text=Fix tax", to: "text=Done" });
+
+  // Gitea's API has no boards, so the judge is the page as its server writes it.
+  const columns = (await (await fetch(gitea.url("projects/1"))).text()).split('class="project-column"').slice(1);
+  assert.deepEqual(
+    columns.map((column) => column.includes("Fix tax")),
+    [false, false, false, true],
+  );
+  assert.match(columns[3], /\bDone\b/);
 });

@@ -21,7 +21,15 @@ const MANIFEST = {
   permissions: ["scripting"],
   host_permissions: ["http://127.0.0.1/*"],
 };
-const FULL_WALK = { ground: null, markup: false, hidden_text: false, mark: null, passed: false, since: null, incremental: false };
+const FULL_WALK = {
+  ground: null,
+  markup: false,
+  hidden_text: false,
+  mark: null,
+  passed: false,
+  since: null,
+  incremental: false,
+};
 
 /** One browser with one tab for the tests of a file. Each test loads its own document into it. */
 export function usePage() {

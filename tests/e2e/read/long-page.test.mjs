@@ -42,8 +42,9 @@ function assertHoldsOnce(whole, wanted) {
 }
 
 const ARTICLE = `document.querySelector("[role=main]").innerText`;
-// Layout, the bars between table cells and escapes are the only liberties that the text mode takes.
-const bare = (text) => text.replace(/[\s|\\]/g, "");
+// The text mode adds layout, bars between cells, escapes and marks for raised text. This page's style sheet adds colons
+// and brackets, which innerText leaves out.
+const bare = (text) => text.replace(/[\s|\\^~:[\](),]/g, "");
 const letters = (text) => text.replace(/\P{L}/gu, "");
 
 for (const limit of [undefined, 1000]) {

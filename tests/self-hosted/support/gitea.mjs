@@ -44,14 +44,18 @@ export async function startGitea(rig) {
     );
   await serve(rig, "./gitea", ["web"], options, answers);
 
-  const post = async (path, body) => {
+  const api = async (path, body, method = body ? "POST" : "GET") => {
     const headers = { authorization: `Basic ${btoa(`${USER}:${PASSWORD}`)}`, "content-type": "application/json" };
-    const response = await fetch(`${origin}/api/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    const response = await fetch(`${origin}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
     if (!response.ok) throw new Error(`Gitea answered ${path} with ${response.status}: ${await response.text()}`);
+    return response.json();
   };
-  await post("user/repos", { name: REPOSITORY, default_branch: "main", auto_init: true });
+  await api("user/repos", { name: REPOSITORY, default_branch: "main", auto_init: true });
 
   return {
+    url: (path) => `${origin}/${USER}/${REPOSITORY}/${path}`,
+    /** Calls the repository's API. */
+    api: (path, body, method) => api(`repos/${USER}/${REPOSITORY}/${path}`, body, method),
     signIn: (agent) =>
       signInAt(rig, agent, `${origin}/user/login`, {
         user: "css=#user_name",
@@ -61,7 +65,7 @@ export async function startGitea(rig) {
       }),
     async create(name, content) {
       const file = encodeURIComponent(name);
-      await post(`repos/${USER}/${REPOSITORY}/contents/${file}`, { content: Buffer.from(content).toString("base64") });
+      await api(`repos/${USER}/${REPOSITORY}/contents/${file}`, { content: Buffer.from(content).toString("base64") });
       const show = [`--git-dir=repositories/${USER}/${REPOSITORY}.git`, "cat-file", "blob", `main:${name}`];
       return {
         editUrl: `${origin}/${USER}/${REPOSITORY}/_edit/main/${file}`,

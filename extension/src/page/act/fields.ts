@@ -6,6 +6,7 @@ import { choicesIn, codeBoxesFrom, segmentsAfter } from "../dom/field-groups.ts"
 import { centreOf } from "../dom/geometry.ts";
 import { visibleText } from "../dom/names.ts";
 import { element, isPresent, nodeOf } from "../dom/nodes.ts";
+import { popupIn } from "../dom/popups.ts";
 import { ariaRole, CONTROLS, declaredRole, FRAMES, isChecked, isDisabled, isEditor } from "../dom/roles.ts";
 import { focusedElement, isRendered, parentOf, selfAndAncestors, shadowOf } from "../dom/tree.ts";
 import { FORMATS, fieldValue } from "../dom/values.ts";
@@ -110,6 +111,13 @@ function opensList(target: Element): boolean {
   );
 }
 
+/** Those of the menu that a dropdown holds or names, if that is open. */
+function itemsOf(dropdown: Element): Element[] {
+  const named = rootOf(dropdown).getElementById(attr(dropdown, "aria-controls") ?? "");
+  const list = popupIn(dropdown)?.list ?? named;
+  return list && isRendered(list) ? [...list.children, ...queryAll(list, CONTROLS)] : [];
+}
+
 const kindOfPlain = (target: Element): FieldKind =>
   opensList(target) ? "dropdown" : matches(target, CELLS) ? "cell" : "other";
 
@@ -133,7 +141,7 @@ export function describe({ node }: ScriptCommands["Describe"]["params"]): Field 
     wants_keys:
       segments.length > 0 || matches(target, LISTENS_TO_KEYS) || /[_#]{2}|[/(]/.test(attr(target, "placeholder") ?? ""),
     boxes: boxes.map(nodeOf),
-    members: [...choices, ...segments].map(nodeOf),
+    members: [...choices, ...segments, ...(kind === "dropdown" ? itemsOf(target) : [])].map(nodeOf),
     numeric: matches(target, "input[type=number]"),
     locked: isDisabled(target) ? "disabled" : isReadOnly ? "read-only" : null,
   };

@@ -23,7 +23,10 @@ export function guessName(element: Element, role: string): string {
   if (holder) return cleanName(attr(holder, "title") ?? attr(holder, "aria-label") ?? attr(holder, "name") ?? "");
   const isField = !NAMED_BY_CONTENT.has(role) || ["checkbox", "radio", "switch"].includes(role);
   // What an editor holds does not name it.
-  const own = [element, ...(matches(element, "[contenteditable]") ? [] : queryAll(element, "*").slice(0, 8))];
+  const own = [
+    element,
+    ...(matches(element, "[contenteditable]") ? [] : queryAll(element, "*").slice(0, 8).filter(isDrawn)),
+  ];
   const guess =
     (isField ? caption(element, NAMED_BY_CONTENT.has(role)) : visibleText(element)) ||
     firstOf(own, (inner) => attributeName(inner, TOOLTIPS)) ||
@@ -32,6 +35,9 @@ export function guessName(element: Element, role: string): string {
     (isField ? "" : firstOf(own, actionClass));
   return cleanName(guess || wordsOf(attr(element, "name") ?? attr(element, "id")?.replace(/.*[\d:].*/, "") ?? ""));
 }
+
+/** What a shut menu holds does not name its toggle. */
+const isDrawn = (inner: Element): boolean => Element.prototype.checkVisibility.call(inner);
 
 function firstOf(elements: Element[], name: (element: Element) => string | undefined): string {
   return elements.map(name).find(Boolean) ?? "";

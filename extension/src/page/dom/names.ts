@@ -22,6 +22,7 @@ type Traversal = {
   withHidden: boolean;
   /** Only what is drawn as text: no ARIA, alternative text or generated content. */
   drawn: boolean;
+  withGenerated?: boolean;
 };
 
 export const cleanName = (text: string): string => normalizeText(text.slice(0, MAX_CHARS).replace(ICON_GLYPHS, ""));
@@ -62,6 +63,17 @@ export function accessibleName(element: Element, role: string): string {
 /** The text that a person sees in an element. */
 export function visibleText(element: Element, owner: Element = element): string {
   return cleanName(textOfContent(element, { owner, referenced: true, withHidden: false, drawn: true }, 0));
+}
+
+/** As `visibleText`, with what style sheets add, such as a badge. */
+export function drawnText(element: Element): string {
+  return cleanName(
+    textOfContent(
+      element,
+      { owner: element, referenced: true, withHidden: false, drawn: true, withGenerated: true },
+      0,
+    ),
+  );
 }
 
 export function referencedElements(element: Element): Element[] {
@@ -145,7 +157,7 @@ function textOfContent(
     else if (child instanceof Element) text += textAlternative(child, traversal, depth, text.slice(-1));
     if (text.length > 4 * MAX_CHARS) break;
   }
-  if (traversal.drawn || !shows) return text;
+  if ((traversal.drawn && !traversal.withGenerated) || !shows) return text;
   const joined = (one: string, other: string): string =>
     one + (/\d$/.test(one) && /^\d/.test(other) ? " " : "") + other;
   return joined(joined(generated(element, "::before"), text), generated(element, "::after"));

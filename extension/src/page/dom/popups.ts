@@ -4,9 +4,10 @@ import { boxOf, hasDescendant, matches } from "./dom.ts";
 import { childrenOf, isRendered } from "./tree.ts";
 
 /** `list` is the element whose children are the items. */
-export type Popup = { element: Element; list: Element };
+export type Popup = { toggle: Element; element: Element; list: Element };
 
-const LISTS = "[role=listbox],[role=menu],[role=tree],[role=grid]";
+/** Some libraries put the role of a menu on its toggle. */
+const LISTS = ":is([role=listbox],[role=menu]):not([aria-expanded],[aria-haspopup])";
 const MAX_DEPTH = 4;
 
 const elementsIn = (parent: Element): Element[] => childrenOf(parent).filter((child) => child instanceof Element);
@@ -35,7 +36,7 @@ export function popupIn(control: Element, parent = control, depth = 0): Popup | 
     const style = getComputedStyle(inner);
     if (style.display === "none" || style.visibility !== "visible" || style.opacity === "0") continue;
     const found = isPopup(inner, style, control)
-      ? { element: inner, list: listIn(inner) }
+      ? { toggle: control, element: inner, list: listIn(inner) }
       : popupIn(control, inner, depth + 1);
     if (!found) continue;
     markUncacheable();

@@ -27,7 +27,9 @@ const iconsIn = (item: Element): Element[] => queryAll(item, ICONS).slice(0, MAX
 
 export function isTicked(item: Element, role: string): boolean {
   if (!ITEM_ROLES.test(role) || attr(item, "aria-checked") !== null) return false;
-  if (CHECKED_CLASS.test(attr(item, "class") ?? "")) return true;
+  const isInMenu = (): boolean =>
+    item.parentElement !== null && matches(item.parentElement, `:is(${MENUS}),:is(${MENUS}) *`);
+  if (CHECKED_CLASS.test(attr(item, "class") ?? "") && (role !== "link" || isInMenu())) return true;
   const ticks = item.firstElementChild ? iconsIn(item).filter(isTick) : [];
   if (ticks.length === 0) return false;
   markUncacheable();
@@ -38,7 +40,6 @@ export function isTicked(item: Element, role: string): boolean {
     other?.localName === row.localName && /\S/.test(other.textContent) ? [iconsIn(other)] : [],
   );
   if (others.some((icons) => icons.some((icon) => isTick(icon) && !isDrawn(icon)))) return true;
-  const isInMenu = item.parentElement !== null && matches(item.parentElement, `:is(${MENUS}),:is(${MENUS}) *`);
   const ownIcons = iconsIn(item).length - ticks.length;
-  return isInMenu && others.every((icons) => icons.some(isTick) || icons.length <= ownIcons);
+  return isInMenu() && others.every((icons) => icons.some(isTick) || icons.length <= ownIcons);
 }

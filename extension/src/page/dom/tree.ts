@@ -12,13 +12,21 @@ export function shadowOf(element: Element, tag = tagOf(element)): ShadowRoot | n
   if (!(SHADOW_HOST_TAGS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
   shadowRootOf ??= chrome.dom.openOrClosedShadowRoot;
   const shadow = shadowRootOf(element) ?? null;
-  if (shadow) seenShadowRoots.add(shadow);
+  if (shadow) {
+    seenShadowRoots.add(shadow);
+    seenHosts.add(element);
+  }
   // A custom element may yet be given a shadow tree, and no observer is told.
   if (shadow || (tag.includes("-") && !matches(element, ":defined"))) markUncacheable();
   return shadow;
 }
 
 const seenShadowRoots = new Set<ShadowRoot>();
+const seenHosts = new WeakSet<Node>();
+
+/** Whether a shadow tree's style sheets reach the element. Its children must have been asked for. */
+export const isStyledByShadow = (element: Element): boolean =>
+  seenHosts.has(element) || seenHosts.has(parentNode(element) ?? element) || rootOf(element) !== document;
 
 /** The document and the shadow trees that earlier reads came across. Unlike `roots`, this searches nothing. */
 export function knownRoots(): (Document | ShadowRoot)[] {

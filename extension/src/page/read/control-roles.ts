@@ -46,6 +46,9 @@ function guessedRole(element: Element, hinted: boolean, context: Context): strin
   const { width, height } = boxOf(element);
   if (width < 2 || height < 2 || context.visibility.clipped || !showsThrough(context.visibility.clips, boxOf(element)))
     return undefined;
+  const toggle = context.popup?.toggle;
+  const isFace = toggle && !context.popup?.element.contains(element) && visibleText(element) === visibleText(toggle);
+  if (isFace) return undefined;
   // A wrapper adds nothing to the control that fills it.
   const inner = firstControlIn(element);
   return inner && visibleText(inner) === visibleText(element) ? undefined : "clickable";

@@ -4,7 +4,7 @@ import { markUncacheable } from "../dom/cacheability.ts";
 import { hasInnerButton } from "../dom/clickable.ts";
 import { attr, matches, normalizeText } from "../dom/dom.ts";
 import { guessName } from "../dom/guessed-names.ts";
-import { accessibleName, visibleText, withoutTexts } from "../dom/names.ts";
+import { accessibleName, drawnText, visibleText, withoutTexts } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
 import { optionsOf } from "../dom/options.ts";
 import { popupIn } from "../dom/popups.ts";
@@ -52,7 +52,9 @@ export function controlOf(
   if (role.endsWith("group") || (role === "listbox" && !(element instanceof HTMLSelectElement))) {
     states.push(WITH_CONTENT);
   } else if (NAMED_BY_CONTENT.has(role)) {
-    const drawn = withoutTexts(hiddenTexts, () => visibleText(element));
+    // Any other name holds the generated text already.
+    const textOf = matches(element, "[aria-label],[aria-labelledby]") ? drawnText : visibleText;
+    const drawn = withoutTexts(hiddenTexts, () => textOf(element));
     const holdsControl =
       firstControlIn(element) || popupIn(element) || (role === "clickable" && hasInnerButton(element));
     if (drawn.length > MAX_NAME_CHARS || holdsControl || matches(element, "tr,[role=row]")) {

@@ -1,6 +1,6 @@
 // Which elements have a `::before` or an `::after`. Asking each element of a large page would add half to a walk's time.
 import type { Pseudo } from "../dom/counters.ts";
-import { rootOf } from "../dom/dom.ts";
+import { isStyledByShadow } from "../dom/tree.ts";
 import { elementsWithContentRules } from "./style-rules.ts";
 
 /** Up to this many elements, asking each is cheaper than reading the style sheets. */
@@ -16,8 +16,8 @@ export class PseudoElements {
     if (++this.asked <= ASK_FIRST) return true;
     if (this.candidates === undefined) this.candidates = elementsWithContentRules();
     if (!this.candidates || this.candidates.has(element)) return true;
-    // The browser's own sheet, or that of a shadow tree, may give these one.
-    return tag === "q" || tag.includes("-") || rootOf(element) !== document;
+    // The browser's own sheet writes a quotation's marks.
+    return tag === "q" || isStyledByShadow(element);
   }
 }
 

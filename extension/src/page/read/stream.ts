@@ -73,9 +73,9 @@ export class Stream {
     this.items.push(item);
   }
 
-  /** Whether the text so far on this line ends in a letter or a digit. */
-  get endsInWord(): boolean {
-    return this.text !== "" && /[\p{L}\p{N}]/u.test(this.text.slice(-1));
+  /** Whether this text would run on from the word or number that the line ends in. */
+  continuesWord(text: string, marks: Marks): boolean {
+    return this.text !== "" && marks === this.marks && /^[\p{L}\p{N}]{2}/u.test(this.text.slice(-1) + text.charAt(0));
   }
 
   /** Adds a whole block of an earlier walk's items, and returns its new index. */

@@ -14,7 +14,6 @@ import { GAP, type Stream } from "./stream.ts";
 
 /** The host's note on a partial read states this. */
 const MAX_CHARACTERS = 8_000_000;
-const STARTS_WORD = /^[\p{L}\p{N}]/u;
 const ENDS_WORD = /[\p{L}\p{N}]$/u;
 /** White space that would be lost if each run of it were one space. */
 const HAS_LAYOUT = /^[ \u00a0]|\t|[ \u00a0]{2}/;
@@ -63,7 +62,7 @@ export class TextWriter {
     }
     const shows = parent.isVisible && this.shows(text, parent);
     if (shows) {
-      const mayJoin = this.last && !context.isInEditor && this.stream.endsInWord && STARTS_WORD.test(data);
+      const mayJoin = !context.isInEditor && this.stream.continuesWord(data, context.marks);
       if (mayJoin && this.last && standApart(this.last, text)) this.stream.addText(GAP, context.isLabel);
       this.last = text;
       this.write(data, parent);
@@ -89,7 +88,7 @@ export class TextWriter {
       isWord ||
       style.display !== "inline" ||
       parseFloat(style[`margin${side}`]) + parseFloat(style[`padding${side}`]) > 1;
-    const before = isApart("Left", this.stream.endsInWord && STARTS_WORD.test(text)) ? GAP : "";
+    const before = isApart("Left", this.stream.continuesWord(text, context.marks)) ? GAP : "";
     const after = isApart("Right", ENDS_WORD.test(text)) ? GAP : "";
     const marks = context.marks | marksOf(element, style, "block", "");
     this.stream.addText(before + this.fitting(text.replace(/\s/g, " ")) + after, context.isLabel, marks);

@@ -216,9 +216,9 @@ export class Walker {
 
   private children(parent: Parent, tag: string, display: string): void {
     const { element, style, context } = parent;
+    let children = inVisualOrder(childrenOf(element, tag));
     // An editor draws its hints and bullets so.
     const hasPseudos = !context.isInEditor && !REPLACED.has(tag) && this.pseudos.mayHaveAny(element, tag);
-    let children = inVisualOrder(childrenOf(element, tag));
     if ((children.length === 0 && !hasPseudos) || (display !== "inline" && style.contentVisibility === "hidden"))
       return;
     if (tag === "details" && element instanceof HTMLDetailsElement && !element.open) {

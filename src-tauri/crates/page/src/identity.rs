@@ -261,7 +261,9 @@ impl Page {
 
 /// What a control adds to its row.
 fn called(control: &Control<String>) -> &str {
-    if control.name.is_empty() { control.value.as_deref().unwrap_or_default() } else { &control.name }
+    // A page may give a name, such as the exact time behind "now", only a while after it draws the text.
+    let name = control.text.as_ref().unwrap_or(&control.name);
+    if name.is_empty() { control.value.as_deref().unwrap_or_default() } else { name }
 }
 
 #[cfg(test)]

@@ -34,7 +34,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"(?xi)
           (?<time> (?:[0-9]{4}-[0-9]{2}-[0-9]{2}T)? [0-9]{1,2}:[0-9]{2} (?::[0-9]{2})? (?:\.[0-9]+)? (?:\x20?[ap]m|Z)? \b
-                 | just\x20now
+                 | (?:just\x20)?now\b
                  | (?: (?:[0-9]+(?:\.[0-9]+)? | an? | a\x20few) \x20? (?:ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d) \b \x20? )+
                    (?:ago)? )
         | (?<number> [0-9]+ (?:[.,][0-9]+)* (?:k | [kmgt]?i?b(?:/s|ps)? | fps | rpm)? \b )

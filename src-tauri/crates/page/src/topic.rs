@@ -5,10 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use tabrein_protocol::model::BlockKind;
 
 use crate::page::{LineKind, Page, Subject};
+use crate::render::spoken;
 use crate::tokens::{COUNTER_WORDS, ID_WORDS, Kind, Token, counts, is_one_of, tokens};
 
 /// A question and its details, or a card's title and its own, take no more.
 const NEAR_LINES: usize = 8;
+/// A heading with its subtitle and its badge.
+const HEADER_LINES: usize = 3;
 const MAX_LINE_CHARS: usize = 300;
 
 /// Hashes, so that each ref can afford one.
@@ -100,12 +103,18 @@ impl Page {
     }
 
     /// In the smallest block around that has any: the last before the line or, as under a toolbar, the first after it.
+    /// One that heads a section of its own says nothing of the rest, and the block's first heading stands in for it.
     fn heading_over(&self, block: usize, line: usize) -> Option<usize> {
         let next = self.headings.partition_point(|&heading| heading <= line);
         let candidates = [next.checked_sub(1), Some(next)].map(|at| self.headings.get(at?).copied());
-        self.ancestors(block).find_map(|outer| {
-            candidates.into_iter().flatten().find(|heading| self.blocks[outer].lines.contains(heading))
-        })
+        let (outer, heading) = self.ancestors(block).find_map(|outer| {
+            Some((outer, candidates.into_iter().flatten().find(|heading| self.blocks[outer].lines.contains(heading))?))
+        })?;
+        let section = self.ancestors(self.lines[heading].block).take_while(|&own| own != outer).last();
+        let is_shared =
+            section.map(|section| &self.blocks[section].lines).is_none_or(|lines| lines.len() <= HEADER_LINES);
+        let first = self.headings.partition_point(|&heading| heading < self.blocks[outer].lines.start);
+        Some(if is_shared { heading } else { self.headings[first] })
     }
 
     /// The first heading of the first level, among the first few.
@@ -119,7 +128,7 @@ impl Page {
             let is_heading = self.lines[line].kind == LineKind::Heading;
             // What a field holds, and which buttons a line has, is not what it is about.
             let segments = self.segments_with(line, |_, control| match control.role == "link" && is_heading {
-                true => control.name.clone(),
+                true => spoken(control),
                 false => " ".to_owned(),
             });
             let text: String = segments.iter().flat_map(|segment| segment.1.chars()).take(MAX_LINE_CHARS).collect();

@@ -214,7 +214,7 @@ pub struct Field {
     pub wants_keys: bool,
     /// The boxes of a code that is split into one for each character, from this one on.
     pub boxes: Vec<NodeId>,
-    /// A group's choices; for a short text field, those after it to which the page may move on.
+    /// A group's choices, or the items of a dropdown that is open; for a short text field, those after it to which the page may move on.
     pub members: Vec<NodeId>,
     /// It takes only a number with a decimal point.
     pub numeric: bool,

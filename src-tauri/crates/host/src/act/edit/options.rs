@@ -87,7 +87,7 @@ pub async fn autocomplete(
         let typing = Typing { content: Content::plain(value), ..typing.clone() };
         let typed = type_into(action, element, field, &typing).await?;
         action.settle_and_read().await?;
-        match offered(action, &closed, value).as_slice() {
+        match offered(action, &closed, &[], value).as_slice() {
             [option] if !value.is_empty() => click_element(action, option).await?,
             _ => unpicked = Some(typed),
         }
@@ -98,13 +98,15 @@ pub async fn autocomplete(
 pub async fn pick_from_dropdown(action: &mut Action<'_>, element: Element, values: &[String]) -> Outcome<()> {
     let closed = action.snapshot().clone();
     let (name, document) = (Found::at(element).name(&closed), closed.document(element.frame));
+    let open_items = describe_field(action, element).await?.members;
+    let open_items: Vec<_> = open_items.into_iter().map(|node| Element { node, ..element }).collect();
     for value in values {
-        if offered(action, &closed, value).is_empty() {
+        if offered(action, &closed, &open_items, value).is_empty() {
             let frame = action.snapshot().page.frame_of(document).unwrap_or(element.frame);
             click_element(action, &Found::at(Element { frame, ..element })).await?;
             action.settle_and_read().await?;
         }
-        let offered = offered(action, &closed, value);
+        let offered = offered(action, &closed, &open_items, value);
         let [option] = offered.as_slice() else {
             let now = action.snapshot();
             let has_options = now.page.controls().any(|(_, control)| is_option(&control.role));
@@ -162,11 +164,13 @@ async fn close_list(action: &mut Action<'_>, element: Element, closed: &TabSnaps
     Ok(())
 }
 
-/// The options of this name; failing those, whatever of this name has appeared since the list was `closed`.
-fn offered(action: &Action<'_>, closed: &TabSnapshot, value: &str) -> Vec<Found> {
+/// The options of this name; failing those, whatever of this name has appeared since the list was `closed`, or was
+/// among its `open_items` already.
+fn offered(action: &Action<'_>, closed: &TabSnapshot, open_items: &[Element], value: &str) -> Vec<Found> {
     let page = &action.snapshot().page;
     let is_offer = |subject: Subject| {
         page.control(subject).is_some_and(|control| is_option(&control.role))
+            || open_items.contains(&page.element(subject))
             || !was_there(closed, action.snapshot(), subject)
     };
     let found = |subject| Found {
