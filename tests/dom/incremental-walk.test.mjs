@@ -152,13 +152,13 @@ describe("text that turns white, and changes no size, is left out after", () => 
     return assertTurnsWhite(`${html}<script>${ADD_CLASS}</script>`, ADD_CLASS);
   });
 
-  test("a rule in a sheet that a linked one imports, beside a sheet of another origin", () => {
-    const links = [
-      serve("/other.css", "a:hover { color: red }", "other.test"),
-      serve("/outer.css", `@import "${serve("/inner.css", `${FAR_CLASS} ${WHITE}`)}";`),
-    ].map((url) => `<link rel=stylesheet href="${url}">`);
-    return assertTurnsWhite(links.join("") + largePage(""), ADD_CLASS);
-  });
+  for (const [where, sheet] of [
+    ["that a linked one imports", (rule) => serve("/outer.css", `@import "${serve("/inner.css", rule)}";`)],
+    ["of another origin", (rule) => serve("/other.css", rule, "other.test")],
+  ]) {
+    test(`a rule in a sheet ${where}`, () =>
+      assertTurnsWhite(`<link rel=stylesheet href="${sheet(`${FAR_CLASS} ${WHITE}`)}">${largePage("")}`, ADD_CLASS));
+  }
 
   for (const [rule, code] of [
     ["#flag.on ~ ::slotted(p)", "card.shadowRoot.getElementById('flag').className = 'on'"],

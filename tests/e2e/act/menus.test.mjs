@@ -36,7 +36,7 @@ describe("a menu inside its own control", () => {
       `<a href="#" style="display: block"><svg class="icon-check" width=9 height=9></svg>${name}</a>`;
     const tab = await on.agent.open(`${MENU_STYLE}<style>a:not(.on) svg { visibility: hidden }</style>
       <div class=toggle aria-haspopup=menu onclick="event.preventDefault(); const item = event.target.closest('a');
-        item ? hit(item.classList.toggle('on')) : classList.add('open')"><span>Labels</span><div>${item("bug")}${item("question")}</div></div>
+        item ? hit(item.classList.toggle('on')) : classList.add('open')"><span>Labels</span><div><input placeholder=Filter>${item("bug")}${item("question")}</div></div>
       <div style="margin-top: 90px"><button><svg class="icon-check" width=9 height=9></svg>Save</button><button>Cancel</button></div>`);
     for (const _ of [1, 2]) await tab.must("fill_form", { fields: [{ target: "text=Labels", value: "bug" }] });
     const ticked = controlsOf(await tab.read()).filter(({ state }) => state.includes("checked"));

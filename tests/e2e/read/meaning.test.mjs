@@ -33,6 +33,13 @@ describe("text keeps its meaning", () => {
     assert.doesNotMatch(await read(html, { mode: "text" }), /1999|3715|549|750|1234|2450/);
   });
 
+  test("formulas, lettered lists and drawn ticks", async () => {
+    const icon = (name) => `<svg class="icon-${name}" width=9 height=9></svg>`;
+    const html = `<p><math><msup><mn>2</mn><mn>10</mn></msup><mo>=</mo><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow></mfrac></math>
+      <ol type=a><li>Scope<li>Fees</ol><table><tr><td>SSO<td>${icon("x")}<td>${icon("check")}<td>${icon("logo")}</table>`;
+    assert.equal(await read(html), "2^10=1/(a+b)\n* a. Scope\n* b. Fees\n| SSO | ✗ | ✓ | |");
+  });
+
   test("text= and find reach a word across its marks", async () => {
     const tab = await on.agent.open(`<p onclick="hit('water')">H<sub>2</sub>O</p>`);
     assert.match(await tab.must("find", { query: "H2O" }), /^1 match/);

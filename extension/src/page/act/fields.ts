@@ -56,6 +56,8 @@ function fieldFor(target: Element, followsCaption = true): Element {
   if (canvas) return canvas;
   const virtual = target.closest(CELLS) ? undefined : virtualInputAt(target);
   if (virtual) return virtualEditorOf(virtual)?.kind === "sink" ? (largestCanvas(target) ?? virtual) : virtual;
+  // A field in a dropdown's open menu only filters it.
+  if (opensList(target) && popupIn(target)?.element.querySelector("input")) return target;
   const frame = queryAll(target, "iframe").filter(isRendered);
   const within = [...queryAll(target, CONTROLS), ...(shadowOf(target)?.querySelectorAll(CONTROLS) ?? [])];
   const fields = within.filter((inner) => isRendered(inner) && !["other", "frame"].includes(kindOf(inner)));

@@ -46,7 +46,9 @@ function firstOf(elements: Element[], name: (element: Element) => string | undef
 function attributeName(element: Element, attributes: string[]): string | undefined {
   const value = attributes.map((name) => attr(element, name)).find(Boolean);
   // Such as `click->list#remove`, `mdi:home` or `sheet.command.set-bold`.
-  return value ? wordsOf(value.replace(/^\S*#(\w+).*|^[\w-]+:(?=\w)|^(?:\w+\.){2,}/, "$1")) : undefined;
+  return value
+    ? wordsOf(value.replace(/^\S*#(\w+).*|^[\w-]+:(?=\w)|^(?:\w+\.){2,}/, "$1")).replace(/ icon$/i, "")
+    : undefined;
 }
 
 /** The short text next to a field: before it or, for a checkbox, after it. */

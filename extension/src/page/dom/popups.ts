@@ -1,6 +1,6 @@
 // A menu that is drawn inside the control that opens it. Its items are not that control's name.
 import { markUncacheable } from "./cacheability.ts";
-import { boxOf, hasDescendant, matches } from "./dom.ts";
+import { boxOf, hasDescendant, matches, queryAll } from "./dom.ts";
 import { childrenOf, isRendered } from "./tree.ts";
 
 /** `list` is the element whose children are the items. */
@@ -15,7 +15,10 @@ const elementsIn = (parent: Element): Element[] => childrenOf(parent).filter((ch
 /** `style` is that of `inner`, which is somewhere in `control`. */
 export function isPopup(inner: Element, style: CSSStyleDeclaration, control: Element): boolean {
   if (matches(inner, LISTS)) return true;
-  if (style.position !== "absolute" && style.position !== "fixed") return false;
+  if (style.position !== "absolute" && style.position !== "fixed")
+    return (
+      matches(control, "[aria-haspopup][aria-expanded=true]") && queryAll(inner, "a[href],[role^=menuitem]").length > 1
+    );
   const [box, own] = [boxOf(inner), boxOf(control)];
   const middle = box.top + box.height / 2;
   const hangsOut = middle > own.bottom || middle < own.top || box.left >= own.right - 2 || box.right <= own.left + 2;

@@ -1,21 +1,35 @@
-// A menu item that shows that it is chosen only by drawing a tick.
+// Ticks that are only drawn: on a menu's chosen item, or in a table of features.
 import { markUncacheable } from "./cacheability.ts";
 import { attr, matches, queryAll } from "./dom.ts";
 import { isRendered } from "./tree.ts";
 
 const ICONS = "svg,use,img,i,[class*=icon i],[class*=check i],[class*=tick i]";
 const TICK_NAME =
-  /(^|[\s_/#-])(check|tick|checkmark|checkicon|done)(?=$|[\s.]|[_-](icon|mark|lg|small|solid|fill|line|\d))/i;
+  /(^|[\s_/#-])(check|tick|checkmark|checkicon|done)(?=$|[\s.]|[_-](icon|mark|lg|small|solid|fill|line|circle|\d))/i;
+const CROSS_NAME =
+  /(^|[\s_/#-])(x|xmark|cross|times|close|clear)(?=$|[\s.]|[_-](icon|mark|lg|small|solid|fill|line|circle|\d))/i;
+const ICON_CLASS = /icon|(^|\s)(fa|bi|mdi|lucide|feather|ph|ti|pi)[\s-]|^(check|tick|cross)(mark)?$/i;
 const TICK_SIGN = /^[✓✔☑]\ufe0f?$/;
 const CHECKED_CLASS = /(^|\s)(is-|[\w-]+--)?(checked|ticked)(\s|$)/;
 const MENUS = "[role=menu],[role=listbox],[aria-haspopup],[class*=menu i],[class*=dropdown i],[popover]";
 const ITEM_ROLES = /^(link|button|clickable|option|menuitem)/;
 const MAX_ICONS = 6;
 
+const namesOf = (icon: Element): string =>
+  ["class", "href", "src", "data-icon", "data-testid"].map((name) => attr(icon, name) ?? "").join(" ");
+
+/** The sign for a picture or an empty element that draws a tick or, in a table, a cross. */
+export function signOf(icon: Element, tag: string): string | undefined {
+  if (tag !== "svg" && tag !== "img" && (icon.hasChildNodes() || !ICON_CLASS.test(attr(icon, "class") ?? "")))
+    return undefined;
+  const names = [icon, ...queryAll(icon, "use")].map(namesOf).join(" ");
+  if (TICK_NAME.test(names)) return "✓";
+  return CROSS_NAME.test(names) && matches(icon, ":is(td,[role=cell],[role=gridcell]) *") ? "✗" : undefined;
+}
+
 function isTick(icon: Element): boolean {
-  const names = ["class", "href", "src", "data-icon", "data-testid"].map((name) => attr(icon, name) ?? "");
   const text = icon.textContent.trim();
-  return (TICK_NAME.test(`${names.join(" ")} ${text}`) && text.length < 10) || TICK_SIGN.test(text);
+  return (TICK_NAME.test(`${namesOf(icon)} ${text}`) && text.length < 10) || TICK_SIGN.test(text);
 }
 
 const isDrawn = (icon: Element): boolean =>

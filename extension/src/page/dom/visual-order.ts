@@ -6,7 +6,7 @@ export function inVisualOrder(children: Node[]): Node[] {
   const isPlaced = (child: Node): boolean =>
     child instanceof HTMLElement
       ? /(^|[ ;])top:|translate/.test(attr(child, "style") ?? "")
-      : !(child instanceof Text && /\S/.test(child.data));
+      : !(child instanceof MathMLElement) && !(child instanceof Text && /\S/.test(child.data));
   if (!children.every(isPlaced)) return children;
   const placed = children.flatMap((child) =>
     child instanceof Element ? { child, top: Math.round(boxOf(child).top) } : [],

@@ -1,6 +1,6 @@
 // A calendar tells an event's day only by drawing it under that day's heading. This gives each event its day in words.
 import { markUncacheable } from "../dom/cacheability.ts";
-import { boxOf, matches } from "../dom/dom.ts";
+import { boxOf, matches, queryAll } from "../dom/dom.ts";
 import { visibleText } from "../dom/names.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 
@@ -31,7 +31,7 @@ for (const [day, name] of WEEKS.flatMap((week) => [...week.split(" ").entries()]
 const nextDays = (days: number): number => ((days << 1) | (days >> 6)) & 0x7f;
 
 type Column = { name: string; box: DOMRect };
-type Calendar = { area: Element; table: Element | null; columns: Column[] };
+type Calendar = { area: Element; bottom: number; table: Element | null; columns: Column[] };
 
 /** A walk tells it of each text, and asks it about each block. */
 export class DayColumns {
@@ -59,16 +59,21 @@ export class DayColumns {
   /** The days that a block lies under. One that `isPlaced` by its style may span several, and lie in a table's cell. */
   dayOf(block: Element, isPlaced: boolean): string | undefined {
     this.calendar ??= calendarOf(this.run);
-    const { area, table, columns } = this.calendar;
+    const { area, bottom, table, columns } = this.calendar;
     if (!Node.prototype.contains.call(area, block)) return undefined;
     markUncacheable();
     const { left, right, top, width } = boxOf(block);
     const under = columns.filter(({ box }) => box.left + SLACK_PX < right && box.right - SLACK_PX > left);
     const [first, last] = [under[0], under.at(-1)];
-    if (!first || !last || top < first.box.bottom - SLACK_PX) return undefined;
+    if (!first || !last || top < first.box.bottom - SLACK_PX || top >= bottom) return undefined;
     const room = Math.abs(last.box.x - first.box.x) + first.box.width + 2 * SLACK_PX;
     if (width > room || under.length === columns.length || !/\p{L}/u.test(block.textContent)) return undefined;
-    if (!isPlaced && (first !== last || (table && Element.prototype.closest.call(block, TABLES) === table)))
+    if (
+      !isPlaced &&
+      (first !== last ||
+        width < first.box.width * 0.8 ||
+        (table && Element.prototype.closest.call(block, TABLES) === table))
+    )
       return undefined;
     return first === last ? first.name : `${first.name} – ${last.name}`;
   }
@@ -87,5 +92,15 @@ function calendarOf(run: Element[]): Calendar {
   const height = boxOf(headings[0] ?? first).height;
   const isArea = (outer: Element): boolean => boxOf(outer).height > 2 * height || matches(outer, "body");
   const area = selfAndAncestors(first).find((outer) => outer.contains(second) && isArea(outer)) ?? first;
-  return { area, table: first.closest(TABLES), columns };
+  return { area, bottom: bottomOf(area, first), table: first.closest(TABLES), columns };
+}
+
+/** Where the days' headings stand among other content, the calendar ends with the tallest block close after them. */
+function bottomOf(area: Element, heading: Element): number {
+  const blocks = queryAll(area, ":scope > *");
+  const after = blocks.slice(blocks.findIndex((block) => block.contains(heading)) + 1);
+  const isGrid = getComputedStyle(area).display.endsWith("grid") || after.length === 0;
+  if (isGrid || !matches(area, "body,main")) return Number.POSITIVE_INFINITY;
+  const boxes = after.slice(0, 2).map(boxOf);
+  return boxes.reduce((tallest, box) => (box.height > tallest.height ? box : tallest)).bottom;
 }

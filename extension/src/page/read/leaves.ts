@@ -1,7 +1,7 @@
 // Writes what a walk meets that is neither text nor a block: controls, frames, pictures and gauges.
 import { markUncacheable } from "../dom/cacheability.ts";
 import type { Colour } from "../dom/colour.ts";
-import { attr, boxOf, hasDescendant, matches, normalizeText } from "../dom/dom.ts";
+import { attr, boxOf, hasDescendant, matches, normalizeText, tagOf } from "../dom/dom.ts";
 import { virtualEditorOf } from "../dom/editors/kinds.ts";
 import { pictureLabel } from "../dom/editors/markup.ts";
 import { indexOf, windowOf } from "../dom/frames.ts";
@@ -11,6 +11,7 @@ import { accessibleName, visibleText } from "../dom/names.ts";
 import { nodeOf } from "../dom/nodes.ts";
 import { ariaRole, declaredRole, FRAMES } from "../dom/roles.ts";
 import type { Marks } from "../dom/text-marks.ts";
+import { signOf } from "../dom/ticks.ts";
 import { isRendered, withChildrenCache } from "../dom/tree.ts";
 import { isBoxVisible, isOffscreen, type Visibility } from "../dom/visibility.ts";
 import { markupOf } from "./blocks.ts";
@@ -18,7 +19,7 @@ import type { Context } from "./context.ts";
 import { controlOf, WITH_CONTENT } from "./controls.ts";
 import { describeCanvas } from "./editors.ts";
 import { hiddenTextsOf } from "./hidden-text.ts";
-import type { Stream } from "./stream.ts";
+import { GAP, type Stream } from "./stream.ts";
 
 export class LeafWriter {
   /** How many controls had hidden text left out of their names. */
@@ -115,6 +116,11 @@ export class LeafWriter {
     const name = isImage && attr(element, "aria-hidden") !== "true" ? accessibleName(element, "img") : "";
     const alt = context.isInEditor && element instanceof HTMLImageElement ? pictureLabel(element) : name;
     if (alt && !context.isLabel && shows()) this.stream.add({ image: alt });
+    const sign = alt || context.isLabel || context.isInEditor ? undefined : signOf(element, tagOf(element));
+    if (sign && shows()) {
+      this.stream.addText(GAP + sign + GAP);
+      return false;
+    }
     if (element instanceof HTMLImageElement && element.useMap) {
       markUncacheable();
       for (const area of areasOf(element)) this.control(area, "link");

@@ -1,6 +1,6 @@
 // Finds the elements that the style sheets treat differently since the last walk, though nothing changed on them or
 // above them: by an edit to a sheet, or by a selector that depends on a state or a neighbour, such as `:target ~ table`.
-// The rules of another origin's sheet cannot be read, so there only the blocks' fingerprints notice such a change.
+// The rules of another origin's sheet cannot be read, so anything in its tree may have changed.
 import { attr } from "../dom/dom.ts";
 import { knownRoots } from "../dom/tree.ts";
 
@@ -52,7 +52,7 @@ export function elementsWithContentRules(): Set<Element> | null {
 export function restyledBetween(before: StyleSnapshot, after: StyleSnapshot): Element[] {
   return [...after].flatMap(([root, now]) => {
     const was = before.get(root);
-    if (!was || !isSameList(was.sheets, now.sheets))
+    if (!was || !isSameList(was.sheets, now.sheets) || now.sheets.some((sheet) => !sheet.generating))
       return root instanceof ShadowRoot ? [root.host] : [...root.children];
     return [...onlyIn(was.matches, now.matches), ...onlyIn(now.matches, was.matches)];
   });

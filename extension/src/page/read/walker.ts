@@ -2,10 +2,12 @@
 import type { Limit, Packed, ScriptCommands } from "../../shared/protocol.gen.ts";
 import { markUncacheable, uncacheableCount } from "../dom/cacheability.ts";
 import { hasOnlyPlainAttributes } from "../dom/clickable.ts";
-import { matches, tagOf } from "../dom/dom.ts";
+import { formatCounter } from "../dom/counters.ts";
+import { firstChild, matches, tagOf } from "../dom/dom.ts";
 import { DRAWN_TEXT } from "../dom/editors/kinds.ts";
 import { emphasisOf, isDecoration, listItemOf, tickOf } from "../dom/editors/markup.ts";
 import { element as elementOf, nodeOf } from "../dom/nodes.ts";
+import { bracketsOf, NO_BRACKETS } from "../dom/notation.ts";
 import { popupIn } from "../dom/popups.ts";
 import { ariaRole, isEditor } from "../dom/roles.ts";
 import { LOWERED, marksOf, RAISED } from "../dom/text-marks.ts";
@@ -28,14 +30,14 @@ const MAX_DEPTH = 600;
 const MAX_MS = 5000;
 
 // Each use of a global goes through the window's lookup of named elements, which a walk cannot afford.
-const { Element, Text, getComputedStyle } = globalThis;
+const { Element, MathMLElement, Text, getComputedStyle } = globalThis;
 
 const SKIPPED = new Set("script style noscript template head title desc metadata defs symbol datalist".split(" "));
 const HELPER_FIELDS = `[aria-hidden=true][tabindex="-1"]`;
 /** Those that `leaf` has to look at even if they have no role. */
-const LEAF_TAGS = new Set("iframe frame object embed label canvas progress meter img svg video audio".split(" "));
-/** These draw no pseudo-elements, whatever their style says. */
-const REPLACED = new Set("img br hr canvas svg g path".split(" "));
+const LEAF_TAGS = new Set("iframe frame object embed label canvas progress meter img svg i video audio".split(" "));
+/** The root's pseudo-elements are Tabrein's own mark on a driven tab. The others draw none, whatever their style says. */
+const WITHOUT_PSEUDOS = new Set("html img br hr canvas svg g path".split(" "));
 const DRAWING_TAGS = new Set(["div", "span", "canvas", "textarea"]);
 
 export type WalkOptions = ScriptCommands["Walk"]["params"];
@@ -129,7 +131,8 @@ export class Walker {
       return;
     }
     const style = getComputedStyle(element);
-    const { display } = style;
+    const isMath = element instanceof MathMLElement && tag !== "math" && tag !== "mtr";
+    const display = isMath && style.display !== "none" ? "inline" : style.display;
     if (display === "none") return;
     if (outer.isInEditor ? isDecoration(element) : DRAWING_TAGS.has(tag) && matches(element, DRAWN_TEXT)) return;
     if (tag === "br" && !this.options.markup) this.stream.breakLine();
@@ -167,19 +170,27 @@ export class Walker {
     };
     const block = blockOf(element, style, facts, () => isVisible && isBoxVisible(element, visibility), isModal);
     const markup = this.options.markup && !role ? markupOf(element) : undefined;
+    let marker = "";
     if (block) {
       this.text.endPassage();
       if (block.kind === "list") context.counter = counterOf(element);
-      if (block.kind === "item" && outer.counter) block.number = nextNumber(outer.counter, element);
+      if (block.kind === "item" && outer.counter) {
+        const number = nextNumber(outer.counter, element);
+        const letter = /alpha|latin|roman/.test(style.listStyleType) && !outer.isInEditor;
+        if (letter) marker = `${formatCounter(number, style.listStyleType)}.${GAP}`;
+        else block.number = number;
+      }
       const item = outer.isInEditor ? listItemOf(element) : undefined;
       if (item) Object.assign(block, { kind: "item", number: item.number });
       open(markup ? { ...block, markup } : block);
     } else if (markup) open({ kind: "inline", node: nodeOf(element), markup });
     // Boxes that stand side by side read as separate words, even with no space between them in the source.
     const gap = !block && display.startsWith("inline-") && !role ? GAP : "";
-    this.stream.addText(gap, outer.isLabel);
+    const [before, after] = isMath || tag === "rt" ? bracketsOf(element, tag) : NO_BRACKETS;
+    this.stream.addText(marker + gap + before, outer.isLabel, outer.marks);
 
-    const mayBeLeaf = isVisible && (LEAF_TAGS.has(tag) || facts.role === "img");
+    const mayBeLeaf =
+      isVisible && (LEAF_TAGS.has(tag) || facts.role === "img" || (tag === "span" && !firstChild(element)));
     const hasCaption = block !== undefined && this.text.days.hasCalendar && this.addDay(element, style, context);
     // A line through a row's text does not pass through its buttons.
     const controlMarks = role === "link" || role === "clickable" ? marks : ownMarks;
@@ -200,7 +211,7 @@ export class Walker {
       if (isEmphasised) this.stream.addText(MARK + [...emphasis].reverse().join("") + MARK);
     }
     if (outer.isInEditor && tag === "hr") this.stream.addText("---");
-    this.stream.addText(gap, outer.isLabel);
+    this.stream.addText(after + gap, outer.isLabel, outer.marks);
     if (hasCaption) this.stream.caption = "";
     while (opened-- > 0) this.stream.close();
     return block?.node;
@@ -218,7 +229,7 @@ export class Walker {
     const { element, style, context } = parent;
     let children = inVisualOrder(childrenOf(element, tag));
     // An editor draws its hints and bullets so.
-    const hasPseudos = !context.isInEditor && !REPLACED.has(tag) && this.pseudos.mayHaveAny(element, tag);
+    const hasPseudos = !context.isInEditor && !WITHOUT_PSEUDOS.has(tag) && this.pseudos.mayHaveAny(element, tag);
     if ((children.length === 0 && !hasPseudos) || (display !== "inline" && style.contentVisibility === "hidden"))
       return;
     if (tag === "details" && element instanceof HTMLDetailsElement && !element.open) {
