@@ -1,8 +1,12 @@
 //! `tabrein call` and `tabrein status`.
 
+use std::fmt::Display;
+use std::io::{Read, stdin};
+
 use base64::Engine;
 use serde_json::{Value, json};
 use tabrein_client::{Agent, Client};
+use tabrein_protocol::socket::MAX_REQUEST_BYTES;
 use tabrein_protocol::{Code, Image, Reply, ToolError};
 use tabrein_settings::Home;
 
@@ -31,12 +35,27 @@ pub fn structured(outcome: &Result<Reply, ToolError>) -> Value {
     }
 }
 
-pub async fn call(home: &Home, tool: &str, args: Option<&str>, as_json: bool) -> Outcome {
-    let args = serde_json::from_str(args.unwrap_or("{}").trim_start_matches('\u{feff}')).map_err(|error| {
+fn arguments(given: Option<&str>) -> Result<Value, ToolError> {
+    let not_json = |error: &dyn Display| {
         Code::BadRequest
             .because(format!(r#"the arguments are not JSON ({error}). Pass one object, such as '{{"tab":"t1"}}'."#))
-    });
-    let outcome = match args {
+    };
+    let mut json = Vec::new();
+    match given.unwrap_or("{}") {
+        "-" => {
+            _ = stdin().take(MAX_REQUEST_BYTES as u64 + 1).read_to_end(&mut json).map_err(|error| not_json(&error))?
+        }
+        given => json.extend(given.bytes()),
+    }
+    if json.len() > MAX_REQUEST_BYTES {
+        let cause = format!("the call is larger than {MAX_REQUEST_BYTES} bytes. Send it in parts.");
+        return Err(Code::TooLarge.because(cause));
+    }
+    serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json)).map_err(|error| not_json(&error))
+}
+
+pub async fn call(home: &Home, tool: &str, args: Option<&str>, as_json: bool) -> Outcome {
+    let outcome = match arguments(args) {
         Ok(args) => client(home).call(tool, args).await,
         Err(error) => Err(error),
     };

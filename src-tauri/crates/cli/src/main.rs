@@ -103,7 +103,7 @@ enum Command {
     /// Make one tool call, such as: tabrein call read_page '{"tab":"t1"}'
     Call {
         tool: String,
-        /// The arguments, as a JSON object.
+        /// The arguments, as a JSON object. With -, they are read from standard input.
         #[arg(value_name = "JSON")]
         args: Option<String>,
         #[arg(long)]

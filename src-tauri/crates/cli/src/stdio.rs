@@ -4,15 +4,18 @@ use std::io;
 use std::sync::Arc;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{CallToolResult, ClientJsonRpcMessage, ContentBlock, RequestId, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tabrein_client::transport::stdio::{self, Output};
+use tabrein_protocol::Code;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc, watch};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
+/// How much is kept of each end of a longer line.
+const END_BYTES: usize = 1024;
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 
@@ -35,7 +38,11 @@ impl Stdio {
             let _reader = reader;
             let mut input = BufReader::new(input);
             while let Ok(Some(line)) = next_line(&mut input).await {
-                match parse(&line) {
+                let parsed = match &line {
+                    Line::Whole(line) => parse(line),
+                    Line::TooLong { head, tail } => Err(too_large(head, tail)),
+                };
+                match parsed {
                     Ok(Some(message)) => _ = messages.send(message).await,
                     Ok(None) => {}
                     Err(refusal) => _ = write(&output, refusal).await,
@@ -55,26 +62,51 @@ impl Stdio {
     }
 }
 
-/// Of a line that is too long, only the start is kept.
-async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Vec<u8>>> {
+enum Line {
+    Whole(Vec<u8>),
+    TooLong { head: Vec<u8>, tail: Vec<u8> },
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    id: Option<RequestId>,
+    method: Option<String>,
+}
+
+async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Line>> {
     let mut line = Vec::new();
-    input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await?;
-    let mut last = line.last().copied();
-    while last.is_some_and(|byte| byte != b'\n') {
-        let mut rest = Vec::new();
-        input.take(MAX_LINE_BYTES).read_until(b'\n', &mut rest).await?;
-        last = rest.last().copied();
+    let read = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await?;
+    if (read as u64) < MAX_LINE_BYTES || line.ends_with(b"\n") {
+        return Ok((read > 0).then_some(Line::Whole(line)));
     }
-    Ok((!line.is_empty()).then_some(line))
+    let head = line[..END_BYTES].to_vec();
+    loop {
+        line.drain(..line.len() - END_BYTES);
+        if line.ends_with(b"\n") || input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await? == 0 {
+            return Ok(Some(Line::TooLong { head, tail: line }));
+        }
+    }
+}
+
+/// The refusal needs the request's id, or the client goes on waiting. That is before the params or after them.
+fn too_large(head: &[u8], tail: &[u8]) -> serde_json::Value {
+    let commas = |part: &[u8]| (0..part.len()).filter(|&at| part[at] == b',').collect::<Vec<_>>();
+    let starts = commas(head).into_iter().map(|at| [&head[..at], b"}"].concat());
+    let ends = commas(tail).into_iter().map(|at| [b"{", &tail[at + 1..]].concat());
+    let parts: Vec<Envelope> = starts.chain(ends).filter_map(|part| serde_json::from_slice(&part).ok()).collect();
+    let id = parts.iter().find_map(|part| part.id.as_ref());
+    let refusal = Code::TooLarge
+        .because(format!("the message is over {} MiB, so nothing was done. Send it in parts.", MAX_LINE_BYTES >> 20))
+        .to_string();
+    if id.is_some() && parts.iter().any(|part| part.method.as_deref() == Some("tools/call")) {
+        json!({ "jsonrpc": "2.0", "id": id, "result": CallToolResult::error(vec![ContentBlock::text(refusal)]) })
+    } else {
+        json!({ "jsonrpc": "2.0", "id": id, "error": { "code": INVALID_REQUEST, "message": refusal } })
+    }
 }
 
 /// An `Err` is the JSON-RPC error to answer with.
 fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, serde_json::Value> {
-    #[derive(Deserialize)]
-    struct Envelope {
-        id: Option<RequestId>,
-        method: Option<String>,
-    }
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
     let cause = match serde_json::from_slice(line) {
         Ok(message) => return Ok(Some(message)),
@@ -89,7 +121,7 @@ fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, serde_json::Value>
     };
     let (code, message) = match cause.is_data() {
         true => (INVALID_REQUEST, "this is not a JSON-RPC 2.0 request of MCP. Check its method and params.".to_owned()),
-        false => (PARSE_ERROR, format!("this is not JSON ({cause}). Send one message of at most 16 MiB on each line.")),
+        false => (PARSE_ERROR, format!("this is not JSON ({cause}). Send one message on each line.")),
     };
     Err(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": format!("bad_request: {message}") } }))
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tabrein_page::budget;
-use tabrein_protocol::tools::{Batch, Navigate, OpenTab, ReadPage, Step};
+use tabrein_protocol::tools::{AskUser, Batch, CloseTab, HandleDialog, Navigate, OpenTab, ReadPage, Step};
 use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tabrein_settings::Timeouts;
 use tokio::time::Instant;
 
 use crate::Client;
+use crate::echo::without_echo;
 use crate::route::with_request;
 
 /// No step starts with less of the call's time than this.
@@ -52,6 +53,7 @@ struct Past {
 impl From<Answer> for Ending {
     fn from(answer: Answer) -> Self {
         let verdict = match &answer {
+            Ok(reply) if reply.fields.contains_key("dialog") => "held by a dialog",
             Ok(_) => "done",
             Err(error) if error.code == Code::OutcomeUnknown => "may have run",
             Err(_) => "failed",
@@ -69,7 +71,7 @@ impl Client {
         deadline: Instant,
         report: &(dyn Fn(Progress) + Sync),
     ) -> Answer {
-        let steps = check(batch)?;
+        let steps = check(batch).map_err(|error| without_echo(error, &args))?;
         if request.request_id.as_ref().is_some_and(|id| id.len() > MAX_ID_BYTES) {
             return Err(Code::BadRequest
                 .because(format!("a batch's `request_id` has {MAX_ID_BYTES} bytes at most. Shorten it.")));
@@ -137,6 +139,10 @@ impl Client {
             }
             .into();
         }
+        if is_held(&request, earlier) {
+            let cause = "a dialog holds up the step before this one in its tab. Answer it with handle_dialog.";
+            return Err(Code::DialogOpen.because(cause)).into();
+        }
         let (reply, text) = match (self.send(&request, args, true, deadline).await, &step.expect) {
             (Ok(reply), Some(text)) if !past.is_overtaken => (reply, text),
             (answer, _) => return answer.into(),
@@ -170,6 +176,15 @@ fn prepared(step: &Step, earlier: &[Ending], id: Option<String>) -> Result<(Requ
         request.request_id = Some(id);
     }
     Ok((request, args))
+}
+
+/// Whether the last thing to happen in the request's tab was a dialog, which this request does not put an end to.
+fn is_held(request: &Request, earlier: &[Ending]) -> bool {
+    let Some(tab) = request.tab.as_deref().filter(|_| !request.is::<OpenTab>()) else { return false };
+    let mut replies = earlier.iter().filter_map(|ending| ending.answer.as_ref().ok());
+    let last = replies.rfind(|reply| reply.fields.get("tab").is_some_and(|named| named == tab));
+    let goes_on = request.is::<HandleDialog>() || request.is::<CloseTab>() || request.is::<AskUser>();
+    !goes_on && last.is_some_and(|reply| reply.fields.contains_key("dialog"))
 }
 
 fn heading(batch: &Batch, index: usize, verdict: &str) -> String {

@@ -15,6 +15,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
 use crate::connection::{Broken, Connection};
+use crate::echo::without_echo;
 use crate::hosts::Hosts;
 use crate::route::{Routes, no_browser};
 use crate::{Agent, Progress, discover, status, tab_list};
@@ -56,7 +57,7 @@ impl Client {
 
     /// Like [`Self::call`], and tells `report` of each step of a batch as it ends.
     pub async fn call_reporting(&self, tool: &str, args: Value, report: &(dyn Fn(Progress) + Sync)) -> Answer {
-        let request = Request::parse(tool, args.clone())?;
+        let request = Request::parse(tool, args.clone()).map_err(|error| without_echo(error, &args))?;
         let deadline = Instant::now() + CALL_LIMIT;
         let may_start = |settings: Settings| settings.browser.fallback && !settings.paused;
         let mut note = None;
@@ -72,6 +73,10 @@ impl Client {
 
     /// `args` are those of the request, as the agent gave them.
     pub(crate) async fn send(&self, request: &Request, args: Value, planned: bool, deadline: Instant) -> Answer {
+        self.deliver(request, args, planned, deadline).await.map_err(|error| without_echo(error, &request.args))
+    }
+
+    async fn deliver(&self, request: &Request, args: Value, planned: bool, deadline: Instant) -> Answer {
         let settings = self.settings();
         if request.is::<Status>() {
             self.connect().await;

@@ -14,6 +14,7 @@ mod batch;
 mod client;
 mod connection;
 mod discovery;
+mod echo;
 mod fallback;
 mod hosts;
 mod route;
