@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import { usePage } from "./support/use-page.mjs";
 
 const page = usePage();
+const containment = { opens_links: false, is_behind: false };
 const PAGE = `<style>#out { transition: width 0.3s; width: 200px }</style><p id=out>Idle</p>
   <div><b>Status:</b> <span id=toast role=status></span></div><script>
   const say = (text) => { out.textContent = text };
@@ -15,7 +16,7 @@ const PAGE = `<style>#out { transition: width 0.3s; width: 200px }</style><p id=
 async function settle(action) {
   page.site.route("/slow", (_, response) => setTimeout(() => response.end("Done"), 200));
   await page.load(PAGE);
-  assert.equal(await page.must("Watch", { requests: true }), true, "the probe answers");
+  assert.equal(await page.must("Watch", { requests: true, containment }), true, "the probe answers");
   await page.evaluate(`{ ${action} }; undefined`);
   return page.must("WaitForIdle");
 }
@@ -62,9 +63,9 @@ describe("the wait ends in spite of", () => {
 test("the page's own timers and fetch are put back afterwards", async () => {
   await page.load("<script>const own = [setTimeout, fetch]</script>");
   const areOwn = () => page.evaluate("[setTimeout === own[0], fetch === own[1]]");
-  await page.must("Watch", { requests: false });
+  await page.must("Watch", { requests: false, containment });
   assert.deepEqual(await areOwn(), [false, true]);
-  await page.must("Watch", { requests: true });
+  await page.must("Watch", { requests: true, containment });
   assert.deepEqual(await areOwn(), [false, false]);
   await page.must("Unwatch");
   assert.deepEqual(await areOwn(), [true, true]);
@@ -86,7 +87,7 @@ describe("of the messages that have come and gone", () => {
   ]) {
     test(rule, async () => {
       await page.load(PAGE.replace("<span id=toast role=status></span>", "<p id=toast role=status></p>"));
-      await page.must("Watch", { requests: false });
+      await page.must("Watch", { requests: false, containment });
       await page.evaluate(`toast.innerHTML = "${message}"; sleep(100).then(() => toast.replaceChildren())`);
       assert.deepEqual((await page.walk({ passed: true })).passed, passed);
     });

@@ -17,6 +17,7 @@ const TO_TEST: &[(&str, Option<&str>)] = &[
     ("xauth", Some("xauth")),
     ("openbox", Some("openbox")),
     ("xdotool", Some("xdotool")),
+    ("x11-utils", Some("xev")),
     ("webkit2gtk-driver", Some("WebKitWebDriver")),
     ("dbus", Some("dbus-daemon")),
     ("libglib2.0-bin", Some("gdbus")),

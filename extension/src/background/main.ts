@@ -4,7 +4,6 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { WorkerCommands } from "../shared/protocol.gen.ts";
 import { attach } from "./cdp/attach.ts";
 import { detach, detachAll, onUserCancel } from "./cdp/detach.ts";
-import { answerDialog } from "./cdp/dialogs.ts";
 import { connect, notify } from "./host/port.ts";
 import { onViewChange, showState } from "./host/state.ts";
 import { storageHandlers } from "./host/storage.ts";
@@ -14,9 +13,10 @@ import { trackExclusions } from "./tabs/exclusions.ts";
 import { arrange } from "./tabs/groups.ts";
 import { onTabEnd } from "./tabs/record.ts";
 import { sharesLoaded } from "./tabs/shares.ts";
-import { beginActivity } from "./tools/activity.ts";
+import { abandon, beginActivity } from "./tools/activity.ts";
 import { input } from "./tools/input.ts";
 import { inspectAndWalk } from "./tools/inspect-and-walk.ts";
+import { answerAnyDialog, findUnsaved, overrule } from "./tools/leaving.ts";
 import { go } from "./tools/navigate.ts";
 import { capture } from "./tools/screenshot.ts";
 import { script } from "./tools/script.ts";
@@ -49,10 +49,13 @@ const handlers: Handlers<WorkerCommands> = {
   Script: ({ tab, document, name, params }) => script(tab, document, name, params),
   Begin: beginActivity,
   Settle: settle,
+  Abandon: abandon,
+  FindUnsaved: findUnsaved,
+  Overrule: overrule,
   EndIfHung: endIfHung,
   Go: go,
   Input: input,
-  AnswerDialog: answerDialog,
+  AnswerDialog: answerAnyDialog,
   Capture: (options) => withoutIndicator(options.tab, () => capture(options)),
 };
 

@@ -1,26 +1,19 @@
 // While an action runs, a page that uses the clipboard reaches the agent's, and never the user's.
 import { type Formats, PROBE } from "../shared/probe.ts";
-import { onUnwrap, wrap } from "./wrap.ts";
+import { listenTo, wrap } from "./wrap.ts";
 
 /** `begin` makes the action wait until what it returns is called. */
 export function divertClipboard(begin: (key: string, allowed: number) => () => void): void {
-  let isOn = true;
   let offered: Formats | undefined;
-  const onOffer = (event: Event): void => {
+  listenTo(window, PROBE.offer, (event) => {
     offered = JSON.parse((event as CustomEvent<string>).detail);
-  };
-  addEventListener(PROBE.offer, onOffer);
-  onUnwrap(() => {
-    isOn = false;
-    removeEventListener(PROBE.offer, onOffer);
   });
-  // A page may keep a wrapped function, and call it for the user later.
   const divert = (owner: object, name: string, instead: (parameters: unknown[]) => Promise<unknown>): void =>
-    wrap(owner, name, (call, parameters) => (isOn ? instead(parameters) : call(parameters)));
+    wrap(owner, name, (_, parameters) => instead(parameters));
 
   wrap(Document.prototype, "execCommand", (call, parameters) => {
     const command = String(parameters[0]).toLowerCase();
-    if (!isOn || (command !== "copy" && command !== "cut")) return call(parameters);
+    if (command !== "copy" && command !== "cut") return call(parameters);
     return dispatchEvent(new CustomEvent(PROBE.copySelection, { detail: command }));
   });
   // Only a secure context has the rest.

@@ -28,7 +28,7 @@ export function trackWork(withRequests: boolean): (key: string, allowed?: number
     wrap(window, set, (call, parameters) => {
       const callback = parameters[0];
       const delay = kind === "frame" ? 0 : Number(parameters[1]) || 0;
-      if (!isOn || typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);
+      if (typeof callback !== "function" || delay > LONGEST_TIMER_MS) return call(parameters);
       const key = `${set} ${delay} ${callback}`;
       // Every `await sleep()` passes a promise's resolver, and those all read alike.
       const sleeps = key.includes("[native code]") ? Math.min(SLOW_TIMER_MS / delay, 6) : 0;

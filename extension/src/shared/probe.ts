@@ -16,7 +16,30 @@ export const PROBE = {
   copySelection: "tabrein-copy-selection",
   /** What the page gets if it reads the clipboard, during a paste. */
   offer: "tabrein-offer",
+  /** Asks what the browser has done, or was kept from doing. */
+  takeEvents: "tabrein-take-events",
+  events: "tabrein-events",
+  /** One such event, from the probe of a frame to that of its parent. */
+  fromFrame: "tabrein-frame-event",
+  /** The page is about to step through the history, or to close. Cancelling it holds that. */
+  traverse: "tabrein-traverse",
+  /** The page is about to open a tab that it has no tie to. Cancelling it says that the worker will. */
+  newTab: "tabrein-new-tab",
+  /** Has the probe keep the page from objecting to its next navigation. */
+  mute: "tabrein-mute",
 };
+
+/** What `PROBE.command` asks for, joined by spaces. `contain_behind` is for a window that does not have the focus. */
+export type ProbeTask = "contain" | "contain_behind" | "errors" | "timers" | "requests";
+
+/** The features for a popup in a window of its own. As a tab, it would raise its opener's window for good. */
+export const ownWindow = (features = ""): string => `width=${innerWidth},height=${innerHeight},${features},popup`;
+
+/** The address without its query, if it is one that the browser hands to another program. */
+export function externalLink(url: string): string | undefined {
+  const isOwn = /^(https?|about|blob|data|file|filesystem|javascript|view-source|chrome[\w-]*):|^$/.test(url);
+  return isOwn || !URL.canParse(url) ? undefined : url.replace(/[?#].*/s, "");
+}
 
 /** Content in each of its MIME types. */
 export type Formats = [type: string, content: string][];

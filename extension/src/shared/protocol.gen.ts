@@ -14,6 +14,10 @@ export type Block<T = Raw> = { kind: BlockKind, node: number,
  */
 number?: number,
 /**
+ * The columns and rows that a cell spans, if more than one of either.
+ */
+span?: [number, number],
+/**
  * A modal's name.
  */
 name?: T, markup?: Markup<T>, };
@@ -21,6 +25,16 @@ name?: T, markup?: Markup<T>, };
 export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "inline" | "mark";
 
 export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
+
+export type BrowserEvent = { kind: EventKind,
+/**
+ * Such as a file's name, or an error's message.
+ */
+detail: Raw,
+/**
+ * The origins that it came from, the top frame's last.
+ */
+places: Array<Raw>, };
 
 export type Button = "left" | "right" | "middle";
 
@@ -39,6 +53,16 @@ overflowed: boolean,
  * Those from before the tab was last released are left out.
  */
 cleared: boolean, };
+
+export type Containment = {
+/**
+ * The worker can open a link's new tab in the page's place.
+ */
+opens_links: boolean,
+/**
+ * The tab's window does not have the focus.
+ */
+is_behind: boolean, };
 
 export type Content = "page" | "pdf" | "image" | "media";
 
@@ -142,6 +166,8 @@ actions: number, };
 
 export type Evaluated = { "value": { json: Raw, cut: boolean, } } | "nothing" | { "thrown": Raw } | { "unparsed": Raw } | "stopped" | "pending" | "left";
 
+export type EventKind = "download" | "print" | "permission" | "permission_refused" | "login" | "error" | "external_link" | "blocked_popup";
+
 export type Exchange = { method: Raw, url: Raw,
 /**
  * Chrome's word, such as `fetch`.
@@ -224,6 +250,8 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Hold = "unsaved_text" | "page_objects" | "unasked";
+
 export type IdleState = {
 /**
  * The document has begun to navigate away.
@@ -232,7 +260,7 @@ leaving: boolean, busy: boolean,
 /**
  * How long after the question the last frame began, in which nothing changed.
  */
-still_from_ms: number, copied: Copied | null, };
+still_from_ms: number, };
 
 export type ImageFormat = "jpeg" | "png";
 
@@ -332,61 +360,21 @@ export type Raw = string;
 
 export type Rect = { x: number, y: number, width: number, height: number, };
 
+export type Report = { events: Array<[EventKind, Raw]>,
+/**
+ * What the protected fields hold, if there are events.
+ */
+private: Array<Raw>, copied: Copied | null,
+/**
+ * The addresses to open in new tabs, each with its referrer.
+ */
+links: Array<[Raw, Raw]>, held: Hold | null, };
+
 export type Resource = { url: Raw, kind: Raw,
 /**
  * 0 where another origin does not tell.
  */
 bytes: number, ms: number, };
-
-export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
-  Ping: { params: Record<string, never>; result: null };
-  IntroduceFrames: { params: Record<string, never>; result: null };
-  Holder: { params: Record<string, never>; result: number | null };
-  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
-  Reveal: { params: { point: Point, }; result: Point };
-  Under: { params: { point: Point, }; result: Spot | null };
-  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
-  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
-  Guard: { params: { node: number, exact: boolean, }; result: null };
-  Hovered: { params: Record<string, never>; result: boolean };
-  EndGuard: { params: Record<string, never>; result: Landing };
-  Watch: { params: { requests: boolean, }; result: boolean };
-  Unwatch: { params: Record<string, never>; result: null };
-  WaitForIdle: { params: Record<string, never>; result: IdleState };
-  NextChange: { params: { limit_ms: number, }; result: null };
-  Describe: { params: { node: number | null, }; result: Field };
-  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
-  Focus: { params: { node: number, select: Selection, }; result: Focused };
-  IsUserTyping: { params: { node: number | null, }; result: boolean };
-  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
-  CheckKeys: { params: { end: boolean, }; result: KeyReport };
-  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
-  ReadDocument: { params: Record<string, never>; result: Document };
-  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
-  ClearBlockStyle: { params: Record<string, never>; result: null };
-  PasteText: { params: { text: string, html: string | null, }; result: boolean };
-  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
-  Href: { params: { node: number, }; result: Raw };
-  Protect: { params: { node: number, }; result: null };
-  Blur: { params: { node: number, }; result: null };
-  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
-  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
-  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
-  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
-  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
-  Uncover: { params: Record<string, never>; result: null };
-  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
-  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
-  Time: { params: Record<string, never>; result: Timings };
-  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
-  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
-  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
-  CatchChooser: { params: { token: string, }; result: null };
-  GiveFiles: { params: { node: number | null, }; result: Given };
-  DropFiles: { params: { node: number, }; result: boolean };
-  WithdrawFiles: { params: Record<string, never>; result: null };
-};
 
 export type Scrolled = {
 /**
@@ -434,7 +422,19 @@ wants_file: boolean, opened: Array<number>,
 /**
  * With the document that it was copied in.
  */
-copied: [string, Copied] | null, };
+copied: [string, Copied] | null,
+/**
+ * The page was kept from leaving. The browser shows nothing, but `AnswerDialog` answers this like any dialog.
+ */
+held: Dialog | null, events: Array<BrowserEvent>,
+/**
+ * The tab, if there are events.
+ */
+tab: TabInfo | null,
+/**
+ * What the protected fields hold, in the documents that have events.
+ */
+private: Array<Raw>, };
 
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
@@ -445,6 +445,8 @@ label: Raw, };
 export type SpanKind = "format" | "block" | "link" | "picture" | "rule" | "embed" | "hidden";
 
 export type Spot = { node: number, inner: Point | null, };
+
+export type Stance = "agrees" | "objects" | "stays";
 
 export type Stored = { name: Raw, value: Raw | null, length: number,
 /**
@@ -492,6 +494,8 @@ has_gap: boolean, };
 
 export type Unknown = unknown;
 
+export type Unsaved = "none" | "text" | "unknown";
+
 export type UserRequest = { id: string, agent: string,
 /**
  * Several are joined by commas. A question about no tab has none.
@@ -528,11 +532,71 @@ version: number, items: Array<Packed>,
 /**
  * In order, the runs of the earlier walk's items that go among these.
  */
-kept: Array<Kept>, hidden: number, cut: Limit | null, index: number | null, content: Content,
+kept: Array<Kept>, hidden: number, faded: number, cut: Limit | null, index: number | null, content: Content,
 /**
  * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
  */
 passed: Array<Array<Raw>>, };
+
+export type ScriptCommands = {
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
+  Ping: { params: Record<string, never>; result: null };
+  IntroduceFrames: { params: Record<string, never>; result: null };
+  Holder: { params: Record<string, never>; result: number | null };
+  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
+  Reveal: { params: { point: Point, }; result: Point };
+  Under: { params: { point: Point, }; result: Spot | null };
+  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
+  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
+  Guard: { params: { node: number, exact: boolean, }; result: null };
+  Hovered: { params: Record<string, never>; result: boolean };
+  EndGuard: { params: Record<string, never>; result: Landing };
+  Describe: { params: { node: number | null, }; result: Field };
+  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
+  Focus: { params: { node: number, select: Selection, }; result: Focused };
+  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
+  CheckKeys: { params: { end: boolean, }; result: KeyReport };
+  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
+  ReadDocument: { params: Record<string, never>; result: Document };
+  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
+  ClearBlockStyle: { params: Record<string, never>; result: null };
+  PasteText: { params: { text: string, html: string | null, }; result: boolean };
+  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
+  Href: { params: { node: number, }; result: Raw };
+  Protect: { params: { node: number, }; result: null };
+  Blur: { params: { node: number, }; result: null };
+  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
+  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
+  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
+  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
+  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
+  Time: { params: Record<string, never>; result: Timings };
+  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
+  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
+  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
+  CatchChooser: { params: { token: string, }; result: null };
+  GiveFiles: { params: { node: number | null, }; result: Given };
+  DropFiles: { params: { node: number, }; result: boolean };
+  WithdrawFiles: { params: Record<string, never>; result: null };
+  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
+  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
+  Uncover: { params: Record<string, never>; result: null };
+  Watch: { params: { requests: boolean, containment: Containment, }; result: boolean };
+  Contain: { params: { containment: Containment, }; result: boolean };
+  HasStake: { params: Record<string, never>; result: boolean };
+  HoldNavigations: { params: Record<string, never>; result: null };
+  TakeReport: { params: Record<string, never>; result: Report };
+  Unwatch: { params: Record<string, never>; result: null };
+  HasFiles: { params: Record<string, never>; result: boolean };
+  HasUnsavedText: { params: Record<string, never>; result: boolean };
+  WhenUserTypes: { params: Record<string, never>; result: null };
+  AskToLeave: { params: { to: Destination | null, }; result: Stance };
+  AllowLeaving: { params: Record<string, never>; result: boolean };
+  ResumeLeaving: { params: Record<string, never>; result: null };
+  WaitForIdle: { params: Record<string, never>; result: IdleState };
+  NextChange: { params: { limit_ms: number, }; result: null };
+  IsUserTyping: { params: { node: number | null, }; result: boolean };
+};
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
@@ -554,11 +618,13 @@ export type WorkerCommands = {
   Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };
   Begin: { params: { tab: number, documents: Array<string>, }; result: null };
   Settle: { params: { tab: number, }; result: Settled };
+  Abandon: { params: { tab: number, }; result: null };
+  FindUnsaved: { params: { tab: number, if_leaving: boolean, }; result: Unsaved };
+  Overrule: { params: { tab: number, }; result: null };
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };
@@ -576,4 +642,5 @@ export type WorkerCommands = {
   SaveBookmark: { params: { url: string, title: string | null, default_title: string, }; result: boolean };
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
 };

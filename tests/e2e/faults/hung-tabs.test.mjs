@@ -23,7 +23,10 @@ describe("in one browser", { concurrency: true }, () => {
     const book = ledger(rig.site, { host: `site${++sites}.test` });
     if (whose === "an agent's") return { book, tab: await agent.open(book.url) };
     await rig.browser.openAsUser(book.url);
-    return { book, tab: await agent.userTab(book.url) };
+    const tab = await agent.userTab(book.url);
+    // The user would be asked before a page is discarded that Tabrein has never seen, as it may hold their text.
+    await tab.read();
+    return { book, tab };
   }
 
   const withTab = (book, code) =>

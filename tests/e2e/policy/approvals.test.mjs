@@ -118,7 +118,8 @@ test("in plan mode a batch is approved once, as a whole, but a dialog still asks
   const { request, reply } = await answer(on.rig, on.agent.call("batch", { calls }));
   assert.match(request.summary, /^1\. open http.*\n2\. type .* into "Note"\n3\. click "Pay"\n4\. click "Wipe"$/);
   assert.equal(request.can_always, false);
-  assert.equal(reply.text.match(/^step \d \w+ done$/gm).length, 4);
+  assert.equal(reply.text.match(/^step \d \w+ done$/gm).length, 3);
+  assert.match(reply.text, /^step 4 click held by a dialog$/m);
   const tab = /^tab (\S+)/m.exec(reply.text)[1];
   const accept = on.agent.call("batch", { calls: [{ tool: "handle_dialog", args: { tab, accept: true } }] });
   await answer(on.rig, Promise.race([accept, until(async () => (await waiting(on.rig))[0]?.tool === "handle_dialog")]));

@@ -10,12 +10,16 @@ import { attachmentsRestored, saveAttachments } from "./persistence.ts";
 import { send } from "./send.ts";
 
 const dialogListeners = new Set<(tab: number) => void>();
+const answerListeners: ((tab: number) => void)[] = [];
 
 /** Returns the function that removes the listener. */
 export function onDialog(listener: (tab: number) => void): () => void {
   dialogListeners.add(listener);
   return () => dialogListeners.delete(listener);
 }
+
+/** For a dialog that has closed with no answer from an agent. */
+export const onUserAnswer = (listener: (tab: number) => void): void => void answerListeners.push(listener);
 
 export async function dialogIn(tab: number): Promise<Dialog | null> {
   await attachmentsRestored;
@@ -51,7 +55,9 @@ listen(({ tab, method, params }) => {
     saveAttachments();
     for (const listener of dialogListeners) listener(tab);
   } else if (method === "Page.javascriptDialogClosed") {
+    const isByUser = findRecord(tab)?.dialog !== undefined;
     clearDialog(tab);
+    if (isByUser) for (const listener of answerListeners) listener(tab);
     if (isPaused()) void detach(tab);
     else resetIdleTimers(tab);
   }

@@ -1,12 +1,20 @@
 // What a tab has done since an action began: its navigation, its pending requests and the tabs that it opened.
+import type { BrowserEvent, Dialog, Settled } from "../../shared/protocol.gen.ts";
 
+/** The browser announces a download only after its navigation has failed, or its server has answered. */
+const DOWNLOAD_MS = 2000;
 /** With a query, the same address again may be the next page of a result. */
 const CHAINED_REQUESTS = 5;
 
 export type Phase = "idle" | "asked" | "started" | "committed" | "parsed";
 
 export class Activity {
+  /** The documents that are waited for. */
   documents = new Set<string>();
+  /** All that are told when the action is over. */
+  contained = new Set<string>();
+  /** The top frame's origin, as a list of places. */
+  places: string[] = [];
   /** A top document that has just committed, and has no page script yet. */
   newDocument: string | undefined;
   phase: Phase = "idle";
@@ -15,7 +23,23 @@ export class Activity {
   status: number | null = null;
   wantsFile = false;
   wasInFront: boolean | undefined;
+  /** The tab's window does not have the focus. */
+  isBehind = false;
   opened: number[] = [];
+  /** Each ends when one of those has been put in the background. */
+  puttingAway: Promise<void>[] = [];
+  /** Those whose load ended with no page, each with its origin. */
+  emptyPopups = new Map<number, string>();
+  /** The tabs that the worker has opened for links. */
+  linked: number[] = [];
+  held: Dialog | null = null;
+  copied: Settled["copied"] = null;
+  private: string[] = [];
+  happened: BrowserEvent[] = [];
+  /** Downloads as the page asked for them, which stand if the debugger tells of none. */
+  askedDownloads: BrowserEvent[] = [];
+  /** Each that the debugger has told of, with its frame. */
+  downloads: { name: string; url: string; frame: string }[] = [];
   /** Each request or frame still loading, with the time at which to stop waiting for it. */
   pending = new Map<string, { until: number; address: string; answered: boolean }>();
   /** Addresses that have been fetched to the end. One that is fetched again and again is being polled. */
@@ -42,6 +66,14 @@ export class Activity {
     if ((this.fetched.get(address) ?? 0) >= (address.endsWith("?") ? CHAINED_REQUESTS : 2)) return;
     this.pending.set(key, { until: performance.now() + limitMs, address, answered: false });
     this.signal();
+  }
+
+  /** False if it has begun already. */
+  expectDownload(): boolean {
+    if (this.downloads.length > 0) return false;
+    this.pending.set("download", { until: performance.now() + DOWNLOAD_MS, address: "", answered: true });
+    this.signal();
+    return true;
   }
 
   finish(key: string): void {

@@ -1,4 +1,5 @@
 // Chrome brings a popup to the front by itself. This gives the focus back to the user's tab and window.
+import { findRecord } from "./record.ts";
 
 /** For each window, its most recently active tabs, the newest last. */
 const recentTabs = new Map<number, number[]>();
@@ -10,18 +11,43 @@ function remember(window: number, tab: number): void {
   recentTabs.set(window, [...(recentTabs.get(window) ?? []).filter((other) => other !== tab).slice(-2), tab]);
 }
 
-chrome.tabs.onActivated.addListener(({ windowId, tabId }) => remember(windowId, tabId));
+chrome.tabs.onActivated.addListener(({ windowId, tabId }) => {
+  remember(windowId, tabId);
+  const record = findRecord(tabId);
+  if (record) record.hasBeenInFront = true;
+});
 chrome.windows.onRemoved.addListener((window) => recentTabs.delete(window));
 
-/** Returns the active tab of each window. */
-export async function rememberFocus(): Promise<(number | undefined)[]> {
-  const [tabs, window] = await Promise.all([
+/** Returns whether the tab is the active one of its window, and whether the focus is outside that window. */
+export async function rememberFocus(tab: number): Promise<{ isInFront: boolean; isBehind: boolean }> {
+  const [tabs, window, info] = await Promise.all([
     chrome.tabs.query({ active: true }),
     chrome.windows.getLastFocused().catch(() => undefined),
+    chrome.tabs.get(tab).catch(() => undefined),
   ]);
-  for (const tab of tabs) if (tab.id !== undefined) remember(tab.windowId, tab.id);
+  for (const { id, windowId } of tabs) if (id !== undefined) remember(windowId, id);
   focusedWindow = window?.focused ? window.id : undefined;
-  return tabs.map((tab) => tab.id);
+  return { isInFront: info?.active ?? false, isBehind: info?.windowId !== focusedWindow };
+}
+
+/**
+ * A popup's own window would be raised by each click. Once its tab has left, it closes, and the system gives the focus
+ * back to whichever program had it.
+ */
+export async function putPopupAway(popup: number, opener: number): Promise<void> {
+  try {
+    const [{ windowId }, from] = await Promise.all([chrome.tabs.get(popup), chrome.tabs.get(opener)]);
+    if (windowId !== from.windowId) {
+      const [front] = await chrome.tabs.query({ windowId: from.windowId, active: true });
+      await chrome.tabs.move(popup, { windowId: from.windowId, index: -1 });
+      // A tab that has moved never paints until it has been active.
+      await chrome.tabs.update(popup, { active: true });
+      await chrome.tabs.update(front?.id, { active: true });
+    }
+  } catch {
+    // It has closed, or its opener's window takes no tabs.
+  }
+  await restoreFocus(popup);
 }
 
 export async function restoreFocus(raisedTab: number): Promise<void> {
@@ -29,7 +55,7 @@ export async function restoreFocus(raisedTab: number): Promise<void> {
     const { active, windowId } = await chrome.tabs.get(raisedTab);
     const previous = recentTabs.get(windowId)?.findLast((tab) => tab !== raisedTab);
     if (active && previous !== undefined) await chrome.tabs.update(previous, { active: true });
-    if (focusedWindow !== undefined && focusedWindow !== windowId)
+    if (focusedWindow !== undefined && !(await chrome.windows.get(focusedWindow)).focused)
       await chrome.windows.update(focusedWindow, { focused: true });
   } catch {
     // One of the tabs has closed meanwhile, and there is nothing to restore.

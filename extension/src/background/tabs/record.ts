@@ -3,6 +3,7 @@
 // Two things outlive their tab, so they are kept elsewhere: a download in progress (tools/downloads.ts), and the
 // address of a hidden tab that the browser may restore (exclusions.ts).
 import type { Protocol } from "devtools-protocol";
+import type { ProbeTask } from "../../shared/probe.ts";
 import type { Dialog, Exchange, Point } from "../../shared/protocol.gen.ts";
 import type { Activity } from "./activity.ts";
 
@@ -13,6 +14,11 @@ export type TabRecord = {
   share?: { origin: string; isStored: boolean; order: number };
   /** An agent opened the tab, so it cannot be a hidden tab that the browser has restored. */
   isOpenedByAgent?: boolean;
+  hasBeenInFront?: boolean;
+  /** For each document that has a page script, whether the user may have typed in it. */
+  typing?: Map<string, boolean>;
+  /** The tab whose link the worker opened in this one. */
+  linkedFrom?: number;
   /** The host has been asked to hide the tab, and has yet to confirm. */
   isExclusionPending?: boolean;
   /** In the narrow build, the documents that the browser has let the extension into. */
@@ -24,6 +30,16 @@ export type TabRecord = {
   frameSessions?: Set<string>;
 
   activity?: Activity;
+  /** Set while the agent has yet to answer the page's objection to leaving. */
+  resumeLeaving?: () => Promise<unknown>;
+  /** The tab that is shown in this one's place during an action. */
+  standIn?: number;
+  /** The browser's login prompt may be open. */
+  isAtLogin?: boolean;
+  /** An agent has given the page files. */
+  hasFiles?: boolean;
+  /** The frames that did not answer in time, and have not since. */
+  silentDocuments?: Set<string>;
   drag?: Drag;
   fileChooser?: FileChooser;
   /** How many screenshots are in progress. */
@@ -43,7 +59,10 @@ type Attachment = {
   /** The tab was discarded, and has only an emulated size. */
   isSizeless?: boolean;
   idleTimers: Timer[];
+  interception?: Interception;
 };
+
+export type Interception = { task: ProbeTask; origins: string[]; undo: (() => Promise<unknown>)[] };
 
 /** `initial` is a prompt's default text. */
 export type OpenDialog = Dialog & { initial: string };
@@ -98,11 +117,13 @@ export function onTabEnd(listener: EndListener): void {
 function cleanUp(tab: number, end: TabEnd): void {
   const record = records.get(tab) ?? {};
   records.delete(tab);
-  const { attachment, activity, pausable, fileChooser } = record;
+  const { attachment, activity, pausable, fileChooser, isOpenedByAgent, hasBeenInFront } = record;
   for (const timer of [...(attachment?.idleTimers ?? []), activity?.expiry, pausable]) clearTimeout(timer);
   fileChooser?.stop();
   // Wakes a `Settle` that is waiting for the tab to load.
   activity?.enter("idle");
+  if (end.reason === "replaced" && isOpenedByAgent)
+    Object.assign(recordOf(end.by), { isOpenedByAgent, hasBeenInFront });
   for (const listener of endListeners) listener(tab, end, record);
 }
 

@@ -2,11 +2,14 @@
 import type { Protocol } from "devtools-protocol";
 import { onAttach } from "../cdp/attach.ts";
 import { listen } from "../cdp/events.ts";
+import { originOf } from "../cdp/frames.ts";
+import { isAttached } from "../cdp/send.ts";
 import type { Activity } from "../tabs/activity.ts";
-import { restoreFocus } from "../tabs/focus.ts";
-import { findRecord } from "../tabs/record.ts";
+import { putPopupAway, restoreFocus } from "../tabs/focus.ts";
+import { allRecords, findRecord, recordOf } from "../tabs/record.ts";
 
 const AWAITED_TYPES = ["XHR", "Fetch", "Script", "Stylesheet"];
+const NO_CREDENTIALS = "net::ERR_INVALID_AUTH_CREDENTIALS";
 const REQUEST_MS = 10_000;
 const FRAME_MS = 4000;
 /** Chrome never reports the end of a body that the page does not read. */
@@ -28,7 +31,18 @@ function onNavigation<Details extends Navigation>(
   });
 }
 
+const mayBeDownload = (tab: number, error: string): boolean => error === "net::ERR_ABORTED" && isAttached(tab);
+
+function noteLogin(tab: number, activity: Activity, url: string): void {
+  recordOf(tab).isAtLogin = true;
+  activity.happened.push({ kind: "login", detail: originOf(url), places: [originOf(url)] });
+  // A request waits for as long as the prompt is open.
+  activity.pending.clear();
+  activity.signal();
+}
+
 const events = chrome.webNavigation;
+events.onBeforeNavigate.addListener(({ tabId, frameId }) => frameId === 0 && delete findRecord(tabId)?.isAtLogin);
 const finishFrame = (activity: Activity, key: string): void => activity.finish(key);
 onNavigation(
   events.onBeforeNavigate,
@@ -38,6 +52,7 @@ onNavigation(
 onNavigation(events.onCommitted, (activity, { documentId }) => {
   activity.newDocument = documentId;
   activity.error = null;
+  activity.finish("download");
   activity.documents = new Set([documentId]);
   for (const [key, request] of activity.pending)
     if (request.until - REQUEST_MS < activity.phaseSince) activity.pending.delete(key);
@@ -52,12 +67,20 @@ onNavigation(
 );
 onNavigation<chrome.webNavigation.WebNavigationFramedErrorCallbackDetails>(
   events.onErrorOccurred,
-  (activity, { error }) => {
+  (activity, { tabId, url, error }) => {
     // The end of an earlier load is not this navigation's failure, and a page that stopped loading is still a page.
-    if (activity.phase === "started") activity.error = error;
+    if (activity.phase === "started") {
+      activity.error = error;
+      if (error === NO_CREDENTIALS) noteLogin(tabId, activity, url);
+      if (mayBeDownload(tabId, error) && ![204, 205].includes(activity.status ?? 0)) activity.expectDownload();
+    }
     if (activity.phase !== "asked") activity.enter("idle");
   },
-  finishFrame,
+  (activity, key, { tabId, error }) => {
+    if (activity.pending.has(key) && activity.phase === "idle" && mayBeDownload(tabId, error))
+      activity.expectDownload();
+    activity.finish(key);
+  },
 );
 for (const withinDocument of [events.onReferenceFragmentUpdated, events.onHistoryStateUpdated]) {
   onNavigation(withinDocument, (activity) => activity.phase === "asked" && activity.enter("idle"));
@@ -68,7 +91,16 @@ events.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
   if (!activity) return;
   activity.opened.push(tabId);
   activity.signal();
-  void restoreFocus(tabId);
+  activity.puttingAway.push(putPopupAway(tabId, sourceTabId));
+});
+
+// The debugger is not in a popup, so all that shows of a download there is a load that ends with no page.
+events.onErrorOccurred.addListener(({ tabId, frameId, url, error }) => {
+  const [, opener] = allRecords().find(([, { activity }]) => activity?.opened.includes(tabId)) ?? [];
+  if (frameId === 0 && error === "net::ERR_ABORTED") opener?.activity?.emptyPopups.set(tabId, originOf(url));
+});
+events.onCommitted.addListener(({ tabId, frameId }) => {
+  if (frameId === 0) for (const [, { activity }] of allRecords()) activity?.emptyPopups.delete(tabId);
 });
 
 // The end of a request that began in an earlier session is never reported.
@@ -89,6 +121,11 @@ listen(({ tab, method, params }) => {
     if (pending) pending.until = Math.max(pending.until, performance.now() + SIZED_BODY_MS);
   } else if (method === "Network.loadingFinished" || method === "Network.loadingFailed") {
     activity.finish(params.requestId);
+  } else if (method === "Page.downloadWillBegin") {
+    activity.downloads.push({ name: params.suggestedFilename, url: params.url, frame: params.frameId });
+    activity.finish("download");
+  } else if (method === "Fetch.authRequired") {
+    noteLogin(tab, activity, params.request.url);
   } else if (method === "Page.fileChooserOpened") {
     activity.wantsFile = true;
   } else if (method.startsWith("Page.javascriptDialog") && activity.wasInFront === false) {

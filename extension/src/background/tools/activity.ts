@@ -1,12 +1,16 @@
 // Begins and ends the tracking of an action, in the worker and in the page.
 import "./activity-events.ts";
-import type { WorkerCommands } from "../../shared/protocol.gen.ts";
-import { dialogIn } from "../cdp/dialogs.ts";
-import { isAttached, send } from "../cdp/send.ts";
+import type { Containment, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { dialogIn, onUserAnswer } from "../cdp/dialogs.ts";
+import { endInterception, intercept } from "../cdp/interception.ts";
+import { isAttached } from "../cdp/send.ts";
 import { Activity } from "../tabs/activity.ts";
 import { rememberFocus } from "../tabs/focus.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
-import { callScript, injectProbe } from "./script.ts";
+import { stepBack } from "../tabs/stand-in.ts";
+import { askEach, documentsOf, type TabDocument } from "./documents.ts";
+import { dropHold } from "./leaving.ts";
+import { callScript, withProbe } from "./script.ts";
 
 const EXPIRY_MS = 60_000;
 
@@ -22,28 +26,68 @@ export function activityOf(tab: number): Activity {
 
 export const hasBegunToLeave = (tab: number): boolean => findRecord(tab)?.activity?.phase === "started";
 
-export function endActivity(tab: number): void {
+export function endActivity(tab: number): Promise<void> {
   const activity = findRecord(tab)?.activity;
   clearTimeout(activity?.expiry);
   delete findRecord(tab)?.activity;
-  for (const document of activity?.documents ?? []) callScript(tab, document, "Unwatch").catch(() => {});
-  interceptFileChooser(tab, false);
+  for (const document of activity?.contained ?? []) callScript(tab, document, "Unwatch").catch(() => {});
+  endInterception(tab);
+  return stepBack(tab);
 }
 
-function interceptFileChooser(tab: number, enabled: boolean): void {
-  send(tab, "Page.setInterceptFileChooserDialog", { enabled }).catch(() => {});
+/** Ends an activity that has not settled, and so may have documents that it knows nothing of. */
+export async function abandon({ tab }: WorkerCommands["Abandon"]["params"]): Promise<void> {
+  const activity = findRecord(tab)?.activity;
+  if (!activity || (await dialogIn(tab))) return;
+  for (const { id } of await documentsOf(tab)) activity.contained.add(id);
+  if (findRecord(tab)?.activity === activity) await endActivity(tab);
 }
+
+onUserAnswer((tab) => void abandon({ tab }).then(() => stepBack(tab)));
 
 export async function beginActivity({ tab, documents }: WorkerCommands["Begin"]["params"]): Promise<void> {
   const activity = activityOf(tab);
-  if (!(await dialogIn(tab))) interceptFileChooser(tab, true);
-  const watch = async (document: string): Promise<void> => {
+  const isInPage = documents.length > 0;
+  if (isInPage) dropHold(tab);
+  for (const document of documents) {
     activity.documents.add(document);
-    const params = { requests: !isAttached(tab) };
-    if (await callScript(tab, document, "Watch", params)) return;
-    await injectProbe(tab, document);
-    await callScript(tab, document, "Watch", params);
-  };
-  const [inFront] = await Promise.all([rememberFocus(), ...documents.map(watch)]);
-  activity.wasInFront ??= inFront.includes(tab);
+    activity.contained.add(document);
+  }
+  const [place, all, dialog, hasFiles] = await Promise.all([
+    rememberFocus(tab),
+    isInPage ? documentsOf(tab) : [],
+    dialogIn(tab),
+    Promise.all(documents.map((document) => callScript(tab, document, "HasFiles"))),
+  ]);
+  activity.wasInFront ??= place.isInFront;
+  activity.isBehind = place.isBehind;
+  const containment = { opens_links: isAttached(tab), is_behind: place.isBehind };
+  const watch = (document: string): Promise<void> =>
+    withProbe(tab, document, () => callScript(tab, document, "Watch", { requests: !isAttached(tab), containment }));
+  const watched = all.filter(({ id }) => documents.includes(id));
+  const origins = isInPage ? watched.flatMap(({ places }) => places) : ["*"];
+  // The debugger copies the whole body of each request that it pauses.
+  const mayUpload = findRecord(tab)?.hasFiles || hasFiles.includes(true);
+  const others = all.filter(({ id }) => !activity.contained.has(id));
+  for (const { id } of others) activity.contained.add(id);
+  const [hasStake] = await Promise.all([
+    containFrames(tab, others, containment),
+    dialog ?? intercept(tab, place.isBehind ? "contain_behind" : "contain", mayUpload ? [] : origins),
+    ...documents.map(watch),
+  ]);
+  const top = all.find(({ isTop }) => isTop);
+  const frames = watched.filter(({ isTop }) => !isTop);
+  const asked = await askEach(tab, frames, ({ id }) => callScript(tab, id, "HasStake"));
+  // One of another origin has a stake as soon as it is clicked.
+  const gainsStake = asked.some(([{ places }, has]) => has || places[0] !== top?.places[0]);
+  if (top && (hasStake || gainsStake)) await callScript(tab, top.id, "HoldNavigations");
+}
+
+/** True if one of them has a stake in the tab's leaving. */
+async function containFrames(tab: number, frames: TabDocument[], containment: Containment): Promise<boolean> {
+  const answers = await askEach(tab, frames, async ({ id }) => {
+    await withProbe(tab, id, () => callScript(tab, id, "Contain", { containment }));
+    return callScript(tab, id, "HasStake");
+  });
+  return answers.some(([, hasStake]) => hasStake);
 }

@@ -8,6 +8,7 @@ import { listen } from "../cdp/events.ts";
 import { framesOf, originChainOf, originOf } from "../cdp/frames.ts";
 import { sendTo } from "../cdp/send.ts";
 import { inEachSession } from "../cdp/sessions.ts";
+import { findRecord } from "../tabs/record.ts";
 
 /** A download that no call comes back to is cancelled. */
 const EXPIRY_MS = 60_000;
@@ -48,7 +49,9 @@ export async function expectDownload({ tab, key }: WorkerCommands["ExpectDownloa
     if (popups.has(tabId)) requested.set(comparable(url), undefined);
   };
   const unlisten = listen(({ tab: from, method, params }) => {
-    if (from === tab && method === "Page.downloadWillBegin") requested.set(comparable(params.url), params.frameId);
+    if (method !== "Page.downloadWillBegin") return;
+    if (from === tab) requested.set(comparable(params.url), params.frameId);
+    else if (findRecord(from)?.linkedFrom === tab) requested.set(comparable(params.url), undefined);
   });
   chrome.webNavigation.onCreatedNavigationTarget.addListener(onPopup);
   chrome.webNavigation.onBeforeNavigate.addListener(onNavigation);

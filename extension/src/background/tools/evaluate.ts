@@ -9,6 +9,7 @@ import { contextsIn, disableDomain, enableAndReplay, withRuntimeLock } from "../
 import { isAttached, send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
+import { stepAside } from "../tabs/stand-in.ts";
 import { ANSWER_MS, interrupt } from "./interrupt.ts";
 import { toJson } from "./to-json.ts";
 
@@ -33,6 +34,7 @@ export function evaluate(options: EvaluateOptions): Promise<Evaluated> {
   return withRuntimeLock(tab, async () => {
     const finished = new AbortController();
     clearTimeout(findRecord(tab)?.pausable);
+    await stepAside(tab);
     try {
       const { context, variant } = await withPageTimeout(tab, timeouts.page_ms, async () => {
         await makePausable(tab);

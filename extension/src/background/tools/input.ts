@@ -7,6 +7,7 @@ import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
+import { stepAside } from "../tabs/stand-in.ts";
 import { hasBegunToLeave } from "./activity.ts";
 
 const LEAVING_MS = 2000;
@@ -21,6 +22,7 @@ listen(({ tab, method, params }) => {
 });
 
 export async function input({ tab, document, events }: WorkerCommands["Input"]["params"]): Promise<void> {
+  if (events.some(({ type }) => type !== "move")) await stepAside(tab);
   let hasPressed = false;
   let isPaired = false;
   for (const [index, event] of events.entries()) {

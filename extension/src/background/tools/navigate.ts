@@ -1,20 +1,30 @@
 // Starts a navigation: to an address, back, forward or a reload.
 import { CommandError } from "../../shared/commands.ts";
-import type { WorkerCommands } from "../../shared/protocol.gen.ts";
+import type { Destination, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { dialogIn } from "../cdp/dialogs.ts";
 import { isAttached, send } from "../cdp/send.ts";
+import { stepAside } from "../tabs/stand-in.ts";
 import { activityOf, endActivity } from "./activity.ts";
+import { dropHold, hold, objectorIn } from "./leaving.ts";
 import { throwNoTab } from "./tabs.ts";
 
 export async function go({ tab, to }: WorkerCommands["Go"]["params"]): Promise<boolean> {
   const dialog = await dialogIn(tab);
   if (dialog) throw new CommandError({ dialog });
-  const activity = activityOf(tab);
-  activity.enter("asked");
+  dropHold(tab);
+  const objector = await objectorIn(tab, to);
+  if (objector === undefined) return start(tab, to);
+  activityOf(tab).held = hold(tab, "page_objects", objector, () => start(tab, to));
+  return true;
+}
+
+async function start(tab: number, to: Destination): Promise<boolean> {
+  await stepAside(tab);
+  activityOf(tab).enter("asked");
   if (to === "reload") await chrome.tabs.reload(tab).catch(throwNoTab);
   else if (typeof to === "object") await chrome.tabs.update(tab, { url: to.url }).catch(throwNoTab);
   else if (!(await traverseHistory(tab, to))) {
-    endActivity(tab);
+    await endActivity(tab);
     return false;
   }
   return true;

@@ -3,9 +3,15 @@ import { IS_NARROW } from "../../shared/access.ts";
 import { type Answer, CommandError, messageOf } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
+import { isAttached } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { askDocument } from "../tabs/channel.ts";
+import { findRecord, recordOf } from "../tabs/record.ts";
 import { requireGrant } from "../tabs/site-access.ts";
+import { stepAside } from "../tabs/stand-in.ts";
+
+/** The commands that send the page events, at which it may open a dialog. */
+const RUNS_HANDLERS = ["Choose", "PasteText", "ClipboardKey", "GiveFiles", "DropFiles"];
 
 /** `WaitForIdle` bounds itself, and may wait 10 s for a request. */
 const idleLimitMs = (): number => timeouts.page_ms * 1.5;
@@ -20,6 +26,7 @@ export function callScript<Name extends keyof ScriptCommands>(
 }
 
 export function script(tab: number, document: string, name: string, params: unknown): Promise<unknown> {
+  if (name === "OfferFiles") recordOf(tab).hasFiles = true;
   const ask = (): Promise<Answer | undefined> => askDocument(tab, document, name, params);
   const injectAndAsk = async (error: unknown): Promise<Answer | undefined> => {
     // Any other error may have come after the command ran, and it must not run twice.
@@ -31,21 +38,49 @@ export function script(tab: number, document: string, name: string, params: unkn
     answer?.wantsProbe ? injectProbe(tab, document).then(ask) : answer;
   return withPageTimeout(tab, name === "WaitForIdle" ? idleLimitMs() : timeouts.page_ms, async () => {
     if (IS_NARROW) await requireGrant(tab, document).catch((error: unknown) => throwCommandError(tab, error));
+    if (RUNS_HANDLERS.includes(name) && isAttached(tab)) await stepAside(tab);
     const leaving = whenReplaced(tab, document);
     const answer = await Promise.race([ask().catch(injectAndAsk).then(askWithProbe), leaving.promise])
       .catch((error: unknown) => throwCommandError(tab, error))
       .finally(leaving.stop);
     if (!answer || answer.failure) throw new CommandError(answer?.failure ?? "gone");
+    noteTyping(tab, document);
     return answer.result;
   });
 }
+
+/** A page that hangs, or shows a dialog, can no longer be asked whether the user has typed in it. */
+function noteTyping(tab: number, document: string): void {
+  const record = recordOf(tab);
+  record.typing ??= new Map();
+  const { typing } = record;
+  if (typing.has(document)) return;
+  typing.set(document, false);
+  askDocument(tab, document, "WhenUserTypes", {}).then(
+    () => typing.set(document, true),
+    () => typing.delete(document),
+  );
+}
+
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+  const record = frameId === 0 ? findRecord(tabId) : undefined;
+  delete record?.typing;
+  delete record?.hasFiles;
+});
 
 function inject(tab: number, document: string): Promise<unknown> {
   const target = { tabId: tab, documentIds: [document] };
   return chrome.scripting.executeScript({ target, files: ["page.js"], injectImmediately: true });
 }
 
-export async function injectProbe(tab: number, document: string): Promise<void> {
+/** For a command that answers false, and may be sent again, if the probe is not there. */
+export async function withProbe(tab: number, document: string, command: () => Promise<boolean>): Promise<void> {
+  if (await command()) return;
+  await injectProbe(tab, document);
+  await command();
+}
+
+async function injectProbe(tab: number, document: string): Promise<void> {
   const target = { tabId: tab, documentIds: [document] };
   const inject = () =>
     chrome.scripting.executeScript({ target, world: "MAIN", files: ["probe.js"], injectImmediately: true });

@@ -1,13 +1,17 @@
 // Waits for the navigations and requests that an action started, then for the page to be idle.
+import { endsWithin } from "../../shared/async.ts";
 import { CommandError } from "../../shared/commands.ts";
-import type { IdleState, Settled, WorkerCommands } from "../../shared/protocol.gen.ts";
+import type { BrowserEvent, IdleState, Settled, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { framesOf, originChainOf, originOf } from "../cdp/frames.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
 import type { Activity, Phase } from "../tabs/activity.ts";
 import { whenLoaded } from "../tabs/loading.ts";
-import { activityOf, endActivity } from "./activity.ts";
+import { abandon, activityOf, endActivity } from "./activity.ts";
+import { gatherReports } from "./reports.ts";
 import { callScript, prepare } from "./script.ts";
+import { infoOf } from "./tabs.ts";
 
 /** How long each phase of a navigation may take. Images may go on loading after the reply. */
 const phaseMs = (phase: Phase): number =>
@@ -18,33 +22,72 @@ const LEAVING_MS = 500;
 const POPUP_MS = 3000;
 const LIMIT_MS = 35_000;
 
-type Idle = Omit<IdleState, "copied">;
-type Outcome = Pick<Settled, "stalled" | "busy" | "copied">;
+type Outcome = Pick<Settled, "stalled" | "busy">;
 
 export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promise<Settled> {
   const activity = activityOf(tab);
-  const outcome: Outcome = { stalled: false, busy: false, copied: null };
+  const outcome: Outcome = { stalled: false, busy: false };
   try {
-    await withPageTimeout(tab, LIMIT_MS + 3000, () => waitUntilSettled(tab, activity, outcome));
+    await withPageTimeout(tab, LIMIT_MS + 3000, async () => {
+      const limit = performance.now() + LIMIT_MS;
+      do await waitUntilSettled(tab, activity, outcome, limit);
+      while ((await gatherReports(tab, activity)) && performance.now() < limit);
+    });
   } catch (error) {
-    // After a dialog the action goes on, and so does the watch on it.
-    if (!(error instanceof CommandError && typeof error.failure === "object")) endActivity(tab);
     activity.onEvent = undefined;
+    // After a dialog the action goes on, and so does the watch on it.
+    await abandon({ tab });
     throw error;
   }
-  endActivity(tab);
-  await Promise.all(activity.opened.map((popup) => whenLoaded(popup, POPUP_MS)));
+  // A popup may have its opener print it, or do so itself, once it has loaded.
+  await Promise.all([
+    ...activity.puttingAway,
+    ...activity.opened.map((popup) => whenLoaded(popup, POPUP_MS)),
+    ...activity.linked.map((linked) => endsWithin(POPUP_MS, settleLinked(linked, activity))),
+  ]);
+  if (activity.opened.length > 0) await gatherReports(tab, activity);
+  for (const origin of activity.emptyPopups.values())
+    activity.happened.push({ kind: "download", detail: "", places: [origin] });
+  const events = [...(await downloadsOf(tab, activity)), ...activity.happened];
+  const info = events.length > 0 ? await chrome.tabs.get(tab).then(infoOf, () => null) : null;
+  await endActivity(tab);
   return {
     ...outcome,
     load_error: activity.error,
     status: activity.status,
     wants_file: activity.wantsFile,
-    opened: activity.opened,
+    opened: [...activity.opened, ...activity.linked],
+    copied: activity.copied,
+    held: activity.held,
+    events,
+    tab: info,
+    private: activity.private,
   };
 }
 
-async function waitUntilSettled(tab: number, activity: Activity, outcome: Outcome): Promise<void> {
-  const limit = performance.now() + LIMIT_MS;
+/** What happens in a link's new tab is the doing of the action that opened it. */
+async function settleLinked(tab: number, source: Activity): Promise<void> {
+  const settled = await settle({ tab });
+  source.happened.push(...settled.events);
+  source.private.push(...settled.private);
+  if (settled.tab?.url !== "about:blank") return;
+  // The link was to a file.
+  source.linked = source.linked.filter((other) => other !== tab);
+  await chrome.tabs.remove(tab);
+}
+
+async function downloadsOf(tab: number, { downloads, askedDownloads, places }: Activity): Promise<BrowserEvent[]> {
+  if (downloads.length === 0) return askedDownloads;
+  const frames = await withPageTimeout(tab, POPUP_MS, () => framesOf(tab)).catch(() => new Map());
+  return downloads.map(({ name, url, frame }) => {
+    // A file that is opened in a new tab has no page around it.
+    const around = places[0] === "about:" ? [] : originChainOf(frames, frame);
+    const own = /^(https?|blob):/.test(url) ? [originOf(url)] : [];
+    return { kind: "download", detail: name.toWellFormed(), places: [...own, ...around] };
+  });
+}
+
+async function waitUntilSettled(tab: number, activity: Activity, outcome: Outcome, limit: number): Promise<void> {
   let giveUp = performance.now() + REQUESTS_MS;
   while (performance.now() < limit) {
     if (activity.phase !== "idle") {
@@ -68,7 +111,7 @@ async function waitUntilSettled(tab: number, activity: Activity, outcome: Outcom
       continue;
     }
     const { events, phaseSince } = activity;
-    const { leaving, busy, still_from_ms } = await waitForPageIdle(tab, activity, outcome);
+    const { leaving, busy, still_from_ms } = await waitForPageIdle(tab, activity);
     outcome.busy ||= busy;
     // A request that ended before the page's last idle frame has had its effect.
     const isOver = activity.pending.size === 0 && activity.lastEvent < now + still_from_ms;
@@ -96,15 +139,10 @@ function nextEvent(activity: Activity, until: number): Promise<void> {
   return promise.finally(() => clearTimeout(timer));
 }
 
-async function waitForPageIdle(tab: number, activity: Activity, outcome: Outcome): Promise<Idle> {
+async function waitForPageIdle(tab: number, activity: Activity): Promise<IdleState> {
   const topFrame = chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null);
-  const wait = async (document: string): Promise<Idle> => {
-    const { copied, ...idle } = await callScript(tab, document, "WaitForIdle");
-    if (copied) outcome.copied = [document, copied];
-    return idle;
-  };
-  const ask = (document: string): Promise<Idle> =>
-    wait(document).catch(async (error: unknown) => {
+  const ask = (document: string): Promise<IdleState> =>
+    callScript(tab, document, "WaitForIdle").catch(async (error: unknown) => {
       if (!(error instanceof CommandError) || !["gone", "restricted", "no_access"].includes(String(error.failure)))
         throw error;
       activity.documents.delete(document);
@@ -112,7 +150,7 @@ async function waitForPageIdle(tab: number, activity: Activity, outcome: Outcome
       return { leaving, busy: false, still_from_ms: 0 };
     });
   const watched = [...activity.documents];
-  const askTop = async (): Promise<Idle | Idle[]> => {
+  const askTop = async (): Promise<IdleState | IdleState[]> => {
     const top = await topFrame;
     if (!top) await chrome.tabs.get(tab).catch(() => Promise.reject(new CommandError("no_tab")));
     return top && !top.errorOccurred && !watched.includes(top.documentId) ? ask(top.documentId) : [];

@@ -2,20 +2,21 @@
 import { CommandError } from "../../shared/commands.ts";
 import type { Dialog, TabInfo, TabState, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { detach } from "../cdp/detach.ts";
-import { dialogIn } from "../cdp/dialogs.ts";
+import { answerDialog, dialogIn } from "../cdp/dialogs.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
-import { send } from "../cdp/send.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { withoutRestored } from "../tabs/exclusions.ts";
 import { groupIfPossible, leaveGroup } from "../tabs/groups.ts";
 import { whenLoaded } from "../tabs/loading.ts";
 import { recordOf } from "../tabs/record.ts";
 import { isShared } from "../tabs/shares.ts";
+import { isStandIn } from "../tabs/stand-in.ts";
+import { hold, objectorIn } from "./leaving.ts";
 
 const BLANK = "about:blank";
 const HUNG_MS = 6000;
 
-function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
+export function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInfo {
   return {
     id: tab.id ?? -1,
     window: tab.windowId,
@@ -34,7 +35,7 @@ function infoOf(tab: chrome.tabs.Tab, group?: chrome.tabGroups.TabGroup): TabInf
 export async function listAll(): Promise<TabInfo[]> {
   const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
   const byId = new Map(groups.map((group) => [group.id, group]));
-  const listed = await withoutRestored(tabs.filter((tab) => !tab.incognito && (tab.id ?? -1) >= 0));
+  const listed = await withoutRestored(tabs.filter((tab) => !tab.incognito && !isStandIn(tab) && (tab.id ?? -1) >= 0));
   return listed.map((tab) => infoOf(tab, byId.get(tab.groupId)));
 }
 
@@ -71,17 +72,20 @@ export async function create({ group: title, focus }: WorkerCommands["Create"]["
       : await chrome.tabs.create({ url: BLANK, active: focus, windowId: window.id });
   if (tab?.id === undefined) return throwNoTab();
   const { id, windowId } = tab;
-  recordOf(id).isOpenedByAgent = true;
+  Object.assign(recordOf(id), { isOpenedByAgent: true, hasBeenInFront: tab.active });
   const grouping = groupIfPossible(windowId, id, title);
   await Promise.all([grouping, whenLoaded(id, 3000), focus && chrome.windows.update(windowId, { focused: true })]);
   return infoOf(tab);
 }
 
 export async function remove({ tab, ungroup }: WorkerCommands["Remove"]["params"]): Promise<Dialog | null> {
+  if (await dialogIn(tab)) await answerDialog({ tab, accept: false, text: null }).catch(() => {});
+  const objector = await objectorIn(tab, null);
+  return objector === undefined ? close(tab, ungroup) : hold(tab, "page_objects", objector, () => close(tab, ungroup));
+}
+
+async function close(tab: number, ungroup: boolean): Promise<Dialog | null> {
   if (ungroup) await leaveGroup(tab);
-  if (await dialogIn(tab)) {
-    await send(tab, "Page.handleJavaScriptDialog", { accept: false }).catch(() => {});
-  }
   try {
     await withPageTimeout(tab, timeouts.page_ms, () => chrome.tabs.remove(tab).catch(throwNoTab));
     return null;

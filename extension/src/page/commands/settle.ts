@@ -1,9 +1,12 @@
 import type { Handlers } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { takeCopied, watchClipboard } from "../act/edit/clipboard.ts";
+import { contain, release, takeReport } from "../settle/contain.ts";
 import { nextChange, waitForIdle } from "../settle/idle.ts";
-import { isUserTyping } from "../settle/user.ts";
-import { unwatch, watch } from "../settle/watch.ts";
+import { allowLeaving, askToLeave, hasStake, holdNavigations, resumeLeaving } from "../settle/leaving.ts";
+import { hasUnsavedText, setAgentAtWork, whenUserTypes } from "../settle/unsaved.ts";
+import { hasFiles, isUserTyping } from "../settle/user.ts";
+import { watch } from "../settle/watch.ts";
 
 export const settleCommands = {
   Watch: (params) => {
@@ -11,8 +14,26 @@ export const settleCommands = {
     watchClipboard();
     return hasProbe;
   },
-  Unwatch: unwatch,
-  WaitForIdle: async () => ({ ...(await waitForIdle()), copied: takeCopied() }),
+  Contain: ({ containment }) => {
+    const hasProbe = contain(containment);
+    watchClipboard();
+    return hasProbe;
+  },
+  HasStake: hasStake,
+  HoldNavigations: holdNavigations,
+  WaitForIdle: () => {
+    // All of an action's input comes before its wait.
+    setAgentAtWork(false);
+    return waitForIdle();
+  },
+  TakeReport: async () => ({ ...(await takeReport()), copied: takeCopied() }),
+  Unwatch: release,
   NextChange: nextChange,
   IsUserTyping: isUserTyping,
+  HasFiles: hasFiles,
+  HasUnsavedText: hasUnsavedText,
+  WhenUserTypes: whenUserTypes,
+  AskToLeave: askToLeave,
+  AllowLeaving: allowLeaving,
+  ResumeLeaving: resumeLeaving,
 } satisfies Partial<Handlers<ScriptCommands>>;

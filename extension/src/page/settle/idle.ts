@@ -14,7 +14,7 @@ const LATE_FRAME_MS = 1000;
 /** A page that changes in this many frames in a row will never be idle. */
 const MAX_BUSY_FRAMES = 15;
 
-export async function waitForIdle(): Promise<Omit<IdleState, "copied">> {
+export async function waitForIdle(): Promise<IdleState> {
   const state = currentWatch();
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();

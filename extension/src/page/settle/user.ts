@@ -4,7 +4,8 @@ import { matches } from "../dom/dom.ts";
 import { element } from "../dom/nodes.ts";
 import { hasEditContext } from "../dom/roles.ts";
 import { sleep } from "../dom/scheduling.ts";
-import { focusedElement, selfAndAncestors } from "../dom/tree.ts";
+import { focusedElement, knownRoots, selfAndAncestors } from "../dom/tree.ts";
+import { watchTyping } from "./unsaved.ts";
 import { currentWatch } from "./watch.ts";
 
 /** The user counts as typing for this long after a key. */
@@ -20,12 +21,18 @@ function fieldInFocus(): Element | undefined {
 }
 
 export function watchUser(): void {
+  watchTyping();
   // The keys before this script came left no other trace.
   if (navigator.userActivation.isActive && document.hasFocus() && fieldInFocus()) lastKey = performance.now();
   const onKey = (event: Event): void => {
     if (event.isTrusted && !currentWatch() && fieldInFocus()) lastKey = performance.now();
   };
   for (const type of ["keydown", "beforeinput"]) addEventListener(type, onKey, true);
+}
+
+export function hasFiles(): boolean {
+  const inputs = knownRoots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input[type=file]")]);
+  return inputs.some(({ files }) => files?.length) || Boolean(performance.eventCounts.get("drop"));
 }
 
 export async function isUserTyping({ node }: ScriptCommands["IsUserTyping"]["params"]): Promise<boolean> {

@@ -2,13 +2,12 @@
 import { PROBE } from "../../shared/probe.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { allAnimations } from "../dom/tree.ts";
+import { actionSignal, contain } from "./contain.ts";
 import { watchMessages } from "./messages.ts";
 import { type Progress, watchProgress } from "./progress.ts";
 
-const EXPIRY_MS = 60_000;
-
 export type Watch = {
-  stop: AbortController;
+  stop: { signal: AbortSignal };
   oldAnimations: Set<Animation>;
   timers: number;
   /** Timers of over a second. */
@@ -25,16 +24,12 @@ let current: Watch | undefined;
 
 export const currentWatch = (): Watch | undefined => current;
 
-/** The probe cancels the event to say that it is there. */
-const sendToProbe = (detail: string): boolean =>
-  !dispatchEvent(new CustomEvent(PROBE.command, { detail, cancelable: true }));
-
-export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean {
-  unwatch();
-  const stop = new AbortController();
+export function watch({ requests, containment }: ScriptCommands["Watch"]["params"]): boolean {
+  const hasProbe = contain(containment, requests ? ["errors", "timers", "requests"] : ["errors", "timers"]);
+  const signal = actionSignal();
   const state: Watch = {
-    stop,
-    progress: watchProgress(stop.signal),
+    stop: { signal },
+    progress: watchProgress(signal),
     slowTimers: 0,
     oldAnimations: new Set(allAnimations()),
     timers: 0,
@@ -42,7 +37,9 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
     leaving: false,
   };
   current = state;
-  const signal = state.stop.signal;
+  signal.addEventListener("abort", () => {
+    current = undefined;
+  });
   watchMessages(signal);
   const onReport = (event: Event): void => {
     [state.timers = 0, state.requests = 0, state.slowTimers = 0] = String((event as CustomEvent).detail)
@@ -53,20 +50,13 @@ export function watch({ requests }: ScriptCommands["Watch"]["params"]): boolean 
   addEventListener(PROBE.report, onReport, { signal });
   const onNavigate = (event: NavigateEvent): void => {
     queueMicrotask(() => {
-      state.leaving ||= !event.destination.sameDocument && event.downloadRequest === null;
+      state.leaving ||= !event.destination.sameDocument && event.downloadRequest === null && !event.defaultPrevented;
     });
   };
   (window as { navigation?: Navigation }).navigation?.addEventListener("navigate", onNavigate, { signal });
-  setTimeout(() => current === state && unwatch(), EXPIRY_MS);
-  return sendToProbe(requests ? "timers requests" : "timers");
+  return hasProbe;
 }
 
 export function expectIdleWork(): void {
   if (current) current.hasIdleWork = true;
-}
-
-export function unwatch(): void {
-  if (current) sendToProbe("");
-  current?.stop.abort();
-  current = undefined;
 }

@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::editing::Copied;
 use crate::packed::Walked;
+use crate::settle::EventKind;
 use crate::toolbox::{Bookmark, Console, Download, Evaluated, Given, Installed, Permission, Stored, Traffic};
 use crate::tools::{Button, GroupColor};
 use crate::typescript::commands;
@@ -17,7 +18,7 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
 /// with one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 4;
+pub const PROTOCOL: u32 = 5;
 
 pub trait WorkerCommand: Serialize {
     const NAME: &'static str;
@@ -58,6 +59,12 @@ commands! {
     Begin { tab: TabId, documents: Vec<String> } -> ();
     /// Waits for what began since `Begin`.
     Settle { tab: TabId } -> Settled;
+    /// Undoes `Begin`, for an action that failed before its `Settle`.
+    Abandon { tab: TabId } -> ();
+    /// With `if_leaving`, the answer is `None` unless the tab waits for an answer to "Leave site?".
+    FindUnsaved { tab: TabId, if_leaving: bool } -> Unsaved;
+    /// Keeps the page from objecting to the `Go` or `Remove` that follows.
+    Overrule { tab: TabId } -> ();
     /// Ends a page that hangs, since it would hold up any navigation within its site. The tab may get a new number.
     EndIfHung { tab: TabId } -> TabId;
     /// False if the history has no such entry.
@@ -284,6 +291,33 @@ pub struct Settled {
     pub opened: Vec<TabId>,
     /// With the document that it was copied in.
     pub copied: Option<(String, Copied)>,
+    /// The page was kept from leaving. The browser shows nothing, but `AnswerDialog` answers this like any dialog.
+    pub held: Option<Dialog>,
+    pub events: Vec<BrowserEvent>,
+    /// The tab, if there are events.
+    pub tab: Option<TabInfo>,
+    /// What the protected fields hold, in the documents that have events.
+    pub private: Vec<Raw>,
+}
+
+/// Something that the browser did, or was kept from doing, and that no reading of the page shows.
+#[derive(Debug, PartialEq, Deserialize, TS)]
+pub struct BrowserEvent {
+    pub kind: EventKind,
+    /// Such as a file's name, or an error's message.
+    pub detail: Raw,
+    /// The origins that it came from, the top frame's last.
+    pub places: Vec<Raw>,
+}
+
+/// Whether a tab holds text that the user has typed and not saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Unsaved {
+    None,
+    Text,
+    /// The user may have typed in the page, which cannot be asked.
+    Unknown,
 }
 
 #[derive(Clone, Serialize, TS)]

@@ -3,7 +3,7 @@ import { type Formats, PROBE } from "../../../shared/probe.ts";
 import type { Copied, ScriptCommands } from "../../../shared/protocol.gen.ts";
 import { matches } from "../../dom/dom.ts";
 import { isProtected } from "../../privacy/protected-fields.ts";
-import { currentWatch } from "../../settle/watch.ts";
+import { actionSignal } from "../../settle/contain.ts";
 import { offerKey } from "../synthesize.ts";
 import { EVENT, eventTarget, hiddenInSelection, offerCopy, selectedFormats } from "./copy.ts";
 import { offerPaste, pasteByDefault } from "./paste.ts";
@@ -19,7 +19,7 @@ export function takeCopied(): Copied | null {
 
 /** Takes in what the page copies by its own code, for as long as the action is watched. */
 export function watchClipboard(): void {
-  const signal = currentWatch()?.stop.signal ?? AbortSignal.abort();
+  const signal = actionSignal();
   const detailOf = (event: Event): string => String((event as CustomEvent).detail);
   addEventListener(PROBE.copied, (event) => keep(JSON.parse(detailOf(event))), { signal });
   addEventListener(PROBE.copySelection, (event) => copyOrCut(detailOf(event) === "cut" ? "cut" : "copy"), { signal });

@@ -13,7 +13,7 @@ pub struct Settler<'a> {
     context: &'a TabContext<'a>,
     /// The documents whose activity the worker has been noting since the last wait.
     watched: Vec<Arc<str>>,
-    /// What the last wait found, with the tabs that opened during the earlier ones.
+    /// What the last wait found, with all that happened during the earlier ones.
     settled: Settled,
 }
 
@@ -42,10 +42,8 @@ impl<'a> Settler<'a> {
 
     pub async fn settle(&mut self) -> Outcome<()> {
         self.watched.clear();
-        let mut settled = self.context.send(Settle { tab: self.context.tab_id() }).await?;
-        settled.opened.splice(0..0, take(&mut self.settled.opened));
-        settled.copied = settled.copied.or(self.settled.copied.take());
-        self.settled = settled;
+        let settled = self.context.send(Settle { tab: self.context.tab_id() }).await?;
+        self.settled = merged(take(&mut self.settled), settled);
         Ok(())
     }
 
@@ -60,5 +58,25 @@ impl<'a> Settler<'a> {
             self.settle().await?;
         }
         Ok(take(&mut self.settled))
+    }
+}
+
+fn merged(mut earlier: Settled, mut later: Settled) -> Settled {
+    // How a load ended stands until another has ended.
+    if later.status.is_none() && later.load_error.is_none() && !later.stalled {
+        (later.status, later.load_error, later.stalled) = (earlier.status, earlier.load_error, earlier.stalled);
+    }
+    earlier.opened.append(&mut later.opened);
+    earlier.events.append(&mut later.events);
+    earlier.private.append(&mut later.private);
+    Settled {
+        opened: earlier.opened,
+        events: earlier.events,
+        private: earlier.private,
+        wants_file: later.wants_file || earlier.wants_file,
+        copied: later.copied.or(earlier.copied),
+        held: later.held.or(earlier.held),
+        tab: later.tab.or(earlier.tab),
+        ..later
     }
 }

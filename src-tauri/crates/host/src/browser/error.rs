@@ -3,7 +3,7 @@
 use tabrein_guard::Redactor;
 use tabrein_page::quote;
 use tabrein_protocol::worker::{Dialog, Failure};
-use tabrein_protocol::{Code, ToolError};
+use tabrein_protocol::{Code, Reply, ToolError};
 use tabrein_store::StoreError;
 
 pub type Outcome<T> = Result<T, Fault>;
@@ -46,6 +46,15 @@ pub fn store_error(error: StoreError) -> ToolError {
 pub fn dialog_line(dialog: &Dialog, redactor: &Redactor) -> String {
     let message: String = redactor.text(&dialog.message).chars().take(1000).collect();
     format!("dialog {} {}", dialog.kind, quote(&message))
+}
+
+/// Names in the field `dialog` the kind of dialog that holds up an action. A page's text never starts a line so.
+pub fn with_dialog_field(reply: Reply) -> Reply {
+    let kind = reply.text.lines().find_map(|line| Some(line.strip_prefix("dialog ")?.split_once(" \"")?.0.to_owned()));
+    match kind.filter(|kind| ["alert", "confirm", "prompt", "beforeunload"].contains(&kind.as_str())) {
+        Some(kind) => reply.with("dialog", kind),
+        None => reply,
+    }
 }
 
 impl Fault {

@@ -12,6 +12,7 @@ use tabrein_store::Need;
 
 use crate::browser::error::Outcome;
 use crate::call::intent::{Intent, batch_intent, intent_of};
+use crate::call::unsaved::{possible_loss, with_reason};
 use crate::gate::question::{Question, ask_and_wait};
 use crate::state::hash::hash_of;
 use crate::tools::handler::{Scope, handler_of};
@@ -31,12 +32,20 @@ pub async fn obtain_approval(
 ) -> Outcome<()> {
     let call = scope.call;
     // The page may change while the user thinks, so what they approved is compared with what the call would do now.
-    while let Some(question) =
-        question(scope, request, planned).await?.filter(|now| approved.as_ref() != Some(&now.key))
-    {
-        let is_granted =
-            || !question.grants.is_empty() && question.grants.iter().all(|grant| call.sites().holds(grant));
-        let answer = ask_and_wait(call, &question, late(), is_granted).await?;
+    loop {
+        let loss = possible_loss(scope, handler_of(request).policy().discards_page).await?;
+        let question = question(scope, request, planned, loss.as_deref()).await?;
+        let Some(question) = question.filter(|now| approved.as_ref() != Some(&now.key)) else {
+            call.may_discard.set(loss.is_some());
+            return Ok(());
+        };
+        let is_granted = || {
+            loss.is_none()
+                && !question.grants.is_empty()
+                && question.grants.iter().all(|grant| call.sites().holds(grant))
+        };
+        let answer = ask_and_wait(call, &question, late(), is_granted).await;
+        let answer = if loss.is_some() { answer.map_err(with_reason) } else { answer }?;
         if answer.is_some_and(|answer| answer.verdict == Verdict::Once) {
             let sites = question.grants.iter().filter(|grant| matches!(grant.need, Need::Read | Need::Write));
             call.agent.grants.borrow_mut().extend(sites.cloned());
@@ -44,10 +53,15 @@ pub async fn obtain_approval(
         }
         *approved = Some(question.key);
     }
-    Ok(())
 }
 
-async fn question(scope: &Scope<'_>, request: &Request, planned: bool) -> Outcome<Option<Question>> {
+/// A call that may cause a `loss` is put to the user whatever the settings say.
+async fn question(
+    scope: &Scope<'_>,
+    request: &Request,
+    planned: bool,
+    loss: Option<&str>,
+) -> Outcome<Option<Question>> {
     let (call, handler) = (scope.call, handler_of(request));
     let (settings, tool, policy) = (&call.rules.settings, request.tool.name, handler.policy());
     // As they will run: a number may stand for a string, or a string for a list.
@@ -63,7 +77,8 @@ async fn question(scope: &Scope<'_>, request: &Request, planned: bool) -> Outcom
         (Approvals::Plan, None) if planned => false,
         _ => call.access.writes(),
     };
-    let always_asks = settings.approvals != Approvals::Auto && (policy.always_asks || !call.secrets.is_empty());
+    let always_asks =
+        loss.is_some() || settings.approvals != Approvals::Auto && (policy.always_asks || !call.secrets.is_empty());
     let by_action = supervised || always_asks || !protected.is_empty();
     if !by_action && (policy.needs_no_site || are_open(&settings.sites)) {
         return Ok(None);
@@ -73,6 +88,7 @@ async fn question(scope: &Scope<'_>, request: &Request, planned: bool) -> Outcom
         Some(steps) => batch_intent(call, request, steps).await,
         None => intent_of(call, request, scope.tab.as_ref()).await?,
     };
+    let summary = loss.map_or_else(|| summary.clone(), |loss| format!("{summary}. {loss}"));
     let mut grants = Vec::new();
     for (location, shared) in &places {
         let visit = Visit { location, shared: *shared, writes: call.writes_on_sites() };

@@ -5,3 +5,4 @@ pub mod extension;
 mod intent;
 mod pipeline;
 pub mod server;
+mod unsaved;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use serde_json::Value;
-use tabrein_protocol::worker::Failure;
+use tabrein_protocol::worker::{Abandon, Failure};
 use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tabrein_settings::Timeouts;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use crate::browser::error::{Fault, Outcome, refuse};
+use crate::browser::error::{Fault, Outcome, refuse, with_dialog_field};
 use crate::browser::link::Link;
 use crate::call::approval::obtain_approval;
 use crate::gate::context::{CallContext, GateRequest};
@@ -26,6 +26,7 @@ use crate::tools::handler::{Handler, Scope, TabUse, handler_of};
 use crate::tools::record::PendingStep;
 
 const CALL_LIMIT: Duration = Duration::from_secs(46);
+const ABANDON_LIMIT: Duration = Duration::from_millis(500);
 
 type Answer = Result<Reply, ToolError>;
 
@@ -192,10 +193,14 @@ async fn write(handler: &dyn Handler, scope: &Scope<'_>, context: &TabContext<'_
         handler.run(scope).await
     };
     let outcome = outcome.await;
+    if outcome.is_err() {
+        // Or the page would stay as it is during an action, where the user cannot print or copy.
+        _ = timeout(ABANDON_LIMIT, context.call.follow_up(Abandon { tab: context.tab_id() })).await;
+    }
     let is_hung = match &outcome {
         Err(Fault::Tool(error)) => matches!(error.code, Code::PageUnresponsive | Code::OutcomeUnknown),
         outcome => matches!(outcome, Err(Fault::Browser(Failure::Unresponsive))),
     };
     context.tab.hung.set(is_hung.then(Instant::now));
-    outcome
+    outcome.map(with_dialog_field)
 }

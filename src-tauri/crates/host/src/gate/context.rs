@@ -47,6 +47,8 @@ pub struct CallContext {
     pub received: Instant,
     /// When the client's time for it began to run. For a step, that is when its batch began.
     pub began: Instant,
+    /// The user has agreed to lose the text that they typed in the call's tab.
+    pub may_discard: Cell<bool>,
     link: Rc<Link>,
     cancelled: CancellationToken,
     paused: CancellationToken,
@@ -72,8 +74,23 @@ impl CallContext {
         let secrets = host.typed_secrets.unlock(&link, &host.secrets, secrets).await?;
         // Made again, so that they mask those secrets.
         let rules = host.rules(&agent)?;
-        let (began, (acted, site)) = (received.checked_sub(spent).unwrap_or(received), Default::default());
-        Ok(Self { host, agent, rules, tool, access, secrets, received, began, link, cancelled, paused, acted, site })
+        let (began, (acted, site, may_discard)) = (received.checked_sub(spent).unwrap_or(received), Default::default());
+        Ok(Self {
+            host,
+            agent,
+            rules,
+            tool,
+            access,
+            secrets,
+            received,
+            began,
+            may_discard,
+            link,
+            cancelled,
+            paused,
+            acted,
+            site,
+        })
     }
 
     /// For work that outlives the call, but not the agent's connection. `tabrein call` has none to outlive.
@@ -86,6 +103,7 @@ impl CallContext {
             link: self.link.clone(),
             cancelled: if self.agent.one_shot { CancellationToken::new() } else { self.cancelled.child_token() },
             paused: self.paused.clone(),
+            may_discard: Cell::default(),
             acted: Cell::default(),
             site: RefCell::default(),
             ..*self

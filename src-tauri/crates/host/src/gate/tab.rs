@@ -7,7 +7,7 @@ use tabrein_guard::gate::TabFacts;
 use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Mention, Output};
 use tabrein_protocol::script::ScriptCommand;
-use tabrein_protocol::worker::{Attach, Failure, Inspect, Script, TabId, TabState, WorkerCommand};
+use tabrein_protocol::worker::{Attach, Failure, Inspect, Overrule, Script, TabId, TabState, WorkerCommand};
 use tabrein_protocol::{Access, Code, Raw, Ref, ToolError};
 use tabrein_settings::{InputMode, Settings};
 use tokio_util::sync::CancellationToken;
@@ -127,6 +127,11 @@ impl<'a> TabContext<'a> {
     /// For what only the debugger can do.
     pub async fn need_debugger(&self) -> Outcome<()> {
         if self.wake().await? { Ok(()) } else { Err(Failure::Detached.into()) }
+    }
+
+    /// The page has no say in its leaving once the user has agreed to that.
+    pub async fn overrule_if_approved(&self) -> Outcome<()> {
+        if self.call.may_discard.get() { self.send(Overrule { tab: self.tab_id() }).await } else { Ok(()) }
     }
 
     /// Gives a line its refs, and notes that this agent has been shown them and its content.

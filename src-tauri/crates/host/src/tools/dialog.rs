@@ -10,7 +10,7 @@ use tabrein_protocol::{Code, Reply};
 use crate::browser::error::{Outcome, refuse};
 use crate::reply::diff::action_reply;
 use crate::reply::page::remembered_page;
-use crate::tools::handler::{Handler, Policy, Scope, Targets};
+use crate::tools::handler::{Discards, Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
 
 #[async_trait(?Send)]
@@ -24,7 +24,8 @@ impl Handler for HandleDialog {
     }
 
     fn policy(&self) -> Policy {
-        Policy { always_asks: true, ..Policy::default() }
+        let discards_page = if self.accept { Discards::IfLeaving } else { Discards::Never };
+        Policy { always_asks: true, discards_page, ..Policy::default() }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

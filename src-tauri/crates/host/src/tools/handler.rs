@@ -106,8 +106,20 @@ pub struct Policy {
     pub needs_no_site: bool,
     /// Unless approvals are off, the user is asked each time, and no grant stands in for that.
     pub always_asks: bool,
+    /// The user is asked first if that would lose text that they have typed.
+    pub discards_page: Discards,
     /// Added to the tool's name in a grant, where these arguments ask for more than others do.
     pub grant_suffix: &'static str,
     /// A recording keeps it, though it is no write.
     pub is_always_recorded: bool,
+}
+
+/// Whether a call discards the page of its tab.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Discards {
+    #[default]
+    Never,
+    Always,
+    /// If the tab waits for an answer to "Leave site?".
+    IfLeaving,
 }

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use tabrein_guard::Location;
+use tabrein_protocol::settle::EventKind;
 use tabrein_protocol::tools::{Navigate, OpenTab};
 use tabrein_protocol::worker::{Begin, Create, Destination, EndIfHung, Failure, Go, Remove, Settle, TabInfo};
 use tabrein_protocol::{Code, Reply};
@@ -12,9 +13,9 @@ use crate::gate::context::CallContext;
 use crate::gate::tab::TabContext;
 use crate::read::address::destination;
 use crate::read::tab::read_after_action;
-use crate::reply::events::event_notes;
+use crate::reply::events::{ABORTED, event_notes, has_event};
 use crate::reply::page::{TabLine, arrival_reply, tab_line};
-use crate::tools::handler::{Handler, Scope, TabUse, Targets};
+use crate::tools::handler::{Discards, Handler, Policy, Scope, TabUse, Targets};
 use crate::tools::tabs::group_title;
 use crate::tools::words::Words;
 
@@ -38,11 +39,14 @@ impl Handler for OpenTab {
         let context = TabContext::new(call, tab, call.access);
         let _running = context.begin_write();
         let outcome = go(&context, to).await;
-        if outcome.is_err() {
+        if !matches!(outcome, Ok(Arrival::Page(_))) {
             // The agent never learns this tab's handle, so it must not stay behind.
             _ = call.follow_up(Remove { tab: context.tab_id(), ungroup: true }).await;
         }
-        outcome
+        Ok(match outcome? {
+            Arrival::Page(reply) => reply,
+            Arrival::File(notes) => Reply::text(format!("the address is a file, so no tab was opened\n{notes}")),
+        })
     }
 }
 
@@ -56,6 +60,10 @@ impl Handler for Navigate {
         format!("take a tab to {}", words.address(&self.url))
     }
 
+    fn policy(&self) -> Policy {
+        Policy { discards_page: Discards::Always, ..Policy::default() }
+    }
+
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
         let context = scope.tab()?;
         let to = destination(&self.url, Some(context), true).await?;
@@ -65,8 +73,20 @@ impl Handler for Navigate {
         if new != old {
             context.call.renumber_tab(old, new).await?;
         }
-        go(context, to).await
+        context.overrule_if_approved().await?;
+        match go(context, to).await? {
+            Arrival::Page(reply) => Ok(reply),
+            Arrival::File(notes) => {
+                tab_reply(context, &format!("note: the address is a file, so the page stays as it was\n{notes}")).await
+            }
+        }
     }
+}
+
+enum Arrival {
+    Page(Reply),
+    /// The notes on its download.
+    File(String),
 }
 
 /// Where the history leads is known only on arrival, and is judged then.
@@ -77,7 +97,7 @@ fn admit_destination(call: &CallContext, to: &Destination, from: Option<&TabInfo
     Ok(call.sites().admit_work(&location, shared)?)
 }
 
-async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
+async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Arrival> {
     // A page that has crashed or hung cannot be woken, so the one that follows it is.
     let is_awake = context.wake().await.unwrap_or_default();
     context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
@@ -92,7 +112,9 @@ async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
         if !is_awake && settled.load_error.is_none() {
             _ = context.wake().await;
         }
+        let notes = event_notes(context, &settled);
         match &settled.load_error {
+            _ if settled.held.is_some() => tab_reply(context, &notes.join("\n")).await.map(Arrival::Page),
             _ if settled.stalled => refuse(
                 Code::Timeout,
                 format!(
@@ -100,14 +122,21 @@ async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
                     Timeouts::get().load.as_secs()
                 ),
             ),
-            Some(error) if error == "net::ERR_ABORTED" => refuse(
+            Some(error) if error == ABORTED && has_event(&settled, EventKind::Download) => {
+                Ok(Arrival::File(notes.join("\n")))
+            }
+            // The tab has to stay, as that is where the user signs in.
+            Some(_) if has_event(&settled, EventKind::Login) => {
+                tab_reply(context, &notes.join("\n")).await.map(Arrival::Page)
+            }
+            Some(error) if error == ABORTED => refuse(
                 Code::LoadFailed,
                 "the address gave no page to show: it is a download, or sent no content. Check the URL.",
             ),
             Some(error) => {
                 refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
             }
-            None => Ok(arrival_reply(context, &read_after_action(context).await?.0, &event_notes(context, &settled))),
+            None => Ok(Arrival::Page(arrival_reply(context, &read_after_action(context).await?.0, &notes))),
         }
     };
     let line = match arrived.await {
@@ -123,16 +152,21 @@ async fn go(context: &TabContext<'_>, to: Destination) -> Outcome<Reply> {
         }
         Err(Fault::Tool(error)) if matches!(error.code, Code::Paused | Code::Denied) && context.call.has_acted() => {
             let text = format!("{} began to load the page, which was not read ({error})", context.tab.handle);
-            return Ok(Reply::text(text).with("tab", context.tab.handle.as_str()));
+            return Ok(Arrival::Page(Reply::text(text).with("tab", context.tab.handle.as_str())));
         }
         outcome => return outcome,
     };
+    tab_reply(context, &line).await.map(Arrival::Page)
+}
+
+/// The tab's line and `lines`, for when there is no new page to show.
+async fn tab_reply(context: &TabContext<'_>, lines: &str) -> Outcome<Reply> {
     let info = context.inspect().await?.info;
     if !context.call.sites().may_list(&info) {
         context.call.sites().admit_tab(&info)?;
     }
     let TabLine { text, title, url } = tab_line(&context.tab.handle, &info, context.redactor());
-    Ok(Reply::text(format!("{text}\n{line}"))
+    Ok(Reply::text(format!("{text}\n{lines}"))
         .with("tab", context.tab.handle.as_str())
         .with("title", title)
         .with("url", url))

@@ -8,7 +8,7 @@ use tabrein_guard::{Location, Redactor};
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::tools::CloseTab;
 use tabrein_protocol::tools::{ListTabs, ReleaseTab, Status};
-use tabrein_protocol::worker::{Begin, Detach, ForgetLogs, ListAll, Remove, TabInfo};
+use tabrein_protocol::worker::{Detach, ForgetLogs, ListAll, Remove, TabInfo};
 use tabrein_protocol::{Code, Reply};
 use tokio::time::timeout;
 
@@ -16,7 +16,7 @@ use crate::browser::error::{Outcome, dialog_line, refuse};
 use crate::browser::link::browser_stopped;
 use crate::gate::context::CallContext;
 use crate::reply::page::{TabLine, tab_line};
-use crate::tools::handler::{Handler, Policy, Scope, TabUse, Targets};
+use crate::tools::handler::{Discards, Handler, Policy, Scope, TabUse, Targets};
 use crate::tools::words::Words;
 
 /// A browser that has stopped does not hold up the list of the others' tabs for longer.
@@ -107,17 +107,21 @@ impl Handler for CloseTab {
         "close a tab".to_owned()
     }
 
+    fn policy(&self) -> Policy {
+        Policy { discards_page: Discards::Always, ..Policy::default() }
+    }
+
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
         let context = scope.tab()?;
         let handle = context.tab.handle.as_str();
-        // Only the debugger can see and answer a page that asks to stay.
+        // A frozen page cannot say whether it wants to stay.
         if Location::of(&context.inspect().await?.info.url).is_web() {
             _ = context.wake().await;
         }
-        context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
+        context.overrule_if_approved().await?;
         let text = match context.act(Remove { tab: context.tab_id(), ungroup: context.is_own_tab() }).await? {
             Some(dialog) => format!(
-                "{handle} asks before it closes\n{}",
+                "{handle} asks before it closes. To close it all the same, call handle_dialog with accept\n{}",
                 dialog_line(&context.call.sites().readable_part(dialog), context.redactor())
             ),
             None => {

@@ -152,7 +152,7 @@ impl Transfer<'_> {
             _ => {}
         }
         let saved = self.finish(Some(Instant::now() + START_LIMIT)).await;
-        // A navigation that became a download counts as failed. A second wait leaves that out of the reply.
+        // The page may have gone on while the file came.
         if action.read_again().await.is_ok() {
             _ = action.watch(0).await;
         }
