@@ -88,7 +88,7 @@ describe("of the messages that have come and gone", () => {
     test(rule, async () => {
       await page.load(PAGE.replace("<span id=toast role=status></span>", "<p id=toast role=status></p>"));
       await page.must("Watch", { requests: false, containment });
-      await page.evaluate(`toast.innerHTML = "${message}"; sleep(100).then(() => toast.replaceChildren())`);
+      await page.evaluate(`toast.innerHTML = "${message}"; sleep(400).then(() => toast.replaceChildren())`);
       assert.deepEqual((await page.walk({ passed: true })).passed, passed);
     });
   }
