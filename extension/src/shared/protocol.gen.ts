@@ -26,6 +26,16 @@ export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" 
 
 export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
 
+export type BrowserEvent = { kind: EventKind,
+/**
+ * Such as a file's name, or an error's message.
+ */
+detail: Raw,
+/**
+ * The origins that it came from, the top frame's last.
+ */
+places: Array<Raw>, };
+
 export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
@@ -43,6 +53,16 @@ overflowed: boolean,
  * Those from before the tab was last released are left out.
  */
 cleared: boolean, };
+
+export type Containment = {
+/**
+ * The worker can open a link's new tab in the page's place.
+ */
+opens_links: boolean,
+/**
+ * The tab's window does not have the focus.
+ */
+is_behind: boolean, };
 
 export type Content = "page" | "pdf" | "image" | "media";
 
@@ -146,6 +166,8 @@ actions: number, };
 
 export type Evaluated = { "value": { json: Raw, cut: boolean, } } | "nothing" | { "thrown": Raw } | { "unparsed": Raw } | "stopped" | "pending" | "left";
 
+export type EventKind = "download" | "print" | "permission" | "permission_refused" | "login" | "error" | "external_link" | "blocked_popup";
+
 export type Exchange = { method: Raw, url: Raw,
 /**
  * Chrome's word, such as `fetch`.
@@ -184,7 +206,7 @@ wants_keys: boolean,
  */
 boxes: Array<number>,
 /**
- * A group's choices; for a short text field, those after it to which the page may move on.
+ * A group's choices, or the items of a dropdown that is open; for a short text field, those after it to which the page may move on.
  */
 members: Array<number>,
 /**
@@ -228,6 +250,8 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Hold = "unsaved_text" | "page_objects" | "unasked";
+
 export type IdleState = {
 /**
  * The document has begun to navigate away.
@@ -236,7 +260,7 @@ leaving: boolean, busy: boolean,
 /**
  * How long after the question the last frame began, in which nothing changed.
  */
-still_from_ms: number, copied: Copied | null, };
+still_from_ms: number, };
 
 export type ImageFormat = "jpeg" | "png";
 
@@ -340,6 +364,16 @@ export type Raw = string;
 
 export type Rect = { x: number, y: number, width: number, height: number, };
 
+export type Report = { events: Array<[EventKind, Raw]>,
+/**
+ * What the protected fields hold, if there are events.
+ */
+private: Array<Raw>, copied: Copied | null,
+/**
+ * The addresses to open in new tabs, each with its referrer.
+ */
+links: Array<[Raw, Raw]>, held: Hold | null, };
+
 export type Resource = { url: Raw, kind: Raw,
 /**
  * 0 where another origin does not tell.
@@ -398,7 +432,19 @@ wants_file: boolean, opened: Array<number>,
 /**
  * With the document that it was copied in.
  */
-copied: [string, Copied] | null, };
+copied: [string, Copied] | null,
+/**
+ * The page was kept from leaving. The browser shows nothing, but `AnswerDialog` answers this like any dialog.
+ */
+held: Dialog | null, events: Array<BrowserEvent>,
+/**
+ * The tab, if there are events.
+ */
+tab: TabInfo | null,
+/**
+ * What the protected fields hold, in the documents that have events.
+ */
+private: Array<Raw>, };
 
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
@@ -409,6 +455,8 @@ label: Raw, };
 export type SpanKind = "format" | "block" | "link" | "picture" | "rule" | "embed" | "hidden";
 
 export type Spot = { node: number, inner: Point | null, };
+
+export type Stance = "agrees" | "objects" | "stays";
 
 export type Stored = { name: Raw, value: Raw | null, length: number,
 /**
@@ -455,6 +503,8 @@ saw_load: boolean,
 has_gap: boolean, };
 
 export type Unknown = unknown;
+
+export type Unsaved = "none" | "text" | "unknown";
 
 export type UserRequest = { id: string, agent: string,
 /**
@@ -548,8 +598,18 @@ export type ScriptCommands = {
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
   Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
   Uncover: { params: Record<string, never>; result: null };
-  Watch: { params: { requests: boolean, }; result: boolean };
+  Watch: { params: { requests: boolean, containment: Containment, }; result: boolean };
+  Contain: { params: { containment: Containment, }; result: boolean };
+  HasStake: { params: Record<string, never>; result: boolean };
+  HoldNavigations: { params: Record<string, never>; result: null };
+  TakeReport: { params: Record<string, never>; result: Report };
   Unwatch: { params: Record<string, never>; result: null };
+  HasFiles: { params: Record<string, never>; result: boolean };
+  HasUnsavedText: { params: Record<string, never>; result: boolean };
+  WhenUserTypes: { params: Record<string, never>; result: null };
+  AskToLeave: { params: { to: Destination | null, }; result: Stance };
+  AllowLeaving: { params: Record<string, never>; result: boolean };
+  ResumeLeaving: { params: Record<string, never>; result: null };
   WaitForIdle: { params: Record<string, never>; result: IdleState };
   NextChange: { params: { limit_ms: number, }; result: null };
   IsUserTyping: { params: { node: number | null, }; result: boolean };
@@ -575,6 +635,9 @@ export type WorkerCommands = {
   Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };
   Begin: { params: { tab: number, documents: Array<string>, }; result: null };
   Settle: { params: { tab: number, }; result: Settled };
+  Abandon: { params: { tab: number, }; result: null };
+  FindUnsaved: { params: { tab: number, if_leaving: boolean, }; result: Unsaved };
+  Overrule: { params: { tab: number, }; result: null };
   EndIfHung: { params: { tab: number, }; result: number };
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
