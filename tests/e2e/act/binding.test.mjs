@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { useRig } from "../../support/index.mjs";
 import { refIn } from "../../support/outline.mjs";
+import { until } from "../../support/until.mjs";
 
 const on = useRig();
 
@@ -14,7 +15,7 @@ async function open(html) {
   const { targetId } = (await on.rig.browser.pages()).find((page) => page.url === url);
   const { sessionId } = await cdp("Target.attachToTarget", { targetId, flatten: true });
   const run = (expression) => cdp("Runtime.evaluate", { expression, awaitPromise: true }, sessionId);
-  return { tab, run };
+  return { tab, run, cdp: (method, params) => cdp(method, params, sessionId) };
 }
 
 /** The page's reports so far are none: a later one has arrived alone. */
@@ -82,6 +83,20 @@ describe("a control means what its dialog, form or page is about", () => {
     await run(`document.querySelector("button").focus(); document.querySelector("h1").textContent = "Invoice 3003"`);
     assert.equal((await tab.call("press_key", { key: "Enter" })).code, "page_changed");
     await assertNothingDone(run);
+  });
+
+  test("the browser's dialog, once the user has answered the one that the agent saw", async () => {
+    const { tab, cdp } = await open(
+      `<button onclick="for (const id of [1001, 2002]) hit([id, confirm('Delete ' + id + '?')])">Delete</button>`,
+    );
+    await cdp("Page.enable");
+    assert.match(await tab.must("click", { target: "text=Delete" }), /Delete 1001/);
+    await cdp("Page.handleJavaScriptDialog", { accept: false });
+    const other = await on.rig.agent("other");
+    await until(async () => /Delete 2002/.test((await other.call("read_page", { tab: tab.id })).text));
+    assert.match((await tab.call("handle_dialog", { accept: true })).text, /^page_changed: [\s\S]*Delete 2002/);
+    await tab.must("handle_dialog", { accept: false });
+    await on.site.saw([2002, false]);
   });
 
   test("clocks, counters, other news and what the agent's own action showed refuse nothing", async () => {

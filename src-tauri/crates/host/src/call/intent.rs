@@ -10,7 +10,7 @@ use crate::gate::context::CallContext;
 use crate::gate::tab::TabContext;
 use crate::read::address::destination;
 use crate::read::tab::read_tab;
-use crate::read::target::locate;
+use crate::read::target::{Use, locate};
 use crate::tools::handler::{TabUse, handler_of};
 use crate::tools::words::Words;
 
@@ -66,6 +66,8 @@ pub async fn intent_of(call: &CallContext, request: &Request, context: Option<&T
             let found = match target {
                 // Looking up a point may scroll the page, and that must wait for the answer.
                 Target::At(_) => None,
+                // A refusal would count as shown to the agent, who never gets this one.
+                Target::Ref(_) => locate(context, &snapshot, target, Use::Read).await.ok(),
                 target => locate(context, &snapshot, target, purpose).await.ok(),
             };
             all_found &= found.is_some();

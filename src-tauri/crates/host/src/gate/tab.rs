@@ -7,7 +7,7 @@ use tabrein_guard::gate::TabFacts;
 use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Mention, Output};
 use tabrein_protocol::script::ScriptCommand;
-use tabrein_protocol::worker::{Attach, Failure, Inspect, Overrule, Script, TabId, TabState, WorkerCommand};
+use tabrein_protocol::worker::{Attach, Dialog, Failure, Inspect, Overrule, Script, TabId, TabState, WorkerCommand};
 use tabrein_protocol::{Access, Code, Raw, Ref, ToolError};
 use tabrein_settings::{InputMode, Settings};
 use tokio_util::sync::CancellationToken;
@@ -96,10 +96,15 @@ impl<'a> TabContext<'a> {
 
     async fn exchange<C: WorkerCommand, T: DeserializeOwned>(&self, command: C) -> Outcome<T> {
         self.call.exchange(command).await.map_err(|fault| match fault {
-            // A dialog can come from any frame, or from where a redirect led.
-            Fault::Browser(Failure::Dialog(dialog)) => Failure::Dialog(self.call.sites().readable_part(dialog)).into(),
+            Fault::Browser(Failure::Dialog(dialog)) => self.blocked_by(dialog),
             fault => fault,
         })
+    }
+
+    /// Tells the agent of a dialog. That can come from any frame, or from where a redirect led.
+    pub fn blocked_by(&self, dialog: Dialog) -> Fault {
+        self.call.agent.shown.update_view(&self.tab.handle, |view| view.dialog = Some(dialog.message.clone()));
+        Failure::Dialog(self.call.sites().readable_part(dialog)).into()
     }
 
     pub async fn inspect(&self) -> Outcome<TabState> {

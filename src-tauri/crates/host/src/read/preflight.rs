@@ -69,7 +69,7 @@ pub async fn preflight(context: &TabContext<'_>, options: ReadOptions<'_>, wake:
 async fn make_readable(context: &TabContext<'_>, mut state: TabState) -> Outcome<TabState> {
     context.call.sites().admit_tab(&state.info)?;
     if let Some(dialog) = state.dialog {
-        return Err(Failure::Dialog(context.call.sites().readable_part(dialog)).into());
+        return Err(context.blocked_by(dialog));
     }
     let location = Location::of(&state.info.url);
     if !location.is_web() && !location.is_inherited() {

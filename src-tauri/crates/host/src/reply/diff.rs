@@ -62,6 +62,7 @@ pub async fn action_reply_with(
             lines.push(tab_line(&popup.tab.handle, &state.info, context.redactor()).text);
             opened.push(popup.tab.handle.clone());
         }
+        findings.has_unseen_effect |= !settled.opened.is_empty();
         notes = event_notes(context, &settled);
         read_after_action(context).await
     };

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use tabrein_page::budget::Unsent;
 use tabrein_page::{ContentKey, Page};
+use tabrein_protocol::Raw;
 use tabrein_protocol::script::Point;
 use tabrein_settings::{Redaction, Settings, Sites};
 
@@ -44,6 +45,8 @@ pub struct LastView {
     pub page: Option<(Rc<Page>, Privacy)>,
     pub screenshot: Option<LastScreenshot>,
     pub cache: Option<Rc<CachedRead>>,
+    /// The message of the dialog that it was last told of, until it answers that.
+    pub dialog: Option<Raw>,
 }
 
 /// Ties a screenshot's pixels to the document.

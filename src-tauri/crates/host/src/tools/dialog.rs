@@ -33,6 +33,16 @@ impl Handler for HandleDialog {
         gate::admit_input(self.text.as_deref().unwrap_or_default())?;
         // A dialog may be another frame's. Dismissing it is how the page is got back, but accepting it is acting there.
         let state = context.inspect().await?;
+        let mut shown = None;
+        context.call.agent.shown.update_view(&context.tab.handle, |view| shown = view.dialog.take());
+        // The user may have answered the one that the agent saw, and the page have asked something else.
+        if let Some(dialog) = state.dialog.as_ref().filter(|dialog| self.accept && dialog.kind != "beforeunload")
+            && shown.is_some_and(|shown| shown != dialog.message)
+        {
+            let blocked = context.blocked_by(dialog.clone()).explain(context.redactor());
+            let cause = "this is not the dialog that you were shown, so it was not accepted";
+            return refuse(Code::PageChanged, format!("{cause}: {}", blocked.message));
+        }
         if let Some(location) =
             state.dialog.map(|dialog| Location::of(&dialog.url)).filter(|at| self.accept && at.site().is_some())
         {
