@@ -7,11 +7,18 @@ const page = usePage();
 /** The ids of the elements that are blanked, and the passages of text. */
 const COVERED = `[
   ...[...document.querySelectorAll("[id]")].filter((one) => getComputedStyle(one).filter !== "none").map(({ id }) => id),
-  ...[...CSS.highlights.values()].flatMap((ranges) => [...ranges].map(String)),
+  ...[...CSS.highlights.values()].flatMap((ranges) => [...ranges].map((range) =>
+    range instanceof Range ? String(range) : [range.startOffset, range.endOffset].join("-"))),
 ]`;
-const cover = (options) => page.must("Cover", { texts: [], values: false, frames: [], ...options });
+const cover = ({ texts = [], ...options }) =>
+  page.must("Cover", {
+    passages: texts.map((text) => ({ text, shown_in: [] })),
+    values: false,
+    frames: [],
+    ...options,
+  });
 
-for (const [rule, html, options, covered] of [
+for (const [rule, html, options, covered, count = covered.length] of [
   ["a password that is filled in", "<input id=a type=password value=x><input id=b type=password>", {}, ["a"]],
   [
     "a card number, but no ordinary field",
@@ -26,10 +33,10 @@ for (const [rule, html, options, covered] of [
     ["a", "c"],
   ],
   [
-    "a field whose value or placeholder holds a passage",
+    "a passage in a field's value, and a field whose placeholder holds one",
     "<input id=a value=a-KEY><input id=b placeholder=KEY><input id=c value=other>",
     { texts: ["KEY"] },
-    ["a", "b"],
+    ["b", "2-5"],
   ],
   ["a passage, each time that it shows", "<p>a KEY b KEY</p><p hidden>KEY</p>", { texts: ["KEY"] }, ["KEY", "KEY"]],
   [
@@ -37,18 +44,40 @@ for (const [rule, html, options, covered] of [
     "<p>No. 42 4<b>2&shy;4</b>2!</p>",
     { texts: ["4242 42"] },
     ["42 4", "2\u00ad4", "2"],
+    1,
   ],
   [
     "a passage that runs into a closed shadow tree",
     "<p>K<span><template shadowrootmode=closed>EY!</template></span></p>",
     { texts: ["KEY"] },
     ["K", "EY"],
+    1,
+  ],
+  [
+    "a private field once, though it holds a passage too",
+    "<input id=a autocomplete=cc-number value='a KEY'>",
+    { texts: ["KEY"] },
+    ["a"],
+  ],
+  ["a canvas that says it draws a passage", "<canvas id=a><p>KEY</p></canvas>", { texts: ["KEY"] }, ["a"]],
+  [
+    "a passage in the lines of an editor that wraps it, and holds them in any order",
+    `<div class=monaco-editor><textarea class=inputarea></textarea>${[
+      [40, "Y = 1"],
+      [0, "let K"],
+      [20, "E"],
+    ]
+      .map(([top, text]) => `<div class=view-line style="position:absolute;top:${top}px">${text}</div>`)
+      .join("")}</div>`,
+    { texts: ["KEY"] },
+    ["K", "E", "Y"],
+    1,
   ],
   ["nothing on a page with nothing private", "<p>Hello</p><input id=a value=x>", { texts: ["KEY"] }, []],
 ]) {
   test(`it covers ${rule}`, async () => {
     await page.load(html);
-    assert.equal(await cover(options), covered.length);
+    assert.equal((await cover(options)).length, count);
     assert.deepEqual(await page.evaluate(COVERED), covered);
   });
 }
@@ -67,7 +96,7 @@ test("covers change nothing in the tree, and stay until the last screenshot is d
   await cover({ texts: ["KEY"] });
 
   await page.must("Uncover");
-  assert.deepEqual(await page.evaluate(COVERED), ["a", "KEY"]);
+  assert.deepEqual([...new Set(await page.evaluate(COVERED))], ["a", "KEY"]);
   await page.must("Uncover");
 
   assert.deepEqual(await page.evaluate(`[${COVERED}, changes, document.adoptedStyleSheets.length]`), [[], 0, 0]);

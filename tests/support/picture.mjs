@@ -24,3 +24,15 @@ export function inspectPicture(browser, image, colours = {}) {
   };
   return browser.inWorker(`(${inspect})(${JSON.stringify(image.data)}, ${JSON.stringify(colours)})`);
 }
+
+/** A hash of the pixels in each `[x, y, width, height]`. */
+export function hashAreas(browser, image, areas) {
+  const hash = async (data, wanted) => {
+    const bitmap = await createImageBitmap(await (await fetch(`data:;base64,${data}`)).blob());
+    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+    context.drawImage(bitmap, 0, 0);
+    const digests = wanted.map((area) => crypto.subtle.digest("SHA-256", context.getImageData(...area).data));
+    return (await Promise.all(digests)).map((digest) => new Uint32Array(digest).join());
+  };
+  return browser.inWorker(`(${hash})(${JSON.stringify(image.data)}, ${JSON.stringify(areas)})`);
+}

@@ -14,6 +14,10 @@ export type Block<T = Raw> = { kind: BlockKind, node: number,
  */
 number?: number,
 /**
+ * The columns and rows that a cell spans, if more than one of either.
+ */
+span?: [number, number],
+/**
  * A modal's name.
  */
 name?: T, markup?: Markup<T>, };
@@ -79,6 +83,16 @@ formats: Array<[Raw, Raw]>,
 hidden: Array<Raw>, };
 
 export type Coverage = "whole" | "selectable" | "unknown" | "too_large";
+
+export type Covered = {
+/**
+ * The same in each answer of a document.
+ */
+id: [number, number],
+/**
+ * As far as the scrollers around it let it show.
+ */
+boxes: Array<Rect>, };
 
 export type Destination = { "url": string } | "back" | "forward" | "reload";
 
@@ -224,6 +238,22 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Hint<T = Raw> = { tag: T,
+/**
+ * Its id, classes, role and the like, with those of an inline element that wraps it or all its text.
+ */
+names: T,
+/**
+ * It stays in place when the page scrolls.
+ */
+is_fixed: boolean, };
+
+export type Hints = {
+/**
+ * What the page calls itself: its title, and the one that it gives for sharing.
+ */
+titles: Array<Raw>, elements: Array<Hint<Raw> | null>, };
+
 export type IdleState = {
 /**
  * The document has begun to navigate away.
@@ -304,6 +334,30 @@ only_shared: boolean, };
 
 export type Packed = Raw | number | Item<Raw>;
 
+export type Pane = { node: number,
+/**
+ * Without borders and scrollbars.
+ */
+area: Rect,
+/**
+ * How far it is scrolled.
+ */
+top: number,
+/**
+ * The height of all that it holds.
+ */
+content: number,
+/**
+ * It is neither cut off, scaled nor behind something else.
+ */
+is_clear: boolean, };
+
+export type Passage = { text: string,
+/**
+ * What stands before and after it wherever replies show the same characters as ordinary text.
+ */
+shown_in: Array<[string, string]>, };
+
 export type Permission = "downloads" | "bookmarks" | "management";
 
 export type Picture = { base64: string, format: ImageFormat, width: number, height: number, };
@@ -337,56 +391,6 @@ export type Resource = { url: Raw, kind: Raw,
  * 0 where another origin does not tell.
  */
 bytes: number, ms: number, };
-
-export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
-  Ping: { params: Record<string, never>; result: null };
-  IntroduceFrames: { params: Record<string, never>; result: null };
-  Holder: { params: Record<string, never>; result: number | null };
-  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
-  Reveal: { params: { point: Point, }; result: Point };
-  Under: { params: { point: Point, }; result: Spot | null };
-  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
-  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
-  Guard: { params: { node: number, exact: boolean, }; result: null };
-  Hovered: { params: Record<string, never>; result: boolean };
-  EndGuard: { params: Record<string, never>; result: Landing };
-  Watch: { params: { requests: boolean, }; result: boolean };
-  Unwatch: { params: Record<string, never>; result: null };
-  WaitForIdle: { params: Record<string, never>; result: IdleState };
-  NextChange: { params: { limit_ms: number, }; result: null };
-  Describe: { params: { node: number | null, }; result: Field };
-  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
-  Focus: { params: { node: number, select: Selection, }; result: Focused };
-  IsUserTyping: { params: { node: number | null, }; result: boolean };
-  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
-  CheckKeys: { params: { end: boolean, }; result: KeyReport };
-  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
-  ReadDocument: { params: Record<string, never>; result: Document };
-  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
-  ClearBlockStyle: { params: Record<string, never>; result: null };
-  PasteText: { params: { text: string, html: string | null, }; result: boolean };
-  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
-  Href: { params: { node: number, }; result: Raw };
-  Protect: { params: { node: number, }; result: null };
-  Blur: { params: { node: number, }; result: null };
-  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
-  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
-  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
-  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
-  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
-  Uncover: { params: Record<string, never>; result: null };
-  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
-  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
-  Time: { params: Record<string, never>; result: Timings };
-  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
-  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
-  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
-  CatchChooser: { params: { token: string, }; result: null };
-  GiveFiles: { params: { node: number | null, }; result: Given };
-  DropFiles: { params: { node: number, }; result: boolean };
-  WithdrawFiles: { params: Record<string, never>; result: null };
-};
 
 export type Scrolled = {
 /**
@@ -436,6 +440,12 @@ wants_file: boolean, opened: Array<number>,
  */
 copied: [string, Copied] | null, };
 
+export type Sheet = { id: number,
+/**
+ * In CSS pixels. It is as wide as the area.
+ */
+height: number, strips: Array<Strip>, is_finished: boolean, };
+
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
  * A picture's alternative text, or the tag of a block or another object.
@@ -451,6 +461,8 @@ export type Stored = { name: Raw, value: Raw | null, length: number,
  * Fixed words such as `http_only`.
  */
 flags: Array<string>, };
+
+export type Strip = { from: Rect, to: Rect, };
 
 export type SwitchName = "paused" | "writes";
 
@@ -528,11 +540,66 @@ version: number, items: Array<Packed>,
 /**
  * In order, the runs of the earlier walk's items that go among these.
  */
-kept: Array<Kept>, hidden: number, cut: Limit | null, index: number | null, content: Content,
+kept: Array<Kept>, hidden: number, faded: number, cut: Limit | null, index: number | null, content: Content,
 /**
  * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
  */
 passed: Array<Array<Raw>>, };
+
+export type ScriptCommands = {
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
+  Ping: { params: Record<string, never>; result: null };
+  IntroduceFrames: { params: Record<string, never>; result: null };
+  Holder: { params: Record<string, never>; result: number | null };
+  Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
+  Reveal: { params: { point: Point, }; result: Point };
+  Under: { params: { point: Point, }; result: Spot | null };
+  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
+  AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
+  Guard: { params: { node: number, exact: boolean, }; result: null };
+  Hovered: { params: Record<string, never>; result: boolean };
+  EndGuard: { params: Record<string, never>; result: Landing };
+  Describe: { params: { node: number | null, }; result: Field };
+  DescribeAll: { params: { nodes: Array<number>, }; result: Array<Field | null> };
+  Focus: { params: { node: number, select: Selection, }; result: Focused };
+  GuardKeys: { params: { node: number, others: Array<number>, }; result: KeyReport };
+  CheckKeys: { params: { end: boolean, }; result: KeyReport };
+  OpenDocument: { params: { node: number, part: number | null, may_select: boolean, }; result: Document };
+  ReadDocument: { params: Record<string, never>; result: Document };
+  SelectRange: { params: { start: number, end: number, }; result: RangeSelected };
+  ClearBlockStyle: { params: Record<string, never>; result: null };
+  PasteText: { params: { text: string, html: string | null, }; result: boolean };
+  ClipboardKey: { params: { key: Key, modifiers: number, operation: ClipboardOperation, formats: Array<[string, string]>, }; result: null };
+  Href: { params: { node: number, }; result: Raw };
+  Protect: { params: { node: number, }; result: null };
+  Blur: { params: { node: number, }; result: null };
+  Choose: { params: { node: number, values: Array<string>, leave_step: boolean, }; result: Chosen };
+  Synthesize: { params: { events: Array<InputEvent>, }; result: null };
+  ScrollBy: { params: { node: number | null, point: Point | null, direction: Direction, pages: number, }; result: Scrolled };
+  PrivateValues: { params: { scripting: boolean, }; result: PrivateFields };
+  WebStorage: { params: { session: boolean, values: boolean, }; result: [Array<Stored>, number] | null };
+  Time: { params: Record<string, never>; result: Timings };
+  DescribeFileTarget: { params: { node: number, }; result: FileTarget };
+  OfferFiles: { params: { key: string, files: Array<FileInfo>, }; result: Array<number> };
+  FilePart: { params: { file: number, index: number, base64: string, }; result: null };
+  CatchChooser: { params: { token: string, }; result: null };
+  GiveFiles: { params: { node: number | null, }; result: Given };
+  DropFiles: { params: { node: number, }; result: boolean };
+  WithdrawFiles: { params: Record<string, never>; result: null };
+  ArticleHints: { params: { nodes: Array<number>, }; result: Hints };
+  Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
+  Captions: { params: Record<string, never>; result: Array<Raw> };
+  Cover: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Covered> };
+  Uncover: { params: Record<string, never>; result: null };
+  Panes: { params: Record<string, never>; result: Array<Pane> };
+  HoldPane: { params: { node: number, top: number, first: boolean, last: boolean, }; result: number };
+  ReleasePane: { params: Record<string, never>; result: null };
+  Watch: { params: { requests: boolean, }; result: boolean };
+  Unwatch: { params: Record<string, never>; result: null };
+  WaitForIdle: { params: Record<string, never>; result: IdleState };
+  NextChange: { params: { limit_ms: number, }; result: null };
+  IsUserTyping: { params: { node: number | null, }; result: boolean };
+};
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
@@ -558,7 +625,6 @@ export type WorkerCommands = {
   Go: { params: { tab: number, to: Destination, }; result: boolean };
   Input: { params: { tab: number, document: string | null, events: Array<InputEvent>, }; result: null };
   AnswerDialog: { params: { tab: number, accept: boolean, text: string | null, }; result: boolean };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
   ReadConsole: { params: { tab: number, }; result: Console };
   ReadNetwork: { params: { tab: number, with_places: boolean, }; result: Traffic };
   ForgetLogs: { params: { tab: number, }; result: null };
@@ -576,4 +642,5 @@ export type WorkerCommands = {
   SaveBookmark: { params: { url: string, title: string | null, default_title: string, }; result: boolean };
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
 };

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { everyTool } from "../../support/every-tool.mjs";
 import { controlsOf, startRig } from "../../support/index.mjs";
 import { setSecret, startKeyring } from "../../support/keyring.mjs";
+import { hashAreas } from "../../support/picture.mjs";
 import { grant, optInTools, switchOn } from "../../support/toolbox.mjs";
 import { answer, everythingStored } from "../../support/user.mjs";
 
@@ -36,9 +37,11 @@ const LOGGING = `console.log("Logged ${MASKED}", { deep: { text: "${"word ".repe
   window.data = { "Result ${KEY}": ["${MASKED}", ${JSON.stringify(PEM.join("\n"))}, ${CARD.replaceAll(" ", "")}] };
   oninput = ({ target }) => console.log(localStorage.typed = target.value); throw new Error("Thrown ${KEY}")`;
 
-function canaryPage(site) {
-  const inner = site.page(`<p>Frame ${MASKED}</p>`, { host: "other.test" });
-  const blocked = site.page(
+/** `rewrite` changes the HTML of the page and of its frames. */
+function canaryPage(site, rewrite = (html) => html) {
+  const page = (html, options) => site.page(rewrite(html), options);
+  const inner = page(`<p>Frame ${MASKED}</p>`, { host: "other.test" });
+  const blocked = page(
     `<title>${WORD}</title><p>${WORD}</p>
     <script>console.log("${WORD}"); fetch("/${WORD}")</script>`,
     { host: "blocked.test" },
@@ -46,7 +49,7 @@ function canaryPage(site) {
   site.route("/export", (_, response) =>
     response.writeHead(200, { "content-disposition": `attachment; filename="Export ${KEY}.txt"` }).end(),
   );
-  return `${site.page(`<title>Title ${KEY}</title><h1>Heading ${MASKED}</h1><p>${HARMLESS.join(" and ")}</p>
+  return `${page(`<title>Title ${KEY}</title><h1>Heading ${MASKED}</h1><p>${HARMLESS.join(" and ")}</p>
     <p>Split ${KEY.slice(0, 6)}<b style="display:inline-block">${KEY.slice(6, 12)}</b><a href=#>${KEY.slice(12, 20)}</a><i id=tail>${KEY.slice(20)}</i></p><pre>${PEM.join("\n")}</pre><p>${PEM.join("<br>")}</p>
     <table><tr><td>${KEY}<td><button id=go onclick="log.append(' Shown ${MASKED}'); window.open('${blocked}')">Reveal</button></table><p id=log></p>
     <a href="/next?key=${WORD}#${WORD}" title="${KEY}">Link</a><a href="https://ann:${WORD}@a.test/">Login</a><img alt="Picture ${KEY}" width=20 height=20>
@@ -58,6 +61,7 @@ function canaryPage(site) {
     <input aria-label=Token oninput="echo.textContent = [value, encodeURIComponent(value), btoa(unescape(encodeURIComponent(value)))].join(' , ')"><p id=echo></p>
     <p style="color:#fff">${WORD}</p><p style="opacity:0">${WORD}</p><p style="position:absolute;left:-9999px">${WORD}</p><p style="font-size:0">${WORD}</p>
     <p hidden>${WORD}</p><!-- ${WORD} --><p>Tagged${[...WORD].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("")}</p>
+    <svg width=500 height=20><text y=15>Drawn ${KEY}</text></svg><input type=button value="Valued ${KEY}">
     <div id=host></div><iframe src="${inner}?${WORD}"></iframe><iframe src="${blocked}"></iframe>
     <script>host.attachShadow({ mode: "closed" }).innerHTML = "<p>Shadow ${MASKED}</p>";
     ${LOGGING}</script><a href=/export>Export</a><input type=file aria-label=Attach>`)}?session=${WORD}`;
@@ -172,4 +176,36 @@ test("no tool lets a planted secret or hidden text into a reply or a file, and h
   }
   assert.doesNotMatch(agent.replies.join("\n") + everythingStored(rig), LEAKS);
   context.diagnostic(`${seen.length} calls`);
+});
+
+test("a screenshot of that page has the same pixels whatever its secrets are, and others for other words", async (context) => {
+  const rig = await startRig();
+  context.after(() => rig.close());
+  await rig.set("redaction", { emails: true, patterns: ["ACME-\\w+"], allow_full_urls: false });
+  await rig.set("sites.blocked", ["blocked.test"]);
+  const agent = await rig.agent();
+  // Where all characters are equally wide, other ones move nothing.
+  const style = "<style>*{font-family:monospace!important}</style>";
+  const pixels = async (changes) => {
+    const rewrite = (html) => style + changes.reduce((text, [from, to]) => text.replaceAll(from, to), html);
+    const tab = await agent.open(canaryPage(rig.site, rewrite));
+    const { text, images } = await tab.call("screenshot", { full_page: true, format: "png" });
+    const [, width, height] = /^(\d+)x(\d+) picture/.exec(text);
+    return (await hashAreas(rig.browser, images[0], [[0, 0, Number(width), Number(height)]]))[0];
+  };
+  const otherSecrets = [
+    [WORD, "FALCON"],
+    ["CA<b", "FA<b"],
+    ["NARY", "LCON"],
+    ["a1B2c3", "z9Y8x7"],
+    [CARD, "4111 1111 1111 1111"],
+    ["731946", "208553"],
+  ];
+
+  const planted = await pixels([]);
+
+  assert.equal(await pixels(otherSecrets), planted);
+  assert.notEqual(await pixels([["Heading", "Leading"]]), planted);
+  await rig.set("redaction.screenshots", false);
+  assert.notEqual(await pixels(otherSecrets), await pixels([]));
 });

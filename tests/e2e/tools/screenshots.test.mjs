@@ -108,7 +108,8 @@ for (const [name, options, zoom] of [
     test("a shown password and a key are covered in the picture, and only while it is taken", async () => {
       const tab =
         await open(`<style>input,p{color:red;font:bold 24px sans-serif}</style><input id=i type=password value=hunter2>
-        <p>${KEY.slice(0, 9)}<b>${KEY.slice(9)}</b></p><button onclick="i.type = 'text'; hit([i.getAnimations().length, CSS.highlights.size])">Show</button>`);
+        <p>${KEY.slice(0, 9)}<b>${KEY.slice(9)}</b></p>
+        <svg width=900 height=60 viewBox="10 10 600 40"><text x=20 y=40 fill=red transform="rotate(-1)">${KEY}</text></svg><button onclick="i.type = 'text'; hit([i.getAnimations().length, CSS.highlights.size])">Show</button>`);
       await tab.must("click", { target: "text=Show" });
       assert.equal((await picture(tab, { format: "png" })).red.count, 0);
       on.site.forget();

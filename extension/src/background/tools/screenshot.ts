@@ -2,7 +2,7 @@
 import type { Protocol } from "devtools-protocol";
 import { endsWithin } from "../../shared/async.ts";
 import { CommandError } from "../../shared/commands.ts";
-import type { ImageFormat, Picture, Rect, WorkerCommands } from "../../shared/protocol.gen.ts";
+import type { ImageFormat, Picture, Rect, Sheet, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { attach, isSizeless } from "../cdp/attach.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { isAttached, send } from "../cdp/send.ts";
@@ -14,12 +14,16 @@ const SIZELESS_LIMIT_MS = 4000;
 /** Some clients refuse a reply of over a megabyte. */
 const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
+/** A sheet is kept this long after its last part, which the host may capture again. */
+const SHEET_EXPIRY_MS = 20_000;
+
+const sheets = new Map<number, { canvas: OffscreenCanvas; expiry: ReturnType<typeof setTimeout> }>();
 
 type CaptureOptions = WorkerCommands["Capture"]["params"];
 
-export function capture(options: CaptureOptions): Promise<Picture> {
+export function capture(options: CaptureOptions): Promise<Picture | null> {
   return withPageTimeout(options.tab, LIMIT_MS, async () => {
-    const { area, view, scale, format, labels } = options;
+    const { area, view, scale, format, labels, sheet } = options;
     const screen = { x: 0, y: 0, width: view.visible.width, height: view.visible.height };
     const isOnScreen =
       area.x >= 0 && area.y >= 0 && area.x + area.width <= screen.width && area.y + area.height <= screen.height;
@@ -35,8 +39,11 @@ export function capture(options: CaptureOptions): Promise<Picture> {
     };
     const isWhole = area.width === screen.width && area.height === screen.height;
     const isReady = isOnScreen && isWhole && scale === 1 && view.pixel_ratio === 1 && labels.length === 0;
-    if (isReady && base64.length <= MAX_BASE64) return { base64, format, ...size };
-    return encode(await redraw(base64, isOnScreen ? screen : area, options, size), format);
+    if (isReady && !sheet && base64.length <= MAX_BASE64) return { base64, format, ...size };
+    const canvas = await redraw(base64, isOnScreen ? screen : area, options, size);
+    if (!sheet) return encode(canvas, format);
+    const joined = addToSheet(sheet, canvas, options);
+    return sheet.is_finished ? encode(joined, format) : null;
   });
 }
 
@@ -101,6 +108,33 @@ async function redraw(
     context.fillRect(box.x, top, context.measureText(text).width + 4, 13);
     context.fillStyle = "#fff";
     context.fillText(text, box.x + 2, top + 1);
+  }
+  return canvas;
+}
+
+function addToSheet(
+  { id, height, strips }: Sheet,
+  part: OffscreenCanvas,
+  { area, scale }: CaptureOptions,
+): OffscreenCanvas {
+  const canvas = sheets.get(id)?.canvas ?? new OffscreenCanvas(part.width, Math.round(height * scale));
+  clearTimeout(sheets.get(id)?.expiry);
+  sheets.set(id, { canvas, expiry: setTimeout(() => sheets.delete(id), SHEET_EXPIRY_MS) });
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.imageSmoothingEnabled = false;
+  // Whole pixels, or a seam would show between two strips.
+  const pixels = ({ x, y, width, height }: Rect): [number, number, number, number] => {
+    const [left, top] = [Math.round((x - area.x) * scale), Math.round((y - area.y) * scale)];
+    return [
+      left,
+      top,
+      Math.round((x + width - area.x) * scale) - left,
+      Math.round((y + height - area.y) * scale) - top,
+    ];
+  };
+  for (const { from, to } of strips) {
+    const [left, top, width, height] = pixels(from);
+    context.drawImage(part, left, top, width || 1, height || 1, ...pixels(to));
   }
   return canvas;
 }

@@ -1,10 +1,15 @@
 import type { Handlers } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
-import { cover, uncover } from "../privacy/cover.ts";
+import { captions, cover, uncover } from "../privacy/cover.ts";
 import { measure } from "../read/measure.ts";
+import { holdPane, panes, releasePane } from "../read/panes.ts";
 
 export const captureCommands = {
   Measure: measure,
+  Captions: captions,
   Cover: cover,
   Uncover: uncover,
+  Panes: panes,
+  HoldPane: holdPane,
+  ReleasePane: releasePane,
 } satisfies Partial<Handlers<ScriptCommands>>;

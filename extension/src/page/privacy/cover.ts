@@ -1,116 +1,115 @@
 // Covers private things in the page itself during a screenshot, so that a cover moves with what it hides.
-// Animations and highlights change no attribute and add no node.
-import type { ScriptCommands } from "../../shared/protocol.gen.ts";
-import { drawnText, wholeText } from "../dom/editors/content.ts";
-import { virtualEditorOf } from "../dom/editors/kinds.ts";
-import { nodeOf } from "../dom/nodes.ts";
+import type { Covered, Rect } from "../../shared/protocol.gen.ts";
+import { boxOf } from "../dom/dom.ts";
+import { clipByScrollers, overlap } from "../dom/geometry.ts";
 import { nextFrame } from "../dom/scheduling.ts";
-import { isRendered, roots, textNodesIn } from "../dom/tree.ts";
-import { fieldValue } from "../dom/values.ts";
-import { isProtected } from "./protected-fields.ts";
+import { isRendered, observeAll, roots, selfAndAncestors } from "../dom/tree.ts";
+import { captionOf } from "./drawn-text.ts";
+import { findPrivate, type Privacy, type Thing } from "./find-private.ts";
+import type { Part } from "./locate.ts";
+import { Paint, rangeOf, type Stretch } from "./paint.ts";
 
-const NAME = "tabrein-cover";
-const GREY = "#808080";
 /** If the host never comes back, the user must not be left with covers. */
 const EXPIRY_MS = 20_000;
-const TYPED_INTO =
-  "textarea,select,[contenteditable],input:not([type=checkbox],[type=radio],[type=submit],[type=button])";
-const UNSEEN_CHARACTERS = /[\s\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff]/;
 
-let undo: (() => void)[] = [];
+/** Two agents may capture a page at once: all covers stay until the last is done. */
+let wanted: Privacy[] = [];
 let screenshots = 0;
+let paint = new Paint();
+let observer: MutationObserver | undefined;
+let expiry: ReturnType<typeof setTimeout> | undefined;
+const numbers = new WeakMap<Node, number>();
+let lastNumber = 0;
 
-export async function cover({ texts, values, frames }: ScriptCommands["Cover"]["params"]): Promise<number> {
+export function captions(): string[] {
+  const drawing = [...roots()].flatMap((root) => [...root.querySelectorAll("img,select,input,textarea,use")]);
+  const texts = drawing.map((element) => [element, captionOf(element)] as const);
+  return [...new Set(texts.flatMap(([element, text]) => (text && isRendered(element) ? text.toWellFormed() : [])))];
+}
+
+export async function cover(privacy: Privacy): Promise<Covered[]> {
   screenshots++;
-  const trees = [...roots()];
-  const isPrivate = (field: Element): boolean => {
-    if (isProtected(field)) return Boolean((field as HTMLInputElement).value);
-    const value = `${fieldValue(field)}${field.getAttribute("placeholder") ?? ""}`;
-    // An editor's text is in the page, where a passage can be covered alone.
-    if (field.hasAttribute("contenteditable")) return values && fieldValue(field) !== "";
-    return (values && fieldValue(field) !== "") || texts.some((text) => value.includes(text));
-  };
-  const fields = trees
-    .flatMap((root) => [...root.querySelectorAll(TYPED_INTO)])
-    .filter((field) => isRendered(field) && isPrivate(field));
-  const inputs = trees.flatMap((root) => [...root.querySelectorAll("textarea,.native-edit-context")]);
-  fields.push(...inputs.flatMap((input) => privateEditor(input, texts, values) ?? []));
-  const embeds = document.contentType.includes("html") ? "iframe,frame,object,embed" : "iframe,frame";
-  const isUnread = (frame: Element): boolean =>
-    isRendered(frame) && frame.clientWidth > 1 && !frames.includes(nodeOf(frame));
-  fields.push(...trees.flatMap((root) => [...root.querySelectorAll(embeds)]).filter(isUnread));
-  for (const field of fields) {
-    const blank = { filter: "contrast(0)", backgroundColor: GREY, color: GREY };
-    const animation = field.animate([blank, blank], EXPIRY_MS);
-    undo.push(() => animation.cancel());
-  }
-  const ranges = texts.length > 0 ? rangesOf(texts) : [];
-  if (ranges.length > 0) highlight(ranges, trees);
-  if (fields.length + ranges.length === 0) {
+  wanted.push(privacy);
+  const things = repaint();
+  if (things.length === 0) {
+    wanted.pop();
     uncover();
-    return 0;
+    return [];
   }
-  const made = undo;
-  setTimeout(() => made === undo && clear(), EXPIRY_MS);
+  // A page that draws its text again does so in new nodes. This runs before they are shown.
+  observer ??= observeAll(repaint);
+  clearTimeout(expiry);
+  expiry = setTimeout(clear, EXPIRY_MS);
+  const covered = things.map(describe);
   await nextFrame();
   await nextFrame();
-  return fields.length + ranges.length;
+  return covered;
 }
 
-/** An editor whose text is masked whole, or has a masked passage that it may draw on a canvas. */
-function privateEditor(input: Element, texts: string[], values: boolean): Element | undefined {
-  const editor = virtualEditorOf(input);
-  if (!editor?.lines) return undefined;
-  const text = texts.length > 0 && drawnText(editor) === "" ? wholeText(editor.root) : undefined;
-  return values || texts.some((passage) => text?.includes(passage)) ? editor.root : undefined;
-}
-
-/** Finds each passage, however it is split over elements and spaced. */
-function rangesOf(passages: string[]): Range[] {
-  const places: [Text, number][] = [];
-  let joined = "";
-  for (const node of textNodesIn(document.documentElement)) {
-    if (node.parentElement && !isRendered(node.parentElement)) continue;
-    for (let at = 0; at < node.length; at++) {
-      const character = node.data.charAt(at);
-      if (UNSEEN_CHARACTERS.test(character)) continue;
-      joined += character;
-      places.push([node, at]);
-    }
-  }
-  const ranges: Range[] = [];
-  for (const passage of passages.map((text) => text.replace(/\s/g, "")).filter(Boolean)) {
-    for (let from = joined.indexOf(passage); from >= 0; from = joined.indexOf(passage, from + passage.length)) {
-      // A range for each node, since one range cannot cross into a shadow tree.
-      for (const [node, offsets] of Map.groupBy(places.slice(from, from + passage.length), ([text]) => text)) {
-        const range = new Range();
-        range.setStart(node, offsets[0]?.[1] ?? 0);
-        range.setEnd(node, (offsets.at(-1)?.[1] ?? 0) + 1);
-        ranges.push(range);
-      }
-    }
-  }
-  return ranges;
-}
-
-function highlight(ranges: Range[], trees: (Document | ShadowRoot)[]): void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`::highlight(${NAME}) { color: transparent; background-color: ${GREY}; text-shadow: none; }`);
-  for (const tree of trees) tree.adoptedStyleSheets = [...tree.adoptedStyleSheets, sheet];
-  CSS.highlights.set(NAME, new Highlight(...ranges));
-  undo.push(() => {
-    CSS.highlights.delete(NAME);
-    for (const tree of trees) tree.adoptedStyleSheets = tree.adoptedStyleSheets.filter((other) => other !== sheet);
-  });
-}
-
-/** Two agents may capture a page at once: the covers stay until the last is done. */
 export function uncover(): void {
   if (--screenshots <= 0) clear();
 }
 
 function clear(): void {
-  for (const step of undo) step();
-  undo = [];
-  screenshots = 0;
+  paint.remove();
+  observer?.disconnect();
+  clearTimeout(expiry);
+  [wanted, screenshots, observer] = [[], 0, undefined];
+}
+
+/** Answers with what the latest screenshot wants covered. */
+function repaint(): Thing[] {
+  paint.remove();
+  paint = new Paint();
+  const trees = [...roots()];
+  const found = wanted.map((privacy) => distinct(findPrivate(privacy, trees)));
+  const stretches: Stretch[] = [];
+  for (const part of found.flat(2)) {
+    const stretch = stretchOf(part);
+    if (stretch) stretches.push(stretch);
+    else paint.blank(part.piece.parent, part.piece.pseudo);
+  }
+  paint.cover(stretches, trees);
+  return found.at(-1) ?? [];
+}
+
+const stretchOf = ({ piece: { of, parent }, from, to }: Part): Stretch | undefined => of && { of, parent, from, to };
+
+/** Without those that others already cover, such as a passage in a field that is covered whole. */
+function distinct(things: Thing[]): Thing[] {
+  const [taken, blanked] = [new Map<Node, Part[]>(), new Set<Element>()];
+  const isTaken = ({ piece, from, to }: Part): boolean =>
+    (taken.get(piece.of ?? piece.parent) ?? []).some((other) =>
+      other.piece.of ? other.from <= from && other.to >= to : other.piece.pseudo === piece.pseudo,
+    ) ||
+    (blanked.size > 0 && selfAndAncestors(piece.parent).some((outer) => blanked.has(outer)));
+  const size = (thing: Thing): number =>
+    thing.reduce((sum, { piece, from, to }) => sum + (piece.of ? to - from : 1e9), 0);
+  const kept = new Set<Thing>();
+  for (const thing of things.toSorted((one, other) => size(other) - size(one))) {
+    if (thing.every(isTaken)) continue;
+    kept.add(thing);
+    for (const part of thing) {
+      const node = part.piece.of ?? part.piece.parent;
+      if (!part.piece.of && !part.piece.pseudo) blanked.add(part.piece.parent);
+      taken.set(node, [...(taken.get(node) ?? []), part]);
+    }
+  }
+  return things.filter((thing) => kept.has(thing));
+}
+
+function describe(thing: Thing): Covered {
+  const [{ piece, from }] = thing as [Part];
+  const node = piece.of ?? piece.parent;
+  if (!numbers.has(node)) numbers.set(node, ++lastNumber);
+  return { id: [numbers.get(node) ?? 0, from], boxes: thing.flatMap((part) => shownBox(part) ?? []) };
+}
+
+function shownBox(part: Part): Rect | null {
+  const { parent } = part.piece;
+  const stretch = stretchOf(part);
+  const { x, y, width, height } = stretch ? rangeOf(stretch).getBoundingClientRect() : boxOf(parent);
+  const clipsItself = getComputedStyle(parent).overflow !== "visible" && parent !== document.body;
+  const box = overlap({ x, y, width, height }, clipsItself ? boxOf(parent) : { x, y, width, height });
+  return box && clipByScrollers(box, parent);
 }

@@ -16,8 +16,31 @@ pub async fn measure(
     elements: &[Element],
     clipped: bool,
 ) -> Outcome<Measures> {
+    measure_with(context, snapshot, elements, &[], clipped).await
+}
+
+/// Moves boxes from their frames' viewports to the top one's, as far as those frames let them show.
+pub async fn in_top_frame(
+    context: &TabContext<'_>,
+    snapshot: &TabSnapshot,
+    boxes: &[(usize, Rect)],
+) -> Outcome<Vec<Option<Rect>>> {
+    if boxes.iter().all(|&(frame, _)| frame == 0) {
+        return Ok(boxes.iter().map(|&(_, area)| Some(area)).collect());
+    }
+    Ok(measure_with(context, snapshot, &[], boxes, true).await?.boxes)
+}
+
+/// The boxes of `elements`, then the `known` ones.
+async fn measure_with(
+    context: &TabContext<'_>,
+    snapshot: &TabSnapshot,
+    elements: &[Element],
+    known: &[(usize, Rect)],
+    clipped: bool,
+) -> Outcome<Measures> {
     let frames = &snapshot.page.frames;
-    let mut boxes = vec![None; elements.len()];
+    let mut boxes = vec![None; elements.len() + known.len()];
     // Where each frame's viewport lies. A frame comes after the one that holds it.
     let mut places: Vec<Option<Rect>> = vec![None; frames.len()];
     let mut top = None;
@@ -25,7 +48,8 @@ pub async fn measure(
         let own: Vec<_> = (0..elements.len()).filter(|&index| elements[index].frame == frame).collect();
         let held = frames.iter().enumerate().filter_map(|(child, entry)| Some((child, entry.holder?)));
         let held: Vec<_> = held.filter(|(_, holder)| holder.frame == frame).collect();
-        if frame > 0 && (places[frame].is_none() || own.is_empty() && held.is_empty()) {
+        let given: Vec<_> = (0..known.len()).filter(|&index| known[index].0 == frame).collect();
+        if frame > 0 && (places[frame].is_none() || own.is_empty() && held.is_empty() && given.is_empty()) {
             continue;
         }
         let nodes = own.iter().map(|&index| elements[index].node).collect();
@@ -33,13 +57,13 @@ pub async fn measure(
         let Measures { view, boxes: measured } = context.script(snapshot.document(frame)).send(command).await?;
         top.get_or_insert(view);
         let place = places[frame];
-        let mut measured = measured.into_iter().map(|area| {
+        let mut measured = given.iter().map(|&index| Some(known[index].1)).chain(measured).map(|area| {
             let (area, Some(place)) = (area?, place) else { return area };
             let scale = place.width / view.visible.width;
             let (x, y) = (place.x + area.x * scale, place.y + area.y * scale);
             Some(Rect { x, y, width: area.width * scale, height: area.height * scale })
         });
-        for index in own {
+        for index in given.iter().map(|index| elements.len() + index).chain(own) {
             let area = measured.next().flatten();
             boxes[index] = place.filter(|_| clipped).map_or(area, |place| area?.within(place));
         }
