@@ -246,7 +246,7 @@ names: T,
 /**
  * It stays in place when the page scrolls.
  */
-is_fixed: boolean, };
+is_fixed: boolean, is_in_link: boolean, };
 
 export type Hints = {
 /**

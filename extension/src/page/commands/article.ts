@@ -1,4 +1,5 @@
 import type { Handlers } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
+import { articleHints } from "../read/article-hints.ts";
 
-export const articleCommands = {} satisfies Partial<Handlers<ScriptCommands>>;
+export const articleCommands = { ArticleHints: articleHints } satisfies Partial<Handlers<ScriptCommands>>;

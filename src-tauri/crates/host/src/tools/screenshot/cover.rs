@@ -55,7 +55,8 @@ pub async fn cover(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<O
 
 fn masked_in(redactor: &Redactor, captions: Vec<Raw>) -> Vec<String> {
     // With a line between them, none is taken for the label of the next.
-    let lines = captions.into_iter().flat_map(|text| [Item::Text(text), Item::Break, Item::Text(".".into()), Item::Break]);
+    let lines =
+        captions.into_iter().flat_map(|text| [Item::Text(text), Item::Break, Item::Text(".".into()), Item::Break]);
     let items = lines.collect();
     redactor.masked_passages(&Snapshot { items, hidden: 0, faded: 0, cut: None, index: None, content: Content::Page })
 }

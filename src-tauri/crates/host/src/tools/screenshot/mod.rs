@@ -66,7 +66,8 @@ impl Handler for Screenshot {
                 // A small part is worth the screen's full resolution.
                 let is_small = self.target.is_some() || self.region.is_some();
                 let scale = if is_small { view.pixel_ratio.max(1.0) } else { 1.0 };
-                let framing = Framing { area, view, scale: scale.min(MAX_SIDE / area.width.max(area.height)), sheet: None };
+                let framing =
+                    Framing { area, view, scale: scale.min(MAX_SIDE / area.width.max(area.height)), sheet: None };
                 let what = if what == WHOLE_PAGE && !panes.is_empty() { "the page".to_owned() } else { what };
                 (shoot(context, self, &mut reading, &framing).await?, what, None)
             }
@@ -76,7 +77,8 @@ impl Handler for Screenshot {
         let origin = Point { x: view.visible.x + area.x, y: view.visible.y + area.y };
         let scale = f64::from(width) / area.width;
         // Only what lies above an unrolled pane is where the picture has it.
-        let rows = unrolled.as_ref().map_or(height.into(), |unrolled| ((unrolled.pane.area.y - area.y) * scale).floor());
+        let rows =
+            unrolled.as_ref().map_or(height.into(), |unrolled| ((unrolled.pane.area.y - area.y) * scale).floor());
         let size = Point { x: width.into(), y: rows };
         let screenshot = LastScreenshot { document: reading.snapshot.document(0).clone(), origin, scale, size };
         context.call.agent.shown.update_view(&context.tab.handle, |view| view.screenshot = Some(screenshot));

@@ -62,7 +62,13 @@ impl Unrolled {
         let is_main = view.page_height <= view.visible.height * MAX_SCREENS
             && size(pane.area) >= size(view.visible) * MIN_SHARE_OF_SCREEN;
         let start = pane.top.min(unseen - extra).floor().max(0.0);
-        (is_main && extra >= 1.0 && view.page_width <= MAX_AREA_SIDE).then_some(Self { frame, pane, view, start, extra })
+        (is_main && extra >= 1.0 && view.page_width <= MAX_AREA_SIDE).then_some(Self {
+            frame,
+            pane,
+            view,
+            start,
+            extra,
+        })
     }
 
     pub fn is_whole(&self) -> bool {

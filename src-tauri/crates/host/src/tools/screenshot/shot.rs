@@ -37,7 +37,8 @@ impl Reading {
 
     /// The page as it is now, if it has gained a masked passage.
     async fn overtaken(&self, context: &TabContext<'_>) -> Outcome<Option<Self>> {
-        if !context.settings().redaction.screenshots || Rc::ptr_eq(&read_tab(context).await?.page, &self.snapshot.page) {
+        if !context.settings().redaction.screenshots || Rc::ptr_eq(&read_tab(context).await?.page, &self.snapshot.page)
+        {
             return Ok(None);
         }
         let now = Self::new(context, true).await?;
@@ -125,7 +126,8 @@ async fn covered_in(
     let (ids, boxes): (Vec<_>, Vec<_>) = things
         .flat_map(|(frame, thing)| thing.boxes.iter().map(move |&area| ((frame, thing.id), (frame, area))))
         .unzip();
-    let shows = |place: &Option<Rect>| place.is_some_and(|place| areas.iter().any(|&area| place.within(area).is_some()));
+    let shows =
+        |place: &Option<Rect>| place.is_some_and(|place| areas.iter().any(|&area| place.within(area).is_some()));
     let shown = ids.into_iter().zip(in_top_frame(context, snapshot, &boxes).await?).filter(|(_, place)| shows(place));
     Ok(shown.map(|((frame, id), _)| (snapshot.document(frame).clone(), id)).collect())
 }
