@@ -4,7 +4,7 @@ export type Aimed = { "ready": { point: Point, disturbed: boolean,
 /**
  * After a scroll or a wait, the element may stand for something else by now.
  */
-altered: boolean, } } | { "covered": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
+altered: boolean, } } | { "covered": { node: number, } } | { "needs_hover": { node: number, } } | "hidden" | "disabled" | "out_of_reach";
 
 export type Arrangement = "focus" | { "group": { title: string, color: GroupColor | null, } } | "ungroup" | { "move": { window: number | null, } };
 
@@ -22,7 +22,7 @@ span?: [number, number],
  */
 name?: T, markup?: Markup<T>, };
 
-export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "inline" | "mark";
+export type BlockKind = "plain" | "heading" | "list" | "item" | "table" | "row" | "cell" | "code" | "quote" | "modal" | "main" | "aside" | "scroller" | "editor" | "verbatim" | "inline" | "mark";
 
 export type Bookmark = { id: string, title: Raw, in_folder: boolean, };
 
@@ -194,7 +194,7 @@ wants_keys: boolean,
  */
 boxes: Array<number>,
 /**
- * A group's choices; for a short text field, those after it to which the page may move on.
+ * A group's choices, or the items of a dropdown that is open; for a short text field, those after it to which the page may move on.
  */
 members: Array<number>,
 /**
@@ -318,7 +318,11 @@ export type Limit = "nodes" | "depth" | "text" | "time";
 
 export type Markup<T = Raw> = { tag: T, attributes: Array<[string, T]>, };
 
-export type Match = { node: number, visible: boolean, };
+export type Match = { node: number, visible: boolean,
+/**
+ * The select that it is an option of, if that shows.
+ */
+select: number | null, };
 
 export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
@@ -392,6 +396,8 @@ export type Resource = { url: Raw, kind: Raw,
  */
 bytes: number, ms: number, };
 
+export type Route = { path: number, query: number, };
+
 export type Scrolled = {
 /**
  * The element that scrolls.
@@ -410,7 +416,11 @@ by_wheel: boolean,
  */
 is_drawn: boolean, };
 
-export type Selected = { "found": Array<Match> } | "invalid" | { "tests_url": string };
+export type Selected = { "found": { matches: Array<Match>,
+/**
+ * For each attribute that the selector tests, all its values in the document.
+ */
+values: Array<Array<Raw>>, } } | "invalid";
 
 export type Selection = "keep" | "all" | "end" | "caret";
 
@@ -542,19 +552,26 @@ version: number, items: Array<Packed>,
  */
 kept: Array<Kept>, hidden: number, faded: number, cut: Limit | null, index: number | null, content: Content,
 /**
+ * The colour behind the frames that it holds, if that is sure.
+ */
+ground: [number, number, number, number] | null, route: Route,
+/**
  * If asked for, the messages that came since `Watch` and have gone again: the text before each, then its lines.
  */
 passed: Array<Array<Raw>>, };
 
 export type ScriptCommands = {
-  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, }; result: Walked };
+  Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, ground: [number, number, number, number] | null, }; result: Walked };
   Ping: { params: Record<string, never>; result: null };
   IntroduceFrames: { params: Record<string, never>; result: null };
   Holder: { params: Record<string, never>; result: number | null };
   Select: { params: { selector: string, attributes: Array<string>, }; result: Selected };
+  FindOptions: { params: { text: string, }; result: Array<Match> };
+  HoverHolder: { params: { node: number, }; result: number | null };
+  DropZone: { params: { card: number, to: number, }; result: number | null };
   Reveal: { params: { point: Point, }; result: Point };
   Under: { params: { point: Point, }; result: Spot | null };
-  Aim: { params: { node: number, text: string | null, purpose: Purpose, }; result: Aimed };
+  Aim: { params: { node: number, text: string | null, purpose: Purpose, may_hover: boolean, }; result: Aimed };
   AimThroughFrame: { params: { node: number, point: Point, purpose: Purpose, }; result: Aimed };
   Guard: { params: { node: number, exact: boolean, }; result: null };
   Hovered: { params: Record<string, never>; result: boolean };

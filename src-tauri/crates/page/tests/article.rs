@@ -30,7 +30,7 @@ proptest! {
         let items: Vec<_> = dice.iter().enumerate().map(|(at, &throw)| item(at, throw)).collect();
         let snapshot = json!({ "items": items, "hidden": 0, "faded": 0, "content": "page" });
         let snapshot = serde_json::from_value(snapshot).expect("a snapshot");
-        let page = Page::new(FrameTree { document: "d".into(), url: String::new(), snapshot, children: HashMap::new() });
+        let page = Page::new(FrameTree { document: "d".into(), url: String::new(), route: Default::default(), snapshot, children: HashMap::new() });
         let hint = |element: Element| {
             let names = NAMES[element.node as usize % NAMES.len()].to_owned();
             (element, Hint { tag: "div".to_owned(), names, is_fixed: false, is_in_link: false })
