@@ -59,6 +59,12 @@ for (const [rule, html, options, covered, count = covered.length] of [
     { texts: ["KEY"] },
     ["a"],
   ],
+  [
+    "what is drawn of a passage whose rest is not",
+    "<p>Key <b>0123456789ABCD</b> <b>AB</b></p>",
+    { texts: ["KEY_0123456789ABCDEF"] },
+    ["0123456789ABCD"],
+  ],
   ["a canvas that says it draws a passage", "<canvas id=a><p>KEY</p></canvas>", { texts: ["KEY"] }, ["a"]],
   [
     "a passage in the lines of an editor that wraps it, and holds them in any order",

@@ -60,6 +60,8 @@ const WHOLE = {
   "list box": (key) => `<select size=2><option>${key}</select>`,
   "broken image": (key) => `<img src=/missing alt=${key} aria-hidden=true width=400 height=36>`,
   "SVG use": (key) => svg(`<defs><text id=copy y=20>${key}</text></defs><use href=#copy />`),
+  "generated text alone": (key) => `<p class=before data-text=${key}></p>`,
+  "marker alone": (key) => `<li style='list-style:"${key}" inside'></li>`,
   "important field": (key) => `<input type=button class=forced value=${key}>`,
   "important shadow": (key) => `<p class=forced>${key}</p>`,
   "shown password": (key) => `<input name=password value=${key.slice(4, 14)} style="text-shadow:0 9px red">`,

@@ -4,7 +4,7 @@ import { boxOf } from "../dom/dom.ts";
 import { clipByScrollers, overlap } from "../dom/geometry.ts";
 import { nextFrame } from "../dom/scheduling.ts";
 import { isRendered, observeAll, roots, selfAndAncestors } from "../dom/tree.ts";
-import { captionOf } from "./drawn-text.ts";
+import { captionOf, markerOf } from "./drawn-text.ts";
 import { findPrivate, type Privacy, type Thing } from "./find-private.ts";
 import type { Part } from "./locate.ts";
 import { Paint, rangeOf, type Stretch } from "./paint.ts";
@@ -22,8 +22,8 @@ const numbers = new WeakMap<Node, number>();
 let lastNumber = 0;
 
 export function captions(): string[] {
-  const drawing = [...roots()].flatMap((root) => [...root.querySelectorAll("img,select,input,textarea,use")]);
-  const texts = drawing.map((element) => [element, captionOf(element)] as const);
+  const drawing = [...roots()].flatMap((root) => [...root.querySelectorAll("img,select,input,textarea,use,li")]);
+  const texts = drawing.map((element) => [element, captionOf(element) || markerOf(element)] as const);
   return [...new Set(texts.flatMap(([element, text]) => (text && isRendered(element) ? text.toWellFormed() : [])))];
 }
 

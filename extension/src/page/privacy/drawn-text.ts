@@ -1,5 +1,6 @@
 // All the text that a document draws, in pieces, each with what draws it.
 import { attr, matches, tagOf } from "../dom/dom.ts";
+import { generatedText } from "../dom/generated.ts";
 import { childrenOf } from "../dom/tree.ts";
 import { canPaintInFields, type Pseudo } from "./paint.ts";
 
@@ -35,6 +36,13 @@ export function captionOf(element: Element): string {
   return "";
 }
 
+/** The text that a style sheet gives a list item's marker. */
+export function markerOf(element: Element, style = getComputedStyle(element)): string {
+  if (!style.display.includes("list-item")) return "";
+  const { content } = getComputedStyle(element, "::marker");
+  return stringsOf(content === "normal" ? style.listStyleType : content);
+}
+
 export function piecesIn(element: Element, pieces: Piece[] = [], canvas?: Element): Piece[] {
   const tag = tagOf(element);
   if (UNDRAWN.has(tag)) return pieces;
@@ -45,13 +53,16 @@ export function piecesIn(element: Element, pieces: Piece[] = [], canvas?: Elemen
     // What a canvas holds is what it says that it draws.
     if (piece.text) pieces.push(canvas ? { text: piece.text, parent: canvas } : { ...piece, parent: element });
   };
-  const addGenerated = (pseudo: Pseudo): void => {
-    const { content, display, visibility } = getComputedStyle(element, pseudo);
-    const source = pseudo === "::marker" && content === "normal" ? style.listStyleType : content;
-    if (source.includes('"') && display !== "none" && visibility === "visible")
-      add({ text: stringsOf(source), pseudo });
+  const addGenerated = (pseudo: "::before" | "::after"): void => {
+    const own = getComputedStyle(element, pseudo);
+    if (own.content === "none" || own.display === "none" || own.visibility !== "visible") return;
+    // A read leaves out some strings that are drawn, but only it knows what a counter says.
+    add({
+      text: /counters?\(/.test(own.content) ? generatedText(element, pseudo, own) : stringsOf(own.content),
+      pseudo,
+    });
   };
-  if (style.display.includes("list-item")) addGenerated("::marker");
+  if (isVisible) add({ text: markerOf(element, style), pseudo: "::marker" });
   addGenerated("::before");
   const caption = isVisible ? captionOf(element) : "";
   add({ text: caption });

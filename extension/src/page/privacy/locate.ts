@@ -43,9 +43,21 @@ export class Joined {
       ordinary.some(
         ([before, after]) => this.text.endsWith(before, at) && this.text.startsWith(after, at + passage.length),
       );
-    const whole = placesOf(passage, this.text).filter((at) => !isOrdinary(at));
-    const found = whole.map((at) => this.parts(at, at + passage.length));
-    return passage.length < MIN_SCATTERED ? found : [...found, ...this.scattered(passage)];
+    const places = placesOf(passage, this.text);
+    const found = places.filter((at) => !isOrdinary(at)).map((at) => this.parts(at, at + passage.length));
+    if (passage.length < MIN_SCATTERED) return found;
+    found.push(...this.scattered(passage));
+    return places.length > 0 || found.length > 0 ? found : this.fragments(passage);
+  }
+
+  /** The pieces that are nothing but a stretch of a passage, the rest of which is drawn elsewhere or not at all. */
+  private fragments(passage: string): Part[][] {
+    const parts = this.pieces.flatMap((_, index) => {
+      const [from, to] = [this.startOf(index), this.startOf(index + 1)];
+      const fits = to - from >= MIN_SCATTERED && to - from < passage.length;
+      return fits && passage.includes(this.text.slice(from, to)) ? this.parts(from, to) : [];
+    });
+    return parts.length > 0 ? [parts] : [];
   }
 
   parts(from: number, to: number): Part[] {
