@@ -16,7 +16,7 @@ const wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
 
 /** All that a reply says of the page, without Tabrein's own lines and the addresses of links. */
 function pageText(parts) {
-  const lines = parts.flatMap((part) => part.split("\n")).filter((line) => !/^(tab t\d|note: |more: )/.test(line));
+  const lines = parts.flatMap((part) => part.split("\n")).filter((line) => !/^(tab t\d|note: |more: |no text$)/.test(line));
   return lines.join("\n").replace(/\]\((?:[^\s()]|\([^\s()]*\))*\)/g, "]");
 }
 
@@ -57,13 +57,13 @@ try {
       const url = rig.site.route(path, (_, response) => response.writeHead(200, HEADERS).end(body));
       const opened = await rig.browser.openAsUser(url);
       const tab = await agent.userTab(url);
+      const got = wordsOf(pageText(await tab.readAll({ mode: "markdown" })));
       // Some pages hide everything until their scripts have run.
-      if (/^no text$/m.test(await tab.read({ mode: "text" }))) {
+      if (got.length === 0 && wordsOf(pageText([await tab.read({ mode: "text" })])).length === 0) {
         console.log(`${name} shows nothing, and is not counted`);
         await opened.close();
         continue;
       }
-      const got = wordsOf(pageText(await tab.readAll({ mode: "markdown" })));
       const wanted = selector
         ? pageText(await tab.readAll({ mode: "markdown", target: `css=${selector}` }))
         : (expected ?? (await textOf(expectedHtml)));
