@@ -16,7 +16,9 @@ const wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
 
 /** All that a reply says of the page, without Tabrein's own lines and the addresses of links. */
 function pageText(parts) {
-  const lines = parts.flatMap((part) => part.split("\n")).filter((line) => !/^(tab t\d|note: |more: |no text$)/.test(line));
+  const lines = parts
+    .flatMap((part) => part.split("\n"))
+    .filter((line) => !/^(tab t\d|note: |more: |no text$)/.test(line));
   return lines.join("\n").replace(/\]\((?:[^\s()]|\([^\s()]*\))*\)/g, "]");
 }
 
