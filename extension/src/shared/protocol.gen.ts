@@ -104,6 +104,16 @@ hidden: Array<Raw>, };
 
 export type Coverage = "whole" | "selectable" | "unknown" | "too_large";
 
+export type Covered = {
+/**
+ * The same in each answer of a document.
+ */
+id: [number, number],
+/**
+ * As far as the scrollers around it let it show.
+ */
+boxes: Array<Rect>, };
+
 export type Destination = { "url": string } | "back" | "forward" | "reload";
 
 export type Dialog = {
@@ -250,6 +260,22 @@ export type Given = "done" | "only_one" | "not_asked";
 
 export type GroupColor = "grey" | "blue" | "red" | "yellow" | "green" | "pink" | "purple" | "cyan" | "orange";
 
+export type Hint<T = Raw> = { tag: T,
+/**
+ * Its id, classes, role and the like, with those of an inline element that wraps it or all its text.
+ */
+names: T,
+/**
+ * It stays in place when the page scrolls.
+ */
+is_fixed: boolean, is_in_link: boolean, };
+
+export type Hints = {
+/**
+ * What the page calls itself: its title, and the one that it gives for sharing.
+ */
+titles: Array<Raw>, elements: Array<Hint<Raw> | null>, };
+
 export type Hold = "unsaved_text" | "page_objects" | "unasked";
 
 export type IdleState = {
@@ -335,6 +361,30 @@ export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, e
 only_shared: boolean, };
 
 export type Packed = Raw | number | Item<Raw>;
+
+export type Pane = { node: number,
+/**
+ * Without borders and scrollbars.
+ */
+area: Rect,
+/**
+ * How far it is scrolled.
+ */
+top: number,
+/**
+ * The height of all that it holds.
+ */
+content: number,
+/**
+ * It is neither cut off, scaled nor behind something else.
+ */
+is_clear: boolean, };
+
+export type Passage = { text: string,
+/**
+ * What stands before and after it wherever replies show the same characters as ordinary text.
+ */
+shown_in: Array<[string, string]>, };
 
 export type Permission = "downloads" | "bookmarks" | "management";
 
@@ -446,6 +496,12 @@ tab: TabInfo | null,
  */
 private: Array<Raw>, };
 
+export type Sheet = { id: number,
+/**
+ * In CSS pixels. It is as wide as the area.
+ */
+height: number, strips: Array<Strip>, is_finished: boolean, };
+
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
  * A picture's alternative text, or the tag of a block or another object.
@@ -463,6 +519,8 @@ export type Stored = { name: Raw, value: Raw | null, length: number,
  * Fixed words such as `http_only`.
  */
 flags: Array<string>, };
+
+export type Strip = { from: Rect, to: Rect, };
 
 export type SwitchName = "paused" | "writes";
 
@@ -595,9 +653,15 @@ export type ScriptCommands = {
   GiveFiles: { params: { node: number | null, }; result: Given };
   DropFiles: { params: { node: number, }; result: boolean };
   WithdrawFiles: { params: Record<string, never>; result: null };
+  ArticleHints: { params: { nodes: Array<number>, }; result: Hints };
   Measure: { params: { nodes: Array<number>, frames: Array<number>, clipped: boolean, }; result: Measures };
-  Cover: { params: { texts: Array<string>, values: boolean, frames: Array<number>, }; result: number };
+  Captions: { params: Record<string, never>; result: Array<Raw> };
+  Cover: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Covered> };
   Uncover: { params: Record<string, never>; result: null };
+  Panes: { params: Record<string, never>; result: Array<Pane> };
+  HoldPane: { params: { node: number, top: number, first: boolean, last: boolean, }; result: number };
+  ReleasePane: { params: Record<string, never>; result: null };
+  ScrollPane: { params: { node: number, top: number, }; result: number };
   Watch: { params: { requests: boolean, containment: Containment, }; result: boolean };
   Contain: { params: { containment: Containment, }; result: boolean };
   HasStake: { params: Record<string, never>; result: boolean };
@@ -659,5 +723,5 @@ export type WorkerCommands = {
   SaveBookmark: { params: { url: string, title: string | null, default_title: string, }; result: boolean };
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
-  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, }; result: Picture };
+  Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
 };

@@ -85,6 +85,20 @@ describe("a control means what its dialog, form or page is about", () => {
     await assertNothingDone(run);
   });
 
+  test("a point of a screenshot", async () => {
+    const { tab, run } = await open(
+      `<h1 id=it>Invoice 1001</h1><div style="position: fixed; top: 90px; left: 0">${DELETE}</div>`,
+    );
+    await tab.must("screenshot");
+    await run(`it.textContent = "Invoice 2002"`);
+    assert.equal((await tab.call("click", { target: "at=20,100" })).code, "page_changed");
+    await assertNothingDone(run);
+    await run(`it.textContent = "Invoice 3003"`);
+    await tab.must("screenshot");
+    await tab.must("click", { target: "at=20,100" });
+    await on.site.saw("deleted");
+  });
+
   test("the browser's dialog, once the user has answered the one that the agent saw", async () => {
     const { tab, cdp } = await open(
       `<button onclick="for (const id of [1001, 2002]) hit([id, confirm('Delete ' + id + '?')])">Delete</button>`,

@@ -14,7 +14,7 @@ const CONTENT = `${box("lime")}<div style="flex:none;height:1720px"><p style="ma
 const shell = (
   main,
 ) => `<body style="margin:0;height:100vh;display:grid;grid-template:40px minmax(0,1fr) 40px/200px 1fr">
-  ${box("blue", "grid-column:1/3")}<nav>Menu</nav>${main}${box("cyan", "grid-column:1/3")}`;
+  ${box("blue", "grid-column:1/3")}<nav>Menu</nav>${main}<div style="grid-column:1/3;background:cyan" onclick="hit('footer')"></div>`;
 
 async function fullPage(tab) {
   const { text, images } = await tab.call("screenshot", { full_page: true, format: "png" });
@@ -37,12 +37,17 @@ for (const [kind, main] of [
   ],
 ]) {
   test(`it shows all that ${kind} scrolls, between the header and the footer, with its key covered`, async () => {
-    const { text, height, blue, green, red, cyan, pink } = await fullPage(await on.agent.open(shell(main())));
+    const tab = await on.agent.open(shell(main()));
+    const { text, height, blue, green, red, cyan, pink } = await fullPage(tab);
     assert.match(text, /picture of the page, with all 1800 px of the pane that scrolls in it\nnote: 1 private/);
     assert.deepEqual(
       [height, ...[blue, green, red, cyan].map(rowsOf), pink.count],
       [1880, [0, 40], [40, 80], [1800, 1840], [1840, 1880], 0],
     );
+    await tab.must("click", { target: `at=${red.centre}` });
+    await on.site.saw("end");
+    await tab.must("click", { target: `at=${cyan.centre}` });
+    await on.site.saw("footer");
   });
 }
 

@@ -2,7 +2,7 @@ import type { Handlers } from "../../shared/commands.ts";
 import type { ScriptCommands } from "../../shared/protocol.gen.ts";
 import { captions, cover, uncover } from "../privacy/cover.ts";
 import { measure } from "../read/measure.ts";
-import { holdPane, panes, releasePane } from "../read/panes.ts";
+import { holdPane, movePane, panes, releasePane } from "../read/panes.ts";
 
 export const captureCommands = {
   Measure: measure,
@@ -12,4 +12,5 @@ export const captureCommands = {
   Panes: panes,
   HoldPane: holdPane,
   ReleasePane: releasePane,
+  ScrollPane: movePane,
 } satisfies Partial<Handlers<ScriptCommands>>;

@@ -6,6 +6,7 @@ import { childrenOf, selfAndAncestors } from "./tree.ts";
 const PICTURES =
   "img,video,canvas,picture,iframe,object,embed,rect,circle,ellipse,path,polygon,polyline,line,image,use";
 const MAX_DEPTH = 600;
+const TOPMOST = "2147483647";
 /** A thinner border or outline cannot be a ground. */
 const THINNEST_GROUND_PX = 8;
 
@@ -47,6 +48,8 @@ export function mayStandOut(element: Element, box: DOMRect, colour: Colour): boo
   const hasPaintedPseudo = (outer: Element): boolean =>
     ["::before", "::after"].some((pseudo) => {
       const style = getComputedStyle(outer, pseudo);
+      // Nothing lies over the topmost layer, in which Tabrein marks a driven tab.
+      if (style.zIndex === TOPMOST) return false;
       return style.content !== "none" && (style.position !== "static" || style.display !== "inline") && paints(style);
     });
   const ancestors = selfAndAncestors(element);
@@ -89,7 +92,8 @@ function hasOtherPaint(style: CSSStyleDeclaration): boolean {
   const isThick = (width: string): boolean => parseFloat(width) >= THINNEST_GROUND_PX;
   const spreads = (style.boxShadow.match(/[\d.]+px(?=,|$)/g) ?? []).some(isThick);
   const hasImage = style.borderImageSource !== "none" || style.backdropFilter !== "none";
-  return style.boxShadow.includes("inset") || spreads || hasImage || widths.some(isThick);
+  const fills = style.boxShadow.includes("inset") && (style.boxShadow.match(/[\d.]+px/g) ?? []).some(isThick);
+  return fills || spreads || hasImage || widths.some(isThick);
 }
 
 function boxesIn(outer: Element): [Element, DOMRect][] {

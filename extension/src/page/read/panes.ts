@@ -64,7 +64,7 @@ function scrollPane(pane: Element, top: number): void {
   Element.prototype.scrollTo.call<Element, [ScrollToOptions], void>(pane, { top, behavior: "instant" });
 }
 
-export async function holdPane({ node, top, first, last }: ScriptCommands["HoldPane"]["params"]): Promise<number> {
+export function holdPane({ node, top, first, last }: ScriptCommands["HoldPane"]["params"]): Promise<number> {
   const pane = element(node);
   if (held?.pane !== pane) releasePane();
   held ??= { pane, top: pane.scrollTop, paint: new Paint() };
@@ -85,6 +85,11 @@ export async function holdPane({ node, top, first, last }: ScriptCommands["HoldP
     if (!over || over.height > area.height * MAX_BAR_SHARE) continue;
     if (!(centreOf(over).y < centreOf(area).y ? first : last)) paint.restyle(other, { opacity: "0" });
   }
+  return movePane({ node, top });
+}
+
+export async function movePane({ node, top }: ScriptCommands["ScrollPane"]["params"]): Promise<number> {
+  const pane = element(node);
   scrollPane(pane, top + leastScrollTop(pane));
   // A virtual list draws its rows in the frame after the scroll event.
   await nextFrame();

@@ -25,6 +25,8 @@ commands! {
     /// `first`, and those over its lower half only with `last`.
     HoldPane { node: NodeId, top: f64, first: bool, last: bool } -> f64;
     ReleasePane {} -> ();
+    /// Scrolls a pane for good, and answers with where it is.
+    ScrollPane { node: NodeId, top: f64 } -> f64;
 }
 
 pub use of_worker::Capture;

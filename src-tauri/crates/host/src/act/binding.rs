@@ -1,6 +1,7 @@
 //! Binds an action to the document and the subject that its agent was shown, and later steps to those of the first.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use tabrein_page::{Element, Identity, Likeness, Page, Subject, changes};
 use tabrein_protocol::{Code, Reply, Target};
@@ -12,9 +13,7 @@ use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page,
 
 /// Refuses, with the new page, if the tab has left the document that the agent last looked at.
 pub fn check_document_seen(context: &TabContext<'_>, now: &TabSnapshot) -> Outcome<()> {
-    let screenshot = context.call.agent.shown.last_view(&context.tab.handle).screenshot;
-    let is_pictured = screenshot.is_some_and(|screenshot| screenshot.document == *now.document(0));
-    if is_pictured || remembered_page(context).is_none_or(|seen| seen.frames[0].document == *now.document(0)) {
+    if last_seen(context).is_none_or(|seen| seen.frames[0].document == *now.document(0)) {
         return Ok(());
     }
     let page = arrival_reply(context, now, &[]).text;
@@ -31,29 +30,26 @@ pub fn check_subject_seen(
     target: Option<&Target>,
     element: Element,
 ) -> Outcome<()> {
-    let own = remembered_page(context).filter(|seen| seen.frames[0].document == *now.document(0));
-    let seen: Option<Rc<Page>> = own
-        .clone()
-        .or_else(|| context.tab.refs.borrow().page_shown_to_command_line().filter(|_| context.call.agent.one_shot));
+    let is_this_page = |seen: &Rc<Page>| seen.frames[0].document == *now.document(0);
+    let read = remembered_page(context).filter(is_this_page);
     let subject = now.page.subject(element);
-    let as_seen = seen.as_ref().zip(subject).and_then(|(seen, subject)| identity_in(seen, &now.page, subject));
-    let is_same = match (target, subject.map(|subject| now.page.identity(subject))) {
-        (Some(Target::Ref(name)), Some(identity)) => {
-            let shown =
-                as_seen.or_else(|| Some(context.tab.refs.borrow().recall(*name, context.call.agent.id)?.identity));
-            shown.is_none_or(|shown| shown.is_bare() || shown.topic() == identity.topic())
-        }
-        // A point is of a screenshot, which shows whatever the page had come to.
-        (Some(Target::At(_)), _) => true,
-        (_, Some(identity)) if own.is_some() && as_seen.is_some() => {
-            as_seen.is_some_and(|seen| seen.topic() == identity.topic() && seen.likeness(&identity) != Likeness::Other)
-        }
-        _ => own.as_ref().is_none_or(|seen| seen.frames[0].route.path == now.page.frames[0].route.path),
+    let identity = subject.map(|subject| now.page.identity(subject));
+    let as_in = |seen: &Page| identity_in(seen, &now.page, subject?);
+    let is_same = if let (Some(Target::Ref(name)), Some(identity)) = (target, &identity) {
+        let (refs, agent) = (context.tab.refs.borrow(), &context.call.agent);
+        let seen = read.clone().or_else(|| refs.page_shown_to_command_line().filter(|_| agent.one_shot));
+        let shown = seen.and_then(|seen| as_in(&seen)).or_else(|| Some(refs.recall(*name, agent.id)?.identity));
+        shown.is_none_or(|shown| shown.is_bare() || shown.topic() == identity.topic())
+    } else {
+        last_seen(context).filter(is_this_page).is_none_or(|seen| match as_in(&seen).zip(identity) {
+            Some((shown, now)) => shown.topic() == now.topic() && shown.likeness(&now) != Likeness::Other,
+            None => seen.frames[0].route.path == now.page.frames[0].route.path,
+        })
     };
     if is_same {
         return Ok(());
     }
-    let mut lines = own.map(|seen| changes(&seen, &now.page)).unwrap_or_default();
+    let mut lines = read.map(|seen| changes(&seen, &now.page)).unwrap_or_default();
     lines.extend(subject.map(|subject| now.page.found_line(subject, "")));
     remember_page(context, now);
     let name = context.show(&now.page.name_element(element));
@@ -64,6 +60,11 @@ pub fn check_subject_seen(
     );
     let code = if matches!(target, Some(Target::Ref(_))) { Code::StaleRef } else { Code::PageChanged };
     refuse(code, add_lines(context, Reply::text(cause), now, lines, action_budget(context)).text)
+}
+
+/// In text or in a screenshot.
+fn last_seen(context: &TabContext<'_>) -> Option<Rc<Page>> {
+    context.call.agent.shown.last_view(&context.tab.handle).pictured.or_else(|| remembered_page(context))
 }
 
 /// The subject as an earlier page had it, or the one control of its name whose place it has taken.
@@ -79,7 +80,7 @@ fn identity_in(earlier: &Page, now: &Page, subject: Subject) -> Option<Identity>
 }
 
 /// Whether a frame of `now`, or one around it, has replaced a document in which the call has acted.
-pub fn has_left(start: &Page, now: &Page, frame: usize, acted_in: &[std::sync::Arc<str>]) -> bool {
+pub fn has_left(start: &Page, now: &Page, frame: usize, acted_in: &[Arc<str>]) -> bool {
     let holder_of = |page: &Page, frame: usize| {
         page.frames[frame].holder.map(|holder| (page.frames[holder.frame].document.clone(), holder.node))
     };

@@ -1,13 +1,15 @@
 //! Where elements are, in the top frame's viewport.
 
 use tabrein_page::Element;
-use tabrein_protocol::capture::{Measure, Measures};
-use tabrein_protocol::script::Rect;
+use tabrein_protocol::Code;
+use tabrein_protocol::capture::{Measure, Measures, ScrollPane};
+use tabrein_protocol::script::{Point, Rect};
 use tabrein_protocol::worker::Failure;
 
-use crate::browser::error::Outcome;
+use crate::browser::error::{Outcome, refuse};
 use crate::gate::tab::TabContext;
 use crate::read::snapshot::TabSnapshot;
+use crate::state::shown::PicturedPane;
 
 /// A box for each element. With `clipped`, only the part that its frames and scrollers let show.
 pub async fn measure(
@@ -72,4 +74,22 @@ async fn measure_with(
         }
     }
     Ok(Measures { view: top.ok_or(Failure::Gone)?, boxes })
+}
+
+/// From a point of a picture with an unrolled pane to one of the document. The pane is scrolled to show it.
+pub async fn scroll_to_pictured(context: &TabContext<'_>, pane: &PicturedPane, point: Point) -> Outcome<Point> {
+    let PicturedPane { node, area, start, extra, .. } = *pane;
+    let (down, is_beside) = (point.y - area.y, !(area.x..area.x + area.width).contains(&point.x));
+    if down >= area.height + extra {
+        return Ok(Point { y: point.y - extra, ..point });
+    }
+    if down < 0.0 || is_beside && down < area.height {
+        return Ok(point);
+    }
+    if is_beside {
+        return refuse(Code::NoSuchTarget, "that point is in the blank beside the pane. Give one on the page.");
+    }
+    let top = start + (down - area.height / 2.0).clamp(0.0, extra);
+    let top = context.script(&pane.document).send(ScrollPane { node, top }).await?;
+    Ok(Point { y: point.y + start - top, ..point })
 }

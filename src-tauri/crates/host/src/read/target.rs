@@ -11,6 +11,7 @@ use tokio::time::Instant;
 
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::tab::TabContext;
+use crate::read::geometry::scroll_to_pictured;
 use crate::read::selector::{file_input, matches_of};
 use crate::read::snapshot::TabSnapshot;
 use crate::read::tab::read_tab;
@@ -239,6 +240,10 @@ async fn by_pixel(context: &TabContext<'_>, snapshot: &TabSnapshot, pixel: Point
             let point = Point {
                 x: screenshot.origin.x + pixel.x / screenshot.scale,
                 y: screenshot.origin.y + pixel.y / screenshot.scale,
+            };
+            let point = match &screenshot.pane {
+                Some(pane) => scroll_to_pictured(context, pane, point).await?,
+                None => point,
             };
             context.script(top).send(Reveal { point }).await?
         }

@@ -126,7 +126,7 @@ pub fn arrival_reply(context: &TabContext<'_>, snapshot: &TabSnapshot, notes: &[
 /// Makes this the page that `changes` compares with.
 pub fn remember_page(context: &TabContext<'_>, snapshot: &TabSnapshot) {
     let page = (snapshot.page.clone(), Privacy::of(context.settings()));
-    context.call.agent.shown.update_view(&context.tab.handle, |view| view.page = Some(page));
+    context.call.agent.shown.update_view(&context.tab.handle, |view| (view.page, view.pictured) = (Some(page), None));
     if context.call.agent.one_shot {
         context.tab.refs.borrow_mut().show_to_command_line(&snapshot.page);
     }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use tabrein_page::budget::Unsent;
 use tabrein_page::{ContentKey, Page};
 use tabrein_protocol::Raw;
-use tabrein_protocol::script::Point;
+use tabrein_protocol::model::NodeId;
+use tabrein_protocol::script::{Point, Rect};
 use tabrein_settings::{Redaction, Settings, Sites};
 
 use crate::state::cache::CachedRead;
@@ -44,6 +45,8 @@ pub struct Cursor {
 pub struct LastView {
     pub page: Option<(Rc<Page>, Privacy)>,
     pub screenshot: Option<LastScreenshot>,
+    /// The page as that screenshot showed it, unless `page` is newer.
+    pub pictured: Option<Rc<Page>>,
     pub cache: Option<Rc<CachedRead>>,
     /// The message of the dialog that it was last told of, until it answers that.
     pub dialog: Option<Raw>,
@@ -57,6 +60,18 @@ pub struct LastScreenshot {
     /// Pixels of the screenshot to each CSS pixel.
     pub scale: f64,
     pub size: Point,
+    pub pane: Option<PicturedPane>,
+}
+
+/// A pane that a screenshot draws `extra` pixels taller than it is, beginning `start` pixels down its content.
+#[derive(Clone)]
+pub struct PicturedPane {
+    pub document: Arc<str>,
+    pub node: NodeId,
+    /// In the top document.
+    pub area: Rect,
+    pub start: f64,
+    pub extra: f64,
 }
 
 #[derive(Default)]

@@ -76,12 +76,12 @@ impl Handler for Screenshot {
 
         let origin = Point { x: view.visible.x + area.x, y: view.visible.y + area.y };
         let scale = f64::from(width) / area.width;
-        // Only what lies above an unrolled pane is where the picture has it.
-        let rows =
-            unrolled.as_ref().map_or(height.into(), |unrolled| ((unrolled.pane.area.y - area.y) * scale).floor());
-        let size = Point { x: width.into(), y: rows };
-        let screenshot = LastScreenshot { document: reading.snapshot.document(0).clone(), origin, scale, size };
-        context.call.agent.shown.update_view(&context.tab.handle, |view| view.screenshot = Some(screenshot));
+        let size = Point { x: width.into(), y: height.into() };
+        let pane = unrolled.as_ref().map(|unrolled| unrolled.pictured(&reading.snapshot));
+        let screenshot = LastScreenshot { document: reading.snapshot.document(0).clone(), origin, scale, size, pane };
+        context.call.agent.shown.update_view(&context.tab.handle, |view| {
+            (view.screenshot, view.pictured) = (Some(screenshot), Some(reading.snapshot.page.clone()))
+        });
         let mut text = format!("{width}x{height} picture of {what}");
         match panes.len() - usize::from(unrolled.is_some()) {
             0 => {}

@@ -15,6 +15,7 @@ use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
 use crate::read::geometry::in_top_frame;
 use crate::read::snapshot::TabSnapshot;
+use crate::state::shown::PicturedPane;
 
 /// A page of more screens than this scrolls itself.
 const MAX_SCREENS: f64 = 1.5;
@@ -43,7 +44,7 @@ pub async fn panes_in(context: &TabContext<'_>, snapshot: &TabSnapshot, area: Re
 /// A pane that is drawn taller than it is.
 pub struct Unrolled {
     frame: usize,
-    pub pane: Pane,
+    pane: Pane,
     view: Viewport,
     /// How far the pane is scrolled in the first part.
     start: f64,
@@ -71,7 +72,19 @@ impl Unrolled {
         })
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn pictured(&self, snapshot: &TabSnapshot) -> PicturedPane {
+        let (Pane { node, area, .. }, visible) = (self.pane, self.view.visible);
+        let area = Rect { x: visible.x + area.x, y: visible.y + area.y, ..area };
+        PicturedPane {
+            document: snapshot.document(self.frame).clone(),
+            node,
+            area,
+            start: self.start,
+            extra: self.extra,
+        }
+    }
+
+    fn is_whole(&self) -> bool {
         self.pane.area.height + self.extra + 1.0 >= self.pane.content
     }
 
