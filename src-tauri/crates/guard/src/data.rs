@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tabrein_protocol::Raw;
 
-use crate::{MASK_PREFIX, Redactor};
+use crate::{MASK_PREFIX, Redactor, has_mask, secrets};
 
 /// A shorter value would mask ordinary words and numbers.
 const SHORTEST_MASKED: usize = 3;
@@ -22,37 +22,52 @@ impl Redactor {
 
     /// Each string is redacted as it is and not as JSON escapes it, with its key as its label. `None` if it is not JSON.
     pub fn json(&self, json: &Raw) -> Option<Value> {
-        serde_json::from_str(json.expose()).ok().map(|value| self.tree("", value))
+        serde_json::from_str(json.expose()).ok().map(|value| self.tree("", value, &|label, text| self.labelled(label, text)))
     }
 
-    /// The value of a cookie or of a storage entry.
+    /// The value of a storage entry.
     pub fn stored(&self, name: &Raw, value: &Raw) -> String {
         let tree = serde_json::from_str(value.expose()).ok().filter(|tree: &Value| tree.is_object() || tree.is_array());
+        let text = |label: &str, text: &str| match self.labelled(label, text) {
+            shown if self.rules.secrets && secrets::in_storage(label, &shown, false) && !has_mask(&shown) => {
+                format!("{MASK_PREFIX}token>")
+            }
+            shown => shown,
+        };
         match tree {
             _ if self.rules.field_values => self.field_value(value),
-            Some(tree) => self.tree(name.expose(), tree).to_string(),
-            None => self.labelled(name.expose(), value.expose()),
+            Some(tree) => self.tree(name.expose(), tree, &text).to_string(),
+            None => text(name.expose(), value.expose()),
         }
     }
 
-    fn tree(&self, label: &str, value: Value) -> Value {
+    /// A site keeps an HttpOnly cookie even from its own scripts: it is what signs the user in.
+    pub fn cookie(&self, name: &Raw, value: &Raw, is_http_only: bool) -> String {
+        match self.rules.secrets && (is_http_only || secrets::in_storage(name.expose(), value.expose(), true)) {
+            true => format!("{MASK_PREFIX}cookie>"),
+            false => self.stored(name, value),
+        }
+    }
+
+    /// `shown` redacts a text that has a label.
+    fn tree(&self, label: &str, value: Value, shown: &impl Fn(&str, &str) -> String) -> Value {
         match value {
-            Value::String(text) => self.labelled(label, &text).into(),
+            Value::String(text) => shown(label, &text).into(),
             Value::Number(number) => match self.labelled(label, &number.to_string()) {
                 masked if masked.contains(MASK_PREFIX) => masked.into(),
                 _ => number.into(),
             },
-            Value::Array(items) => items.into_iter().map(|item| self.tree(label, item)).collect(),
-            Value::Object(entries) => entries
-                .into_iter()
-                .map(|(key, value)| (self.text(&key.as_str().into()), self.tree(&key, value)))
-                .collect(),
+            Value::Array(items) => items.into_iter().map(|item| self.tree(label, item, shown)).collect(),
+            Value::Object(entries) => {
+                // In `{"name": "DB_PASS", "value": "…"}` the name is the label.
+                let name = ["name", "key"].iter().find_map(|key| entries.get(*key)?.as_str()).unwrap_or(label).to_owned();
+                let entry = |(key, value): (String, Value)| {
+                    (self.text(&key.as_str().into()), self.tree(if key == "value" { &name } else { &key }, value, shown))
+                };
+                entries.into_iter().map(entry).collect()
+            }
             other => other,
         }
-    }
-
-    fn labelled(&self, label: &str, text: &str) -> String {
-        self.under_label(label, text).map_or_else(|| self.text(&text.into()), |kind| format!("{MASK_PREFIX}{kind}>"))
     }
 
     /// A name for a download that is safe on every system, and that can be told to an agent as it is.

@@ -6,6 +6,7 @@ mod clipboard;
 mod data;
 pub mod edit;
 mod field;
+mod flow;
 pub mod gate;
 mod invisible;
 mod location;

@@ -10,19 +10,13 @@ use tabrein_settings::{Redaction, compile_pattern};
 use url::{Position, Url};
 
 use crate::invisible;
-use crate::secrets::{self, Found, pattern};
+use crate::secrets::{self, Found, Line, Lines, pattern};
 
 pub const MASK_PREFIX: &str = "<redacted:";
-/// No built-in secret is shorter, so most of a page's words need no search.
-const SHORTEST_SECRET: usize = 13;
+/// No built-in secret is shorter, with its label.
+const SHORTEST_SECRET: usize = 8;
 
 static MASK: LazyLock<Regex> = LazyLock::new(|| pattern("<redacted:[a-z_]+>"));
-static URL_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?x) (?: (?-u:[a-zA-Z][a-zA-Z0-9+]*) :// (?<user> [^\s/?\#<>"]+@ )? | [a-z0-9]\.[a-z]{2,}/ ) [^\s?\#<>"]*
-           (?<rest> (?: \? | \#[^\s<>"=?]*[=?] ) [^\s<>"]* [^\s<>".,;:!?')\]] )?"#,
-    )
-});
 
 /// What is left of a URL whose query or fragment is masked.
 static MASKED_URL: LazyLock<Regex> = LazyLock::new(|| pattern(r"/\S*[?#]…"));
@@ -111,21 +105,43 @@ impl Redactor {
     /// What to mask, in order and without overlaps.
     pub(crate) fn find(&self, text: &str) -> Vec<Found> {
         let mut found = Vec::new();
-        if self.rules.secrets && text.len() >= SHORTEST_SECRET {
-            secrets::keys(text, &mut found);
+        if text.len() >= SHORTEST_SECRET {
+            self.find_secrets(&Lines { text, lines: &Line::all_of(text) }, &mut found);
         }
-        if self.rules.cards && text.len() >= SHORTEST_SECRET {
-            secrets::cards(text, &mut found);
+        self.find_by_rule(text, &mut found);
+        merged(found)
+    }
+
+    /// The same for a text that has a label, as an option has its field's name and a string in JSON its key.
+    pub(crate) fn find_under(&self, label: &str, text: &str) -> Vec<Found> {
+        self.under_label(label, text).map_or_else(|| self.find(text), |kind| vec![(0..text.len(), kind)])
+    }
+
+    pub(crate) fn labelled(&self, label: &str, text: &str) -> String {
+        let text = self.visible(text);
+        masked(&text, 0..text.len(), &self.find_under(label, &text))
+    }
+
+    /// Secrets and cards, which may reach over several lines.
+    pub(crate) fn find_secrets(&self, lines: &Lines, found: &mut Vec<Found>) {
+        if self.rules.secrets {
+            secrets::by_shape(lines, found);
         }
-        if text.contains('/') && text.contains([':', '?', '#']) {
-            for url in URL_IN_TEXT.captures_iter(text) {
-                let user = url.name("user").filter(|user| self.rules.secrets && user.as_str().contains(':'));
-                found.extend(user.map(|user| (user.start()..user.end() - 1, "credentials")));
-                found.extend(url.name("rest").filter(|_| self.rules.urls).map(|rest| (rest.range(), "query")));
-            }
+        if self.rules.cards {
+            secrets::cards(lines, found);
+        }
+        if self.rules.secrets {
+            secrets::by_context(lines, found);
+        }
+    }
+
+    /// Queries, addresses, typed secrets and the user's patterns, in one run of text.
+    pub(crate) fn find_by_rule(&self, text: &str, found: &mut Vec<Found>) {
+        if self.rules.urls {
+            secrets::urls::queries(text, found);
         }
         if self.rules.emails {
-            secrets::emails(text, &mut found);
+            secrets::emails(text, found);
         }
         // A pattern must not match inside a mask, or redacting twice would differ from redacting once.
         let mut from = 0;
@@ -139,7 +155,6 @@ impl Redactor {
             }
             from = mask.end;
         }
-        merged(found)
     }
 }
 

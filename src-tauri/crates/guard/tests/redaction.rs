@@ -38,7 +38,7 @@ fn each_kind_of_secret_is_masked_and_its_surroundings_stay() {
         assert_eq!(text(&format!("Use ({secret}), then 12.")), format!("Use (<redacted:{kind}>), then 12."));
     }
     assert_eq!(text("7 4242 4242 4242 4242 12 30"), "7 <redacted:card> 12 30");
-    assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:api_key>");
+    assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:password>");
     assert_eq!(
         text("secret: aws_secret_access_key = x9Kq2mZp8Lw4/Rt6Yv1"),
         "secret: aws_secret_access_key = <redacted:api_key>"

@@ -61,12 +61,11 @@ impl Handler for ReadStorage {
         let query = normalise(self.query.as_deref().unwrap_or_default());
         let line = |Stored { name, value, length, flags }: &Stored| {
             let shown = clipped(&redactor.text(name), MAX_NAME_CHARS);
-            // The site keeps such a cookie even from its own scripts: it is what signs the user in.
-            let is_session = context.settings().redaction.secrets && flags.iter().any(|flag| flag == "http_only");
-            let value = value.as_ref().map(|value| match is_session {
-                true => " value=\"<redacted:cookie>\"".to_owned(),
-                false => format!(" value={}", quote(&clipped(&redactor.stored(name, value), MAX_VALUE_CHARS))),
+            let value = value.as_ref().map(|value| match self.kind {
+                StorageKind::Cookies => redactor.cookie(name, value, flags.iter().any(|flag| flag == "http_only")),
+                StorageKind::Local | StorageKind::Session => redactor.stored(name, value),
             });
+            let value = value.map(|value| format!(" value={}", quote(&clipped(&value, MAX_VALUE_CHARS))));
             let flags: String = flags.iter().flat_map(|flag| [" ", flag]).collect();
             let line = format!("{}{} length={length}{flags}", quote(&shown), value.unwrap_or_default());
             normalise(&shown).contains(&query).then_some(line)

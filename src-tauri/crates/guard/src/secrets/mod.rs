@@ -1,0 +1,85 @@
+//! Finds what should not reach a model in a text, by its shape and by the words around it.
+//!
+//! Each rule starts from one linear search, and looks only a bounded way to each side of a match.
+
+mod below;
+mod beside;
+mod cards;
+mod issued;
+mod labels;
+mod lines;
+mod private_key;
+mod shape;
+pub mod urls;
+mod values;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub use cards::cards;
+pub use lines::{Cell, Line, Lines};
+pub use values::{in_storage, under_label};
+
+pub type Found = (Range<usize>, &'static str);
+
+#[expect(clippy::unwrap_used, reason = "the patterns are constants, and the tests run each")]
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).unwrap()
+}
+
+static EMAIL: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}._%+-]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}"));
+
+/// Secrets that show what they are wherever they stand.
+pub fn by_shape(lines: &Lines, found: &mut Vec<Found>) {
+    private_key::find(lines.text, found);
+    issued::find(lines, found);
+    urls::secrets(lines.text, found);
+}
+
+/// Secrets that only the words around them give away.
+pub fn by_context(lines: &Lines, found: &mut Vec<Found>) {
+    let mentions = labels::mentions(lines.text);
+    beside::find(lines, &mentions, found);
+    below::find(lines, &mentions, found);
+}
+
+pub fn emails(text: &str, found: &mut Vec<Found>) {
+    if text.contains('@') {
+        found.extend(EMAIL.find_iter(text).map(|address| (address.range(), "email")));
+    }
+}
+
+/// Whether a word is in a list of lower-case words with spaces between them.
+fn among(list: &str, word: &str) -> bool {
+    let lower = (!word.is_ascii()).then(|| word.to_lowercase());
+    let word = lower.as_deref().unwrap_or(word);
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// At most `bytes` of the text from `at` on.
+fn ahead(text: &str, at: usize, bytes: usize) -> &str {
+    &text[at..text.floor_char_boundary(at + bytes)]
+}
+
+/// At most `bytes` of the text up to `at`.
+fn behind(text: &str, at: usize, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(at.saturating_sub(bytes))..at]
+}
+
+/// Where a slice of `text` lies in it.
+fn place_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// The longest start of the text whose characters all pass.
+fn leading(text: &str, passes: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|character| !passes(character)).unwrap_or(text.len())]
+}
+
+/// The longest end of the text whose characters all pass.
+fn trailing(text: &str, passes: impl Fn(char) -> bool) -> &str {
+    &text[text.trim_end_matches(passes).len()..]
+}
