@@ -122,6 +122,14 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
     let label = lines.text_of(source.line).trim();
     let is_variable = is_labelled && label.contains('_') && values::is_variable(label);
     let tie = if is_labelled || is_next && claim == Claim::Handover { Tie::Stated } else { Tie::Near };
+    // In a row of recovery codes, one may happen to look like a word.
+    let is_row_of = |size: usize| {
+        let codes = || line.split_whitespace().take(MAX_WORDS);
+        codes().all(|code| code.len() == size) && codes().any(|code| noun.kind_of(code, tie).is_some())
+    };
+    if noun == Noun::RecoveryCode && is_row_of(line.split_whitespace().next().map_or(0, str::len)) {
+        return line.split_whitespace().map(|code| (place_of(text, code), "code")).collect();
+    }
     let (mut secrets, mut others, mut done) = (Vec::new(), 0, 0);
     for (count, word) in line.split_whitespace().enumerate() {
         let value = without_punctuation(ahead(word, 0, JUDGED_BYTES).trim_start_matches(['"', '\'', '`']));
@@ -130,7 +138,9 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
         if place.start < done {
             continue;
         }
-        let secret = (value.len() >= 3 && !is_syntax(value, noun)).then(|| values::secret_from(lines, noun, place, tie)).flatten();
+        let is_listed = word.ends_with("\",") || word.ends_with("',") || word.ends_with("\":");
+        let is_candidate = value.len() >= 3 && !is_syntax(value, noun) && (!is_listed || matches!(noun, Noun::Key | Noun::RecoveryCode));
+        let secret = is_candidate.then(|| values::secret_from(lines, noun, place, tie)).flatten();
         match secret.filter(|(range, _)| is_firm_enough(&text[range.clone()], source, is_next)) {
             Some(secret) => {
                 done = secret.0.end;
@@ -151,7 +161,7 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
     let whole = line.trim();
     let is_in_cell = is_labelled && lines.lines[number].cell.is_some() && label.len() <= 40;
     let is_word = || matches!(noun, Noun::Password | Noun::ShortPassword) && shape::is_lower_word(whole) && values::is_plain_password(whole);
-    if secrets.is_empty() && (is_variable || is_in_cell && noun == Noun::Password || is_labelled && label.ends_with(':')) && is_word() {
+    if secrets.is_empty() && (is_variable || is_in_cell && noun == Noun::Password || is_labelled && label.ends_with(':') && label.starts_with(char::is_uppercase)) && is_word() {
         secrets.push((place_of(text, whole), "password"));
     }
     secrets
@@ -160,7 +170,8 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
 /// A setting or a call is judged by its own name.
 pub fn is_syntax(word: &str, noun: Noun) -> bool {
     let is_setting = word.trim_end_matches('=').split_once('=').is_some_and(|(name, _)| name.len() > 2 && !shape::is_generated(name));
-    is_setting || !matches!(noun, Noun::Password | Noun::ShortPassword) && word.contains(['(', '[', '{', '<', '"', '\''])
+    let is_password = matches!(noun, Noun::Password | Noun::ShortPassword);
+    is_setting || word.contains('"') || !is_password && word.contains(['(', '[', '{', '<', '\''])
 }
 
 fn is_firm_enough(value: &str, Source { noun, claim, .. }: Source, is_next: bool) -> bool {
@@ -171,7 +182,7 @@ fn is_firm_enough(value: &str, Source { noun, claim, .. }: Source, is_next: bool
         (Noun::Password | Noun::ShortPassword, _) => {
             let is_hash = shape::is_hex(value) && value.len() >= 7 || shape::is_uuid(value);
             let is_name = value.contains('_') && !value.contains(char::is_uppercase) || values::is_variable(value) && value.contains('_');
-            (is_next && claim == Claim::Label || !is_hash) && (!is_name || shape::is_generated(value))
+            (is_next || !is_hash) && (!is_name || shape::is_generated(value))
         }
         _ => true,
     }

@@ -14,6 +14,7 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x) ^(?:
             \\?["']? ,? \s* \\?["']? [Vv]alue \\?["']? \x20* [:=]
+          | ["'] \x20 (?: content | \{\s*default\x20* ) =
           | \\?["'] ,
           | :\x20 &?(?:[Ss]tr(?:ing)?) \x20 =
           | (?: \\?["'`] )? [\]*]{0,2} [\x20\t\u{a0}]* (?: := | => | [?=]?==? | [:：] \*{0,2} | %3[Dd] | \| )
@@ -64,6 +65,7 @@ pub fn find(lines: &Lines, mentions: &[Mention], found: &mut Vec<Found>) {
         if mention.noun == Noun::Session && mention.range.start >= cookies_done {
             cookies_done = cookie_header(&text[..line.end], mention, found);
         }
+        listed(&text[..line.end], mention, found);
         let secret = assigned(lines, line, mention).or_else(|| stated(lines, line, mention));
         if let Some(mut secret) = secret.or_else(|| nearby(lines, line, mention)).filter(|_| !mention.is_open(text)) {
             // Only the start of a long value was read.
@@ -88,7 +90,7 @@ fn assigned(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Fou
     let (name_start, name_end) = (place_of(text, name).start, place_of(text, name).end);
     // In Kubernetes' manifests the value has a line of its own.
     let sign = ASSIGNMENT.find(ahead(lines.text, name_end, 80))?.as_str();
-    let is_pair = sign.contains("alue");
+    let is_pair = ["alue", "content", "default"].iter().any(|word| sign.contains(word));
     let at = name_end + sign.len();
     if at > line.end && !is_pair {
         return None;
@@ -104,7 +106,10 @@ fn assigned(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Fou
         return None;
     }
     let is_argument = (sign.contains(',') && !is_variable || !value.is_quoted && text[value.range.end..].starts_with([')', ','])) && labels::names_secret(content);
-    if is_argument && !shape::is_generated(content) || noun == Noun::Session && super::below::is_syntax(content, noun) {
+    let is_comparison = sign.contains("==") && !value.is_quoted;
+    // `arn:aws:…:secret:prod/db` is a name.
+    let is_in_name = sign == ":" && before.ends_with(':');
+    if is_comparison || is_in_name || content.starts_with("[\"") || is_argument && !shape::is_generated(content) || noun == Noun::Session && super::below::is_syntax(content, noun) {
         return None;
     }
     let is_in_list = is_tight && (before.ends_with([';', '?', '&']) || name.starts_with('-'));
@@ -142,6 +147,15 @@ fn assigned(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Fou
     (!labels::is_about(tail) && !is_number).then_some(secret)
 }
 
+/// `"api_keys": ["…", "…"]`
+fn listed(text: &str, mention: &Mention, found: &mut Vec<Found>) {
+    let Some(list) = text[mention.range.end..].strip_prefix("\":").map(|rest| ahead(rest, 0, 2000).trim_start()) else { return };
+    let list = list.strip_prefix('[').filter(|_| !mention.is_open(text)).unwrap_or_default();
+    for item in leading(list, |c| c != ']' && c != '{').split('"').skip(1).step_by(2) {
+        found.extend(mention.noun.kind_of(item, Tie::Near).map(|kind| (place_of(text, item), kind)));
+    }
+}
+
 fn is_hardware_pin(name: &str, value: &str) -> bool {
     value.len() < 4 && name.to_ascii_lowercase().contains("pin")
 }
@@ -153,11 +167,19 @@ fn is_english_password(text: &str, mention: &Mention) -> bool {
 
 /// "Your temporary password is …", "API key (production): …".
 fn stated(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Found> {
-    let text = &lines.text[..line.end];
     if matches!(mention.noun, Noun::ShortPassword | Noun::Session) {
         return None;
     }
-    let between = STATEMENT.find(ahead(text, mention.range.end, 160))?.as_str();
+    let rest = ahead(&lines.text[..line.end], mention.range.end, 160);
+    let first = STATEMENT.find(rest)?.as_str();
+    // "… is generated for root: …"
+    let to_colon = || Some(&rest[..first.len() + rest[first.len()..].find(": ")? + 2]).filter(|words| words.len() <= 60);
+    after_words(lines, line, mention, first).or_else(|| after_words(lines, line, mention, to_colon()?))
+}
+
+/// `between` is what stands between the noun and the value.
+fn after_words(lines: &Lines, line: &Range<usize>, mention: &Mention, between: &str) -> Option<Found> {
+    let text = &lines.text[..line.end];
     let value = written(text, mention.range.end + between.len(), false);
     let content = &text[value.range.clone()];
     let is_direct = between.split_whitespace().count() <= 1;
@@ -169,7 +191,7 @@ fn stated(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Found
     };
     let secret = secret.or_else(|| in_words(text, mention, between, &value))?;
     // "for user ada" and "has been reset to" tell of the secret itself.
-    let label = between.split(" for ").next().unwrap_or_default().replace("reset to", "");
+    let label = between.split(" for ").next().unwrap_or_default().replace("reset to", "").replace("created", "");
     let whole = &text[mention.range.start..value.range.start];
     let is_other = labels::is_about(&label) || !between.contains(" for ") && labels::ends_in_id_word(between);
     (!is_other && !values::is_postal_code(whole, &text[secret.0.clone()])).then_some(secret)
@@ -204,14 +226,14 @@ fn nearby(lines: &Lines, line: &Range<usize>, mention: &Mention) -> Option<Found
     let next = written(text, name_end + leading(after, char::is_whitespace).len(), false);
     let is_option = name.starts_with("--") || values::is_variable(name) && name.contains('_');
     let is_scheme = name.eq_ignore_ascii_case("bearer");
-    let is_sql = next.is_quoted && (name == "PASSWORD" || name.to_lowercase().starts_with("identified"));
+    let is_sql = next.is_quoted && (name == "PASSWORD" || name.eq_ignore_ascii_case("identified by") && after.starts_with(" '"));
     let tie = match () {
         () if is_sql => Tie::Set,
         () if is_option || is_scheme => Tie::Stated,
         () => Tie::Near,
     };
     let secret = match next.is_quoted {
-        _ if next.range.is_empty() || noun == Noun::Pin && name.contains("pin") => None,
+        _ if next.range.is_empty() || noun == Noun::Pin && among("pin pins", name) && name != "PIN" => None,
         true => noun.kind_of(&text[next.range.clone()], tie).map(|kind| (next.range.clone(), kind)),
         false => values::secret_from(lines, noun, next.range, tie),
     };
@@ -269,7 +291,7 @@ fn written(text: &str, at: usize, is_whole: bool) -> Written {
         let after = after.trim_start_matches([' ', '\t', '\r']);
         after.is_empty() || after.starts_with(['\n', '#'])
     };
-    let opened = rest.strip_prefix(['b', 'r', 'u', '@', '\\']).filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(rest);
+    let opened = rest.strip_prefix(['b', 'f', 'r', 'u', '@', '\\']).filter(|rest| rest.starts_with(['"', '\''])).unwrap_or(rest);
     let quotes = [("``", "``"), ("**", "**"), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("„", "“"), ("«", "»"), ("「", "」")];
     if let Some((inner, close)) = quotes.iter().find_map(|(open, close)| Some((opened.strip_prefix(open)?, *close))) {
         let inner = leading(inner, |c| c != '\n');
@@ -289,7 +311,7 @@ pub fn without_punctuation(word: &str) -> &str {
     let begins_next = |at: usize| {
         let name = leading(&word[at + 1..], |c| c.is_ascii_alphabetic() || c == '_');
         let after = &word[at + 1 + name.len()..];
-        name.len() >= 2 && (after.starts_with('=') || after.is_empty() && word[at..].starts_with(';') && !shape::is_odd(name))
+        name.len() >= 2 && (after.starts_with('=') || after.starts_with(':') && word[at..].starts_with(',') || after.is_empty() && word[at..].starts_with(';') && !shape::is_odd(name))
     };
     let ends = |&(at, character): &(usize, char)| match character {
         ';' | '&' | ',' => begins_next(at),

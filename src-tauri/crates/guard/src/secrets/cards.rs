@@ -45,7 +45,8 @@ fn is_card_here(lines: &Lines, range: &Range<usize>, digits: &str, groups: &[&st
     let text = lines.text;
     let (line, last_line) = (lines.around(range.start), lines.around(range.end - 1));
     let is_one_line = line.range == last_line.range;
-    if !stands_alone(text, range) || !is_one_line && !(line.range.len() <= 40 && digits.len() <= 16) {
+    let is_decimal = text[range.clone()].contains('.') && groups[own.clone()].iter().any(|group| group.len() != 4);
+    if is_decimal || !stands_alone(text, range) || !is_one_line && !(line.range.len() <= 40 && digits.len() <= 16) {
         return false;
     }
     let said = |text: &str| {

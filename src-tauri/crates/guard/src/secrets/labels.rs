@@ -35,8 +35,8 @@ pub const NOUN_COUNT: usize = 9;
 const NOUNS: [(Noun, &str); NOUN_COUNT] = [
     (
         Noun::Password,
-        "password,passwd,pass phrase,passcode,dbpass,sshpass,rootpass,requirepass,identified by,psk,pre shared key,wifi key,\
-         wi fi key,wpa key,network key,network security key,passwort,kennwort,wlan schlüssel,mot de passe,contraseña,senha,\
+        "password,passwd,pass phrase,passcode,dbpass,sshpass,rootpass,requirepass,bindpw,rootpw,identified by,psk,pre shared key,wifi key,\
+         wi fi key,wpa key,network key,network security key,passwort,kennwort,wlan schlüssel,mot de passe,contraseña,clave de acceso,clave temporal,senha,\
          palavra passe,wachtwoord,lösenord,adgangskode,passord,salasana,hasło,heslo,jelszó,şifre,şifreniz,parola,kata sandi,\
          mật khẩu,пароль,密码,密碼,口令,パスワード,비밀번호,كلمة المرور,סיסמה,पासवर्ड,รหัสผ่าน",
     ),
@@ -46,9 +46,10 @@ const NOUNS: [(Noun, &str); NOUN_COUNT] = [
         "secret,token,bearer,authorization,credential,api key,access key,secret key,private key,auth key,account key,app key,\
          application key,master key,admin key,signing key,encryption key,license key,licence key,product key,subscription key,\
          stream key,server key,service key,role key,setup key,recovery key,shared key,integration key,write key,\
-         phpsessid,jsessionid,sessid,\
+         session key,jwt key,hmac key,crypto key,phpsessid,jsessionid,sessid,\
+         shown again,displayed again,see it again,view it again,only shown once,shown only once,\
          jeton,clé api,clé d'api,clé d’api,clé secrète,clé d'accès,clé d’accès,clé privée,api schlüssel,zugriffsschlüssel,\
-         geheimer schlüssel,lizenzschlüssel,geheimnis,clave api,clave de api,clave secreta,clave de acceso,secreto,chave de api,\
+         geheimer schlüssel,lizenzschlüssel,geheimnis,clave api,clave de api,clave secreta,secreto,chave de api,\
          chave da api,chave api,chave secreta,chave de acesso,segredo,chiave api,chiave segreta,segreto,api sleutel,api nyckel,\
          klucz api,api anahtarı,токен,секрет,api ключ,ключ api,ключ доступа,секретный ключ,密钥,秘钥,密鑰,金鑰,令牌,權杖,トークン,\
          シークレット,api キー,アクセスキー,秘密鍵,토큰,시크릿,api 키,액세스 키,비밀 키",
@@ -62,7 +63,7 @@ const NOUNS: [(Noun, &str); NOUN_COUNT] = [
     (Noun::Session, "session id,session,sess,sid,cookie"),
     (
         Noun::Pin,
-        "pin,otp,cvv,cvc,one time code,one time pin,verification code,security code,authentication code,login code,sign in code,\
+        "code,pin,otp,cvv,cvc,one time code,one time pin,verification code,security code,authentication code,login code,sign in code,\
          2fa code,mfa code,sms code,bestätigungscode,sicherheitscode,verifizierungscode,einmalcode,code de vérification,\
          code de sécurité,código de verificación,código de seguridad,código de verificação,código de segurança,\
          codice di verifica,codice di sicurezza,verificatiecode,kod weryfikacyjny,код подтверждения,验证码,驗證碼,確認コード,認証コード,\
@@ -95,6 +96,9 @@ const OPEN: &str = "public publishable pub site foreign cache sort partition ide
     message lookup hash unique ssh gpg pgp host page next continuation pagination cursor sync design color colour lexer \
     boarding bus day season ski gate guest first second render compiler map gpio random issue project account";
 
+const OTHER_CODES: &str = "error status exit promo promotion discount coupon voucher gift referral zip postal post pin area \
+    country sort bank branch swift product item booking confirmation customer source tax pickup dress hs";
+
 /// What a hash or an id is called.
 const ID_WORDS: &str = "id ids identifier uuid guid sha hash commit commits revision rev checksum digest md etag fingerprint \
     thumbprint serial order invoice tracking reference ref number no nr version build trace request transaction address \
@@ -118,8 +122,14 @@ static HANDOVER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) (?-u:\b) (?: your | copy | below | following | here | manually | again | once | safe | (?:been|was|successfully)\x20(?:generated|created)
             | ihre? | deine? | kopieren | votre | vos | copiez | tu | su | copia | copie | seu | sua | tuo | tua | uw | je ) (?-u:\b)
-          | (?:generated|created) (?:\x20successfully)? [.!]?$ | ваш | скопируйте | 您的 | 你的 | 复制 | 複製 | コピー | 복사 | [:：]$",
+          | (?: generated | created | erstellt | generiert | créée? | générée? | c?r[ei]a[dt][oa] | gen?era[dt][oa] | создан ) (?:\x20successfully)? [.!]?$
+          | 作成しました | 作成されました | 生成 | 已创建 | 创建成功 | 생성 | ваш | скопируйте | 您的 | 你的 | 复制 | 複製 | コピー | 복사 | [:：]$",
     )
+});
+
+/// What makes a "code" one to sign in with.
+static SIGNING_IN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)(?:sign|log)(?:ning|ing|ging)?[ -]?in|verif|authenticat|not share|your (?:\w+ )?code(?: is|:)|anmeld|connecter")
 });
 
 static NOUN: LazyLock<(Regex, HashMap<String, Noun>)> = LazyLock::new(|| {
@@ -216,6 +226,10 @@ impl Mention {
             Noun::Password | Noun::Seed | Noun::RecoveryCode | Noun::Phrase => false,
             // `TWILIO_ACCOUNT_SID` is an id.
             Noun::Session if text[self.range.clone()].eq_ignore_ascii_case("sid") => !word.is_empty(),
+            Noun::Pin if text[self.range.clone()].eq_ignore_ascii_case("code") => {
+                let around = self.range.start - behind(text, self.range.start, 60).len();
+                among(OTHER_CODES, word) || among(ID_WORDS, word) || !SIGNING_IN.is_match(ahead(text, around, 130))
+            }
             _ => among(OPEN, word),
         }
     }
@@ -242,7 +256,8 @@ pub fn claim(text: &str, line: Range<usize>, mention: &Mention) -> Option<Claim>
     }
     let is_change = words(before).next().is_some_and(|first| among(CHANGES, first)) && !after.trim_end().ends_with(':');
     let is_short = before.len() + after.len() <= 70 && words(before).count() <= 4;
-    if is_short && !is_change && !before.contains([':', '=', '(', '/']) && is_qualifier(after) {
+    let is_name = mention.noun != Noun::ShortPassword || !before.trim_start().contains(' ');
+    if is_short && is_name && !is_change && !before.contains([':', '=', '(', '/', ',']) && is_qualifier(after) {
         return Some(Claim::Label);
     }
     let whole = text[mention.range.start - before.len()..mention.range.end + after.len()].trim().to_lowercase();
@@ -261,5 +276,5 @@ fn is_qualifier(after: &str) -> bool {
     let (name, rest) = outside.split_once([':', '：', '=']).unwrap_or((outside, ""));
     let mut all = words(name).take_while(|word| !among("for für pour para", word));
     let is_in_name = !name.trim().contains(' ') && name.starts_with('_') && !is_about(name);
-    (is_in_name || all.all(|word| among(QUALIFIERS, word))) && !rest.contains(char::is_alphanumeric)
+    (is_in_name || all.all(|word| among(QUALIFIERS, word))) && !rest.contains(char::is_alphanumeric) && !outside.contains([',', ';'])
 }

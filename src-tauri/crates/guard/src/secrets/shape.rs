@@ -38,9 +38,10 @@ static ORDINARY: LazyLock<Regex> = LazyLock::new(|| {
           | \d\d?:\d\d [\d:.apmz+-]* | [v^~<>=]* \d{1,4} (?: \.\d{1,4} )+ (?: [-+.]? [a-z][a-z\d.]* | :\d+ )?
           | \d{1,4} [+-]? (?: ms | s | h | d | px | [kmg]i?b | (?: bit | byte | char | character | digit | minute | hour | day ) s? )
           | [\w.+-]+ @ [a-z][a-z\d-]* (?: \.[a-z\d-]+ )* \.[a-z]{2,}
-          | (?: [a-z][a-z\d+]* : )? // [\w-]+ [./:@] (?u:.)* | arn:aws (?u:.)* | (?: \.\.? | ~ ) / (?u:.)* | / [a-z_.-]+ (?: / [\w.-]* )* | [a-z]:\\ (?u:.)*
+          | (?: [a-z][a-z\d+]* : )? // [\w-]+ [./:@] (?u:.)* | arn:aws (?u:.)* | (?: \.\.? | ~ ) / (?u:.)* | \\[ux] (?u:.)* | \(? \d{1,3} - [a-z]+
+          | / (?-i: [a-z_.-]+ | Users | Volumes | Library ) (?: / [\w.-]* )* | [a-z]:\\ (?u:.)*
           | [\w./-]+ \. (?: txt | json | ya?ml | toml | pem | crt | key | pub | p12 | p8 | jks | env | conf | ini | xml | html?
-              | php | py | [jt]sx? | mjs | css | md | rst | png | jpe?g | svg | gif | woff2? | pdf | zip | gz | csv | log | com | org | net | io )
+              | php | py | [jt]sx? | mjs | css | md | rst | png | jpe?g | svg | gif | woff2? | pdf | zip | gz | csv | log | com | org | net | io ) (?: :\d+ )*
           | (?: sha | md | aes | rsa | hs | rs | es | ed | utf | base | oauth | argon | pbkdf | wpa | fido | ipv | tls | x | pkcs | rfc
               | iso | cve | u?int | scram-sha | hmac-sha ) [_.\#-]? \d+ (?: id? | d )? (?: [/_-] [a-z]* \d* )*
         )$",
@@ -50,7 +51,7 @@ static ORDINARY: LazyLock<Regex> = LazyLock::new(|| {
 /// A variable, a template's slot, or a format's field.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x-u) ^(?: \$[({] | \{[{%] | [\#%]\{ | %\(\w+\) | %\w+%$ | %[\d$]*[sdr]$ | <[%?=] | < [A-Za-z][\w\x20:./-]* (?: > | $ )
+        r"(?x-u) ^(?: \$[({] | \{[{%$] | [\#%]\{ | %\(\w+\) | %\w+%$ | %[\d$]*[sdr]$ | <[%?=] | < [A-Za-z][\w\x20:./-]* (?: > | $ )
           | \{ [\w.\[\]()!:]* \} | \[ [A-Za-z\x20_-]+ \]$ | \$\d$ | \$env: | ![A-Z][a-z]+$ | !(?:secret|vault)$ | (?:ENC|env)[(\[] )",
     )
 });
@@ -108,12 +109,8 @@ pub fn is_odd(piece: &str) -> bool {
 /// Letters alone, in an order or a mix of cases that no word has.
 pub fn is_scrambled(value: &str) -> bool {
     let (odd, all) = odd_pairs(value);
-    let is_word = |word: &str| word.len() >= 3 && word.chars().skip(1).all(char::is_lowercase);
-    let least = match value.chars().skip(1).any(char::is_uppercase) && !words(value).all(is_word) {
-        true if value.contains(char::is_lowercase) => 2,
-        _ => 4,
-    };
-    value.bytes().all(|byte| byte.is_ascii_alphabetic()) && odd >= least && odd * 20 >= all * least * 2
+    let least = if value.chars().skip(1).any(char::is_uppercase) && value.contains(char::is_lowercase) { 2 } else { 4 };
+    value.bytes().all(|byte| byte.is_ascii_alphabetic() || value.len() >= 16 && b"_-".contains(&byte)) && odd >= least && odd * 20 >= all * least * 2
 }
 
 pub fn is_hex(value: &str) -> bool {
@@ -197,6 +194,9 @@ pub fn is_stand_in(value: &str) -> bool {
 
 /// An expression: `getpass()`, `process.env.TOKEN`, `$this->key`, `user_password2`.
 pub fn is_code(value: &str) -> bool {
+    if value.starts_with("(0,") {
+        return true;
+    }
     let value = value.trim_start_matches(['$', '@', '&', '*', '!', '(', '[', '{', '\\']);
     let path = super::leading(value, |c| c.is_ascii_alphanumeric() || "_.$->:?\\".contains(c));
     let mut names = path.split(['.', '>', ':', '?', '\\']).filter(|name| !name.is_empty());
@@ -212,7 +212,8 @@ pub fn is_code(value: &str) -> bool {
         [b'(' | b'[' | b'<', inner @ ..] => {
             let is_empty_call = inner.starts_with(b")") && (inner.len() == 1 || b".;,)".contains(&inner[1]));
             let has_words = !is_generated(value) || inner.iter().any(|byte| b"\"'".contains(byte));
-            are_words && path.len() >= 3 && (is_empty_call || has_words) || inner.is_empty()
+            let is_snake_case = path.contains('_') && !path.contains(char::is_uppercase);
+            is_snake_case || are_words && path.len() >= 3 && (is_empty_call || has_words) || inner.is_empty()
         }
         _ => false,
     }

@@ -31,7 +31,7 @@ const SECRET_PARAMETERS: &str = "code sig signature ticket jwt otp assertion sam
 /// A part of an address after which a random segment is a key to something.
 static KEYED_PATH: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?xi-u) reset | invit | verif | confirm | activat | magic | recover | unsubscribe | hook | token | passw | secret | unlock
+        r"(?xi-u) reset | invit | verif | confirm | activat | magic | recover | unsubscribe | hook | token | passw | secret | unlock | /private-
           | /(?: auth | login | sign-?in | join | accept | claim | redeem | (?:api-?)?key ) / | hc-ping\.com | infura\.io | alchemy\.com",
     )
 });
@@ -102,6 +102,11 @@ fn keyed_path(text: &str, mark: std::ops::Range<usize>, found: &mut Vec<Found>) 
     let is_in_path = trailing(behind(text, mark.start + 1, 40), is_in_segment).len() < 40
         && (behind(text, mark.start + 1, 41).trim_end_matches(is_in_segment).ends_with('/') || text[mark.clone()].contains("ook"));
     let rest = ahead(text, mark.end - 1, 2000);
+    // `/invite-…` has the key in the mark's own segment.
+    let attached = leading(rest, is_in_segment).split_once(['-', '_']).map_or("", |(_, key)| key.trim_end_matches('.'));
+    if behind(text, mark.start + 1, 2).contains('/') && attached.len() >= 20 && attached.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_generated(attached) {
+        found.push((place_of(text, attached), "token"));
+    }
     let own = leading(ahead(rest, 0, 40), is_in_segment);
     if !is_in_path || !rest[own.len()..].starts_with('/') {
         return mark.end;
@@ -110,12 +115,13 @@ fn keyed_path(text: &str, mark: std::ops::Range<usize>, found: &mut Vec<Found>) 
     let name = text[mark.start..place_of(text, own).end].to_ascii_lowercase();
     // A list of webhooks or tokens names each by its id.
     let is_list = name.ends_with("hooks") || name.ends_with("tokens") || name.ends_with("secrets");
+    let is_receipt = shape::words(behind(text, mark.start, 12)).any(|word| among("order booking checkout payment", word));
     let mut done = mark.end;
     for segment in path.split('/').skip(1).take(5).take_while(|segment| !among(RECORDS, segment)) {
         let segment = segment.trim_end_matches(['.', ':']);
         let is_random = segment.len() >= if shape::is_hex(segment) { 16 } else { 10 } && is_generated(segment) && !shape::is_digits(segment);
         let is_slug = || segment.split(['-', '_']).filter(|word| word.len() >= 3 && !shape::is_odd(word) && shape::is_lower_word(word)).count() >= 2 && segment.split(['-', '_']).all(|word| word.len() < 16);
-        let is_id = is_list && shape::is_uuid(segment) || segment.starts_with("we_");
+        let is_id = (is_list || is_receipt) && shape::is_uuid(segment) || segment.starts_with("we_");
         if is_random && !is_id && !is_slug() && !shape::is_ordinary(segment) && !segment.contains("%20") {
             found.push((place_of(text, segment), "token"));
             done = place_of(text, segment).end;

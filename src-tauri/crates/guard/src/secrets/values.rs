@@ -89,10 +89,12 @@ fn is_key(value: &str, tie: Tie) -> bool {
     let is_one_piece = !value.contains(char::is_whitespace) || is_grouped(value) || tie == Tie::Set && is_password(value, tie);
     // Chance now and then spells something like words, but not with this many digits among them.
     let has_inner_digits = || value.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count() >= 3;
-    let is_random = || is_generated(value) || tie > Tie::Near && has_inner_digits() && !value.contains(['_', '/', '.']);
+    let is_random = || is_generated(value) || tie > Tie::Near && (has_inner_digits() && !value.contains(['_', '/', '.']) || value.len() >= 16 && shape::is_scrambled(value) && is_odd(value));
+    let is_pattern = tie != Tie::Set && value.starts_with('/') && value.contains(['|', '\\', '[']);
     value.len() >= shortest
         && value.is_ascii()
         && is_one_piece
+        && !is_pattern
         && (is_random() || is_seed(value) || is_dashed_code(value))
         && value.matches(',').count() * 12 < value.len()
         && !shape::is_public(value)
@@ -110,12 +112,13 @@ fn is_seed(value: &str) -> bool {
 }
 
 fn is_long_key(value: &str, tie: Tie) -> bool {
-    let is_name = value.contains([':', '/']) && value.split([':', '/']).any(|part| part.len() > 3 && shape::is_lower_word(part));
+    let is_name = value.split([':', '/', '-']).any(|part| part.len() > 3 && shape::is_lower_word(part) && !is_odd(part) && !is_hex(part));
+    let is_name = is_name && (value.contains(':') || value.split(['/', '-']).all(|part| is_hex(part) || !is_generated(part)));
     is_key(value, tie) && (tie == Tie::Set || !shape::is_uuid(value) && !is_name && !is_digits(value))
 }
 
 fn is_pin(value: &str, tie: Tie) -> bool {
-    let digits = value.replacen([' ', '-'], "", 1);
+    let digits = value.replace([' ', '-'], "");
     let is_number = is_digits(&digits) && (if tie == Tie::Near { 4 } else { 3 }..=10).contains(&digits.len());
     let is_lettered = (6..=10).contains(&digits.len())
         && digits.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
