@@ -22,7 +22,9 @@ impl Redactor {
 
     /// Each string is redacted as it is and not as JSON escapes it, with its key as its label. `None` if it is not JSON.
     pub fn json(&self, json: &Raw) -> Option<Value> {
-        serde_json::from_str(json.expose()).ok().map(|value| self.tree("", value, &|label, text| self.labelled(label, text)))
+        serde_json::from_str(json.expose())
+            .ok()
+            .map(|value| self.tree("", value, &|label, text| self.labelled(label, text)))
     }
 
     /// The value of a storage entry.
@@ -60,9 +62,13 @@ impl Redactor {
             Value::Array(items) => items.into_iter().map(|item| self.tree(label, item, shown)).collect(),
             Value::Object(entries) => {
                 // In `{"name": "DB_PASS", "value": "…"}` the name is the label.
-                let name = ["name", "key"].iter().find_map(|key| entries.get(*key)?.as_str()).unwrap_or(label).to_owned();
+                let name =
+                    ["name", "key"].iter().find_map(|key| entries.get(*key)?.as_str()).unwrap_or(label).to_owned();
                 let entry = |(key, value): (String, Value)| {
-                    (self.text(&key.as_str().into()), self.tree(if key == "value" { &name } else { &key }, value, shown))
+                    (
+                        self.text(&key.as_str().into()),
+                        self.tree(if key == "value" { &name } else { &key }, value, shown),
+                    )
                 };
                 entries.into_iter().map(entry).collect()
             }

@@ -6,7 +6,7 @@ use tabrein_protocol::Raw;
 use tabrein_protocol::model::{Block, BlockKind, Control, GAP, Item, MARK};
 
 use crate::redactor::{Redactor, masked, merged};
-use crate::secrets::{self, Cell, Found, Line, Lines};
+use crate::secrets::{self, Cell, Echoes, Found, Line, Lines};
 
 /// Which of an item's texts a piece belongs to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +61,7 @@ pub struct Flow {
     pieces: Vec<Piece>,
     runs: Vec<Run>,
     found: Vec<Found>,
+    echoes: Echoes,
     tables: Vec<Table>,
     is_own_link: bool,
 }
@@ -188,7 +189,12 @@ impl Flow {
         // Outside code, a line end in a page's source is only a space.
         for text in self.text[range].split(|character| here.is_code && character == '\n') {
             if !text.trim().is_empty() {
-                self.lines.push(Line { range: start..start + text.len(), is_heading: here.is_heading, is_own_link, cell });
+                self.lines.push(Line {
+                    range: start..start + text.len(),
+                    is_heading: here.is_heading,
+                    is_own_link,
+                    cell,
+                });
             }
             start += text.len() + 1;
         }
@@ -202,7 +208,8 @@ impl Flow {
         if is_on_top && !text.is_empty() && (table.headers.len()..1000).contains(&column) {
             table.headers.resize(column, None);
             table.headers.push(Some(self.lines.len()));
-            table.has_data_on_top |= text.len() > 60 || text.contains(['@', '•', '*']) || text.matches(char::is_numeric).count() > 1;
+            table.has_data_on_top |=
+                text.len() > 60 || text.contains(['@', '•', '*']) || text.matches(char::is_numeric).count() > 1;
         }
         let header = table.headers.get(column).copied().flatten().filter(|_| !is_on_top && !table.has_data_on_top);
         Some(Cell { row: here.row, header, is_on_top })
@@ -210,11 +217,13 @@ impl Flow {
 
     fn search(&mut self, redactor: &Redactor) {
         let mut found = std::mem::take(&mut self.found);
-        redactor.find_secrets(&Lines { text: &self.text, lines: &self.lines }, &mut found);
+        self.echoes = redactor.find_secrets(&Lines { text: &self.text, lines: &self.lines }, &mut found);
         for run in &self.runs {
             let mut own = Vec::new();
             redactor.find_by_rule(&self.text[run.range.clone()], &mut own);
-            found.extend(own.into_iter().map(|(range, kind)| (run.range.start + range.start..run.range.start + range.end, kind)));
+            found.extend(
+                own.into_iter().map(|(range, kind)| (run.range.start + range.start..run.range.start + range.end, kind)),
+            );
         }
         self.search_joined(redactor, &mut found);
         // Each line and cell that holds a part of a secret says so.
@@ -259,10 +268,12 @@ impl Flow {
             if first == last {
                 continue;
             }
-            let (start, mut end) = (first.start + range.start - first_start, last.end.min(last.start + range.end - last_start));
+            let (start, mut end) =
+                (first.start + range.start - first_start, last.end.min(last.start + range.end - last_start));
             // A key runs on into a "Copy" that stands right behind it.
             let tail = &self.text[last.start..end];
-            let is_word = tail.len() >= 4 && tail.starts_with(char::is_uppercase) && tail.chars().skip(1).all(char::is_lowercase);
+            let is_word =
+                tail.len() >= 4 && tail.starts_with(char::is_uppercase) && tail.chars().skip(1).all(char::is_lowercase);
             if is_word && matches!(kind, "api_key" | "jwt" | "query" | "email" | "token") {
                 end = piece_at(last_start - 1).1.end;
             }
@@ -279,6 +290,12 @@ impl Flow {
             }
             (pieces[0].item, pieces[0].slot, text)
         })
+    }
+
+    /// A redacted text from outside the flow, such as an address, without the secrets that the flow gave away.
+    pub fn without_echoes(&self, text: String) -> String {
+        let echoes = self.echoes.find(&text);
+        if echoes.is_empty() { text } else { masked(&text, 0..text.len(), &echoes) }
     }
 
     /// What is masked, without the spaces that the page does not have.

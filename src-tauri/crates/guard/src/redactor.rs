@@ -10,7 +10,7 @@ use tabrein_settings::{Redaction, compile_pattern};
 use url::{Position, Url};
 
 use crate::invisible;
-use crate::secrets::{self, Found, Line, Lines, pattern};
+use crate::secrets::{self, Echoes, Found, Line, Lines, pattern};
 
 pub const MASK_PREFIX: &str = "<redacted:";
 /// No built-in secret is shorter, with its label.
@@ -122,8 +122,9 @@ impl Redactor {
         masked(&text, 0..text.len(), &self.find_under(label, &text))
     }
 
-    /// Secrets and cards, which may reach over several lines.
-    pub(crate) fn find_secrets(&self, lines: &Lines, found: &mut Vec<Found>) {
+    /// Secrets and cards, which may reach over several lines. `found` has what is known by its label already.
+    pub(crate) fn find_secrets(&self, lines: &Lines, found: &mut Vec<Found>) -> Echoes {
+        let mut by_context = std::mem::take(found);
         if self.rules.secrets {
             secrets::by_shape(lines, found);
         }
@@ -131,8 +132,11 @@ impl Redactor {
             secrets::cards(lines, found);
         }
         if self.rules.secrets {
-            secrets::by_context(lines, found);
+            secrets::by_context(lines, &mut by_context);
         }
+        let echoes = Echoes::of(lines.text, &by_context);
+        found.extend(by_context.into_iter().chain(echoes.find(lines.text)));
+        echoes
     }
 
     /// Queries, addresses, typed secrets and the user's patterns, in one run of text.

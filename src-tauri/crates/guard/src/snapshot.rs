@@ -38,7 +38,7 @@ impl Redactor {
             match item {
                 Item::Text(_) => Item::Text(shown(Slot::Main).unwrap_or_default()),
                 Item::Label(_) => Item::Label(shown(Slot::Main).unwrap_or_default()),
-                Item::Image(text) => Item::Image(self.text(text)),
+                Item::Image(text) => Item::Image(flow.without_echoes(self.text(text))),
                 Item::Break => Item::Break,
                 Item::Close => Item::Close,
                 Item::Open(block) => Item::Open(Block {
@@ -46,15 +46,19 @@ impl Redactor {
                     node: block.node,
                     number: block.number,
                     span: block.span,
-                    name: block.name.as_ref().map(|name| Box::new(self.text(name))),
-                    markup: block.markup.as_ref().map(|markup| self.markup(markup)),
+                    name: block.name.as_ref().map(|name| Box::new(flow.without_echoes(self.text(name)))),
+                    markup: block.markup.as_ref().map(|markup| self.markup(markup, &flow)),
                 }),
-                Item::Control(control) => {
-                    Item::Control(Box::new(self.control(control, [Slot::Main, Slot::Shown, Slot::Value].map(shown))))
-                }
-                Item::Frame(frame) => {
-                    Item::Frame(Frame { node: frame.node, title: self.text(&frame.title), index: frame.index })
-                }
+                Item::Control(control) => Item::Control(Box::new(self.control(
+                    control,
+                    &flow,
+                    [Slot::Main, Slot::Shown, Slot::Value].map(shown),
+                ))),
+                Item::Frame(frame) => Item::Frame(Frame {
+                    node: frame.node,
+                    title: flow.without_echoes(self.text(&frame.title)),
+                    index: frame.index,
+                }),
             }
         });
         let Snapshot { hidden, faded, cut, index, content, .. } = *snapshot;
@@ -82,8 +86,8 @@ impl Redactor {
     }
 
     /// Its name, its text and its value come as they were redacted with the rest of the page.
-    fn control(&self, control: &Control, [name, text, value]: [Option<String>; 3]) -> Control<String> {
-        let option = |option: &Raw| self.labelled(control.name.expose(), option.expose());
+    fn control(&self, control: &Control, flow: &Flow, [name, text, value]: [Option<String>; 3]) -> Control<String> {
+        let option = |option: &Raw| flow.without_echoes(self.labelled(control.name.expose(), option.expose()));
         let is_withheld = |value: &str| self.rules.field_values && !value.is_empty();
         Control {
             node: control.node,
@@ -92,18 +96,18 @@ impl Redactor {
             name: name.unwrap_or_default(),
             value: value.map(|value| if is_withheld(&value) { format!("{MASK_PREFIX}value>") } else { value }),
             text,
-            href: control.href.as_ref().map(|href| self.url(href)),
+            href: control.href.as_ref().map(|href| flow.without_echoes(self.url(href))),
             states: control.states.clone(),
             options: control.options.as_ref().map(|options| options.iter().map(option).collect()),
             more_options: control.more_options,
-            markup: control.markup.as_ref().map(|markup| self.markup(markup)),
+            markup: control.markup.as_ref().map(|markup| self.markup(markup, flow)),
         }
     }
 
-    fn markup(&self, markup: &Markup) -> Box<Markup<String>> {
+    fn markup(&self, markup: &Markup, flow: &Flow) -> Box<Markup<String>> {
         let attributes = markup.attributes.iter().map(|(name, value)| match name.as_str() {
-            "href" | "src" | "action" => (name.clone(), self.url(value)),
-            _ => (name.clone(), self.text(value)),
+            "href" | "src" | "action" => (name.clone(), flow.without_echoes(self.url(value))),
+            _ => (name.clone(), flow.without_echoes(self.text(value))),
         });
         Box::new(Markup { tag: self.text(&markup.tag), attributes: attributes.collect() })
     }

@@ -4,17 +4,33 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use regex::Regex;
 
-/// Matches each value as it is, percent-encoded in any way, escaped for JSON or HTML, and within base64.
+/// A shorter value would match ordinary text in its looser spellings.
+const SHORTEST_LOOSE: usize = 8;
+
+/// Matches each value as it is, percent-encoded in any way, escaped for JSON or HTML, and within base64. A long one also
+/// matches in another case, with white space inside it, and in hex.
+///
+/// A part of a value never matches: an agent that can have a page show its guesses would then learn the whole value one
+/// character at a time, from which guesses are masked.
 pub fn pattern_for(values: &[String]) -> Result<Option<Regex>, regex::Error> {
     let mut values: Vec<_> = values.iter().collect();
     // Of two that begin alike, the longer must be tried first.
     values.sort_by_key(|value| std::cmp::Reverse(value.len()));
     let forms: Vec<_> =
-        values.into_iter().flat_map(|value| [escaped(value)].into_iter().chain(in_base64(value))).collect();
+        values.into_iter().flat_map(|value| spelled_out(value).into_iter().chain(in_base64(value))).collect();
     (!forms.is_empty()).then(|| Regex::new(&forms.join("|"))).transpose()
 }
 
-fn escaped(value: &str) -> String {
+fn spelled_out(value: &str) -> Vec<String> {
+    if value.len() < SHORTEST_LOOSE {
+        return vec![escaped(value).concat()];
+    }
+    let hex: String = value.bytes().map(|byte| format!("{byte:02x}")).collect();
+    [escaped(value).join("[ \t\n]*"), hex].map(|form| format!("(?i:{form})")).into()
+}
+
+/// The spellings of each character.
+fn escaped(value: &str) -> Vec<String> {
     let spellings = |character: char| {
         let plain = regex::escape(&character.to_string());
         let percent: String = character.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();

@@ -187,6 +187,36 @@ fn a_secret_is_known_by_the_cell_or_field_name_before_it_and_a_card_by_its_four_
 }
 
 #[test]
+fn a_typed_secret_is_masked_in_capitals_in_groups_and_in_hex_but_a_part_of_it_gives_nothing_away() {
+    let typed = redactor(|_| {}).with_secrets(&["plumKettle41".to_owned()]).expect("it is short");
+    for spelling in ["PLUMKETTLE41", "plum Kett le41", "706C756D4B6574746C653431"] {
+        assert_eq!(typed.text(&format!("Got {spelling}.").as_str().into()), "Got <redacted:secret>.");
+    }
+    assert_eq!(typed.text(&"plumKet… plumKex…".into()), "plumKet… plumKex…");
+}
+
+#[test]
+fn a_random_value_in_a_cookie_or_in_storage_is_masked_whatever_its_name() {
+    let (redactor, random) = (redactor(|_| {}), "x9Kq2mZp8Lw4Rt6Yv1bN");
+    let cookie = |name: &str, value: &str| redactor.cookie(&name.into(), &value.into(), false);
+    for (name, value) in [("PHPSESSID", "plainwords"), ("_shop", random), ("u", &format!("ada%7C17%7C{random}"))] {
+        assert_eq!(cookie(name, value), "<redacted:cookie>", "{name}");
+    }
+    for (name, value) in
+        [("lang", "en-GB"), ("zone", "Europe/Lisbon"), ("cookie_consent", "accepted"), ("seen", "1893456000000")]
+    {
+        assert_eq!(cookie(name, value), value);
+    }
+    let stored = |name: &str, value: &str| redactor.stored(&name.into(), &value.into());
+    assert_eq!(stored("me", random), "<redacted:token>");
+    assert_eq!(stored("sessionId", "123e4567-e89b-12d3-a456-426614174000"), "<redacted:token>");
+    assert_eq!(
+        stored("state", &format!(r#"{{"cartId":"{random}","s":"{random}","password":"sunflower","theme":"dark"}}"#)),
+        format!(r#"{{"cartId":"{random}","s":"<redacted:token>","password":"<redacted:password>","theme":"dark"}}"#)
+    );
+}
+
+#[test]
 fn a_word_right_behind_a_key_stays() {
     let text = format!("Token\u{b}{}\u{b}Copy", secrets()[0].0);
     assert_eq!(read_in_parts(serde_json::json!([{ "text": text }]), 100), ["Token <redacted:api_key> Copy"]);

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::beside::without_punctuation;
 use super::labels::{self, Claim, Mention, Noun};
 use super::values::{self, BUTTONS, JUDGED_BYTES, Tie};
+use super::written::{secret_from, without_punctuation};
 use super::{Found, Line, Lines, ahead, among, place_of, shape};
 
 /// How many lines may stand between a secret and the words that announce it.
@@ -32,7 +32,9 @@ pub fn find(lines: &Lines, mentions: &[Mention], found: &mut Vec<Found>) {
         let line = lines.number_at(mentions[0].range.start);
         text_table(lines, line, mentions, found);
         let mut seen = [false; labels::NOUN_COUNT];
-        for mention in mentions.iter().rev().filter(|mention| !std::mem::replace(&mut seen[mention.noun as usize], true)) {
+        for mention in
+            mentions.iter().rev().filter(|mention| !std::mem::replace(&mut seen[mention.noun as usize], true))
+        {
             if !is_header[line] && !has_candidate(lines, line, mention.noun) {
                 continue;
             }
@@ -77,10 +79,16 @@ fn after(lines: &Lines, source: Source, found: &mut Vec<Found>) -> usize {
         _ => 2 * usize::from(source.claim == Claim::Handover),
     };
     let (mut between, mut last, mut done) = (0, source.line, 0);
-    for (number, line) in lines.lines.iter().enumerate().skip(source.line + 1).take_while(|(_, line)| may_follow(own, line)) {
+    for (number, line) in
+        lines.lines.iter().enumerate().skip(source.line + 1).take_while(|(_, line)| may_follow(own, line))
+    {
         let text = lines.text_of(number).trim();
         if line.range.start < done {
             continue;
+        }
+        // What follows a call in a manual is its result, whatever the heading.
+        if text.starts_with(">>> ") {
+            break;
         }
         let is_next = between == 0 && last == source.line;
         let is_other = || {
@@ -100,7 +108,8 @@ fn after(lines: &Lines, source: Source, found: &mut Vec<Found>) -> usize {
         }
         let is_aside = text.len() <= 40 && shape::words(text).all(|word| among(BUTTONS, word));
         between += usize::from(!is_aside);
-        if between > reach || line.is_heading && source.noun != Noun::RecoveryCode || number > last + 2 * HEADING_REACH {
+        if between > reach || line.is_heading && source.noun != Noun::RecoveryCode || number > last + 2 * HEADING_REACH
+        {
             break;
         }
     }
@@ -120,7 +129,6 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
     let line = lines.text_of(number);
     let is_labelled = is_next && claim == Claim::Label;
     let label = lines.text_of(source.line).trim();
-    let is_variable = is_labelled && label.contains('_') && values::is_variable(label);
     let tie = if is_labelled || is_next && claim == Claim::Handover { Tie::Stated } else { Tie::Near };
     // In a row of recovery codes, one may happen to look like a word.
     let is_row_of = |size: usize| {
@@ -134,13 +142,16 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
     for (count, word) in line.split_whitespace().enumerate() {
         let value = without_punctuation(ahead(word, 0, JUDGED_BYTES).trim_start_matches(['"', '\'', '`']));
         let place = place_of(text, if word.len() > JUDGED_BYTES { word } else { value });
-        let is_buttons = || word.len() <= 20 && shape::words(word).all(|word| among(BUTTONS, word)) && !shape::is_odd(word);
+        let is_buttons =
+            || word.len() <= 20 && shape::words(word).all(|word| among(BUTTONS, word)) && !shape::is_odd(word);
         if place.start < done {
             continue;
         }
         let is_listed = word.ends_with("\",") || word.ends_with("',") || word.ends_with("\":");
-        let is_candidate = value.len() >= 3 && !is_syntax(value, noun) && (!is_listed || matches!(noun, Noun::Key | Noun::RecoveryCode));
-        let secret = is_candidate.then(|| values::secret_from(lines, noun, place, tie)).flatten();
+        let is_candidate = value.len() >= 3
+            && !values::is_syntax(value, noun)
+            && (!is_listed || matches!(noun, Noun::Key | Noun::RecoveryCode));
+        let secret = is_candidate.then(|| secret_from(lines, noun, place, tie)).flatten();
         match secret.filter(|(range, _)| is_firm_enough(&text[range.clone()], source, is_next)) {
             Some(secret) => {
                 done = secret.0.end;
@@ -156,22 +167,24 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
     // Only what can be no id is a secret among other words.
     secrets.retain(|(range, _)| {
         let is_sure = noun == Noun::Key && !shape::may_be_id(&text[range.clone()]);
-        (others == 0 || is_sure && !labels::ends_in_id_word(&text[..range.start])) && !values::is_postal_code(ahead(label, 0, 80), &text[range.clone()])
+        (others == 0 || is_sure && !labels::ends_in_id_word(&text[..range.start]))
+            && !values::is_postal_code(ahead(label, 0, 80), &text[range.clone()])
     });
-    let whole = line.trim();
-    let is_in_cell = is_labelled && lines.lines[number].cell.is_some() && label.len() <= 40;
-    let is_word = || matches!(noun, Noun::Password | Noun::ShortPassword) && shape::is_lower_word(whole) && values::is_plain_password(whole);
-    if secrets.is_empty() && (is_variable || is_in_cell && noun == Noun::Password || is_labelled && label.ends_with(':') && label.starts_with(char::is_uppercase)) && is_word() {
-        secrets.push((place_of(text, whole), "password"));
+    if secrets.is_empty() && is_labelled {
+        secrets.extend(plain_password(lines, number, label, noun));
     }
     secrets
 }
 
-/// A setting or a call is judged by its own name.
-pub fn is_syntax(word: &str, noun: Noun) -> bool {
-    let is_setting = word.trim_end_matches('=').split_once('=').is_some_and(|(name, _)| name.len() > 2 && !shape::is_generated(name));
-    let is_password = matches!(noun, Noun::Password | Noun::ShortPassword);
-    is_setting || word.contains('"') || !is_password && word.contains(['(', '[', '{', '<', '\''])
+/// A line of one word, which a menu has too. So its label must be a variable, a cell, or end in a colon.
+fn plain_password(lines: &Lines, number: usize, label: &str, noun: Noun) -> Option<Found> {
+    let word = lines.text_of(number).trim();
+    let is_variable = label.contains('_') && values::is_variable(label);
+    let is_caption =
+        lines.lines[number].cell.is_some() || label.ends_with(':') && label.starts_with(char::is_uppercase);
+    let is_firm = noun == Noun::Password && (is_variable || is_caption) || noun == Noun::ShortPassword && is_variable;
+    (is_firm && shape::is_lower_word(word) && values::is_plain_password(word))
+        .then(|| (place_of(lines.text, word), "password"))
 }
 
 fn is_firm_enough(value: &str, Source { noun, claim, .. }: Source, is_next: bool) -> bool {
@@ -181,7 +194,8 @@ fn is_firm_enough(value: &str, Source { noun, claim, .. }: Source, is_next: bool
         (_, Claim::Mention) => false,
         (Noun::Password | Noun::ShortPassword, _) => {
             let is_hash = shape::is_hex(value) && value.len() >= 7 || shape::is_uuid(value);
-            let is_name = value.contains('_') && !value.contains(char::is_uppercase) || values::is_variable(value) && value.contains('_');
+            let is_name = value.contains('_') && !value.contains(char::is_uppercase)
+                || values::is_variable(value) && value.contains('_');
             (is_next || !is_hash) && (!is_name || shape::is_generated(value))
         }
         _ => true,
@@ -191,20 +205,32 @@ fn is_firm_enough(value: &str, Source { noun, claim, .. }: Source, is_next: bool
 /// A recovery phrase, in one line or with each word in a numbered box.
 fn phrase_after(lines: &Lines, source: usize) -> Vec<Found> {
     let is_number = |word: &str| shape::is_digits(word.trim_end_matches(['.', ')']));
-    let words_of = |number: usize| lines.text_of(number).split_whitespace().filter(move |word| !is_number(word)).take(25);
-    let is_listed = |&number: &usize| words_of(number).all(|word| (3..=12).contains(&word.len()) && shape::is_lower_word(word));
+    let words_of =
+        |number: usize| lines.text_of(number).split_whitespace().filter(move |word| !is_number(word)).take(25);
+    let is_listed =
+        |&number: &usize| words_of(number).all(|word| (3..=12).contains(&word.len()) && shape::is_lower_word(word));
     let later = (source + 1..lines.lines.len()).take(REACH + 48);
-    let words: Vec<_> = later.skip_while(|number| *number <= source + REACH && !is_listed(number)).take_while(is_listed).flat_map(words_of).collect();
+    let words: Vec<_> = later
+        .skip_while(|number| *number <= source + REACH && !is_listed(number))
+        .take_while(is_listed)
+        .flat_map(words_of)
+        .collect();
     let is_phrase = values::is_phrase(&words.join(" "), 12);
     let (first, last) = (words.first().filter(|_| is_phrase), words.last());
-    first.zip(last).map(|(first, last)| (place_of(lines.text, first).start..place_of(lines.text, last).end, "password")).into_iter().collect()
+    first
+        .zip(last)
+        .map(|(first, last)| (place_of(lines.text, first).start..place_of(lines.text, last).end, "password"))
+        .into_iter()
+        .collect()
 }
 
 /// A table that is only text: CSV, Markdown, or the output of a command.
 fn text_table(lines: &Lines, header: usize, mentions: &[Mention], found: &mut Vec<Found>) {
     let (text, line) = (lines.text, lines.text_of(header));
-    let is_header = line.len() <= 300 && !line.contains(['=', '(', ':', '{', ';', '.']);
-    let Some(edge) = ["\t", "|", ",", "  "].into_iter().find(|edge| is_header && line.trim().contains(edge)) else { return };
+    let is_header = line.len() <= 300 && !line.contains(['=', '(', ':', '{', ';', '.']) && !line.contains(", ");
+    let Some(edge) = ["\t", "|", ",", "  "].into_iter().find(|edge| is_header && line.trim().contains(edge)) else {
+        return;
+    };
     let fields = |number: usize| {
         let fields = ahead(lines.text_of(number), 0, 2000).split(edge).map(|field| field.trim().trim_matches('"'));
         fields.filter(|field| edge != "  " || !field.is_empty()).map(|field| place_of(text, field)).collect::<Vec<_>>()
@@ -219,7 +245,9 @@ fn text_table(lines: &Lines, header: usize, mentions: &[Mention], found: &mut Ve
         let is_rule = |number: &usize| lines.text_of(*number).chars().all(|c| "-+=|: ".contains(c));
         let rows = (header + 1..lines.lines.len()).filter(|number| !is_rule(number)).map(fields);
         // A row that names a secret heads a table of its own.
-        let is_row = |row: &Vec<Range<usize>>| row.len() == names.len() && text[row[column].clone()] != text[names[column].clone()];
+        let is_row = |row: &Vec<Range<usize>>| {
+            row.len() == names.len() && text[row[column].clone()] != text[names[column].clone()]
+        };
         for row in rows.take_while(is_row).take(if mention.noun == Noun::MaybeKey { 50 } else { 1000 }) {
             let kind = mention.noun.kind_of(&text[row[column].clone()], Tie::Stated);
             if kind.is_none() && labels::names_secret(&text[row[column].clone()]) {

@@ -9,8 +9,7 @@ use regex::Regex;
 use super::shape::words;
 use super::{Found, Lines, among, behind, pattern, place_of, trailing};
 
-static DIGITS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[0-9](?:(?:[\s\u{2011}.-]|\s\s\s?|\s[-–]\s)?[0-9]){12,}"));
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9](?:(?:[\s\u{2011}.-]|\s\s\s?|\s[-–]\s)?[0-9]){12,}"));
 
 /// The start of an IBAN, up to one of its later groups.
 static IBAN_START: LazyLock<Regex> =
@@ -26,11 +25,18 @@ const OTHER_WORDS: &str = "order invoice tracking shipment parcel consignment aw
 pub fn cards(lines: &Lines, found: &mut Vec<Found>) {
     let text = lines.text;
     for run in DIGITS.find_iter(text) {
-        let groups: Vec<_> = run.as_str().split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
+        let groups: Vec<_> =
+            run.as_str().split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
         for first in (0..groups.len()).filter(|&first| groups[first].len() == 4 || groups[first].len() >= 13) {
             let mut digits = String::new();
             let most = if groups[first].len() == 4 { 5 } else { 1 };
-            for (last, group) in groups.iter().enumerate().skip(first).take(most).take_while(|(_, group)| most == 1 || (3..=8).contains(&group.len())) {
+            for (last, group) in groups
+                .iter()
+                .enumerate()
+                .skip(first)
+                .take(most)
+                .take_while(|(_, group)| most == 1 || (3..=8).contains(&group.len()))
+            {
                 digits.push_str(group);
                 let range = place_of(text, groups[first]).start..place_of(text, group).end;
                 if is_issued(&digits) && is_card_here(lines, &range, &digits, &groups, first..last + 1) {
@@ -51,13 +57,19 @@ fn is_card_here(lines: &Lines, range: &Range<usize>, digits: &str, groups: &[&st
     }
     let said = |text: &str| {
         let nearest: Vec<_> = words(text).collect();
-        let verdict = |word: &&str| among(CARD_WORDS, word).then_some(true).or(among(OTHER_WORDS, word).then_some(false));
+        let verdict =
+            |word: &&str| among(CARD_WORDS, word).then_some(true).or(among(OTHER_WORDS, word).then_some(false));
         nearest.iter().rev().take(3).find_map(verdict)
     };
     let before = behind(text, range.start, 60);
     if let Some(is_card) = lines.header_of(line).and_then(said).or_else(|| said(before)) {
         // "Order 7: 4242 4242 4242 4242" is still printed as a card.
-        if is_card || own.len() == 1 || before.trim_end_matches([' ', ':', '#', '\n']).ends_with(char::is_alphabetic) && is_one_line && !before.ends_with(" with ") {
+        if is_card
+            || own.len() == 1
+            || before.trim_end_matches([' ', ':', '#', '\n']).ends_with(char::is_alphabetic)
+                && is_one_line
+                && !before.ends_with(" with ")
+        {
             return is_card && !is_in_iban(text, range.start, groups, own.start);
         }
     }
@@ -65,7 +77,9 @@ fn is_card_here(lines: &Lines, range: &Range<usize>, digits: &str, groups: &[&st
     if !is_one_line && line.cell.is_some() || is_in_iban(text, range.start, groups, own.start) {
         return false;
     }
-    let is_usual = matches!(digits.as_bytes(), [b'2'..=b'4', ..] | [b'5', b'1'..=b'5', ..] | [b'6', b'2' | b'4' | b'5', ..]) || digits.starts_with("6011");
+    let is_usual =
+        matches!(digits.as_bytes(), [b'2'..=b'4', ..] | [b'5', b'1'..=b'5', ..] | [b'6', b'2' | b'4' | b'5', ..])
+            || digits.starts_with("6011");
     match (own.len(), digits.len()) {
         (1, 14) => !has_gtin_check_digit(digits),
         (1, length) => (15..=16).contains(&length) && is_usual,
@@ -87,7 +101,9 @@ fn is_in_longer_number(lines: &Lines, groups: &[&str], own: Range<usize>) -> boo
     let is_same_number = |group: &&&str| group.len() == 4 && (!is_one_line || line(group) == line(groups[own.start]));
     let before: Vec<_> = groups[..own.start].iter().rev().take(41).take_while(is_same_number).collect();
     let after: Vec<_> = groups[own.end..].iter().take(4).take_while(is_same_number).collect();
-    let is_date = |group: &str| ("01".."13").contains(&&group[..2]) && ("2".."5").contains(&&group[2..3]) || group.starts_with("20");
+    let is_date = |group: &str| {
+        ("01".."13").contains(&&group[..2]) && ("2".."5").contains(&&group[2..3]) || group.starts_with("20")
+    };
     let fits = |side: &[&&str]| side.len().is_multiple_of(4) || side.len() == 1 && is_date(side[0]);
     !(fits(&before) || before.len() > 40) || !fits(&after)
 }
@@ -102,7 +118,10 @@ fn stands_alone(text: &str, range: &Range<usize>) -> bool {
     let is_fraction = matches!(before, [.., b'0'..=b'9', b'.']) || matches!(after, [b'.', b'0'..=b'9', ..]);
     let prefix = trailing(behind(text, range.start, 8), |c| c.is_ascii_alphanumeric());
     let is_in_code = !prefix.is_empty() && !prefix.ends_with(char::is_lowercase) && !among(CARD_WORDS, prefix);
-    !is_fraction && !is_in_code && !joined(before.last(), before.iter().rev().nth(1)) && !joined(after.first(), after.get(1))
+    !is_fraction
+        && !is_in_code
+        && !joined(before.last(), before.iter().rev().nth(1))
+        && !joined(after.first(), after.get(1))
 }
 
 fn is_issued(digits: &str) -> bool {

@@ -96,7 +96,7 @@ const OPEN: &str = "public publishable pub site foreign cache sort partition ide
     message lookup hash unique ssh gpg pgp host page next continuation pagination cursor sync design color colour lexer \
     boarding bus day season ski gate guest first second render compiler map gpio random issue project account";
 
-const OTHER_CODES: &str = "error status exit promo promotion discount coupon voucher gift referral zip postal post pin area \
+const OTHER_CODES: &str = "error status response return exit promo promotion discount coupon voucher gift referral zip postal post pin area \
     country sort bank branch swift product item booking confirmation customer source tax pickup dress hs";
 
 /// What a hash or an id is called.
@@ -129,7 +129,9 @@ static HANDOVER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What makes a "code" one to sign in with.
 static SIGNING_IN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)(?:sign|log)(?:ning|ing|ging)?[ -]?in|verif|authenticat|not share|your (?:\w+ )?code(?: is|:)|anmeld|connecter")
+    pattern(
+        r"(?i-u)(?:sign|log)(?:ning|ing|ging)?[ -]?in|verif|authenticat|not share|your (?:\w+ )?code(?: is|:)|anmeld|connecter",
+    )
 });
 
 static NOUN: LazyLock<(Regex, HashMap<String, Noun>)> = LazyLock::new(|| {
@@ -166,7 +168,8 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         let end = found.end() + usize::from(is_plural);
         let is_joined = |left: &str, right: &str| match (left.chars().next_back(), right.chars().next()) {
             (Some(left), Some(right)) => {
-                right.is_lowercase() && (left.is_lowercase() || left.is_uppercase()) || left.is_uppercase() && right.is_uppercase()
+                right.is_lowercase() && (left.is_lowercase() || left.is_uppercase())
+                    || left.is_uppercase() && right.is_uppercase()
             }
             _ => false,
         };
@@ -184,12 +187,18 @@ pub fn mentions(text: &str) -> Vec<Mention> {
 /// Whether a name has a secret's noun as a word of its own.
 pub fn names_secret(name: &str) -> bool {
     let is_word = |mention: &Mention| {
-        !name[..mention.range.start].ends_with(char::is_alphabetic) || name[mention.range.start..].starts_with(char::is_uppercase)
+        !name[..mention.range.start].ends_with(char::is_alphabetic)
+            || name[mention.range.start..].starts_with(char::is_uppercase)
     };
     mentions(name).iter().any(is_word)
 }
 
-pub fn is_name_character(character: char) -> bool {
+/// The words that tell of a password's state are known only in English.
+pub fn is_english_password(noun: &str) -> bool {
+    among("password passphrase passcode", noun)
+}
+
+fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_-.".contains(character)
 }
 
@@ -222,13 +231,23 @@ impl Mention {
         let before = before.strip_suffix([' ', '_', '-']).unwrap_or(before);
         let word = words(trailing(before, char::is_alphabetic)).last().unwrap_or_default();
         match self.noun {
+            // `arn:aws:…:secret:prod/db` is a name.
+            _ if before.ends_with(':')
+                && text[self.range.end..].starts_with(':')
+                && !text[self.range.end..].starts_with(": ") =>
+            {
+                true
+            }
             Noun::Key => among("public publishable page next continuation pagination sync design", word),
             Noun::Password | Noun::Seed | Noun::RecoveryCode | Noun::Phrase => false,
             // `TWILIO_ACCOUNT_SID` is an id.
             Noun::Session if text[self.range.clone()].eq_ignore_ascii_case("sid") => !word.is_empty(),
-            Noun::Pin if text[self.range.clone()].eq_ignore_ascii_case("code") => {
+            Noun::Pin if among("code codes", &text[self.range.clone()]) => {
                 let around = self.range.start - behind(text, self.range.start, 60).len();
-                among(OTHER_CODES, word) || among(ID_WORDS, word) || !SIGNING_IN.is_match(ahead(text, around, 130))
+                self.range.len() > 4
+                    || among(OTHER_CODES, word)
+                    || among(ID_WORDS, word)
+                    || !SIGNING_IN.is_match(ahead(text, around, 130))
             }
             _ => among(OPEN, word),
         }
@@ -251,7 +270,10 @@ pub fn claim(text: &str, line: Range<usize>, mention: &Mention) -> Option<Claim>
     let before = behind(text, mention.range.start, (mention.range.start - line.start).min(300));
     let after = ahead(text, mention.range.end, line.end.saturating_sub(mention.range.end).min(300));
     let is_call = after.trim_start_matches(is_name_character).starts_with('(');
-    if is_call || mention.is_open(text) || after.starts_with([' ', '_', '-']) && words(after).next().is_some_and(is_about) {
+    if is_call
+        || mention.is_open(text)
+        || after.starts_with([' ', '_', '-']) && words(after).next().is_some_and(is_about)
+    {
         return None;
     }
     let is_change = words(before).next().is_some_and(|first| among(CHANGES, first)) && !after.trim_end().ends_with(':');
@@ -261,7 +283,8 @@ pub fn claim(text: &str, line: Range<usize>, mention: &Mention) -> Option<Claim>
         return Some(Claim::Label);
     }
     let whole = text[mention.range.start - before.len()..mention.range.end + after.len()].trim().to_lowercase();
-    let is_handover = (!is_change || ["your", "below", "following"].iter().any(|word| whole.contains(word))) && HANDOVER.is_match(&whole);
+    let is_handover = (!is_change || ["your", "below", "following"].iter().any(|word| whole.contains(word)))
+        && HANDOVER.is_match(&whole);
     match mention.noun {
         Noun::ShortPassword | Noun::Session => None,
         _ if is_handover => Some(Claim::Handover),
@@ -276,5 +299,7 @@ fn is_qualifier(after: &str) -> bool {
     let (name, rest) = outside.split_once([':', '：', '=']).unwrap_or((outside, ""));
     let mut all = words(name).take_while(|word| !among("for für pour para", word));
     let is_in_name = !name.trim().contains(' ') && name.starts_with('_') && !is_about(name);
-    (is_in_name || all.all(|word| among(QUALIFIERS, word))) && !rest.contains(char::is_alphanumeric) && !outside.contains([',', ';'])
+    (is_in_name || all.all(|word| among(QUALIFIERS, word)))
+        && !rest.contains(char::is_alphanumeric)
+        && !outside.contains([',', ';'])
 }

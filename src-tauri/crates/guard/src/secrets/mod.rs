@@ -3,22 +3,30 @@
 //! Each rule starts from one linear search, and looks only a bounded way to each side of a match.
 
 mod below;
-mod beside;
 mod cards;
+mod echoes;
 mod issued;
 mod labels;
 mod lines;
 mod private_key;
+mod sentences;
+mod settings;
 mod shape;
 pub mod urls;
 mod values;
+mod written;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use labels::{Mention, Noun};
+use settings::Assignment;
+use values::JUDGED_BYTES;
+
 pub use cards::cards;
+pub use echoes::Echoes;
 pub use lines::{Cell, Line, Lines};
 pub use values::{in_storage, under_label};
 
@@ -41,8 +49,40 @@ pub fn by_shape(lines: &Lines, found: &mut Vec<Found>) {
 /// Secrets that only the words around them give away.
 pub fn by_context(lines: &Lines, found: &mut Vec<Found>) {
     let mentions = labels::mentions(lines.text);
-    beside::find(lines, &mentions, found);
+    in_line(lines, &mentions, found);
+    settings::in_commands(lines.text, found);
     below::find(lines, &mentions, found);
+}
+
+/// Secrets in the same line as their label.
+fn in_line(lines: &Lines, mentions: &[Mention], found: &mut Vec<Found>) {
+    let text = lines.text;
+    let (mut done, mut cookies_done) = (0, 0);
+    for mention in mentions {
+        if mention.range.start < done {
+            continue;
+        }
+        let line = &lines.around(mention.range.start).range;
+        if mention.range.end > line.end {
+            continue;
+        }
+        if mention.noun == Noun::Session && mention.range.start >= cookies_done {
+            cookies_done = settings::cookie_header(&text[..line.end], mention, found);
+        }
+        settings::listed(&text[..line.end], mention, found);
+        let secret = Assignment::at(lines, line, mention).and_then(|assignment| assignment.secret(lines));
+        let secret = secret.or_else(|| sentences::stated(lines, line, mention));
+        if let Some(mut secret) =
+            secret.or_else(|| sentences::nearby(lines, line, mention)).filter(|_| !mention.is_open(text))
+        {
+            // Only the start of a long value was read.
+            if secret.0.len() >= JUDGED_BYTES - 4 {
+                secret.0.end += leading(&text[secret.0.end..], |c| c.is_ascii_graphic() && !"\"'<".contains(c)).len();
+            }
+            done = secret.0.end;
+            found.push(secret);
+        }
+    }
 }
 
 pub fn emails(text: &str, found: &mut Vec<Found>) {

@@ -7,7 +7,9 @@ use regex::Regex;
 use super::{Found, ahead, leading, pattern, shape};
 
 static BEGIN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"-----? ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-----?|PuTTY-User-Key-File-[0-9]|Private-Lines: [0-9]+")
+    pattern(
+        r"-----? ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-----?|PuTTY-User-Key-File-[0-9]|Private-Lines: [0-9]+",
+    )
 });
 
 /// What may stand between two lines of a key: line ends, escaped or not, quotes, a diff's signs and the key's headers.
@@ -36,7 +38,10 @@ pub fn find(text: &str, found: &mut Vec<Found>) {
             let line = leading(&text[at..], |c| c.is_ascii_alphanumeric() || "+/=".contains(c));
             at += line.len();
             let is_full = line.len() >= 16 && (end.is_some() || line.starts_with("MI") || shape::is_generated(line));
-            if is_full || line.len() >= 4 && (end.is_some() && line.ends_with('=') || line.starts_with("MII") && !text[at..].starts_with('.')) {
+            if is_full
+                || line.len() >= 4
+                    && (end.is_some() && line.ends_with('=') || line.starts_with("MII") && !text[at..].starts_with('.'))
+            {
                 (end, short_lines) = (Some(at), 0);
             } else {
                 short_lines += if end.is_some() && !line.is_empty() { 1 } else { 4 };

@@ -38,11 +38,11 @@ static ORDINARY: LazyLock<Regex> = LazyLock::new(|| {
           | \d\d?:\d\d [\d:.apmz+-]* | [v^~<>=]* \d{1,4} (?: \.\d{1,4} )+ (?: [-+.]? [a-z][a-z\d.]* | :\d+ )?
           | \d{1,4} [+-]? (?: ms | s | h | d | px | [kmg]i?b | (?: bit | byte | char | character | digit | minute | hour | day ) s? )
           | [\w.+-]+ @ [a-z][a-z\d-]* (?: \.[a-z\d-]+ )* \.[a-z]{2,}
-          | (?: [a-z][a-z\d+]* : )? // [\w-]+ [./:@] (?u:.)* | arn:aws (?u:.)* | (?: \.\.? | ~ ) / (?u:.)* | \\[ux] (?u:.)* | \(? \d{1,3} - [a-z]+
+          | (?: [a-z][a-z\d+]* : )? // [\w-]+ [./:@] (?u:.)* | arn:aws (?u:.)* | (?: \.\.? | ~ ) / (?u:.)* | x\.?509 | 0x [\da-f]{1,8} | \(? \d{1,3} - (?-i:[a-z]+)
           | / (?-i: [a-z_.-]+ | Users | Volumes | Library ) (?: / [\w.-]* )* | [a-z]:\\ (?u:.)*
           | [\w./-]+ \. (?: txt | json | ya?ml | toml | pem | crt | key | pub | p12 | p8 | jks | env | conf | ini | xml | html?
               | php | py | [jt]sx? | mjs | css | md | rst | png | jpe?g | svg | gif | woff2? | pdf | zip | gz | csv | log | com | org | net | io ) (?: :\d+ )*
-          | (?: sha | md | aes | rsa | hs | rs | es | ed | utf | base | oauth | argon | pbkdf | wpa | fido | ipv | tls | x | pkcs | rfc
+          | (?: sha | md | aes | rsa | hs | rs | es | ed | utf | base | oauth | argon | pbkdf | wpa | fido | ipv | tls | pkcs | rsassa-pkcs | rfc
               | iso | cve | u?int | scram-sha | hmac-sha ) [_.\#-]? \d+ (?: id? | d )? (?: [/_-] [a-z]* \d* )*
         )$",
     )
@@ -82,11 +82,13 @@ fn odd_pairs(value: &str) -> (usize, usize) {
             (one, other) if !one.is_ascii_alphanumeric() || !other.is_ascii_alphanumeric() => continue,
             (b'0'..=b'9', b'0'..=b'9') => continue,
             (b'0'..=b'9', _) | (_, b'0'..=b'9') => true,
-            (b'a'..=b'z', b'A'..=b'Z') if at > 0 && is_lower(at - 1) && is_lower(at + 2) && is_lower(at + 3) => continue,
-            (b'a'..=b'z', b'A'..=b'Z') => true,
-            (one, other) => {
-                !FOLLOWERS[usize::from(one.to_ascii_lowercase() - b'a')].as_bytes().contains(&other.to_ascii_lowercase())
+            (b'a'..=b'z', b'A'..=b'Z') if at > 0 && is_lower(at - 1) && is_lower(at + 2) && is_lower(at + 3) => {
+                continue;
             }
+            (b'a'..=b'z', b'A'..=b'Z') => true,
+            (one, other) => !FOLLOWERS[usize::from(one.to_ascii_lowercase() - b'a')]
+                .as_bytes()
+                .contains(&other.to_ascii_lowercase()),
         };
         (odd, all) = (odd + usize::from(is_odd), all + 1);
     }
@@ -110,7 +112,9 @@ pub fn is_odd(piece: &str) -> bool {
 pub fn is_scrambled(value: &str) -> bool {
     let (odd, all) = odd_pairs(value);
     let least = if value.chars().skip(1).any(char::is_uppercase) && value.contains(char::is_lowercase) { 2 } else { 4 };
-    value.bytes().all(|byte| byte.is_ascii_alphabetic() || value.len() >= 16 && b"_-".contains(&byte)) && odd >= least && odd * 20 >= all * least * 2
+    value.bytes().all(|byte| byte.is_ascii_alphabetic() || value.len() >= 16 && b"_-".contains(&byte))
+        && odd >= least
+        && odd * 20 >= all * least * 2
 }
 
 pub fn is_hex(value: &str) -> bool {
@@ -156,7 +160,14 @@ pub fn is_key_character(character: char) -> bool {
 }
 
 pub fn is_ordinary(value: &str) -> bool {
-    ORDINARY.is_match(value)
+    // Base64 may begin with a slash.
+    let is_base64 =
+        || value.starts_with('/') && value.len() >= 32 && !value.contains(['.', '-', '_']) && is_generated(value);
+    ORDINARY.is_match(value) && !is_base64()
+        || value.contains("](")
+        || value.contains("\\u0")
+        || value.starts_with("\\u")
+        || value.contains("\\x")
 }
 
 pub fn is_state(value: &str) -> bool {
@@ -166,30 +177,37 @@ pub fn is_state(value: &str) -> bool {
 
 /// `xxxxxxxx`, `********`, `00000000` or `sk-…abcd`: the value has been left out.
 fn is_filler(value: &str) -> bool {
-    let repeats = |filler: u8| value.bytes().filter(|byte| byte.to_ascii_lowercase() == filler).count() * 2 > value.len();
+    let repeats =
+        |filler: u8| value.bytes().filter(|byte| byte.to_ascii_lowercase() == filler).count() * 2 > value.len();
     repeats(b'x') || value.bytes().all(|byte| b"0-*._#?".contains(&byte)) || is_cut_short(value)
 }
 
 fn is_cut_short(value: &str) -> bool {
-    value.contains(['•', '…', '●', '∗', '·']) || ["****", "...", "xxxxxx", "XXXXXX"].iter().any(|gap| value.contains(gap))
+    value.contains(['•', '…', '●', '∗', '·'])
+        || ["****", "...", "xxxxxx", "XXXXXX"].iter().any(|gap| value.contains(gap))
 }
 
 /// It shows where a value goes: `<password>`, `${TOKEN}`, `your-api-key`, `********`.
 pub fn is_stand_in(value: &str) -> bool {
-    if is_filler(value) || REFERENCE.is_match(value) {
+    if is_filler(value) || REFERENCE.is_match(value) || value.contains("{$") && value.contains("->") {
         return true;
     }
     let name = value.trim_start_matches(['$', '@', ':']);
-    let is_name = name.chars().all(|c| c.is_alphabetic() || "_-. ".contains(c) || value.starts_with('$') && c.is_numeric());
+    let is_name =
+        name.chars().all(|c| c.is_alphabetic() || "_-. ".contains(c) || value.starts_with('$') && c.is_numeric());
     if !is_name || is_generated(name) {
         return false;
     }
     let starts_as_one = || {
         let lower = name.to_lowercase();
-        let rest = ["your", "my", "new", "old", "user", "db", "test"].iter().find_map(|start| lower.strip_prefix(start));
+        let rest =
+            ["your", "my", "new", "old", "user", "db", "test"].iter().find_map(|start| lower.strip_prefix(start));
         rest.is_some_and(|rest| labels::names_secret(rest))
     };
-    name.len() < value.len() || labels::names_secret(name) || words(name).any(|word| among(STAND_IN_WORDS, word)) || starts_as_one()
+    name.len() < value.len()
+        || labels::names_secret(name)
+        || words(name).any(|word| among(STAND_IN_WORDS, word))
+        || starts_as_one()
 }
 
 /// An expression: `getpass()`, `process.env.TOKEN`, `$this->key`, `user_password2`.
@@ -197,16 +215,18 @@ pub fn is_code(value: &str) -> bool {
     if value.starts_with("(0,") {
         return true;
     }
-    let value = value.trim_start_matches(['$', '@', '&', '*', '!', '(', '[', '{', '\\']);
+    let value = value.trim_start_matches(['$', '@', '&', '*', '!', '+', '(', '[', '{', '\\']);
     let path = super::leading(value, |c| c.is_ascii_alphanumeric() || "_.$->:?\\".contains(c));
     let mut names = path.split(['.', '>', ':', '?', '\\']).filter(|name| !name.is_empty());
     if !names.clone().all(|name| !name.starts_with(|c: char| c.is_ascii_digit())) || path.is_empty() {
         return false;
     }
     let are_words = names.all(|name| name.len() > 1 || !name.starts_with(char::is_uppercase)) && !is_generated(path);
-    let is_member = || path.contains("->") || path.contains("::") || path.contains('.') && !path.starts_with(char::is_uppercase);
+    let is_member =
+        || path.contains("->") || path.contains("::") || path.contains('.') && !path.starts_with(char::is_uppercase);
     let is_name = || labels::names_secret(path) && !path.ends_with(|c: char| c.is_ascii_digit());
-    let is_numbered = || path.strip_suffix(['1', '2']).is_some_and(|name| labels::names_secret(name) && name.contains('_'));
+    let is_numbered =
+        || path.strip_suffix(['1', '2']).is_some_and(|name| labels::names_secret(name) && name.contains('_'));
     match value[path.len()..].as_bytes() {
         [] | [b'!'] => are_words && (is_member() || value == path && (is_name() || is_numbered())),
         [b'(' | b'[' | b'<', inner @ ..] => {

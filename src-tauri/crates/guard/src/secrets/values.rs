@@ -1,10 +1,8 @@
 //! Whether a value is the secret that its label names.
 
-use std::ops::Range;
-
 use super::labels::{self, Claim, Noun};
 use super::shape::{self, is_digits, is_generated, is_hex, is_key_character, is_odd};
-use super::{Lines, ahead, among, leading, place_of};
+use super::{ahead, among, leading};
 
 /// Only this much of a value is judged.
 pub const JUDGED_BYTES: usize = 256;
@@ -29,6 +27,9 @@ impl Noun {
     pub(super) fn kind_of(self, value: &str, tie: Tie) -> Option<&'static str> {
         let value = ahead(value, 0, JUDGED_BYTES);
         let is_set = tie == Tie::Set;
+        if is_set && matches!(self, Self::Password | Self::Key) && is_noise(value) {
+            return Some(if self == Self::Key { "api_key" } else { "password" });
+        }
         let (is_secret, kind) = match self {
             Self::Password => (is_password(value, tie), "password"),
             Self::ShortPassword => (tie > Tie::Near && is_password(value, tie), "password"),
@@ -44,30 +45,49 @@ impl Noun {
     }
 }
 
+/// Long, and drawn from every printable character, so that by chance it holds what looks like code or a sentence.
+fn is_noise(value: &str) -> bool {
+    let mut symbols: Vec<_> = value.bytes().filter(u8::is_ascii_punctuation).collect();
+    symbols.sort_unstable();
+    symbols.dedup();
+    value.len() >= 40
+        && value.is_ascii()
+        && symbols.len() >= 8
+        && is_generated(value)
+        && !value.contains(['"', '\'', '\\'])
+}
+
 fn is_password(value: &str, tie: Tie) -> bool {
+    // A translation, such as `"password": "Hasło:"`.
+    if value.ends_with(':') && !is_generated(value) || value.chars().filter(|c| !c.is_ascii()).count() > 2 {
+        return false;
+    }
     let has = |test: fn(char) -> bool| value.contains(test);
     let has_digit = has(|c| c.is_ascii_digit());
     if has(char::is_whitespace) {
         let is_random = is_generated(value) && (value.split(' ').count() * 12 <= value.len() || is_grouped(value));
         // An app password is four groups of four letters.
-        let is_for_app = value.len() == 19 && is_grouped(value) && !value.split(' ').any(|word| among(SMALL_WORDS, word));
-        return is_random || is_for_app || tie == Tie::Set && is_phrase(value, 3);
+        let is_for_app =
+            value.len() == 19 && is_grouped(value) && !value.split(' ').any(|word| among(SMALL_WORDS, word));
+        return is_random && !shape::is_ordinary(value) || is_for_app || tie == Tie::Set && is_phrase(value, 3);
     }
     if value.len() < if tie == Tie::Set { 4 } else { 6 } || !has(|c| c.is_ascii_alphanumeric()) {
         return false;
     }
-    let is_mixed = || {
+    let is_unlike_a_word = || {
         let has_symbol = value.trim_end_matches(['!', '?', '*']).contains(|c| "!@#$%^&*+?~".contains(c));
         let has_inner_capital = value.chars().skip(1).any(char::is_uppercase) && has(char::is_lowercase);
         has_digit && has(char::is_alphabetic)
-            || has_symbol && (has(char::is_uppercase) && has(char::is_lowercase) || has_digit)
+            || has_symbol && (is_mixed(value) || has_digit)
             || is_generated(value) && (has_inner_capital || value.len() >= 12) && !value.contains('_')
-            || (tie > Tie::Near || value.len() >= 12 && has_inner_capital) && value.len() >= 8 && shape::is_scrambled(value)
+            || (tie > Tie::Near || value.len() >= 12 && has_inner_capital)
+                && value.len() >= 8
+                && shape::is_scrambled(value)
     };
     let is_long_enough = value.len() >= 8 || !value.starts_with(char::is_uppercase) || is_generated(value);
     let is_likely = match tie {
-        Tie::Near => is_long_enough && value.is_ascii() && is_mixed(),
-        Tie::Stated => is_mixed() || is_digits(value) || is_phrase(value, 3),
+        Tie::Near => is_long_enough && !value.starts_with(['(', '[']) && value.is_ascii() && is_unlike_a_word(),
+        Tie::Stated => is_unlike_a_word() || is_digits(value) || is_phrase(value, 3),
         Tie::Set => !shape::is_state(value) && (value.len() >= 6 || !is_digits(value) || value.len() == 4),
     };
     is_likely && !shape::is_ordinary(value) && !is_expression(value, tie)
@@ -80,21 +100,28 @@ fn is_expression(value: &str, tie: Tie) -> bool {
 
 /// One word, which only the firmest label can mark as a password.
 pub fn is_plain_password(value: &str) -> bool {
-    let is_word = (6..=40).contains(&value.len()) && value.chars().all(|c| c.is_ascii_alphabetic() || "!@#$%&*".contains(c));
+    let is_word =
+        (6..=40).contains(&value.len()) && value.chars().all(|c| c.is_ascii_alphabetic() || "!@#$%&*".contains(c));
     is_word && !shape::is_state(value.trim_end_matches('!')) && !shape::is_stand_in(value) && !labels::is_about(value)
 }
 
 fn is_key(value: &str, tie: Tie) -> bool {
     let shortest = if tie == Tie::Near { 20 } else { 12 };
-    let is_one_piece = !value.contains(char::is_whitespace) || is_grouped(value) || tie == Tie::Set && is_password(value, tie);
+    let is_one_piece =
+        !value.contains(char::is_whitespace) || is_grouped(value) || tie == Tie::Set && is_password(value, tie);
     // Chance now and then spells something like words, but not with this many digits among them.
     let has_inner_digits = || value.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count() >= 3;
-    let is_random = || is_generated(value) || tie > Tie::Near && (has_inner_digits() && !value.contains(['_', '/', '.']) || value.len() >= 16 && shape::is_scrambled(value) && is_odd(value));
-    let is_pattern = tie != Tie::Set && value.starts_with('/') && value.contains(['|', '\\', '[']);
+    let is_random = || {
+        is_generated(value)
+            || tie > Tie::Near
+                && (has_inner_digits() && !value.contains(['_', '/', '.'])
+                    || value.len() >= 16 && shape::is_scrambled(value) && is_odd(value))
+    };
+    let is_source = tie != Tie::Set && value.contains(['|', '\\', '[', '(', '<', '\'']) && !is_noise(value);
     value.len() >= shortest
         && value.is_ascii()
         && is_one_piece
-        && !is_pattern
+        && !is_source
         && (is_random() || is_seed(value) || is_dashed_code(value))
         && value.matches(',').count() * 12 < value.len()
         && !shape::is_public(value)
@@ -108,12 +135,16 @@ fn is_seed(value: &str) -> bool {
     let is_lower = || !value.contains(char::is_uppercase) && !is_hex(value);
     matches!(characters().count(), 16 | 26 | 32 | 52 | 64)
         && characters().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7') || byte.is_ascii_lowercase() && is_lower())
-        && (value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic) && is_grouped(value) || is_odd(value))
+        && (value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic) && is_grouped(value)
+            || is_odd(value))
 }
 
 fn is_long_key(value: &str, tie: Tie) -> bool {
-    let is_name = value.split([':', '/', '-']).any(|part| part.len() > 3 && shape::is_lower_word(part) && !is_odd(part) && !is_hex(part));
-    let is_name = is_name && (value.contains(':') || value.split(['/', '-']).all(|part| is_hex(part) || !is_generated(part)));
+    let is_name = value
+        .split([':', '/', '-'])
+        .any(|part| part.len() > 3 && shape::is_lower_word(part) && !is_odd(part) && !is_hex(part));
+    let is_name =
+        is_name && (value.contains(':') || value.split(['/', '-']).all(|part| is_hex(part) || !is_generated(part)));
     is_key(value, tie) && (tie == Tie::Set || !shape::is_uuid(value) && !is_name && !is_digits(value))
 }
 
@@ -137,14 +168,17 @@ fn is_recovery_code(value: &str) -> bool {
 /// `KQWD-ZPLM-RTXE`
 fn is_dashed_code(value: &str) -> bool {
     let (mut groups, size) = (value.split('-'), value.find('-').unwrap_or(0));
-    let is_group = |group: &str| group.len() == size && group.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    let is_group = |group: &str| {
+        group.len() == size && group.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+    };
     size >= 4 && value.len() >= 14 && groups.all(is_group) && value.contains(char::is_alphabetic)
 }
 
 /// At least so many words that make no sentence.
 pub fn is_phrase(value: &str, least: usize) -> bool {
     let words = || value.split([' ', '-', '\n']).filter(|word| !word.is_empty());
-    words().count() >= least && words().all(|word| word.len() >= 3 && shape::is_lower_word(word) && !among(SMALL_WORDS, word))
+    words().count() >= least
+        && words().all(|word| word.len() >= 3 && shape::is_lower_word(word) && !among(SMALL_WORDS, word))
 }
 
 /// Printed in groups of one length, such as `JBSW Y3DP EHPK 3PXP`.
@@ -160,7 +194,7 @@ pub fn grouped(text: &str) -> &str {
     while (4..=8).contains(&size) && count < 32 && text[end..].starts_with(' ') {
         let group = group_at(end + 1);
         let is_last = (2..size).contains(&group.len()) && count >= 4 && !text[end + 1 + group.len()..].starts_with(' ');
-        if group.len() != size && !is_last || is_caption(group) {
+        if group.len() != size && !is_last || among(BUTTONS, group) || is_caption(group) && !is_mixed(&text[..end]) {
             break;
         }
         (end, count) = (end + 1 + group.len(), count + 1);
@@ -168,82 +202,20 @@ pub fn grouped(text: &str) -> &str {
     &text[..if count >= 3 { end } else { 0 }]
 }
 
+pub fn is_mixed(value: &str) -> bool {
+    value.contains(char::is_uppercase) && value.contains(char::is_lowercase)
+}
+
 /// A word such as "Copy".
 pub fn is_caption(word: &str) -> bool {
-    let is_capitalised = word.len() >= 3 && word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
+    let is_capitalised =
+        word.len() >= 3 && word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
     is_capitalised && !is_odd(word) || among(BUTTONS, word)
 }
 
 /// What stands beside a secret on the page that shows it.
 pub const BUTTONS: &str = "copy copied to clipboard content show hide reveal view regenerate revoke delete remove edit reset \
     rotate roll download print done close new value key code kopieren copier copiar copia kopiëren копировать 复制 コピー 복사";
-
-/// The words after `at` that can be further pieces of a key, each with its place.
-pub fn pieces_after<'a>(lines: &Lines<'a>, at: usize) -> impl Iterator<Item = (Range<usize>, &'a str)> {
-    let (text, mut at) = (lines.text, at);
-    std::iter::from_fn(move || {
-        let rest = ahead(text, at, JUDGED_BYTES);
-        let piece = leading(rest.strip_prefix(char::is_whitespace)?.trim_start(), is_key_character).trim_end_matches('.');
-        let place = place_of(text, piece);
-        at = place.end;
-        let is_word = !piece.is_empty() && !text[at..].starts_with([':', '@', '(']) && !piece.trim_end_matches('=').contains('=');
-        Some((place, piece)).filter(|_| is_word && (piece.len() < 8 || !shape::is_ordinary(piece)))
-    })
-    .take(64)
-}
-
-/// Where a key ends that begins with `first` and may go on in the next boxes, cells or lines.
-pub fn end_of_pieces(lines: &Lines, first: Range<usize>) -> usize {
-    let start = &lines.text[first.clone()];
-    if start.len() < 4 || !start.chars().all(is_key_character) || !(is_odd(start) || is_hex(start)) || shape::is_uuid(start) {
-        return first.end;
-    }
-    let (mut end, mut total, mut last, mut count) = (first.end, start.len(), start, 1);
-    let is_mixed = |piece: &str| piece.contains(char::is_uppercase) && piece.contains(char::is_lowercase);
-    for (place, piece) in pieces_after(lines, first.end) {
-        let is_even = piece.len() == start.len() && last.len() == start.len();
-        let is_alike = if is_hex(start) && start.len() >= 8 { is_hex(piece) } else { is_odd(piece) || is_even };
-        // A key of a usual length is whole, unless the next piece plainly is more of it.
-        let is_more = total < 32 && (is_even || piece.len() >= 6 && !is_digits(piece))
-            || count >= 2 && last.len() == start.len() && piece.len() <= start.len()
-            || is_mixed(start) && is_mixed(piece) && is_generated(piece) && piece.len() <= last.len();
-        let is_other_column = lines.header_of(lines.around(place.start)).is_some_and(labels::ends_in_id_word);
-        if !is_alike || !is_more || is_caption(piece) && !is_even || among(BUTTONS, piece) || is_other_column || last.ends_with('=') {
-            break;
-        }
-        (end, total, last, count) = (place.end, total + piece.len(), piece, count + 1);
-    }
-    end
-}
-
-/// The secret that begins at `word`, with the groups or pieces that follow it.
-pub fn secret_from(lines: &Lines, noun: Noun, word: Range<usize>, tie: Tie) -> Option<super::Found> {
-    let text = lines.text;
-    let judged = |end: usize, value: &str| noun.kind_of(value, tie).map(|kind| (word.start..end, kind));
-    let groups = grouped(ahead(text, word.start, JUDGED_BYTES));
-    if shape::is_public(groups) {
-        return None;
-    }
-    let in_pieces = || {
-        let end = end_of_pieces(lines, word.clone());
-        judged(end, &ahead(text, word.start, (end - word.start).min(JUDGED_BYTES)).split_whitespace().collect::<String>())
-    };
-    let in_halves = || {
-        let halves = leading(ahead(text, word.start, 12), |c| c.is_ascii_digit() || c == ' ').trim_end();
-        (halves.len() == word.len() * 2 + 1).then(|| judged(word.start + halves.len(), halves))?
-    };
-    let in_groups = || (!groups.is_empty()).then(|| judged(word.start + groups.len(), groups))?;
-    let alone = || judged(word.end, &text[word.clone()]);
-    match noun {
-        Noun::Key | Noun::MaybeKey | Noun::Session | Noun::Seed => in_groups().or_else(in_pieces).or_else(alone),
-        Noun::Pin | Noun::RecoveryCode => in_halves().or_else(alone).or_else(in_groups),
-        Noun::Password | Noun::ShortPassword => in_groups().or_else(alone),
-        Noun::Phrase => {
-            let phrase = leading(ahead(text, word.start, JUDGED_BYTES), |c| c.is_ascii_lowercase() || c == ' ').trim_end();
-            judged(word.start + phrase.len(), phrase)
-        }
-    }
-}
 
 /// `DB_PASS`: the name of an environment variable.
 pub fn is_variable(name: &str) -> bool {
@@ -257,9 +229,10 @@ pub fn under_label(label: &str, value: &str) -> Option<&'static str> {
         return None;
     }
     labels::mentions(label).iter().rev().find_map(|mention| {
-        let is_firm = mention.noun == Noun::Password || is_variable(label) && label.contains('_');
+        let is_firm = mention.noun == Noun::Password && mention.range.end + 1 >= label.len()
+            || is_variable(label) && label.contains('_');
         let kind = mention.noun.kind_of(value, if is_firm { Tie::Set } else { Tie::Stated })?;
-        let is_label = labels::claim(label, 0..label.len(), mention) == Some(Claim::Label);
+        let is_label = labels::claim(label, 0..label.len(), mention) >= Some(Claim::Handover);
         (is_label && !is_postal_code(label, value)).then_some(kind)
     })
 }
@@ -267,7 +240,8 @@ pub fn under_label(label: &str, value: &str) -> Option<&'static str> {
 /// India's postal codes have six digits, and are called PIN codes.
 pub fn is_postal_code(label: &str, value: &str) -> bool {
     let label = label.trim().to_ascii_lowercase();
-    value.replace(' ', "").len() == 6 && ["pin code", "pin_code", "pin-code", "pincode"].iter().any(|name| label.contains(name))
+    value.replace(' ', "").len() == 6
+        && ["pin code", "pin_code", "pin-code", "pincode"].iter().any(|name| label.contains(name))
 }
 
 /// Whether a value in a cookie or in storage may sign someone in. Sites call such a value anything, so any random one
@@ -281,4 +255,14 @@ pub fn in_storage(name: &str, value: &str, is_cookie: bool) -> bool {
         true => has_random_part || value.len() >= 8 && !shape::is_state(value) && is_session(),
         false => has_random_part && (is_session() || !labels::ends_in_id_word(name)),
     }
+}
+
+/// A setting or a call is judged by its own name.
+pub fn is_syntax(word: &str, noun: Noun) -> bool {
+    let is_setting = word
+        .trim_end_matches('=')
+        .split_once('=')
+        .is_some_and(|(name, _)| name.len() > 2 && !shape::is_generated(name));
+    let is_password = matches!(noun, Noun::Password | Noun::ShortPassword);
+    is_setting || word.contains('"') || !is_password && word.contains(['(', '[', '{', '<', '\''])
 }

@@ -65,7 +65,10 @@ impl Values {
             "mixed" => self.of(&alphanumeric, size),
             "url" => self.of(&(alphanumeric.clone() + "-_"), size - 1) + &self.of(&alphanumeric, 1),
             "bytes" => self.of(&(alphanumeric + "+/"), size),
-            "strong" => self.of(&alphanumeric, 1) + &self.of(&(alphanumeric + "!@#$%^&*"), size - 2) + &self.of(DIGITS, 1),
+            "strong" => {
+                self.of(&alphanumeric, 1) + &self.of(&(alphanumeric + "!@#$%^&*"), size - 2) + &self.of(DIGITS, 1)
+            }
+            "noise" => self.of(&(alphanumeric + "!@#$%^&*()-_ []{}<>~`+=,.;:/?|"), size - 1) + "x",
             "uuid" => [8, 4, 4, 4, 12].map(|size| self.make(&format!("hex{size}"))).join("-"),
             "word" => self.word().to_owned() + self.word(),
             "words" => (0..size).map(|_| self.word()).collect::<Vec<_>>().join(" "),
@@ -73,7 +76,11 @@ impl Values {
             "human" => {
                 let (word, digits) = (self.word(), 2 + self.below(3));
                 let end = ["", "!", "#", "$"][self.below(4)];
-                word[..1].to_uppercase() + &word[1..] + ["", "-", "@", "_"][self.below(4)] + &self.of(DIGITS, digits + 1) + end
+                word[..1].to_uppercase()
+                    + &word[1..]
+                    + ["", "-", "@", "_"][self.below(4)]
+                    + &self.of(DIGITS, digits + 1)
+                    + end
             }
             "gtin" => {
                 let body = self.of("3445670", 1) + &self.of(DIGITS, size - 2);
@@ -91,12 +98,22 @@ impl Values {
             }
             "amex" => self.luhn("37", 15),
             "iban" => {
-                let (country, bank, digits) =
-                    [("DE", 0, 18), ("AT", 0, 16), ("ES", 0, 20), ("FR", 0, 23), ("GB", 4, 14), ("PL", 0, 24), ("NL", 4, 10), ("CH", 0, 17), ("BE", 0, 12)]
-                        [self.below(9)];
+                let (country, bank, digits) = [
+                    ("DE", 0, 18),
+                    ("AT", 0, 16),
+                    ("ES", 0, 20),
+                    ("FR", 0, 23),
+                    ("GB", 4, 14),
+                    ("PL", 0, 24),
+                    ("NL", 4, 10),
+                    ("CH", 0, 17),
+                    ("BE", 0, 12),
+                ][self.below(9)];
                 let account = self.of(UPPER, bank) + &self.of(DIGITS, digits);
-                let numbers = format!("{account}{country}00").chars().filter_map(|c| c.to_digit(36)).collect::<Vec<_>>();
-                let rest = numbers.iter().fold(0, |rest, number| (rest * if *number > 9 { 100 } else { 10 } + number) % 97);
+                let numbers =
+                    format!("{account}{country}00").chars().filter_map(|c| c.to_digit(36)).collect::<Vec<_>>();
+                let rest =
+                    numbers.iter().fold(0, |rest, number| (rest * if *number > 9 { 100 } else { 10 } + number) % 97);
                 format!("{country}{:02}{account}", 98 - rest)
             }
             other => panic!("no kind of value is called {other}"),
@@ -136,7 +153,11 @@ pub fn fill(form: &str, values: &mut Values) -> Sample {
     for (number, part) in form.split(['«', '»']).enumerate() {
         let text: String = match number % 2 {
             1 => values.make(part),
-            _ => part.split(['‹', '›']).enumerate().map(|(at, part)| if at % 2 == 1 { values.make(part) } else { part.to_owned() }).collect(),
+            _ => part
+                .split(['‹', '›'])
+                .enumerate()
+                .map(|(at, part)| if at % 2 == 1 { values.make(part) } else { part.to_owned() })
+                .collect(),
         };
         sample.text.push_str(&text);
         if number % 2 == 1 { &mut sample.secrets } else { &mut sample.rest }.push(text);
@@ -145,7 +166,9 @@ pub fn fill(form: &str, values: &mut Values) -> Sample {
 }
 
 pub fn page(text: &str) -> Snapshot {
-    let block = |kind: &str, inner: Vec<Value>| [vec![json!({ "open": { "kind": kind, "node": 1 } })], inner, vec!["close".into()]].concat();
+    let block = |kind: &str, inner: Vec<Value>| {
+        [vec![json!({ "open": { "kind": kind, "node": 1 } })], inner, vec!["close".into()]].concat()
+    };
     let inline = |line: &str| -> Vec<Value> {
         let part = |(at, part): (usize, &str)| match at % 2 {
             1 => json!({ "control": { "node": 1, "role": "button", "name": part } }),
@@ -156,12 +179,19 @@ pub fn page(text: &str) -> Snapshot {
     let lines: Vec<_> = text.lines().collect();
     let family = |line: &str| ["¦ ", "> "].into_iter().find(|start| line.starts_with(start));
     let blocks = lines.chunk_by(|one, other| family(one).is_some() && family(one) == family(other)).flat_map(|lines| {
-        let row = |line: &&str| block("row", line.split('¦').skip(1).flat_map(|cell| block("cell", inline(cell.trim()))).collect());
+        let row = |line: &&str| {
+            block("row", line.split('¦').skip(1).flat_map(|cell| block("cell", inline(cell.trim()))).collect())
+        };
         match (family(lines[0]), lines[0].strip_prefix("## "), lines[0].split_once('⇒')) {
-            (Some("> "), ..) => block("code", vec![json!({ "text": lines.iter().map(|line| &line[2..]).collect::<Vec<_>>().join("\n") })]),
+            (Some("> "), ..) => block(
+                "code",
+                vec![json!({ "text": lines.iter().map(|line| &line[2..]).collect::<Vec<_>>().join("\n") })],
+            ),
             (Some(_), ..) => block("table", lines.iter().flat_map(row).collect()),
             (_, Some(heading), _) => block("heading", inline(heading)),
-            (.., Some((name, value))) => vec![json!({ "control": { "node": 1, "role": "textbox", "name": name.trim(), "value": value.trim() } })],
+            (.., Some((name, value))) => {
+                vec![json!({ "control": { "node": 1, "role": "textbox", "name": name.trim(), "value": value.trim() } })]
+            }
             _ => block("plain", inline(lines[0])),
         }
     });
@@ -176,9 +206,12 @@ pub fn snapshot_of(items: Value) -> Snapshot {
 pub fn texts(page: &Snapshot<String>) -> Vec<String> {
     let texts = page.items.iter().flat_map(|item| match item {
         Item::Text(text) | Item::Label(text) | Item::Image(text) => vec![text],
-        Item::Control(control) => {
-            [&control.name].into_iter().chain(&control.text).chain(&control.value).chain(control.options.iter().flatten()).collect()
-        }
+        Item::Control(control) => [&control.name]
+            .into_iter()
+            .chain(&control.text)
+            .chain(&control.value)
+            .chain(control.options.iter().flatten())
+            .collect(),
         Item::Open(block) => block.name.as_deref().into_iter().collect(),
         Item::Frame(frame) => vec![&frame.title],
         Item::Break | Item::Close => Vec::new(),

@@ -34,7 +34,8 @@ fn without_masks(text: &str) -> String {
 /// What a page and a plain text show of a sample. A text has no tables, fields, buttons or boxes.
 fn readings(sample: &Sample) -> Vec<String> {
     let plain = sample.text.lines().map(|line| line.strip_prefix("> ").unwrap_or(line)).collect::<Vec<_>>().join("\n");
-    let plain = (!plain.contains(['¦', '⇒', '⟦', '⋮']) && !plain.contains("## ")).then(|| redactor().text(&plain.as_str().into()));
+    let plain = (!plain.contains(['¦', '⇒', '⟦', '⋮']) && !plain.contains("## "))
+        .then(|| redactor().text(&plain.as_str().into()));
     [texts(&redactor().snapshot(&page(&sample.text))).join("\n")].into_iter().chain(plain).collect()
 }
 
@@ -48,7 +49,8 @@ fn failures(file: &str, rounds: u64) -> Vec<String> {
             let sample = fill(form, &mut values);
             let expected = letters(&sample.rest.concat());
             secrets += sample.secrets.len();
-            if let Some(shown) = readings(&sample).into_iter().find(|shown| letters(&without_masks(shown)) != expected) {
+            if let Some(shown) = readings(&sample).into_iter().find(|shown| letters(&without_masks(shown)) != expected)
+            {
                 let is_miss = letters(&without_masks(&shown)).len() > expected.len();
                 *if is_miss { &mut missed } else { &mut overdone } += 1;
                 wrong.push(format!("{:?}\n    became {shown:?}", sample.text));
@@ -57,7 +59,10 @@ fn failures(file: &str, rounds: u64) -> Vec<String> {
         examples.extend(wrong.first().map(|first| format!("{} of {rounds}: {first}", wrong.len())));
     }
     let count = forms(file).len();
-    println!("{count} forms, {} samples, {secrets} secrets: {missed} with a miss, {overdone} with a false mask", count as u64 * rounds);
+    println!(
+        "{count} forms, {} samples, {secrets} secrets: {missed} with a miss, {overdone} with a false mask",
+        count as u64 * rounds
+    );
     examples
 }
 
@@ -77,10 +82,15 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap_or_else(|cause| panic!("{}: {cause}", folder.display()));
     let is_text = |path: &PathBuf| {
         let name = path.to_string_lossy();
-        [".txt", ".md", ".py", ".php", ".js", ".ts", ".html", ".rs", ".yml", ".toml", ".po", ".json"].iter().any(|end| name.ends_with(end)) && !name.contains(".min.")
+        [".txt", ".md", ".py", ".php", ".js", ".ts", ".html", ".rs", ".yml", ".toml", ".po", ".json"]
+            .iter()
+            .any(|end| name.ends_with(end))
+            && !name.contains(".min.")
     };
     let paths = entries.flatten().map(|entry| entry.path()).filter(|path| !path.is_symlink());
-    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { Vec::from_iter(Some(path).filter(is_text)) }).collect()
+    paths
+        .flat_map(|path| if path.is_dir() { files_in(&path) } else { Vec::from_iter(Some(path).filter(is_text)) })
+        .collect()
 }
 
 /// Each mask with the text around it, and how many lines were read.
@@ -106,7 +116,8 @@ fn the_pages_of_pythons_manual_that_speak_of_secrets_stay_whole() {
         let text = std::fs::read_to_string(file).unwrap_or_default();
         ["passw", "secret", "PRIVATE KEY", "token"].iter().any(|word| text.contains(word))
     };
-    let files: Vec<_> = files_in(&Path::new(PYTHON_MANUAL).join("library")).into_iter().filter(speaks_of_secrets).collect();
+    let files: Vec<_> =
+        files_in(&Path::new(PYTHON_MANUAL).join("library")).into_iter().filter(speaks_of_secrets).collect();
     let (masks, lines) = masks_in(&files);
     assert!(lines > 20_000 && masks.is_empty(), "{lines} lines\n{}", masks.join("\n"));
 }
@@ -122,12 +133,55 @@ fn measure() {
     }
     for folder in paths("FOLDERS").unwrap_or_default() {
         let (start, (masks, lines)) = (Instant::now(), masks_in(&files_in(&folder)));
-        println!("{}\n{}: {} masks in {lines} lines, {:.1?}", masks.join("\n"), folder.display(), masks.len(), start.elapsed());
+        println!(
+            "{}\n{}: {} masks in {lines} lines, {:.1?}",
+            masks.join("\n"),
+            folder.display(),
+            masks.len(),
+            start.elapsed()
+        );
+    }
+}
+
+/// Time must grow in step with length, also on a text that repeats one scrap of a form.
+#[test]
+#[ignore = "a measurement"]
+fn slowest_texts() {
+    let time = |text: &str| {
+        let start = Instant::now();
+        redactor().text(&text.into());
+        start.elapsed()
+    };
+    println!("first use: {:.1?}", time("Your token: a@b.test/reset/?a=1, password is x9Kq2mZp8Lw4Rt6Yv1"));
+    let samples =
+        forms(SECRETS).iter().map(|form| fill(form, &mut Values(0)).text.replace("> ", "")).collect::<Vec<_>>();
+    let scraps = samples.iter().flat_map(|text| [8, 24, text.len()].map(|end| &text[..text.floor_char_boundary(end)]));
+    let mut times: Vec<_> = scraps.map(|scrap| (time(&scrap.repeat(20_000 / scrap.len())), scrap)).collect();
+    times.sort();
+    for (short, scrap) in times.iter().rev().take(8) {
+        println!("{short:.0?} for 20 kB, {:.0?} for 200 kB: {scrap:?}", time(&scrap.repeat(200_000 / scrap.len())));
     }
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_key_is_masked_among_any_scraps_of_forms(
+        scraps in prop::collection::vec((prop::sample::select(forms(&format!("{SECRETS}\n\n{ORDINARY}"))), any::<[prop::sample::Index; 2]>()), 2..12),
+        seed: u64,
+    ) {
+        let scraps: Vec<_> = scraps.iter().map(|(form, ends)| {
+            let text = fill(form, &mut Values(seed)).text;
+            let [one, other] = ends.map(|end| text.floor_char_boundary(end.index(text.len() + 1)));
+            text[one.min(other)..one.max(other)].to_owned()
+        }).collect();
+        let body = Values(!seed).make("mixed36");
+        let text = format!("{} ghp_{body} {}", scraps[0], scraps[1..].concat());
+        for shown in [redactor().text(&text.as_str().into()), texts(&redactor().snapshot(&page(&text))).concat()] {
+            prop_assert!(!shown.contains(&body[28..]), "{shown}");
+        }
+    }
 
     #[test]
     fn the_masked_passages_are_exactly_what_a_snapshot_loses(
@@ -167,7 +221,9 @@ fn can_cut(whole: &str, shown: &str, passages: &[String]) -> bool {
     while let Some((whole, shown)) = next.pop() {
         if tried.insert((whole.len(), shown.len())) {
             next.extend(passages.iter().filter_map(|passage| Some((whole.strip_prefix(passage.as_str())?, shown))));
-            next.extend(whole.chars().next().and_then(|first| whole.strip_prefix(first).zip(shown.strip_prefix(first))));
+            next.extend(
+                whole.chars().next().and_then(|first| whole.strip_prefix(first).zip(shown.strip_prefix(first))),
+            );
         }
     }
     tried.contains(&(0, 0))
