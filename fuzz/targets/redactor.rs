@@ -24,6 +24,8 @@ tabrein_fuzz::fuzz_target!(|input: &str| {
     assert!(!shown.contains(KEY_BODY), "{shown}");
     let shown = REDACTOR.text(&format!("{before}{TYPED}{after}").as_str().into());
     assert!(!shown.contains(TYPED), "{shown}");
+    REDACTOR.lines(&input.split('\n').map(Into::into).collect::<Vec<_>>());
+    REDACTOR.cookie(&before.into(), &after.into(), false);
     REDACTOR.url(&after.into());
     REDACTOR.title(&before.into(), &after.into());
 });

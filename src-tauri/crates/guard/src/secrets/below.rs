@@ -78,7 +78,7 @@ fn after(lines: &Lines, source: Source, found: &mut Vec<Found>) -> usize {
         Noun::Key | Noun::Seed | Noun::RecoveryCode => REACH,
         _ => 2 * usize::from(source.claim == Claim::Handover),
     };
-    let (mut between, mut last, mut done) = (0, source.line, 0);
+    let (mut between, mut last, mut done, mut is_in_menu) = (0, source.line, 0, false);
     for (number, line) in
         lines.lines.iter().enumerate().skip(source.line + 1).take_while(|(_, line)| may_follow(own, line))
     {
@@ -97,7 +97,8 @@ fn after(lines: &Lines, source: Source, found: &mut Vec<Found>) -> usize {
             // A row's label holds whatever its column is called, but a name such as "Deploy token" is no label.
             line.is_own_link || lines.header_of(line).map_or(is_labelled && last != number - 1, labels::ends_in_id_word)
         };
-        let secrets = secrets_in(lines, number, source, is_next);
+        let mut secrets = secrets_in(lines, number, source, is_next);
+        secrets.retain(|(range, _)| !is_in_menu || !shape::may_be_id(&lines.text[range.clone()]));
         if !secrets.is_empty() && !is_other() {
             (between, last, done) = (0, number, secrets.last().map_or(0, |(range, _)| range.end));
             found.extend(secrets);
@@ -108,6 +109,13 @@ fn after(lines: &Lines, source: Source, found: &mut Vec<Found>) -> usize {
         }
         let is_aside = text.len() <= 40 && shape::words(text).all(|word| among(BUTTONS, word));
         between += usize::from(!is_aside);
+        // One short line after another is a menu or a list of labels, and what comes next belongs to the last.
+        is_in_menu |= source.noun == Noun::Key
+            && source.claim == Claim::Label
+            && !own.is_heading
+            && !is_aside
+            && text.len() < 20
+            && !text.ends_with('.');
         if between > reach || line.is_heading && source.noun != Noun::RecoveryCode || number > last + 2 * HEADING_REACH
         {
             break;

@@ -18,6 +18,8 @@ static IBAN_START: LazyLock<Regex> =
 const CARD_WORDS: &str = "card cards cc pan visa mastercard amex express diners discover jcb unionpay maestro credit debit \
     karte kreditkarte kartennummer kreditkartennummer carte tarjeta cartão carta kaartnummer karty карта карты 卡号 カード番号";
 
+const NUMBER_WORDS: &str = "number no nr num code is";
+
 const OTHER_WORDS: &str = "order invoice tracking shipment parcel consignment awb waybill id imei imeisv iccid serial sn ean gtin \
     upc isbn sscc barcode sku iban reference ref transaction ticket timestamp fedex ups usps dhl dpd bestellnummer \
     sendungsnummer rechnungsnummer commande suivi pedido seguimiento";
@@ -55,26 +57,22 @@ fn is_card_here(lines: &Lines, range: &Range<usize>, digits: &str, groups: &[&st
     if is_decimal || !stands_alone(text, range) || !is_one_line && !(line.range.len() <= 40 && digits.len() <= 16) {
         return false;
     }
-    let said = |text: &str| {
-        let nearest: Vec<_> = words(text).collect();
-        let verdict =
-            |word: &&str| among(CARD_WORDS, word).then_some(true).or(among(OTHER_WORDS, word).then_some(false));
-        nearest.iter().rev().take(3).find_map(verdict)
-    };
     let before = behind(text, range.start, 60);
-    if let Some(is_card) = lines.header_of(line).and_then(said).or_else(|| said(before)) {
-        // "Order 7: 4242 4242 4242 4242" is still printed as a card.
-        if is_card
-            || own.len() == 1
-            || before.trim_end_matches([' ', ':', '#', '\n']).ends_with(char::is_alphabetic)
-                && is_one_line
-                && !before.ends_with(" with ")
-        {
-            return is_card && !is_in_iban(text, range.start, groups, own.start);
-        }
+    let label = before.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let last_words = |text| words(text).collect::<Vec<_>>().into_iter().rev();
+    let names_other =
+        |text| last_words(text).find(|word| !among(NUMBER_WORDS, word)).is_some_and(|word| among(OTHER_WORDS, word));
+    let header = lines.header_of(line).map(|header| behind(header, header.len(), 60));
+    // The words before a number name it only if no other number stands between.
+    let is_other = header.map_or(label.ends_with(char::is_alphabetic) && names_other(label), names_other);
+    if is_in_iban(text, range.start, groups, own.start) || is_other {
+        return false;
+    }
+    if header.into_iter().chain([before]).any(|text| last_words(text).take(3).any(|word| among(CARD_WORDS, word))) {
+        return true;
     }
     // A table is full of numbers that would join to make one.
-    if !is_one_line && line.cell.is_some() || is_in_iban(text, range.start, groups, own.start) {
+    if !is_one_line && line.cell.is_some() {
         return false;
     }
     let is_usual =
@@ -101,11 +99,10 @@ fn is_in_longer_number(lines: &Lines, groups: &[&str], own: Range<usize>) -> boo
     let is_same_number = |group: &&&str| group.len() == 4 && (!is_one_line || line(group) == line(groups[own.start]));
     let before: Vec<_> = groups[..own.start].iter().rev().take(41).take_while(is_same_number).collect();
     let after: Vec<_> = groups[own.end..].iter().take(4).take_while(is_same_number).collect();
-    let is_date = |group: &str| {
-        ("01".."13").contains(&&group[..2]) && ("2".."5").contains(&&group[2..3]) || group.starts_with("20")
-    };
-    let fits = |side: &[&&str]| side.len().is_multiple_of(4) || side.len() == 1 && is_date(side[0]);
-    !(fits(&before) || before.len() > 40) || !fits(&after)
+    let is_year = matches!(before[..], [year] if year.starts_with("20"));
+    let is_expiry =
+        matches!(after[..], [date] if ("01".."13").contains(&&date[..2]) && ("2".."5").contains(&&date[2..3]));
+    !(before.len().is_multiple_of(4) || before.len() > 40 || is_year) || !(after.len().is_multiple_of(4) || is_expiry)
 }
 
 /// Not a part of a hash, a UUID, an id or a decimal fraction.

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
-use super::{Found, shape};
+use super::{Found, among, behind, shape};
 
 /// One search for more than these would be slow to build.
 const MAX_SECRETS: usize = 500;
@@ -38,8 +38,13 @@ impl Echoes {
         Self { search: (!sources.is_empty()).then(|| Regex::new(&sources.join("|")).ok()).flatten(), kinds }
     }
 
+    /// Where the text has them, except where it shows one to be a hash after all.
     pub fn find(&self, text: &str) -> Vec<Found> {
-        let echoes = self.search.iter().flat_map(|search| search.find_iter(text));
+        let is_hash = |echo: &Match| {
+            let label = shape::words(behind(text, echo.start(), 16)).last().unwrap_or_default();
+            shape::is_hex(echo.as_str()) && among("commit sha checksum", label)
+        };
+        let echoes = self.search.iter().flat_map(|search| search.find_iter(text)).filter(|echo| !is_hash(echo));
         echoes.filter_map(|echo| Some((echo.range(), *self.kinds.get(echo.as_str())?))).collect()
     }
 }

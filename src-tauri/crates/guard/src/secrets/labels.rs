@@ -35,7 +35,7 @@ pub const NOUN_COUNT: usize = 9;
 const NOUNS: [(Noun, &str); NOUN_COUNT] = [
     (
         Noun::Password,
-        "password,passwd,pass phrase,passcode,dbpass,sshpass,rootpass,requirepass,bindpw,rootpw,identified by,psk,pre shared key,wifi key,\
+        "password,passwd,pass phrase,passcode,dbpassword,dbpasswd,dbpass,rootpassword,rootpasswd,enable secret,sshpass,rootpass,requirepass,bindpw,rootpw,identified by,psk,pre shared key,wifi key,\
          wi fi key,wpa key,network key,network security key,passwort,kennwort,wlan schlüssel,mot de passe,contraseña,clave de acceso,clave temporal,senha,\
          palavra passe,wachtwoord,lösenord,adgangskode,passord,salasana,hasło,heslo,jelszó,şifre,şifreniz,parola,kata sandi,\
          mật khẩu,пароль,密码,密碼,口令,パスワード,비밀번호,كلمة المرور,סיסמה,पासवर्ड,รหัสผ่าน",
@@ -64,14 +64,14 @@ const NOUNS: [(Noun, &str); NOUN_COUNT] = [
     (
         Noun::Pin,
         "code,pin,otp,cvv,cvc,one time code,one time pin,verification code,security code,authentication code,login code,sign in code,\
-         2fa code,mfa code,sms code,bestätigungscode,sicherheitscode,verifizierungscode,einmalcode,code de vérification,\
+         2fa code,mfa code,sms code,access code,zugangscode,code d'accès,código de acceso,bestätigungscode,sicherheitscode,verifizierungscode,einmalcode,code de vérification,\
          code de sécurité,código de verificación,código de seguridad,código de verificação,código de segurança,\
          codice di verifica,codice di sicurezza,verificatiecode,kod weryfikacyjny,код подтверждения,验证码,驗證碼,確認コード,認証コード,\
          暗証番号,인증번호,인증 코드",
     ),
     (
         Noun::RecoveryCode,
-        "recovery code,backup code,scratch code,emergency code,backup verification code,wiederherstellungscode,\
+        "recovery code,backup code,scratch code,emergency code,single use code,backup verification code,wiederherstellungscode,\
          code de récupération,codes de récupération,code de secours,codes de secours,código de recuperación,\
          códigos de recuperación,códigos de respaldo,códigos de recuperação,códigos de backup,codici di recupero,\
          codici di backup,herstelcode,kody zapasowe,kody odzyskiwania,резервные коды,коды восстановления,恢复码,恢复代码,备用码,\
@@ -97,7 +97,7 @@ const OPEN: &str = "public publishable pub site foreign cache sort partition ide
     boarding bus day season ski gate guest first second render compiler map gpio random issue project account";
 
 const OTHER_CODES: &str = "error status response return exit promo promotion discount coupon voucher gift referral zip postal post pin area \
-    country sort bank branch swift product item booking confirmation customer source tax pickup dress hs";
+    country sort bank branch swift product item booking reservation confirmation customer source tax pickup dress hs";
 
 /// What a hash or an id is called.
 const ID_WORDS: &str = "id ids identifier uuid guid sha hash commit commits revision rev checksum digest md etag fingerprint \
@@ -133,6 +133,9 @@ static SIGNING_IN: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i-u)(?:sign|log)(?:ning|ing|ging)?[ -]?in|verif|authenticat|not share|your (?:\w+ )?code(?: is|:)|anmeld|connecter",
     )
 });
+
+/// Near these, a key is a password.
+static WIRELESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"Wi-?Fi|WLAN|SSID"));
 
 static NOUN: LazyLock<(Regex, HashMap<String, Noun>)> = LazyLock::new(|| {
     let mut nouns: Vec<_> =
@@ -179,7 +182,11 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         if !begins || is_joined(&text[..end], &text[end..]) || is_in_mask {
             return None;
         }
-        Some(Mention { range: start..end, noun: *nouns.get(&squeezed(name))? })
+        let noun = match *nouns.get(&squeezed(name))? {
+            Noun::MaybeKey if WIRELESS.is_match(behind(text, start, 60)) => Noun::Password,
+            noun => noun,
+        };
+        Some(Mention { range: start..end, noun })
     };
     search.find_iter(text).filter_map(mention).collect()
 }

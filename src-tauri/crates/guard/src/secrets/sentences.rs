@@ -38,7 +38,8 @@ fn after_words(lines: &Lines, line: &Range<usize>, mention: &Mention, between: &
     let text = &lines.text[..line.end];
     let value = written(text, mention.range.end + between.len(), false);
     let is_direct = between.split_whitespace().count() <= 1;
-    if !is_direct && (mention.noun == Noun::MaybeKey || between.contains(". ")) {
+    let is_handed_over = || labels::claim(text, line.clone(), mention) >= Some(Claim::Handover);
+    if !is_direct && (mention.noun == Noun::MaybeKey && !is_handed_over() || between.contains(". ")) {
         return None;
     }
     let secret = value.secret(lines, mention.noun, Tie::Stated).or_else(|| in_words(text, mention, between, &value))?;

@@ -19,16 +19,16 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
           | \\?["'] ,
           | :\x20 &?(?:[Ss]tr(?:ing)?) \x20 =
           | (?: \\?["'`] )? [\]*]{0,2} [\x20\t\u{a0}]* (?: := | => | [?=]?==? | [:：] \*{0,2} | %3[Dd] | \| )
-          | >
+          | > | \(\x20?
         ) [\s&&[^\n]]* (?: \n\x20* )?"#,
     )
 });
 
-/// Passwords that only a command's option names.
+/// Passwords that only their place in a command or a call names.
 static IN_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x) (?: (?:mysql|mariadb)[a-z]* (?:\x20[!-~]+){0,8}? \x20-p | (?:sshpass|docker\x20login|mongosh) (?:\x20[!-~]+){0,8}? \x20-p\x20?
-            | redis-cli (?:\x20[!-~]+){0,8}? \x20-a\x20 | \x20 (?:-u|--user) \x20 ["']? [A-Za-z][A-Za-z0-9_.@-]* : )"#,
+            | redis-cli (?:\x20[!-~]+){0,8}? \x20-a\x20 | (?:auth\x20?=\x20?|BasicAuth)\(["'][!-~]+?["'],\x20? | \x20 (?:-u|--user) \x20 ["']? [A-Za-z][A-Za-z0-9_.@-]* : )"#,
     )
 });
 
@@ -77,7 +77,11 @@ impl<'a> Assignment<'a> {
             return None;
         }
         let noun = match self.noun {
-            Noun::MaybeKey if is_variable && self.is_compound() && shape::is_generated(content) => Noun::Key,
+            Noun::MaybeKey
+                if is_variable && self.is_compound() && !content.starts_with('[') && shape::is_generated(content) =>
+            {
+                Noun::Key
+            }
             noun => noun,
         };
         let tie = if self.is_setting() && self.takes_words() { Tie::Set } else { Tie::Stated };
@@ -105,9 +109,11 @@ impl<'a> Assignment<'a> {
     fn is_other_syntax(&self) -> bool {
         let Self { sign, content, value: Written { is_quoted, .. }, .. } = *self;
         let is_listed = sign.contains(',') && !is_pair(sign);
-        let is_argument =
-            is_listed && !values::is_variable(self.name) || !is_quoted && self.after.starts_with([')', ',']);
-        !is_quoted && (is_listed || sign.contains("==") || content.starts_with("[\""))
+        let is_argument = is_listed && !values::is_variable(self.name)
+            || !is_quoted && (self.after.starts_with([')', ',']) || sign == " = " && content.ends_with(['1', '2']));
+        let is_setter = || is_quoted && shape::words(self.name).any(|word| word == "set");
+        sign.starts_with('(') && !is_setter()
+            || !is_quoted && (is_listed || sign.contains("==") || content.starts_with("[\""))
             || sign.starts_with('>') && !self.is_element()
             || is_argument && labels::names_secret(content) && !shape::is_generated(content)
             || self.noun == Noun::Session && values::is_syntax(content, self.noun)
@@ -140,7 +146,7 @@ impl<'a> Assignment<'a> {
             Noun::ShortPassword => self.is_compound() && !self.value.is_quoted || is_variable || self.is_in_list(),
             Noun::Key if is_variable => sign == "=" || name.contains("SECRET") || content.len() >= 40,
             Noun::Key => name.to_lowercase().ends_with("secret"),
-            Noun::MaybeKey => self.is_compound(),
+            Noun::MaybeKey => self.is_compound() && !content.starts_with('['),
             _ => true,
         }
     }

@@ -175,11 +175,12 @@ pub fn is_state(value: &str) -> bool {
     is_participle && value.bytes().all(|byte| byte.is_ascii_alphabetic()) || among(STATES, value)
 }
 
-/// `xxxxxxxx`, `********`, `00000000` or `sk-…abcd`: the value has been left out.
+/// `xxxxxxxx`, `********`, `00000000` or `sk-…abcd`: the value has been left out. Or it only lists the alphabet.
 fn is_filler(value: &str) -> bool {
     let repeats =
         |filler: u8| value.bytes().filter(|byte| byte.to_ascii_lowercase() == filler).count() * 2 > value.len();
-    repeats(b'x') || value.bytes().all(|byte| b"0-*._#?".contains(&byte)) || is_cut_short(value)
+    let is_alphabet = ["xyzABC", "XYZabc"].iter().any(|middle| value.len() >= 52 && value.contains(middle));
+    is_alphabet || repeats(b'x') || value.bytes().all(|byte| b"0-*._#?".contains(&byte)) || is_cut_short(value)
 }
 
 fn is_cut_short(value: &str) -> bool {

@@ -82,7 +82,7 @@ fn credentials(text: &str, matched: &str) -> Option<Found> {
             let is_word = among("pass pwd pw", password) || password.is_empty() || shape::is_stand_in(password);
             !is_port && !user.starts_with('[') && (!is_word || is_generated(user))
         }
-        None => end >= 16 && is_generated(&rest[..end]),
+        None => end >= 16 && !rest.starts_with('%') && is_generated(&rest[..end]),
     };
     is_secret.then(|| (place_of(text, &rest[..end]), "credentials"))
 }

@@ -64,7 +64,7 @@ pub fn written(text: &str, at: usize, is_whole: bool) -> Written {
 /// A value without what follows it in a sentence, a list of settings or a tag.
 pub fn without_punctuation(word: &str) -> &str {
     let begins_next = |at: usize| {
-        let name = leading(&word[at + 1..], |c| c.is_ascii_alphabetic() || c == '_');
+        let name = leading(&word[at + 1..], |c| c.is_ascii_alphabetic() || "_.-".contains(c));
         let after = &word[at + 1 + name.len()..];
         name.len() >= 2
             && (after.starts_with('=')
