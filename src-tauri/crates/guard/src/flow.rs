@@ -90,7 +90,7 @@ impl Flow {
                     flow.tables.pop_if(|_| here.opens_table);
                     here = outer.pop().unwrap_or_default();
                 }
-                Item::Image(_) => {}
+                Item::Image(_) => flow.part(),
                 Item::Break | Item::Frame(_) => flow.end_run(here),
             }
         }
@@ -252,7 +252,7 @@ impl Flow {
             own[known..].iter_mut().for_each(|(range, _)| *range = start + range.start..start + range.end);
             lines.push(Line { range: start..joined.len(), ..Line::default() });
             // No secret goes on across this.
-            joined.push('\0');
+            joined.push_str("\n\0\n");
         }
         let lines = Lines { text: &joined, lines: &lines };
         if redactor.rules.secrets {

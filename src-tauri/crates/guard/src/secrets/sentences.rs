@@ -47,7 +47,7 @@ fn after_words(lines: &Lines, line: &Range<usize>, mention: &Mention, between: &
     let label = between.split(" for ").next().unwrap_or_default().replace("reset to", "").replace("created", "");
     let whole = &text[mention.range.start..value.range.start];
     let is_other = labels::is_about(&label) || !between.contains(" for ") && labels::ends_in_id_word(between);
-    (!is_other && !values::is_postal_code(whole, &text[secret.0.clone()])).then_some(secret)
+    (!is_other && !values::is_postal_code(whole, &lines.text[secret.0.clone()])).then_some(secret)
 }
 
 /// A password of plain words, where the sentence hands it over and ends with it.

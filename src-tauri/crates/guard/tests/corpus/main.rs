@@ -169,7 +169,7 @@ proptest! {
     #[test]
     fn a_key_is_masked_among_any_scraps_of_forms(
         scraps in prop::collection::vec((prop::sample::select(forms(&format!("{SECRETS}\n\n{ORDINARY}"))), any::<[prop::sample::Index; 2]>()), 2..12),
-        seed: u64,
+        joint in prop::sample::select(&["", " ", "\n", "\u{a0}", "é", "⋮", "\n¦ ", " ¦ ", "\"", ": ", "=", "/", "密"][..]), seed: u64,
     ) {
         let scraps: Vec<_> = scraps.iter().map(|(form, ends)| {
             let text = fill(form, &mut Values(seed)).text;
@@ -177,7 +177,7 @@ proptest! {
             text[one.min(other)..one.max(other)].to_owned()
         }).collect();
         let body = Values(!seed).make("mixed36");
-        let text = format!("{} ghp_{body} {}", scraps[0], scraps[1..].concat());
+        let text = format!("{} ghp_{body} {}", scraps[0], scraps[1..].join(joint));
         for shown in [redactor().text(&text.as_str().into()), texts(&redactor().snapshot(&page(&text))).concat()] {
             prop_assert!(!shown.contains(&body[28..]), "{shown}");
         }
