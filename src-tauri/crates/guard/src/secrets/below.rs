@@ -244,6 +244,9 @@ fn text_table(lines: &Lines, header: usize, mentions: &[Mention], found: &mut Ve
         fields.filter(|field| edge != "  " || !field.is_empty()).map(|field| place_of(text, field)).collect::<Vec<_>>()
     };
     let names = fields(header);
+    if names.iter().filter(|name| !name.is_empty()).count() < 2 {
+        return;
+    }
     for mention in mentions {
         let holds = |name: &Range<usize>| name.start <= mention.range.start && mention.range.end <= name.end;
         let Some(column) = names.iter().position(holds) else { continue };

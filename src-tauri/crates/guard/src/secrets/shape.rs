@@ -196,7 +196,7 @@ pub fn is_stand_in(value: &str) -> bool {
     let name = value.trim_start_matches(['$', '@', ':']);
     let is_name =
         name.chars().all(|c| c.is_alphabetic() || "_-. ".contains(c) || value.starts_with('$') && c.is_numeric());
-    if !is_name || is_generated(name) {
+    if !is_name || is_generated(name) && (name.len() == value.len() || labels::mentions(name).is_empty()) {
         return false;
     }
     let starts_as_one = || {
