@@ -245,6 +245,8 @@ impl Flow {
             }
             let (start, known) = (joined.len(), own.len());
             for piece in pieces.iter().filter(|piece| !piece.range.is_empty()) {
+                // A control's name is not drawn beside what it shows.
+                joined.extend((piece.slot == Slot::Shown).then_some(' '));
                 starts.push((joined.len(), piece.range.clone()));
                 joined.push_str(&self.text[piece.range.clone()]);
             }

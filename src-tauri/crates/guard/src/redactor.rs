@@ -182,7 +182,8 @@ fn all_matches(pattern: &Regex, text: &str) -> Vec<Range<usize>> {
 }
 
 pub(crate) fn merged(mut found: Vec<Found>) -> Vec<Found> {
-    found.sort_by_key(|(range, _)| range.start);
+    // A stored secret is known for what it is, where any other kind is a guess.
+    found.sort_by_key(|(range, kind)| (range.start, *kind != "secret"));
     found.dedup_by(|(next, _), (kept, _)| {
         let overlaps = next.start < kept.end;
         if overlaps {

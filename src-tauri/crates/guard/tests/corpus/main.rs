@@ -73,6 +73,13 @@ fn secrets_are_masked_in_every_form_and_nothing_else_is() {
 }
 
 #[test]
+fn what_a_button_shows_is_no_part_of_the_key_in_its_name() {
+    let name = format!("Revoke ghp_{}", Values(1).make("mixed36"));
+    let page = snapshot_of(json!([{ "control": { "node": 1, "role": "button", "name": name, "text": "Go" } }]));
+    assert_eq!(texts(&redactor().snapshot(&page)), ["Revoke <redacted:api_key>", "Go"]);
+}
+
+#[test]
 fn ids_numbers_source_code_and_prose_stay() {
     let failures = failures(ORDINARY, 20);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
