@@ -54,7 +54,8 @@ fn is_card_here(lines: &Lines, range: &Range<usize>, digits: &str, groups: &[&st
     let (line, last_line) = (lines.around(range.start), lines.around(range.end - 1));
     let is_one_line = line.range == last_line.range;
     let is_decimal = text[range.clone()].contains('.') && groups[own.clone()].iter().any(|group| group.len() != 4);
-    if is_decimal || !stands_alone(text, range) || !is_one_line && !(line.range.len() <= 40 && digits.len() <= 16) {
+    let is_in_boxes = line.range.len() <= 40 && digits.len() <= 16;
+    if is_decimal || !stands_alone(text, range) || !is_one_line && !is_in_boxes {
         return false;
     }
     let before = behind(text, range.start, 60);

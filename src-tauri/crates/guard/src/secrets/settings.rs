@@ -89,7 +89,7 @@ impl<'a> Assignment<'a> {
         // A circuit board has pins too.
         let is_other_pin =
             values::is_postal_code(name, content) || content.len() < 4 && name.to_lowercase().contains("pin");
-        (!labels::is_about(self.tail) && !(noun == Noun::Pin && is_other_pin)).then_some(secret)
+        (!(labels::is_about(self.tail) || noun == Noun::Pin && is_other_pin)).then_some(secret)
     }
 
     fn is_compound(&self) -> bool {

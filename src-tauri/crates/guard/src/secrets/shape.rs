@@ -203,7 +203,7 @@ pub fn is_stand_in(value: &str) -> bool {
         let lower = name.to_lowercase();
         let rest =
             ["your", "my", "new", "old", "user", "db", "test"].iter().find_map(|start| lower.strip_prefix(start));
-        rest.is_some_and(|rest| labels::names_secret(rest))
+        rest.is_some_and(labels::names_secret)
     };
     name.len() < value.len()
         || labels::names_secret(name)
@@ -228,7 +228,7 @@ pub fn is_code(value: &str) -> bool {
     let is_name = || labels::names_secret(path) && !path.ends_with(|c: char| c.is_ascii_digit());
     let is_numbered =
         || path.strip_suffix(['1', '2']).is_some_and(|name| labels::names_secret(name) && name.contains('_'));
-    match value[path.len()..].as_bytes() {
+    match &value.as_bytes()[path.len()..] {
         [] | [b'!'] => are_words && (is_member() || value == path && (is_name() || is_numbered())),
         [b'(' | b'[' | b'<', inner @ ..] => {
             let is_empty_call = inner.starts_with(b")") && (inner.len() == 1 || b".;,)".contains(&inner[1]));

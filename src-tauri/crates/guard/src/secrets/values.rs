@@ -41,7 +41,7 @@ impl Noun {
             Self::RecoveryCode => (is_recovery_code(value), "code"),
             Self::Phrase => (is_phrase(value, 12), "password"),
         };
-        (is_secret && !shape::is_stand_in(value) || is_secret && self == Self::Phrase).then_some(kind)
+        (is_secret && (self == Self::Phrase || !shape::is_stand_in(value))).then_some(kind)
     }
 }
 

@@ -82,9 +82,8 @@ pub fn without_punctuation(word: &str) -> &str {
     loop {
         let is_unopened = |(open, close): &(char, char)| value.ends_with(*close) && !value.contains(*open);
         let is_closer = [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>')].iter().any(is_unopened);
-        if !is_closer && !value.ends_with(['.', ',', ';', ':']) && !(value.ends_with('&') && word.len() > value.len())
-            || value.ends_with("...")
-        {
+        let is_mark = value.ends_with(['.', ',', ';', ':']) || value.ends_with('&') && word.len() > value.len();
+        if !is_closer && !is_mark || value.ends_with("...") {
             return value;
         }
         value = &value[..value.len() - 1];
