@@ -38,7 +38,7 @@ fn each_kind_of_secret_is_masked_and_its_surroundings_stay() {
         assert_eq!(text(&format!("Use ({secret}), then 12.")), format!("Use (<redacted:{kind}>), then 12."));
     }
     assert_eq!(text("7 4242 4242 4242 4242 12 30"), "7 <redacted:card> 12 30");
-    assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:api_key>");
+    assert_eq!(text("DB_PASSWORD=x9Kq2mZp8Lw4Rt6Yv1"), "DB_PASSWORD=<redacted:password>");
     assert_eq!(
         text("secret: aws_secret_access_key = x9Kq2mZp8Lw4/Rt6Yv1"),
         "secret: aws_secret_access_key = <redacted:api_key>"
@@ -184,6 +184,36 @@ fn a_secret_is_known_by_the_cell_or_field_name_before_it_and_a_card_by_its_four_
     );
     assert_eq!(blocks("cell", &["4242"; 4]), "4242 4242 4242 4242");
     assert_eq!(redactor(|_| {}).value_under("Client secret:", &hash.into()), "<redacted:api_key>");
+}
+
+#[test]
+fn a_typed_secret_is_masked_in_capitals_in_groups_and_in_hex_but_a_part_of_it_gives_nothing_away() {
+    let typed = redactor(|_| {}).with_secrets(&["plumKettle41".to_owned()]).expect("it is short");
+    for spelling in ["PLUMKETTLE41", "plum Kett le41", "706C756D4B6574746C653431"] {
+        assert_eq!(typed.text(&format!("Got {spelling}.").as_str().into()), "Got <redacted:secret>.");
+    }
+    assert_eq!(typed.text(&"plumKet… plumKex…".into()), "plumKet… plumKex…");
+}
+
+#[test]
+fn a_random_value_in_a_cookie_or_in_storage_is_masked_whatever_its_name() {
+    let (redactor, random) = (redactor(|_| {}), "x9Kq2mZp8Lw4Rt6Yv1bN");
+    let cookie = |name: &str, value: &str| redactor.cookie(&name.into(), &value.into(), false);
+    for (name, value) in [("PHPSESSID", "plainwords"), ("_shop", random), ("u", &format!("ada%7C17%7C{random}"))] {
+        assert_eq!(cookie(name, value), "<redacted:cookie>", "{name}");
+    }
+    for (name, value) in
+        [("lang", "en-GB"), ("zone", "Europe/Lisbon"), ("cookie_consent", "accepted"), ("seen", "1893456000000")]
+    {
+        assert_eq!(cookie(name, value), value);
+    }
+    let stored = |name: &str, value: &str| redactor.stored(&name.into(), &value.into());
+    assert_eq!(stored("me", random), "<redacted:token>");
+    assert_eq!(stored("sessionId", "123e4567-e89b-12d3-a456-426614174000"), "<redacted:token>");
+    assert_eq!(
+        stored("state", &format!(r#"{{"cartId":"{random}","s":"{random}","password":"sunflower","theme":"dark"}}"#)),
+        format!(r#"{{"cartId":"{random}","s":"<redacted:token>","password":"<redacted:password>","theme":"dark"}}"#)
+    );
 }
 
 #[test]
