@@ -107,36 +107,6 @@ pub(crate) fn letters(text: &str) -> String {
     text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// ATTRIBUTES-BEGIN
-static URL: std::sync::LazyLock<regex::Regex> =
-    std::sync::LazyLock::new(|| crate::secrets::pattern(r"(?i)^\s*([a-z][\w+.-]*://|\.{0,2}/\S|\S*\?\S+=)"));
-static SECRET_NAME: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-    crate::secrets::pattern(
-        r"token|secret|passw|csrf|xsrf|nonce|session|api-?key|credential|signature|(^|-)(auth|otp|pin|cv[cv])($|-)",
-    )
-});
-static LONG_RUN: std::sync::LazyLock<regex::Regex> =
-    std::sync::LazyLock::new(|| crate::secrets::pattern(r"[A-Za-z0-9+/=]{12,}|[0-9a-f-]{32,}"));
-
-/// `html` mode shows these, as far as they are not masked.
-const SHOWN: &[&str] =
-    &["id", "class", "role", "type", "name", "for", "alt", "title", "placeholder", "aria-label", "data-testid"];
-
-impl crate::Redactor {
-    /// Why a selector may not test an attribute that has this value. A test that `is_partial` could spell it out.
-    pub fn private_attribute(&self, name: &str, value: &Raw, is_partial: bool) -> Option<&'static str> {
-        let text = value.expose();
-        if name != "placeholder" && URL.is_match(text) {
-            return Some("a URL");
-        }
-        let is_random = || LONG_RUN.find_iter(text).any(|run| run.as_str().contains(|c: char| c.is_ascii_digit()));
-        let is_masked = crate::has_mask(&self.text(value)) && !crate::has_mask(text);
-        let is_secret = SECRET_NAME.is_match(name) && text.len() > 3 && !matches!(text, "true" | "false");
-        let may_be_secret = is_secret || is_partial && !SHOWN.contains(&name) && is_random();
-        (is_masked || self.rules.secrets && may_be_secret).then_some("something that may be private")
-    }
-}
-/// ATTRIBUTES-END
 #[cfg(test)]
 mod tests {
     use super::*;

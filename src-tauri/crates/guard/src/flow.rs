@@ -76,7 +76,7 @@ impl Flow {
                 Item::Label(text) => flow.add_apart(index, Slot::Main, &redactor.visible(text.expose())),
                 Item::Control(control) => flow.add_control(index, control, here, redactor),
                 Item::Open(block) => {
-                    let is_inline = matches!(block.kind, BlockKind::Inline | BlockKind::Mark);
+                    let is_inline = matches!(block.kind, BlockKind::Inline | BlockKind::Mark | BlockKind::Verbatim);
                     if !is_inline {
                         flow.end_run(here);
                     }

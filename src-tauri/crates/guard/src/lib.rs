@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "this crate is where text from a browser gets redacted")]
 
+mod attributes;
 mod clipboard;
 mod data;
 pub mod edit;

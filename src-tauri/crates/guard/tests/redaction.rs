@@ -151,7 +151,13 @@ proptest! {
 fn read_in_parts(items: serde_json::Value, limit: usize) -> Vec<String> {
     let raw = serde_json::json!({ "items": items, "hidden": 0, "faded": 0, "content": "page" });
     let snapshot = redactor(|_| {}).snapshot(&serde_json::from_value(raw).expect("a snapshot"));
-    let tree = FrameTree { document: "d".into(), url: String::new(), snapshot, children: Default::default() };
+    let tree = FrameTree {
+        document: "d".into(),
+        url: String::new(),
+        route: Default::default(),
+        snapshot,
+        children: Default::default(),
+    };
     let mut lines = Page::new(tree).read(View::Text).into();
     let part = || Some(budget::take(&mut lines, limit).iter().map(Output::bare).collect::<Vec<_>>().join("\n"));
     std::iter::from_fn(part).take_while(|part| !part.is_empty()).collect()

@@ -2,6 +2,7 @@
 
 use futures_util::future::join_all;
 use tabrein_guard::Redactor;
+use tabrein_guard::has_mask;
 use tabrein_protocol::script::PrivateValues;
 use tabrein_protocol::toolbox::PrivateFields;
 use tabrein_protocol::worker::TabState;
@@ -54,4 +55,21 @@ pub async fn admit_secrets(context: &TabContext<'_>) -> Outcome<()> {
         Code::ProtectedField,
         "run_javascript has been used on this page, so no secret is typed into it. Navigate to \"reload\" first.",
     )
+}
+
+/// Of a page's masked passages, those that only their surroundings mark as secrets.
+pub fn known_by_context<'a>(context: &'a TabContext<'_>, masked: &'a [String]) -> impl Iterator<Item = Raw> + 'a {
+    let passages = masked.iter().filter(|passage| !passage.starts_with(['?', '#']));
+    passages.map(|passage| Raw::from(passage.as_str())).filter(|passage| !has_mask(&context.redactor().text(passage)))
+}
+
+/// For a field's or an editor's text, which comes without the heading that may mark a part of it as a secret. This
+/// also masks what the last reading of the page did.
+pub fn page_redactor(context: &TabContext<'_>) -> Outcome<Redactor> {
+    let cache = context.call.agent.shown.last_view(&context.tab.handle).cache;
+    let frames = cache.iter().flat_map(|cache| cache.tree.frames());
+    let mut masked: Vec<_> = frames.flat_map(|frame| context.redactor().masked_passages(&frame.snapshot)).collect();
+    // A shorter one may be a common word, which the page shows elsewhere.
+    masked.retain(|passage| passage.len() >= 8);
+    masking_redactor(context, context.redactor(), &known_by_context(context, &masked).collect::<Vec<_>>())
 }

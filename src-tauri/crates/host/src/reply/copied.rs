@@ -4,13 +4,12 @@ use std::cell::RefCell;
 
 use tabrein_guard::Clipboard;
 use tabrein_page::{Output, content_lines, quote};
-use tabrein_protocol::Raw;
 use tabrein_protocol::editing::Copied;
 use tabrein_protocol::worker::Failure;
 
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
-use crate::read::private_fields::{masking_redactor, private_fields};
+use crate::read::private_fields::{known_by_context, masking_redactor, private_fields};
 use crate::read::snapshot::ReadOptions;
 use crate::read::tab::read_tab_with;
 
@@ -39,11 +38,7 @@ async fn clipboard_of(context: &TabContext<'_>, copied: (String, Copied)) -> Out
     let site = snapshot.site(snapshot.page.frame_of(&copied.0).ok_or(Failure::Gone)?);
     let masked: Vec<_> = masked.into_inner().into_values().flatten().collect();
     let mut private = private_fields(context, &snapshot.state).await?.values;
-    // What only its label marks as a secret is no longer beside that label.
-    let is_unmarked = |passage: &Raw| !tabrein_guard::has_mask(&context.redactor().text(passage));
-    let passages =
-        masked.iter().filter(|passage| !passage.starts_with(['?', '#'])).map(|passage| Raw::from(passage.as_str()));
-    private.extend(passages.filter(is_unmarked));
+    private.extend(known_by_context(context, &masked));
     Ok(Clipboard::new(copied.1, site, &masking_redactor(context, context.redactor(), &private)?, &masked))
 }
 

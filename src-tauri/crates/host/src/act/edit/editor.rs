@@ -1,5 +1,6 @@
 //! An editor that is open in the page script: its text, and the steps that change it.
 
+use tabrein_guard::Redactor;
 use tabrein_guard::edit::{DocumentView, Step, TextKind};
 use tabrein_page::{Element, Output};
 use tabrein_protocol::editing::{Coverage, Document, RangeSelected};
@@ -15,6 +16,7 @@ use crate::act::edit::field::{focus, label_of};
 use crate::act::keyboard::{focused_in, send_keys};
 use crate::act::keys::{insertion, key_event};
 use crate::browser::error::{Fault, Outcome, refuse};
+use crate::read::private_fields::page_redactor;
 
 /// An editor may take this for Markdown if it is typed, but not if it is pasted.
 const MARKDOWN_ENDINGS: [char; 5] = ['*', '_', '~', '`', '='];
@@ -27,6 +29,7 @@ pub struct Editor {
     pub coverage: Coverage,
     /// As it was when it was opened.
     pub view: DocumentView,
+    redactor: Redactor,
     is_widened: bool,
     has_new_selection: bool,
     /// At most how many entries the steps so far have added to its history.
@@ -59,13 +62,15 @@ impl Editor {
             let why = "holds more than 2 million characters, so it was left untouched. Ask the user to make this edit.";
             return refuse(Code::TooLarge, format!("{} {why}", action.context.show(&name)));
         }
-        let view = action.context.redactor().document(label_of(&name), &document, kind);
+        let redactor = page_redactor(action.context)?;
+        let view = redactor.document(label_of(&name), &document, kind);
         Ok(Self {
             element,
             name,
             kind,
             coverage: document.coverage,
             view,
+            redactor,
             is_widened: false,
             has_new_selection: false,
             changes: 0,
@@ -74,7 +79,7 @@ impl Editor {
 
     pub async fn read(&self, action: &Action<'_>) -> Outcome<DocumentView> {
         let document: Document = action.script(self.element.frame).send(ReadDocument {}).await?;
-        Ok(action.context.redactor().document(label_of(&self.name), &document, self.kind))
+        Ok(self.redactor.document(label_of(&self.name), &document, self.kind))
     }
 
     /// An error whose message goes on from the editor's name.

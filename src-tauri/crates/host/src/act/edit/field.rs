@@ -1,5 +1,6 @@
 //! What every kind of field needs: its description, the focus, and the input that replaces its text.
 
+use tabrein_guard::has_mask;
 use tabrein_page::{Element, Output};
 use tabrein_protocol::Code;
 use tabrein_protocol::editing::Interruption;
@@ -11,6 +12,7 @@ use crate::act::click::click_element;
 use crate::act::keyboard::try_keys;
 use crate::act::user::yield_to_user;
 use crate::browser::error::{Fault, Outcome, refuse};
+use crate::read::private_fields::page_redactor;
 use crate::read::tab::read_tab;
 use crate::read::target::Found;
 
@@ -44,7 +46,17 @@ pub fn label_of(name: &Output) -> &str {
 
 /// The value as an outline gives it, for the field that `name` names.
 pub fn shown_value(action: &Action<'_>, name: &Output, field: &Field) -> String {
-    action.context.redactor().value_under(label_of(name), &field.value)
+    let page = &action.snapshot().page;
+    let control = name.mentions().next().and_then(|mention| {
+        page.control(page.subject(Element { frame: page.frame_of(&mention.document)?, node: mention.node })?)
+    });
+    let shown = action.context.redactor().value_under(label_of(name), &field.value);
+    // A heading above the field may be all that marks its value as a secret.
+    match control.and_then(|control| control.value.as_ref()).filter(|read| has_mask(read)) {
+        Some(read) if !has_mask(&shown) && !field.value.is_empty() => page_redactor(action.context)
+            .map_or_else(|_| read.clone(), |redactor| redactor.value_under(label_of(name), &field.value)),
+        _ => shown,
+    }
 }
 
 /// Types into a one-line field. One that the page draws anew on the way is left for the caller to find again.
