@@ -111,6 +111,9 @@ describe("text that a person can see stays", () => {
     covered("position: absolute; inset: 0; background: yellow; z-index: -1"),
     covered("position: absolute; inset: 0; background: yellow", "position: relative; z-index: 1"),
     covered("position: fixed; inset: 0; background: white"),
+    `<style>.fill::after { content: ""; position: absolute; inset: 0; background: white; scale: 0 1 }</style><p class=fill style="position: relative">Maybe</p>`,
+    `<div style="position: relative"><div style="position: absolute; inset: 0; background: yellow"></div>${styled("translate: 1px")}</div>`,
+    within("margin-top: 2000px; height: 99px; clip-path: inset(0)", "position: fixed; bottom: 0"),
   ]) {
     test(html, async () => assert.deepEqual(await read(html), { text: "Before Maybe After", hidden: 0 }));
   }

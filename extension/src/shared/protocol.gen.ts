@@ -420,9 +420,9 @@ export type Report = { events: Array<[EventKind, Raw]>,
  */
 private: Array<Raw>, copied: Copied | null,
 /**
- * The addresses to open in new tabs, each with its referrer.
+ * The addresses to open in new tabs, each with that of its document and whether to keep that from the site.
  */
-links: Array<[Raw, Raw]>, held: Hold | null, };
+links: Array<[Raw, Raw, boolean]>, held: Hold | null, };
 
 export type Resource = { url: Raw, kind: Raw,
 /**

@@ -55,6 +55,19 @@ describe("a control means what its dialog, form or page is about", () => {
       `it.textContent = "Team Blue"`,
       /Team Blue/,
     ],
+    ["a number after a colon", `<h1 id=it>Customer: 1001</h1>${DELETE}`, `it.textContent = "Customer: 2002"`, /2002/],
+    [
+      "a list in a dialog",
+      `<dialog id=box>Delete these?<ul><li id=it>a.txt</ul>${DELETE}</dialog><script>box.showModal()</script>`,
+      `it.textContent = "b.txt"`,
+      /b\.txt/,
+    ],
+    [
+      "a link in a question",
+      `<p>Delete <a id=it href=/r>acme/web</a>?</p>${DELETE}`,
+      `it.textContent = "acme/api"`,
+      /acme\/api/,
+    ],
     ["the path", DELETE, `history.pushState(0, "", "/invoice/2002")`, /invoice\/2002/],
     ["the query", DELETE, `history.pushState(0, "", "?id=2002")`, /address/],
   ]) {
@@ -83,6 +96,34 @@ describe("a control means what its dialog, form or page is about", () => {
     await run(`document.querySelector("button").focus(); document.querySelector("h1").textContent = "Invoice 3003"`);
     assert.equal((await tab.call("press_key", { key: "Enter" })).code, "page_changed");
     await assertNothingDone(run);
+  });
+
+  test("a link in a drawer, and a dialog that is drawn anew over rows with the same button", async () => {
+    const { tab, run } =
+      await open(`<aside><h2 id=it>Ann Berg</h2><a href="#" onclick="hit('removed')">Remove</a></aside>
+      <ul><li>One ${DELETE}<li>Two ${DELETE}</ul><dialog id=box></dialog>`);
+    await run(`it.textContent = "Bo Chen"`);
+    assert.equal((await tab.call("click", { target: refIn(tab.opening, "link", "Remove") })).code, "stale_ref");
+    const ask = (name) =>
+      run(`box.innerHTML = ${JSON.stringify(`<p>Is that all?</p><p>${name} goes.</p>${DELETE}`)}; box.showModal()`);
+    await ask("One");
+    await tab.read();
+    await ask("Two");
+    assert.equal((await tab.call("click", { target: "text=Delete" })).code, "page_changed");
+    await assertNothingDone(run);
+  });
+
+  test("a live price in the heading stops an action twice, and another id always", async () => {
+    const { tab, run } = await open(`<h1 id=it>Order 17 at $100</h1>${DELETE}`);
+    const clickAfter = async (heading) => {
+      await run(`it.textContent = "${heading}"`);
+      return tab.call("click", { target: "text=Delete" });
+    };
+    for (const price of [101, 102]) assert.equal((await clickAfter(`Order 17 at $${price}`)).code, "page_changed");
+    assert.match((await clickAfter("Order 17 at $103")).text, /^clicked [\s\S]*\+ # Order 17 at \$103/);
+    for (const id of [18, 19, 20]) assert.equal((await clickAfter(`Order ${id} at $103`)).code, "page_changed");
+    await on.site.saw("deleted");
+    assert.deepEqual(on.site.hits, ["deleted"]);
   });
 
   test("a point of a screenshot", async () => {
@@ -214,6 +255,23 @@ describe("what changed since the agent last looked is told", () => {
       assert.match(reply, own);
     });
   }
+});
+
+test("neither a long page's first part nor a collected list swallows a change elsewhere", async () => {
+  await on.rig.set("limits.reply_tokens", 1000);
+  const rows = Array.from({ length: 400 }, (_, at) => `<div style="height: 2px; font-size: 4px">Row ${at}</div>`).join(
+    "",
+  );
+  const { tab, run } = await open(
+    `<div id=list style="height: 500px; overflow: auto">${rows}</div><p id=total>Total: $12</p>`,
+  );
+  await run(`total.textContent = "Total: $1,200"`);
+  assert.match(await tab.read(), /new further down.*\n\+ Total: \$1,200\n/);
+  await run(`total.textContent = "Total: $9"`);
+  assert.match(
+    await tab.must("scroll", { target: "css=#list", collect: true }),
+    /new outside the list.*\n\+ Total: \$9\n/,
+  );
 });
 
 test("a pause in the middle of typing says how far it got", async () => {

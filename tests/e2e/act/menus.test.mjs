@@ -67,7 +67,7 @@ describe("a select", () => {
   });
 
   test("a click on an option chooses it, whether the list is open or not", async () => {
-    const tab = await on.agent.open(`${CITIES}<a href="/elsewhere">Salem office</a>`);
+    const tab = await on.agent.open(`${CITIES}<p>Our Salem office is shut.</p>`);
     assert.match(await tab.must("click", { target: "text=Salem" }), /value="Salem"/);
     await tab.must("click", { target: "css=option:last-child:not(optgroup:first-of-type *)" });
     assert.equal((await tab.call("click", { target: "text=Portland" })).code, "ambiguous_target");
@@ -121,6 +121,19 @@ test("a tag that becomes a chip does not hold back the form", async () => {
     <button onclick="hit(chips.textContent)">Upload</button>`);
   await tab.must("fill_form", { fields: [{ target: "text=Tags", value: "office" }], submit: "text=Upload" });
   await on.site.saw("office");
+});
+
+test("a card that is dragged within its list is not said to have missed", async () => {
+  const cards = ["A", "B", "C"]
+    .map((name) => `<li draggable=true><div>Open</div><div>Task ${name}</div></li>`)
+    .join("");
+  const tab = await on.agent.open(`<ul id=list ondragstart="held = event.target" ondragover="event.preventDefault()"
+    ondrop="event.target.closest('li').after(held); hit(list.textContent.replace(/[^A-C]/g, ''))">${cards}</ul>`);
+  assert.doesNotMatch(
+    await tab.must("drag", { target: "css=li:first-child div + div", to: "css=li:last-child div + div" }),
+    /did not land/,
+  );
+  await on.site.saw("BCA");
 });
 
 describe("a card that is dragged to a column's heading", () => {

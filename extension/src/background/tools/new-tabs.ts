@@ -1,4 +1,5 @@
 // Opens a link's new tab in the background, where the page itself would raise the window.
+import type { Report } from "../../shared/protocol.gen.ts";
 import { attach } from "../cdp/attach.ts";
 import { originOf } from "../cdp/frames.ts";
 import { send } from "../cdp/send.ts";
@@ -9,7 +10,10 @@ import { activityOf, beginActivity } from "./activity.ts";
 const BLANK_MS = 3000;
 
 /** The new tab, whose activity has begun. */
-export async function openLink(source: number, url: string, referrer: string): Promise<number | undefined> {
+export async function openLink(
+  source: number,
+  ...[url, document, hasNoReferrer]: Report["links"][number]
+): Promise<number | undefined> {
   const from = await chrome.tabs.get(source);
   const { type } = await chrome.windows.get(from.windowId);
   const place = type === "normal" ? { windowId: from.windowId, index: from.index + 1, openerTabId: source } : {};
@@ -23,8 +27,10 @@ export async function openLink(source: number, url: string, referrer: string): P
   // A site takes a navigation by the browser for the user's own, and sends it even its strict cookies. One that a
   // blank page starts counts as coming from another site.
   if (!isAttached) await chrome.tabs.update(tab, { url });
-  else if (originOf(url) === originOf(referrer || (from.url ?? "")))
-    send(tab, "Page.navigate", { url, referrer, transitionType: "link" }).catch(() => {});
+  else if (originOf(url) === originOf(document))
+    send(tab, "Page.navigate", { url, referrer: hasNoReferrer ? "" : document, transitionType: "link" }).catch(
+      () => {},
+    );
   else await send(tab, "Runtime.evaluate", { expression: `location.replace(${JSON.stringify(url)})` });
   return tab;
 }

@@ -24,9 +24,9 @@ export async function gatherReports(tab: number, activity: Activity): Promise<bo
         hasMore = activity.expectDownload() || hasMore;
       }
     }
-    for (const [url, referrer] of report.links) {
-      const opened = await openLink(tab, url, referrer).catch(() => undefined);
-      if (opened === undefined) activity.happened.push({ kind: "blocked_popup", detail: url, places });
+    for (const link of report.links) {
+      const opened = await openLink(tab, ...link).catch(() => undefined);
+      if (opened === undefined) activity.happened.push({ kind: "blocked_popup", detail: link[0], places });
       else activity.linked.push(opened);
     }
     if (report.held) hasMore = (await decide(tab, activity, document, report.held)) || hasMore;

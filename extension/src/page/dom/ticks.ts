@@ -1,6 +1,6 @@
 // Ticks that are only drawn: on a menu's chosen item, or in a table of features.
 import { markUncacheable } from "./cacheability.ts";
-import { attr, matches, queryAll } from "./dom.ts";
+import { attr, boxOf, matches, queryAll } from "./dom.ts";
 import { isRendered } from "./tree.ts";
 
 const ICONS = "svg,use,img,i,[class*=icon i],[class*=check i],[class*=tick i]";
@@ -34,6 +34,7 @@ function isTick(icon: Element): boolean {
 
 const isDrawn = (icon: Element): boolean =>
   isRendered(icon) &&
+  boxOf(icon).width > 1 &&
   Element.prototype.checkVisibility.call(icon, { opacityProperty: true }) &&
   getComputedStyle(icon).color !== "rgba(0, 0, 0, 0)";
 
@@ -55,5 +56,5 @@ export function isTicked(item: Element, role: string): boolean {
   );
   if (others.some((icons) => icons.some((icon) => isTick(icon) && !isDrawn(icon)))) return true;
   const ownIcons = iconsIn(item).length - ticks.length;
-  return isInMenu() && others.every((icons) => icons.some(isTick) || icons.length <= ownIcons);
+  return isInMenu() && others.length > 0 && others.every((icons) => icons.some(isTick) || icons.length <= ownIcons);
 }

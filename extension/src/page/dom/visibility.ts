@@ -49,6 +49,13 @@ export function visibilityIn(
   if (opacity !== "1" && !(Number(opacity) < MIN_OPACITY && isAboutToShow(element, style, "opacity")))
     visibility.opacity *= Number(opacity);
   if (position === "fixed") visibility.bounds = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  // A scroll moves the shape over what stands still.
+  if (
+    visibility.clips &&
+    /fixed|sticky/.test(position) &&
+    showsThrough(visibility.clips, boxOf(element.parentElement ?? element))
+  )
+    visibility.clips = undefined;
   if (position === "absolute") {
     visibility.bounds = outer.outerBounds;
     visibility.clipped ||= clipsAll(style.clip);

@@ -18,6 +18,8 @@ const POPUPS =
   "dialog,[popover],[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[role=tooltip],[role=alert]";
 /** Text is painted over what has a negative `z-index`, and under anything else that is positioned. */
 const TEXT_LEVEL = -0.5;
+const STACKING =
+  "transform translate scale rotate perspective filter backdrop-filter clip-path mask-image contain".split(" ");
 const SLACK_PX = 2;
 
 /** A walk tells it of the boxes and texts that it meets. */
@@ -65,7 +67,8 @@ const holds = (outer: Box, inner: Box): boolean =>
 
 /** Known only where it is placed within its own element. */
 function pseudoBox(element: Element, style: CSSStyleDeclaration): Box | undefined {
-  if (getComputedStyle(element).position === "static" || style.transform !== "none") return undefined;
+  const isPlain = style.display !== "none" && style.transform === "none" && style.translate === "none";
+  if (getComputedStyle(element).position === "static" || !isPlain) return undefined;
   const { x, y } = boxOf(element);
   const [left, top] = [x + element.clientLeft + parseFloat(style.left), y + element.clientTop + parseFloat(style.top)];
   return { left, top, right: left + parseFloat(style.width), bottom: top + parseFloat(style.height) };
@@ -115,7 +118,7 @@ const isSolid = ({ style }: Layer): boolean =>
   style.clip === "auto" &&
   style.backgroundClip !== "text" &&
   /^none$|^matrix\(1, 0, 0, 1,/.test(style.transform) &&
-  [style.clipPath, style.maskImage, style.filter, style.rotate].every((value) => value === "none");
+  [style.clipPath, style.maskImage, style.filter, style.rotate, style.scale].every((value) => value === "none");
 
 /** The `z-index` by which these layers, from the innermost, are painted among those of their common ancestor. */
 function levelOf(layers: Layer[]): number {
@@ -123,7 +126,9 @@ function levelOf(layers: Layer[]): number {
     style.zIndex !== "auto" ||
     style.opacity !== "1" ||
     style.isolation === "isolate" ||
-    [style.transform, style.filter, style.contain].some((value) => value !== "none");
+    style.mixBlendMode !== "normal" ||
+    style.willChange !== "auto" ||
+    STACKING.some((property) => style.getPropertyValue(property) !== "none");
   const context = layers.findLast(isContext);
   if (context) return Number(context.style.zIndex) || 0;
   return layers.some(({ style }) => style.position !== "static") ? 0 : TEXT_LEVEL;

@@ -92,15 +92,17 @@ function calendarOf(run: Element[]): Calendar {
   const height = boxOf(headings[0] ?? first).height;
   const isArea = (outer: Element): boolean => boxOf(outer).height > 2 * height || matches(outer, "body");
   const area = selfAndAncestors(first).find((outer) => outer.contains(second) && isArea(outer)) ?? first;
-  return { area, bottom: bottomOf(area, first), table: first.closest(TABLES), columns };
+  return { area, bottom: bottomOf(area, first, height), table: first.closest(TABLES), columns };
 }
 
-/** Where the days' headings stand among other content, the calendar ends with the tallest block close after them. */
-function bottomOf(area: Element, heading: Element): number {
+/** Where the days' headings stand among other content, the calendar ends with the first tall block after them. */
+function bottomOf(area: Element, heading: Element, height: number): number {
   const blocks = queryAll(area, ":scope > *");
-  const after = blocks.slice(blocks.findIndex((block) => block.contains(heading)) + 1);
-  const isGrid = getComputedStyle(area).display.endsWith("grid") || after.length === 0;
-  if (isGrid || !matches(area, "body,main")) return Number.POSITIVE_INFINITY;
-  const boxes = after.slice(0, 2).map(boxOf);
-  return boxes.reduce((tallest, box) => (box.height > tallest.height ? box : tallest)).bottom;
+  const after = blocks.slice(blocks.findIndex((block) => block.contains(heading)) + 1).slice(0, 4);
+  const isBody = (block: Element): boolean =>
+    getComputedStyle(block).position !== "absolute" && boxOf(block).height > 4 * height;
+  const last = after.find(isBody) ?? (matches(area, "body,main,body > *") ? after[0] : undefined);
+  const isOwnArea =
+    getComputedStyle(area).display.endsWith("grid") || (last && getComputedStyle(last).position === "absolute");
+  return last && !isOwnArea ? boxOf(last).bottom : Number.POSITIVE_INFINITY;
 }

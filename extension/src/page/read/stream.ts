@@ -34,6 +34,8 @@ export class Stream {
   characters = 0;
   private unsent: Block[] = [];
   private text = "";
+  /** Asking `text` would copy all its pieces into one string each time. */
+  private lastCharacter = "";
   private isLabel = false;
   private verbatimEnd = -1;
   private marks: Marks = 0;
@@ -48,6 +50,7 @@ export class Stream {
     if (at > 0) this.text += text.slice(0, at);
     if (at >= 0) this.setMarks(marks);
     this.text += at > 0 ? text.slice(at) : text;
+    if (text) this.lastCharacter = text.slice(-1);
     this.characters += text.length;
   }
 
@@ -75,7 +78,7 @@ export class Stream {
 
   /** Whether this text would run on from the word or number that the line ends in. */
   continuesWord(text: string, marks: Marks): boolean {
-    return this.text !== "" && marks === this.marks && /^[\p{L}\p{N}]{2}/u.test(this.text.slice(-1) + text.charAt(0));
+    return this.text !== "" && marks === this.marks && /^[\p{L}\p{N}]{2}/u.test(this.lastCharacter + text.charAt(0));
   }
 
   /** Adds a whole block of an earlier walk's items, and returns its new index. */

@@ -10,7 +10,7 @@ const IN_PLACE = /^(|_self|_parent|_top)$/;
 
 type Options = { opensLinks: boolean; isBehind: boolean; onExternal: (link: string) => void; signal: AbortSignal };
 
-let wanted: [url: string, referrer: string][] = [];
+let wanted: [url: string, source: string, hasNoReferrer: boolean][] = [];
 
 export function takeLinks(): typeof wanted {
   const taken = wanted;
@@ -24,11 +24,13 @@ export function watchLinks({ opensLinks, isBehind, onExternal, signal }: Options
     const mayOpen = opensLinks && navigator.userActivation.isActive && origin !== "null";
     if (!mayOpen || !/^https?:/.test(url) || wanted.length >= MAX_NEW_TABS) return;
     event.preventDefault();
-    wanted.push([url.toWellFormed(), hasNoReferrer ? "" : location.href]);
+    wanted.push([url.toWellFormed(), location.href, hasNoReferrer]);
   };
   const onClick = (event: MouseEvent): void => {
     const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
     if (!link?.href || link.hasAttribute("download") || event.button > MIDDLE) return;
+    // The browser follows no link in an editor.
+    if (link.isContentEditable || !event.cancelable) return;
     const target = withBase(link.target);
     const isModified = event.ctrlKey || event.metaKey || event.shiftKey || event.button === MIDDLE;
     if (isModified || (target === "_blank" && !link.relList.contains("opener"))) {

@@ -57,7 +57,8 @@ export function watchTyping(): void {
     firstTyping.resolve();
   };
   for (const type of ["keydown", "beforeinput", "paste", "drop"]) addEventListener(type, onEdit, true);
-  addEventListener("submit", ({ target }) => target instanceof HTMLFormElement && markSent(target), true);
+  // The page's own code may yet refuse it or fail to send it, and then longer text stays in its field.
+  addEventListener("submit", ({ target }) => target instanceof HTMLFormElement && markSent(target, "input"), true);
 }
 
 /** Put off until it matters, as it searches every tree. */
@@ -77,10 +78,14 @@ const wasEdited = (field: Field): boolean =>
   field.value !== "" &&
   (matches(field, ":user-valid,:user-invalid") || field === focusedElement() || field.value !== field.defaultValue);
 
-export function markSent(form: HTMLFormElement): void {
+export function markSent(form: HTMLFormElement, fields = "*"): void {
   adoptEarlierText();
   for (const holder of typedIn.keys())
-    if ((isField(holder) && holder.form === form) || selfAndAncestors(holder).includes(form)) typedIn.delete(holder);
+    if (
+      matches(holder, fields) &&
+      ((isField(holder) && holder.form === form) || selfAndAncestors(holder).includes(form))
+    )
+      typedIn.delete(holder);
 }
 
 export function hasUnsavedText(): boolean {

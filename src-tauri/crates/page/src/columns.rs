@@ -27,7 +27,14 @@ impl Page {
         let around = self.blocks_around(now);
         let column = around[around.iter().position(|&block| is_same(block, board))?.checked_sub(1)?];
         let first = self.blocks[column].lines.start;
-        (!is_same(column, wanted) && first < self.line_of(now)).then(|| quote(&clip(&self.plain(first), 60)))
+        // What moved as a whole was the card itself, among others of a list.
+        let is_card = is_same(column, home) && self.place_of(column) != before.place_of(home);
+        (!is_same(column, wanted) && !is_card && first < self.line_of(now))
+            .then(|| quote(&clip(&self.plain(first), 60)))
+    }
+
+    fn place_of(&self, block: usize) -> usize {
+        self.blocks[..block].iter().filter(|other| other.parent == self.blocks[block].parent).count()
     }
 
     fn blocks_around(&self, subject: Subject) -> Vec<usize> {

@@ -234,11 +234,12 @@ impl Page {
         ranked.iter().filter(|found| Some(key(found)) == best && seen.insert(found.2)).map(|found| found.2).collect()
     }
 
-    /// Whether a control or a line reads so, in any case.
-    pub fn has_exactly(&self, text: &str) -> bool {
-        self.named(text, |_| true)
-            .first()
-            .is_some_and(|&found| normalise(&self.role_and_name(found).1) == normalise(text))
+    /// Whether `text=` finds a control, or a line that reads exactly so.
+    pub fn has_target(&self, text: &str) -> bool {
+        let is_meant = |&found: &Subject| {
+            matches!(found, Subject::Control(_)) || normalise(&self.role_and_name(found).1) == normalise(text)
+        };
+        self.named(text, |_| true).iter().any(is_meant)
     }
 
     /// Whether a loose match is a field, for which an exact match in plain text is only its caption.

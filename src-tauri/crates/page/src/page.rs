@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tabrein_protocol::model::{BlockKind, Control, NodeId, Route, Snapshot};
 
-use crate::topic::Strictness;
+use crate::topic::{LineTopic, Strictness};
 use crate::unread::Unread;
 
 /// An index of the elements costs about this many searches, and an action needs only a few.
@@ -66,7 +66,7 @@ pub struct Page {
     /// The lines that are headings.
     pub(crate) headings: Vec<usize>,
     /// For each line that has been asked about, what it adds to the topic of the controls near it.
-    pub(crate) line_topics: RefCell<HashMap<(usize, Strictness), u64>>,
+    pub(crate) line_topics: RefCell<HashMap<(usize, Strictness), LineTopic>>,
     /// Rows are written without their outer bars.
     pub(crate) bare_rows: bool,
     pub(crate) lookups: Cell<usize>,

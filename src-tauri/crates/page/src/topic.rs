@@ -18,8 +18,12 @@ const MAX_LINE_CHARS: usize = 300;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Topic {
     route: u64,
+    ids: u64,
     words: u64,
 }
+
+/// Hashes of a line's ids, and of all in it that names a record.
+pub(crate) type LineTopic = (Option<u64>, Option<u64>);
 
 /// How much of a line names what the controls near it are about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,6 +40,11 @@ impl Topic {
     pub fn has_same_words(self, other: Self) -> bool {
         self.words == other.words
     }
+
+    /// The same for two topics that differ in nothing that is sure to name a record.
+    pub fn record(self) -> (u64, u64) {
+        (self.route, self.ids)
+    }
 }
 
 impl Page {
@@ -44,22 +53,26 @@ impl Page {
         let (block, line) = (self.block_of(subject), self.line_of(subject));
         let around = |kind| self.ancestors(block).find(|&outer| self.blocks[outer].kind == kind);
         let is_link = self.control(subject).is_some_and(|control| control.role == "link");
-        // A site's navigation means the same on each of its pages.
-        if is_link && around(BlockKind::Aside).is_some() {
+        let modal = around(BlockKind::Modal);
+        if modal.is_none() && around(BlockKind::Aside).is_some_and(|aside| self.is_navigation(subject, aside)) {
             return Topic::default();
         }
-        let mut words = DefaultHasher::new();
+        let (mut ids, mut words) = (DefaultHasher::new(), DefaultHasher::new());
         let mut add = |line, strictness| {
-            let hash = self.line_topic(line, strictness);
-            (hash != 0).then(|| hash.hash(&mut words));
+            let (own_ids, own_words) = self.line_topic(line, strictness);
+            own_ids.inspect(|hash| hash.hash(&mut ids));
+            own_words.inspect(|hash| hash.hash(&mut words));
         };
         // What stands in a list says nothing about the other rows.
-        let list = row.and_then(|row| self.blocks[row].parent).filter(|&list| self.is_list(list));
+        let list = row.and_then(|row| self.blocks[row].parent).filter(|&list| match modal {
+            Some(modal) => list != modal && self.ancestors(list).any(|outer| outer == modal),
+            None => self.blocks[list].parent.is_some(),
+        });
         let start = list.map_or(line, |list| self.blocks[list].lines.start);
-        if let Some(modal) = around(BlockKind::Modal).map(|modal| &self.blocks[modal]) {
+        if let Some(modal) = modal.map(|modal| &self.blocks[modal]) {
             let end = if list.is_some() { start } else { modal.lines.end };
-            let prose = (modal.lines.start..end).filter(|&at| self.is_prose(at));
-            prose.take(NEAR_LINES).for_each(|at| add(at, Strictness::Whole));
+            let texts = (modal.lines.start..end).filter(|&at| !self.lines[at].is_in_editor && self.has_own_text(at));
+            texts.take(2 * NEAR_LINES).for_each(|at| add(at, Strictness::Whole));
             modal.name.hash(&mut words);
         } else {
             let heading = self.heading_over(block, line);
@@ -78,7 +91,7 @@ impl Page {
                 }
             }
         }
-        Topic { route: self.route(self.element(subject).frame), words: words.finish() }
+        Topic { route: self.route(self.element(subject).frame), ids: ids.finish(), words: words.finish() }
     }
 
     /// Of a frame and those around it.
@@ -90,9 +103,13 @@ impl Page {
         hasher.finish()
     }
 
-    /// Whether the controls that share a name in a block are its records, and not just two forms' buttons.
-    fn is_list(&self, block: usize) -> bool {
-        self.blocks[block].kind != BlockKind::Modal && self.blocks[block].parent.is_some()
+    /// A link of a site's navigation means the same on each of its pages. One in a drawer about a record does not.
+    fn is_navigation(&self, subject: Subject, aside: usize) -> bool {
+        let (lines, here) = (&self.blocks[aside].lines, &self.frames[self.element(subject).frame].url);
+        let heading = self.headings.get(self.headings.partition_point(|&heading| heading < lines.start));
+        let href = self.control(subject).and_then(|control| control.href.as_ref());
+        href.is_some_and(|href| href != here && href.starts_with("http"))
+            && heading.is_none_or(|at| !lines.contains(at))
     }
 
     fn is_prose(&self, line: usize) -> bool {
@@ -122,48 +139,58 @@ impl Page {
         self.headings.iter().copied().take(NEAR_LINES).find(|&heading| self.lines[heading].prefix == "# ")
     }
 
-    /// Zero if the line adds nothing.
-    fn line_topic(&self, line: usize, strictness: Strictness) -> u64 {
+    fn line_topic(&self, line: usize, strictness: Strictness) -> LineTopic {
         *self.line_topics.borrow_mut().entry((line, strictness)).or_insert_with(|| {
-            let is_heading = self.lines[line].kind == LineKind::Heading;
             // What a field holds, and which buttons a line has, is not what it is about.
-            let segments = self.segments_with(line, |_, control| match control.role == "link" && is_heading {
-                true => spoken(control),
-                false => " ".to_owned(),
-            });
-            let text: String = segments.iter().flat_map(|segment| segment.1.chars()).take(MAX_LINE_CHARS).collect();
-            let strictness = if text.ends_with(['?', '？']) { Strictness::Whole } else { strictness };
-            let (tokens, mut hasher) = (tokens(&text), DefaultHasher::new());
-            let naming = (0..tokens.len()).filter(|&at| names_record(&tokens, at, strictness));
-            let count = naming.map(|at| tokens[at].text.trim_end_matches('s').hash(&mut hasher)).count();
-            if count == 0 { 0 } else { hasher.finish() }
+            let segments = self
+                .segments_with(line, |_, control| if control.role == "link" { spoken(control) } else { " ".into() });
+            let text = segments.into_iter().map(|segment| segment.1).collect::<Vec<_>>().join(" ");
+            let text: String = text.trim().chars().take(MAX_LINE_CHARS).collect();
+            let (tokens, is_question) = (tokens(&text), text.ends_with(['?', '？']));
+            let hash = |counts: &dyn Fn(usize) -> bool| {
+                let mut hasher = DefaultHasher::new();
+                let naming = (0..tokens.len()).filter(|&at| counts(at));
+                let count = naming.map(|at| tokens[at].text.trim_end_matches('s').hash(&mut hasher)).count();
+                (count > 0).then(|| hasher.finish())
+            };
+            let names_record = |at: usize| match tokens[at].kind {
+                Kind::Word => is_question || strictness != Strictness::Ids,
+                Kind::Number => is_question || strictness == Strictness::Whole && !is_count(&tokens, at),
+                Kind::Time => is_question && tokens[at].text.contains(':'),
+                Kind::Break | Kind::Sign => false,
+            };
+            (hash(&|at| is_id(&tokens, at)), hash(&|at| is_id(&tokens, at) || names_record(at)))
         })
     }
 }
 
-fn names_record(line: &[Token<'_>], at: usize, strictness: Strictness) -> bool {
-    let label = line[..at].iter().rev().find(|token| !matches!(token.text, ":" | "."));
-    let is_id = match line[at].kind {
-        Kind::Number => label.is_some_and(|label| label.text != "/" && label.text != "-" && is_one_of(label, ID_WORDS)),
+fn label_of<'a>(line: &'a [Token<'a>], at: usize) -> Option<&'a Token<'a>> {
+    line[..at].iter().rev().find(|token| !matches!(token.text, ":" | "."))
+}
+
+fn is_whole_number(token: &Token<'_>, digits: usize) -> bool {
+    token.text.len() >= digits && token.text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_id(line: &[Token<'_>], at: usize) -> bool {
+    let label = label_of(line, at);
+    match line[at].kind {
         Kind::Word => line[at].text.starts_with(char::is_alphabetic) && line[at].text.contains(char::is_numeric),
-        _ => false,
-    };
-    let is_count = || {
-        let is_share = line.get(at + 1).is_some_and(|next| next.text == "%");
-        counts(line, at) || is_share || line.len() == 1 || label.is_some_and(|label| is_one_of(label, COUNTER_WORDS))
-    };
-    match (strictness, line[at].kind) {
-        _ if is_id => true,
-        (Strictness::Whole | Strictness::Words, Kind::Word) => true,
-        (Strictness::Whole, Kind::Number) => !is_count(),
+        Kind::Number if label.is_some_and(|label| !matches!(label.text, "/" | "-") && is_one_of(label, ID_WORDS)) => {
+            true
+        }
         // A short title such as "Rechnung 1001".
-        (Strictness::Words | Strictness::Ids, Kind::Number) => {
+        Kind::Number => {
             let follows_name = at == 1 && line.len() == 2 && line[0].text.starts_with(char::is_uppercase);
-            follows_name
-                && line[at].text.len() > 2
-                && line[at].text.bytes().all(|byte| byte.is_ascii_digit())
-                && !is_count()
+            follows_name && is_whole_number(&line[at], 3) && !is_count(line, at)
         }
         _ => false,
     }
+}
+
+/// `Inbox (3)` counts, but `Customer: 1001` names.
+fn is_count(line: &[Token<'_>], at: usize) -> bool {
+    let is_share = line.get(at + 1).is_some_and(|next| next.text == "%");
+    let looks_like_one = (counts(line, at) || line.len() == 1) && !is_whole_number(&line[at], 4);
+    looks_like_one || is_share || label_of(line, at).is_some_and(|label| is_one_of(label, COUNTER_WORDS))
 }

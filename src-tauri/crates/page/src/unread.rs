@@ -57,6 +57,7 @@ impl Page {
                 (0..earlier.lines.len()).filter(|&line| normalise(&earlier.plain(line)).contains(&wanted)).collect();
             !lines.is_empty() && !lines.iter().any(|line| unread.iter().any(|range| range.contains(line)))
         };
-        self.is_read_whole() || earlier.is_some_and(has_looked)
+        self.is_read_whole()
+            || earlier.filter(|earlier| earlier.frames[0].document == self.frames[0].document).is_some_and(has_looked)
     }
 }

@@ -66,8 +66,8 @@ pub struct Report {
     /// What the protected fields hold, if there are events.
     pub private: Vec<Raw>,
     pub copied: Option<Copied>,
-    /// The addresses to open in new tabs, each with its referrer.
-    pub links: Vec<(Raw, Raw)>,
+    /// The addresses to open in new tabs, each with that of its document and whether to keep that from the site.
+    pub links: Vec<(Raw, Raw, bool)>,
     pub held: Option<Hold>,
 }
 

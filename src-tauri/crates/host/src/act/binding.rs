@@ -3,13 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tabrein_page::{Element, Identity, Likeness, Page, Subject, changes};
+use tabrein_page::{Element, Identity, Likeness, Page, Subject, Topic, changes};
 use tabrein_protocol::{Code, Reply, Target};
 
 use crate::browser::error::{Outcome, refuse};
 use crate::gate::tab::TabContext;
 use crate::read::snapshot::TabSnapshot;
-use crate::reply::page::{action_budget, add_lines, arrival_reply, remember_page, remembered_page, reply_with_header};
+use crate::reply::page::{
+    action_budget, add_lines, arrival_reply, pictured_page, remember_page, remembered_page, reply_with_header,
+};
+
+const REFUSALS_UNTIL_LIVE: u8 = 2;
 
 /// Refuses, with the new page, if the tab has left the document that the agent last looked at.
 pub fn check_document_seen(context: &TabContext<'_>, now: &TabSnapshot) -> Outcome<()> {
@@ -35,18 +39,22 @@ pub fn check_subject_seen(
     let subject = now.page.subject(element);
     let identity = subject.map(|subject| now.page.identity(subject));
     let as_in = |seen: &Page| identity_in(seen, &now.page, subject?);
-    let is_same = if let (Some(Target::Ref(name)), Some(identity)) = (target, &identity) {
+    let (shown, is_same_record) = if let (Some(Target::Ref(name)), Some(_)) = (target, &identity) {
         let (refs, agent) = (context.tab.refs.borrow(), &context.call.agent);
         let seen = read.clone().or_else(|| refs.page_shown_to_command_line().filter(|_| agent.one_shot));
         let shown = seen.and_then(|seen| as_in(&seen)).or_else(|| Some(refs.recall(*name, agent.id)?.identity));
-        shown.is_none_or(|shown| shown.is_bare() || shown.topic() == identity.topic())
+        (shown.filter(|shown| !shown.is_bare()), true)
     } else {
-        last_seen(context).filter(is_this_page).is_none_or(|seen| match as_in(&seen).zip(identity) {
-            Some((shown, now)) => shown.topic() == now.topic() && shown.likeness(&now) != Likeness::Other,
-            None => seen.frames[0].route.path == now.page.frames[0].route.path,
-        })
+        let Some(seen) = last_seen(context).filter(is_this_page) else { return Ok(()) };
+        let shown = as_in(&seen);
+        let is_same = match shown.as_ref().zip(identity.as_ref()) {
+            Some((shown, now)) => shown.likeness(now) != Likeness::Other,
+            None => seen.route(0) == now.page.route(0),
+        };
+        (shown, is_same)
     };
-    if is_same {
+    let topics = shown.zip(identity).map(|(shown, now)| (shown.topic(), now.topic()));
+    if topics.is_none_or(|(shown, now)| is_same_topic(context, shown, now)) && is_same_record {
         return Ok(());
     }
     let mut lines = read.map(|seen| changes(&seen, &now.page)).unwrap_or_default();
@@ -62,18 +70,33 @@ pub fn check_subject_seen(
     refuse(code, add_lines(context, Reply::text(cause), now, lines, action_budget(context)).text)
 }
 
+/// A heading with a live price is never again as it was shown. So once its words have been refused twice in a row, with
+/// the same ids and the same route, they count as live. The reply still tells of them.
+fn is_same_topic(context: &TabContext<'_>, shown: Topic, now: Topic) -> bool {
+    let mut is_live = false;
+    context.call.agent.shown.update_view(&context.tab.handle, |view| {
+        let earlier = view.refusals.filter(|(record, _)| *record == now.record()).map_or(0, |(_, count)| count);
+        is_live = shown.record() == now.record() && earlier >= REFUSALS_UNTIL_LIVE;
+        let count = if shown != now && shown.record() == now.record() { earlier.saturating_add(1) } else { 0 };
+        view.refusals = Some((now.record(), count));
+    });
+    shown == now || is_live
+}
+
 /// In text or in a screenshot.
 fn last_seen(context: &TabContext<'_>) -> Option<Rc<Page>> {
-    context.call.agent.shown.last_view(&context.tab.handle).pictured.or_else(|| remembered_page(context))
+    pictured_page(context).or_else(|| remembered_page(context))
 }
 
 /// The subject as an earlier page had it, or the one control of its name whose place it has taken.
 fn identity_in(earlier: &Page, now: &Page, subject: Subject) -> Option<Identity> {
     let replaced = || {
         let control = now.control(subject)?;
-        let mut namesakes =
-            earlier.controls().filter(|(_, other)| other.role == control.role && other.name == control.name);
-        let (only, _) = namesakes.next().filter(|_| namesakes.next().is_none())?;
+        let is_namesake = |other: &Subject| {
+            earlier.control(*other).is_some_and(|other| other.role == control.role && other.name == control.name)
+        };
+        let mut namesakes = earlier.reachable_controls().filter(is_namesake);
+        let only = namesakes.next().filter(|_| namesakes.next().is_none())?;
         now.same_as(earlier, earlier.element(only)).is_none().then_some(only)
     };
     Some(earlier.identity(earlier.same_as(now, now.element(subject)).or_else(replaced)?))

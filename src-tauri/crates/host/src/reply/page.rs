@@ -144,3 +144,9 @@ pub fn remembered_page(context: &TabContext<'_>) -> Option<std::rc::Rc<Page>> {
     let (page, privacy) = context.call.agent.shown.last_view(&context.tab.handle).page?;
     (privacy == Privacy::of(context.settings())).then_some(page)
 }
+
+/// The same for a screenshot that it has taken since.
+pub fn pictured_page(context: &TabContext<'_>) -> Option<std::rc::Rc<Page>> {
+    let (page, privacy) = context.call.agent.shown.last_view(&context.tab.handle).pictured?;
+    (privacy == Privacy::of(context.settings())).then_some(page)
+}

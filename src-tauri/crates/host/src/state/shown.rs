@@ -46,7 +46,9 @@ pub struct LastView {
     pub page: Option<(Rc<Page>, Privacy)>,
     pub screenshot: Option<LastScreenshot>,
     /// The page as that screenshot showed it, unless `page` is newer.
-    pub pictured: Option<Rc<Page>>,
+    pub pictured: Option<(Rc<Page>, Privacy)>,
+    /// The record whose heading has kept changing before an action, and how many times in a row.
+    pub refusals: Option<((u64, u64), u8)>,
     pub cache: Option<Rc<CachedRead>>,
     /// The message of the dialog that it was last told of, until it answers that.
     pub dialog: Option<Raw>,

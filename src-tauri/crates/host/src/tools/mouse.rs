@@ -40,7 +40,7 @@ impl Handler for Click {
         let modifiers = self.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
         let mut action = Action::start(context).await?;
         let steps = async {
-            if self.button == Button::Left && choose_if_option(&mut action, &self.target).await? {
+            if self.button == Button::Left && modifiers == 0 && choose_if_option(&mut action, &self.target).await? {
                 return Ok(());
             }
             click_target(&mut action, &self.target, Use::Act, Press { button: self.button, count, modifiers }, verb)

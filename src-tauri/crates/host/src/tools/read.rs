@@ -17,6 +17,7 @@ use crate::read::target::{Use, resolve};
 use crate::reply::page::{
     add_lines, continue_cursor, remember_if_new, remember_page, remembered_page, reply_with_header,
 };
+use crate::reply::unseen::with_later_changes;
 use crate::tools::handler::{Handler, Scope, Targets};
 use crate::tools::screenshot::scale_for;
 use crate::tools::words::Words;
@@ -74,6 +75,9 @@ impl Handler for ReadPage {
             (ReadMode::Links, _) => (page.read(View::Links), "no links"),
             (ReadMode::Frames, _) => (page.frame_list(), "no frames"),
             (ReadMode::Changes, _) => (since_last_look(context, &snapshot), page.no_change()),
+            (ReadMode::Outline, _) if whole.is_none() && !self.full_urls => {
+                (with_later_changes(context, &snapshot, page.read(View::Outline)), "nothing to read")
+            }
             (ReadMode::Outline | ReadMode::Html, _) => (page.read(View::Outline), "nothing to read"),
         };
         if lines.is_empty() {

@@ -17,7 +17,7 @@ use crate::read::snapshot::ReadOptions;
 use crate::read::tab::{read_tab, read_tab_with};
 use crate::read::target::{Found, Use};
 use crate::reply::page::{add_lines, remember_page};
-use crate::reply::unseen::{unseen_changes, with_unseen};
+use crate::reply::unseen::{unseen_changes, untold};
 use crate::tools::handler::{Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
 
@@ -144,7 +144,6 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
             return Ok(add_lines(context, Reply::text("collected the whole editor"), &snapshot, lines, tokens));
         }
     }
-    let earlier = unseen_changes(context, action.snapshot());
     let (scroller, _) = scroll_at(&mut action, element, None, start, first).await?;
     let (mut collector, mut lines, mut steps, mut moved) = (Collector::default(), 0, 0.0, true);
     let began = Instant::now();
@@ -178,9 +177,9 @@ async fn collect(mut action: Action<'_>, element: Option<Element>, args: &Scroll
     };
     let lines = if lines == 0 { snapshot.page.read(View::Outline) } else { collector.into_lines() };
     let unread = snapshot.page.unread_notes().into_iter().filter(|_| !snapshot.page.is_read_whole());
-    let lines = unread.chain(lines).collect();
-    // The list itself is told whole, so only what had changed around it is news.
-    let lines = with_unseen(if element.is_some() { earlier } else { Vec::new() }, lines, &snapshot.page);
-    remember_page(context, &read_tab(context).await?);
+    let whole = read_tab(context).await?;
+    let around = untold(unseen_changes(context, &whole), lines.iter(), "outside the list");
+    let lines: Vec<_> = unread.chain(around).chain(lines).collect();
+    remember_page(context, &whole);
     Ok(add_lines(context, Reply::text(summary), &snapshot, lines, context.settings().limits.reply_tokens))
 }

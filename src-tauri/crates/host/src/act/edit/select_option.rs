@@ -20,7 +20,7 @@ pub async fn choose_if_option(action: &mut Action<'_>, target: &Target) -> Outco
     match target {
         _ if selects.next().is_none() => {}
         Target::Css(selector) => found = matches_of(context, action.snapshot(), selector).await?,
-        Target::Text(text) if !page.has_exactly(text) => {
+        Target::Text(text) if !page.has_target(text) => {
             for frame in 0..page.frames.len() {
                 let options = action.script(frame).send(FindOptions { text: text.clone() }).await.unwrap_or_default();
                 found.extend(options.into_iter().map(|option| (frame, option)));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tabrein_page::{changes, normalise, quote};
+use tabrein_page::{Page, changes, normalise, quote};
 use tabrein_protocol::tools::WaitFor;
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Code, Reply};
@@ -56,7 +56,7 @@ impl Handler for WaitFor {
         }
         let limit_ms = self.timeout_ms.unwrap_or(DEFAULT_WAIT_MS).min(MAX_WAIT_MS);
         let give_up = context.call.received + Duration::from_millis(limit_ms);
-        let mut read = read_tab(context).await;
+        let (mut read, mut earlier) = (read_tab(context).await, remembered_page(context));
         loop {
             let snapshot = match read {
                 // The page is between two documents.
@@ -66,7 +66,7 @@ impl Handler for WaitFor {
                 }
                 read => read?,
             };
-            if let Some(done) = has_happened(context, self, &snapshot).await? {
+            if let Some(done) = has_happened(context, self, &snapshot, earlier.as_deref()).await? {
                 let Some(before) =
                     remembered_page(context).filter(|page| page.frames[0].document == *snapshot.document(0))
                 else {
@@ -85,17 +85,25 @@ impl Handler for WaitFor {
             if Instant::now() >= give_up {
                 return refuse(Code::Timeout, why_not(context, self, &snapshot, limit_ms));
             }
+            if self.text_gone.as_ref().is_some_and(|text| snapshot.page.shows(text)) {
+                earlier = Some(snapshot.page.clone());
+            }
             read = read_after_change(context, &snapshot, give_up).await;
         }
     }
 }
 
-async fn has_happened(context: &TabContext<'_>, args: &WaitFor, snapshot: &TabSnapshot) -> Outcome<Option<String>> {
+/// `earlier` is the last reading that may have shown the text that is to go.
+async fn has_happened(
+    context: &TabContext<'_>,
+    args: &WaitFor,
+    snapshot: &TabSnapshot,
+    earlier: Option<&Page>,
+) -> Outcome<Option<String>> {
     Ok(match args {
         WaitFor { text: Some(text), .. } => snapshot.page.shows(text).then(|| format!("found {}", quote(text))),
         WaitFor { text_gone: Some(text), .. } => {
-            let is_gone =
-                !snapshot.page.shows(text) && snapshot.page.surely_lacks(text, remembered_page(context).as_deref());
+            let is_gone = !snapshot.page.shows(text) && snapshot.page.surely_lacks(text, earlier);
             is_gone.then(|| format!("{} is gone", quote(text)))
         }
         WaitFor { url: Some(pattern), .. } => {

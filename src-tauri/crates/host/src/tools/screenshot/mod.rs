@@ -28,7 +28,7 @@ use crate::read::preflight::preflight;
 use crate::read::snapshot::ReadOptions;
 use crate::read::tab::read_after_preflight;
 use crate::read::target::Use;
-use crate::state::shown::LastScreenshot;
+use crate::state::shown::{LastScreenshot, Privacy};
 use crate::tools::handler::{Handler, Scope, Targets};
 use crate::tools::words::Words;
 
@@ -80,7 +80,8 @@ impl Handler for Screenshot {
         let pane = unrolled.as_ref().map(|unrolled| unrolled.pictured(&reading.snapshot));
         let screenshot = LastScreenshot { document: reading.snapshot.document(0).clone(), origin, scale, size, pane };
         context.call.agent.shown.update_view(&context.tab.handle, |view| {
-            (view.screenshot, view.pictured) = (Some(screenshot), Some(reading.snapshot.page.clone()))
+            (view.screenshot, view.pictured) =
+                (Some(screenshot), Some((reading.snapshot.page.clone(), Privacy::of(context.settings()))))
         });
         let mut text = format!("{width}x{height} picture of {what}");
         match panes.len() - usize::from(unrolled.is_some()) {
