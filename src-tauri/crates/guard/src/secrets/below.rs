@@ -172,9 +172,11 @@ fn secrets_in(lines: &Lines, number: usize, source: Source, is_next: bool) -> Ve
             return Vec::new();
         }
     }
-    // Only what can be no id is a secret among other words.
+    // Among other words, only what can be no id is a secret, or what leads the line that hands a key over.
     secrets.retain(|(range, _)| {
-        let is_sure = noun == Noun::Key && !shape::may_be_id(&text[range.clone()]);
+        let leads =
+            claim == Claim::Handover && range.len() >= 20 && line.trim_start().starts_with(&text[range.clone()]);
+        let is_sure = noun == Noun::Key && (leads || !shape::may_be_id(&text[range.clone()]));
         (others == 0 || is_sure && !labels::ends_in_id_word(&text[..range.start]))
             && !values::is_postal_code(ahead(label, 0, 80), &text[range.clone()])
     });
