@@ -147,7 +147,9 @@ async function turnWheel(
   const isTaken = !target.dispatchEvent(new WheelEvent("wheel", { ...init, ...delta }));
   pane.removeEventListener("wheel", stop);
   await nextFrame();
-  if (!isTaken && stateOf(pane) === turn.before && !(isDrawn && mayListenUnseen)) return undefined;
+  // Something or other is always changing in a whole page.
+  const hasAnswered = !matches(pane, "body") && stateOf(pane) !== turn.before;
+  if (!isTaken && !hasAnswered && !(isDrawn && mayListenUnseen)) return undefined;
   turned = turn;
   return wheelReport(turn);
 }
