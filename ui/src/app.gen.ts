@@ -46,6 +46,12 @@ export type Listing<T> = { items: Array<T>, problem: string | null, };
 
 export type OptIn = { name: string, risk: string, };
 
+export type Quote = { label: string,
+/**
+ * It may be long, and have many lines.
+ */
+text: string, };
+
 export type Rules = { mode: "all" | "ask" | "listed" | "shared", approvals: "auto" | "plan" | "manual", input: "trusted" | "dom", lists: Record<List, Array<string>>, limits: Record<Limit, number>,
 /**
  * What the window offers for `protected`, which may hold other names too.
@@ -116,13 +122,34 @@ site: string,
  */
 tool: string,
 /**
- * What the agent wants to do, such as `click the button "Pay"`, or its question. It may quote a page.
+ * What the agent wants to do, such as `click the button "Pay"`, or its question. What stands in quotation marks is
+ * the page's or the agent's. It may have many lines.
  */
 summary: string,
 /**
- * Whether "always" means more than "once" here.
+ * Whether "always" is among the choices.
  */
-can_always: boolean, };
+can_always: boolean,
+/**
+ * Why the user is asked, in Tabrein's own words.
+ */
+reasons: Array<string>,
+/**
+ * What the page shows of the matter. All of it is the page's own words, which may be untrue.
+ */
+page: Array<Quote>,
+/**
+ * The buttons, in the order in which they stand.
+ */
+choices: Array<Choice>,
+/**
+ * A small redacted JPEG, in base64, with the control marked.
+ */
+picture: string | null,
+/**
+ * The tab that Show tab leads to.
+ */
+tab: number | null, };
 
 export type Verdict = "once" | "always" | "deny";
 

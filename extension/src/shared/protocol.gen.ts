@@ -40,6 +40,16 @@ export type Button = "left" | "right" | "middle";
 
 export type Caption = { text: string, area: Rect, };
 
+export type Choice = { verdict: Verdict,
+/**
+ * Such as "Allow for now".
+ */
+label: string,
+/**
+ * A sentence on what it grants, and for how long.
+ */
+meaning: string, };
+
 export type Chosen = { "done": Raw } | { "step_left": string } | { "no_option": { index: number, options: Array<Raw>, } } | { "disabled_option": { index: number, } } | "only_one" | { "bad_format": string };
 
 export type ClipboardOperation = "copy" | "cut" | "paste";
@@ -408,6 +418,12 @@ values: Array<Raw>, };
 
 export type Purpose = "press" | "hover" | "type" | "see";
 
+export type Quote = { label: string,
+/**
+ * It may be long, and have many lines.
+ */
+text: string, };
+
 export type RangeSelected = "done" | "widened" | "refused" | "changed";
 
 export type Raw = string;
@@ -574,13 +590,34 @@ site: string,
  */
 tool: string,
 /**
- * What the agent wants to do, such as `click the button "Pay"`, or its question. It may quote a page.
+ * What the agent wants to do, such as `click the button "Pay"`, or its question. What stands in quotation marks is
+ * the page's or the agent's. It may have many lines.
  */
 summary: string,
 /**
- * Whether "always" means more than "once" here.
+ * Whether "always" is among the choices.
  */
-can_always: boolean, };
+can_always: boolean,
+/**
+ * Why the user is asked, in Tabrein's own words.
+ */
+reasons: Array<string>,
+/**
+ * What the page shows of the matter. All of it is the page's own words, which may be untrue.
+ */
+page: Array<Quote>,
+/**
+ * The buttons, in the order in which they stand.
+ */
+choices: Array<Choice>,
+/**
+ * A small redacted JPEG, in base64, with the control marked.
+ */
+picture: string | null,
+/**
+ * The tab that Show tab leads to.
+ */
+tab: number | null, };
 
 export type Verdict = "once" | "always" | "deny";
 

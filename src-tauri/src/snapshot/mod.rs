@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabrein_client::Discovery;
+use tabrein_client::{Discovery, waiting_requests};
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, Settings, SettingsFile};
 use tabrein_setup::{Build, ClientStatus, Setup};
-use tabrein_store::Consent;
 use ts_rs::TS;
 
 use self::rules::Rules;
@@ -160,7 +159,7 @@ impl Snapshot {
             Err(error) => (Settings { paused: true, writes: false, ..Settings::default() }, Some(error.to_string())),
         };
         let installed = setup.is_installed();
-        let requests = Listing::of(Consent::new(home).waiting());
+        let requests = Listing::of(tauri::async_runtime::block_on(waiting_requests(home)));
         let (state, headline) = match &discovery.browsers[..] {
             _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
             _ if settings.paused => (State::Paused, "Paused"),

@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 
 use serde_json::{Value, json};
+use tabrein_client::waiting_requests;
 use tabrein_protocol::Verdict;
 use tabrein_settings::Home;
 use tabrein_store::{Activity, Answer, Consent, Event};
@@ -46,12 +47,12 @@ pub enum Action {
     },
 }
 
-pub fn run(home: &Home, action: Action) -> Outcome {
+pub async fn run(home: &Home, action: Action) -> Outcome {
     let consent = Consent::new(home);
     match action {
-        Action::Approvals { json: true } => say!("{}", json!(consent.waiting()?)),
+        Action::Approvals { json: true } => say!("{}", json!(waiting_requests(home).await?)),
         Action::Approvals { json: false } => {
-            for request in consent.waiting()? {
+            for request in waiting_requests(home).await? {
                 say!(
                     "{}",
                     columns(&[&request.id, &request.agent, &request.site, &request.summary.replace('\n', "; ")])

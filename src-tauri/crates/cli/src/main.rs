@@ -180,7 +180,7 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::Connect { client } => clients::connect(&home, client),
         Command::Disconnect { client } => clients::disconnect(&home, client),
         Command::Mcp(options) => mcp::serve(home, options).await,
-        Command::Oversight(action) => approvals::run(&home, action),
+        Command::Oversight(action) => approvals::run(&home, action).await,
         Command::Secret(action) => secret::run(&home, action),
         Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
         Command::Pause => settings::set_paused(&home, true).await,

@@ -59,6 +59,7 @@ impl Client {
     pub async fn call_reporting(&self, tool: &str, args: Value, report: &(dyn Fn(Progress) + Sync)) -> Answer {
         let request = Request::parse(tool, args.clone()).map_err(|error| without_echo(error, &args))?;
         let deadline = Instant::now() + CALL_LIMIT;
+        self.hosts.note_call();
         let may_start = |settings: Settings| settings.browser.fallback && !settings.paused;
         let mut note = None;
         if request.tool.access != Access::Free && self.settings().is_ok_and(may_start) {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tabrein_protocol::socket::ToHost;
 use tabrein_settings::Home;
+use tabrein_store::{Presence, Sessions};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
@@ -23,6 +24,7 @@ pub struct Hosts {
     home: Home,
     agent: Agent,
     state: Mutex<State>,
+    presence: OnceLock<Presence>,
 }
 
 #[derive(Default)]
@@ -34,12 +36,25 @@ struct State {
 
 impl Hosts {
     pub fn new(home: &Home, agent: Agent) -> Self {
-        Self { home: home.clone(), agent, state: Mutex::default() }
+        Self { home: home.clone(), agent, state: Mutex::default(), presence: OnceLock::new() }
+    }
+
+    /// Keeps the agent's session from ending. In a home that cannot be written, no session ends either.
+    fn join_session(&self) {
+        if self.presence.get().is_none() && self.home.state_dir().is_dir() {
+            _ = Sessions::new(&self.home).join(&self.agent.shown_name()).map(|presence| self.presence.set(presence));
+        }
+    }
+
+    pub fn note_call(&self) {
+        self.join_session();
+        self.presence.get().inspect(|presence| presence.note_call());
     }
 
     /// The hosts that are there now, and whether one more is expected back.
     pub async fn now(&self) -> (Vec<Host>, bool) {
         let State { open, expected } = &mut *self.state.lock().await;
+        self.join_session();
         let before = open.len();
         expected.take_if(|expected| expected.1 < Instant::now());
         open.retain(|_, connection| connection.is_open());

@@ -22,7 +22,7 @@ pub mod tools;
 mod typescript;
 pub mod worker;
 
-pub use approval::{UserRequest, Verdict};
+pub use approval::{Choice, Irreversible, Quote, UserRequest, Verdict};
 pub use error::{Code, ToolError};
 pub use raw::Raw;
 pub use socket::{AgentStatus, BrowserStatus, Image, Reply};

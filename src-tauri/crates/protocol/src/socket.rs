@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::ToolError;
+use crate::{ToolError, UserRequest};
 
 /// The largest frame that a client may send.
 pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 /// The largest frame that a host may send.
 pub const MAX_REPLY_BYTES: usize = 32 << 20;
+const MAX_NAME_CHARS: usize = 60;
 
 /// A message with the number that pairs a request and its answer.
 #[derive(Serialize, Deserialize)]
@@ -51,14 +52,21 @@ pub enum ToHost {
     Watch,
     /// Answered once the host and its extension act on the settings file as it is now.
     SettingsChanged,
+    /// Asks for the requests that this host has put to the user, with all that is kept off the disk.
+    Requests,
+    /// Brings the tab of the request with this id to the front, if it is this host's.
+    ShowTab {
+        request: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FromHost {
     Outcome(Result<Reply, ToolError>),
-    /// The answer to `Owns` and to `Recalls`.
+    /// The answer to `Owns`, `Recalls` and `ShowTab`.
     Knows(bool),
+    Requests(Vec<UserRequest>),
     Status(BrowserStatus),
     Pong,
     /// The host's last word before it makes way for a newer one: it has run nothing that it has not answered.
@@ -79,6 +87,12 @@ pub struct Agent {
 impl Agent {
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), one_shot: false, policies: Vec::new(), compact: false }
+    }
+
+    /// The name that the user sees, and that grants are kept by.
+    pub fn shown_name(&self) -> String {
+        let name: String = self.name.chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect();
+        if name.trim().is_empty() { "agent".to_owned() } else { name }
     }
 }
 

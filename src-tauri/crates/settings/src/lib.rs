@@ -21,7 +21,8 @@ pub use fs::{create_private_dir, is_unfinished, lock_file, put_in_place, rename,
 pub use home::{Home, HomeError};
 pub use policy::read_policy;
 pub use schema::{
-    Approvals, Browser, FORMAT_VERSION, InputMode, Limits, Redaction, Settings, SiteMode, Sites, compile_pattern,
+    Approvals, Browser, FORMAT_VERSION, Guards, InputMode, Limits, Redaction, Settings, SiteMode, Sites,
+    compile_pattern,
 };
 pub use site_glob::SiteGlob;
 pub use timeouts::Timeouts;

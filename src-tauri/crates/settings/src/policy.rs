@@ -29,6 +29,15 @@ impl Settings {
         narrow.browse_without_writes &= wish.browse_without_writes || (wish.writes && !has("/browse_without_writes"));
         narrow.browser.fallback &= wish.browser.fallback || !has("/browser/fallback");
         narrow.approvals = narrow.approvals.max(wish.approvals);
+        narrow.elicitation &= wish.elicitation || !has("/elicitation");
+        let guards = &mut narrow.guards;
+        guards.cross_site |= wish.guards.cross_site && has("/guards/cross_site");
+        if has("/guards/ask_before") {
+            guards.ask_before.extend(wish.guards.ask_before);
+        }
+        if has("/guards/exempt_sites") {
+            guards.exempt_sites = common_sites(&guards.exempt_sites, &wish.guards.exempt_sites);
+        }
         if wish.input == InputMode::Dom {
             narrow.input = InputMode::Dom;
         }

@@ -4,7 +4,7 @@ use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
-use tabrein_protocol::{CATALOGUE, Tool};
+use tabrein_protocol::{CATALOGUE, Irreversible, Tool};
 
 use crate::{Files, SiteGlob, checked};
 
@@ -25,6 +25,9 @@ pub struct Settings {
     pub input: InputMode,
     pub sites: Sites,
     pub approvals: Approvals,
+    /// A request can also be answered in the agent's MCP client, if that offers elicitation.
+    pub elicitation: bool,
+    pub guards: Guards,
     /// Tools that ask the user in every approvals mode. `secret` stands for typing one.
     #[serde(deserialize_with = "protected")]
     pub protected: Vec<String>,
@@ -87,6 +90,25 @@ pub enum Approvals {
     Manual,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Guards {
+    /// Ask before an agent that has seen a private page gives another site anything of its own making.
+    pub cross_site: bool,
+    pub ask_before: Vec<Irreversible>,
+    /// Where `ask_before` does not apply.
+    pub exempt_sites: Vec<SiteGlob>,
+}
+
+impl Default for Guards {
+    fn default() -> Self {
+        let exempt_sites = LOOPBACK.iter().flat_map(|site| site.parse()).collect();
+        Guards { cross_site: true, ask_before: Irreversible::ALL.into(), exempt_sites }
+    }
+}
+
+const LOOPBACK: [&str; 3] = ["*.localhost", "127.0.0.0/8", "[::1]"];
+
 const PROTECTED_BY_DEFAULT: [&str; 5] =
     ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"];
 
@@ -148,6 +170,8 @@ impl Default for Settings {
             input: InputMode::default(),
             sites: Sites::default(),
             approvals: Approvals::default(),
+            elicitation: false,
+            guards: Guards::default(),
             protected: PROTECTED_BY_DEFAULT.map(str::to_owned).into(),
             tools: Vec::new(),
             files: Files::default(),

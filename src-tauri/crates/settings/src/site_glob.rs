@@ -1,6 +1,7 @@
-//! Host globs: `example.com`, `*.example.com`, `localhost:3000`.
+//! Host globs: `example.com`, `*.example.com`, `localhost:3000`, `127.0.0.0/8`.
 
 use std::fmt;
+use std::net::Ipv4Addr;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,6 +14,8 @@ pub struct SiteGlob {
     text: String,
     host: Host,
     subdomains: bool,
+    /// How many of an IPv4 address's last bits may differ.
+    free_bits: u32,
     port: Option<u16>,
 }
 
@@ -29,6 +32,7 @@ impl SiteGlob {
     pub(crate) fn includes(&self, other: &Self) -> bool {
         self.has_host(&other.host)
             && (self.subdomains || !other.subdomains)
+            && self.free_bits >= other.free_bits
             && (self.port.is_none() || self.port == other.port)
     }
 
@@ -37,6 +41,7 @@ impl SiteGlob {
             (Host::Domain(apex), Host::Domain(name)) if self.subdomains => {
                 name.strip_suffix(apex.as_str()).is_some_and(|front| front.is_empty() || front.ends_with('.'))
             }
+            (Host::Ipv4(ours), Host::Ipv4(theirs)) => (ours.to_bits() ^ theirs.to_bits()) >> self.free_bits == 0,
             (ours, theirs) => ours == theirs,
         }
     }
@@ -58,6 +63,12 @@ impl FromStr for SiteGlob {
         let refuse = |cause: &str| {
             format!("`{text}` is not a site: {cause}; write example.com, *.example.com, localhost:3000 or [::1]")
         };
+        if let Some((network, bits)) = text.split_once('/')
+            && let (Ok(network), Ok(bits @ 1..=32)) = (network.parse::<Ipv4Addr>(), bits.parse::<u32>())
+        {
+            let (text, host) = (text.to_owned(), Host::Ipv4(network));
+            return Ok(SiteGlob { text, host, subdomains: false, free_bits: 32 - bits, port: None });
+        }
         if text.contains('/') {
             return Err(refuse("a site has no scheme and no path"));
         }
@@ -75,7 +86,7 @@ impl FromStr for SiteGlob {
             Host::Domain(name) if name.split('.').any(str::is_empty) => Err(refuse("a part of its name is empty")),
             Host::Domain(name) if name.contains([',', ';']) => Err(refuse("each site needs its own list entry")),
             Host::Ipv4(_) | Host::Ipv6(_) if subdomains => Err(refuse("an address has no subdomains")),
-            _ => Ok(SiteGlob { text: text.to_owned(), host, subdomains, port }),
+            _ => Ok(SiteGlob { text: text.to_owned(), host, subdomains, free_bits: 0, port }),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Requests that wait for the user, and what the user has allowed for good.
+//! Requests that wait for the user, and what the user has allowed.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -7,50 +7,13 @@ use tabrein_protocol::{UserRequest, Verdict};
 use tabrein_settings::{Home, Watcher};
 
 use crate::json_file::{JsonFile, StoreError, now};
+use crate::{Grant, Offer, Sessions};
 
 /// A request that its agent has not come back to is dropped after this.
 const WAITING_SECONDS: u64 = 600;
 /// An answer that came too late for its call lets one retry through for this long.
 const ANSWERED_SECONDS: u64 = 300;
 const MAX_WAITING: usize = 50;
-
-/// Something that an agent may do on a site.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Need {
-    Read,
-    Write,
-    /// Writes without the approval that `manual` and `plan` ask for.
-    Unattended,
-    /// Uses this protected tool.
-    Tool(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Grant {
-    pub agent: String,
-    /// A host, with its port if that is not the scheme's own.
-    pub site: String,
-    pub need: Need,
-}
-
-impl Grant {
-    /// Such as "act on pages".
-    pub fn describe(&self) -> String {
-        match &self.need {
-            Need::Read => "read pages".to_owned(),
-            Need::Write => "read and act on pages".to_owned(),
-            Need::Unattended => "act without asking each time".to_owned(),
-            Need::Tool(tool) if tool == "secret" => "type secrets".to_owned(),
-            Need::Tool(tool) => format!("use {tool}"),
-        }
-    }
-
-    pub fn covers(&self, wanted: &Self) -> bool {
-        let need = self.need == wanted.need || (self.need == Need::Write && wanted.need == Need::Read);
-        need && self.agent == wanted.agent && self.site == wanted.site
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
@@ -64,8 +27,8 @@ struct Entry {
     request: UserRequest,
     /// Stands for the very call that was asked about.
     key: String,
-    /// What "always" allows.
-    grants: Vec<Grant>,
+    #[serde(flatten)]
+    offer: Offer,
     answer: Option<Answer>,
     expires: u64,
 }
@@ -74,25 +37,42 @@ struct Entry {
 pub struct Consent {
     requests: JsonFile<Entry>,
     grants: JsonFile<Grant>,
+    sessions: Sessions,
 }
 
 impl Consent {
     pub fn new(home: &Home) -> Self {
-        Self { requests: JsonFile::new(home, "requests.json"), grants: JsonFile::new(home, "grants.json") }
+        let (requests, grants) = (JsonFile::new(home, "requests.json"), JsonFile::new(home, "grants.json"));
+        Self { requests, grants, sessions: Sessions::new(home) }
     }
 
     /// Calls `on_change`, on another thread, when requests or grants may have changed, until the answer is dropped.
-    pub fn watch(&self, on_change: impl Fn() + Clone + Send + 'static) -> Result<[Watcher; 2], StoreError> {
-        Ok([self.requests.watch(on_change.clone())?, self.grants.watch(on_change)?])
+    pub fn watch(&self, on_change: impl Fn() + Clone + Send + 'static) -> Result<[Watcher; 3], StoreError> {
+        Ok([
+            self.requests.watch(on_change.clone())?,
+            self.grants.watch(on_change.clone())?,
+            self.sessions.watch(on_change)?,
+        ])
     }
 
-    pub fn waiting(&self) -> Result<Vec<UserRequest>, StoreError> {
-        let entries = self.requests.load()?.into_iter();
-        Ok(entries.filter(|entry| entry.answer.is_none() && entry.expires > now()).map(|entry| entry.request).collect())
+    /// `from_memory` gives, for a key and what is stored, all that the host that asks keeps off the disk. A request
+    /// whose host has gone is left out until its agent asks again, as nobody could tell what it is about.
+    pub fn waiting(
+        &self,
+        from_memory: impl Fn(&str, &UserRequest) -> Option<UserRequest>,
+    ) -> Result<Vec<UserRequest>, StoreError> {
+        let entries = self.requests.load()?.into_iter().filter(|entry| entry.answer.is_none() && entry.expires > now());
+        let whole = |Entry { request, key, offer, .. }| {
+            let (id, can_always, choices) = (request.id.clone(), request.can_always, offer.choices(&request.tool));
+            let whole = from_memory(&key, &request).or((!request.summary.is_empty()).then_some(request))?;
+            Some(UserRequest { id, can_always, choices, ..whole })
+        };
+        Ok(entries.filter_map(whole).collect())
     }
 
-    /// Files a request, whose `id` is made here, unless one with this key is there already.
-    pub fn ask(&self, key: &str, request: UserRequest, grants: Vec<Grant>) -> Result<(), StoreError> {
+    /// Files a request, whose `id` is made here, unless one with this key is there already. Nothing that it says of a
+    /// page or of the call is stored.
+    pub fn ask(&self, key: &str, request: &UserRequest, offer: Offer) -> Result<(), StoreError> {
         self.update(|entries| {
             let expires = now() + WAITING_SECONDS;
             match entries.iter().position(|entry| entry.key == key) {
@@ -101,8 +81,10 @@ impl Consent {
                 None if entries.len() >= MAX_WAITING => return Err(StoreError::TooManyRequests(entries.len())),
                 None => {
                     let id = format!("a{:06x}", RandomState::new().hash_one(key) & 0xff_ffff);
-                    let request = UserRequest { id, can_always: !grants.is_empty(), ..request };
-                    entries.push(Entry { request, key: key.to_owned(), grants, answer: None, expires });
+                    let UserRequest { agent, site, tool, .. } = request.clone();
+                    let can_always = !offer.always.is_empty();
+                    let request = UserRequest { id, agent, site, tool, can_always, ..UserRequest::default() };
+                    entries.push(Entry { request, key: key.to_owned(), offer, answer: None, expires });
                 }
             }
             Ok(())
@@ -113,12 +95,16 @@ impl Consent {
         self.update(|entries| {
             let entry = entries.iter_mut().find(|entry| entry.request.id == id && entry.answer.is_none());
             let entry = entry.ok_or_else(|| StoreError::NoSuchRequest(id.to_owned()))?;
-            if answer.verdict == Verdict::Always {
-                self.grants.update(|grants| {
-                    let new: Vec<_> = entry.grants.iter().filter(|grant| !grants.contains(grant)).cloned().collect();
-                    grants.extend(new);
+            let Offer { always, for_now } = &entry.offer;
+            match answer.verdict {
+                Verdict::Always if !always.is_empty() => self.grants.update(|grants| {
+                    add_new(grants, always);
                     Ok(())
-                })?;
+                })?,
+                Verdict::Always | Verdict::Once if !for_now.is_empty() => {
+                    self.sessions.update(&entry.request.agent, |session| add_new(&mut session.grants, for_now))?;
+                }
+                _ => {}
             }
             (entry.answer, entry.expires) = (Some(answer), now() + ANSWERED_SECONDS);
             Ok(())
@@ -141,11 +127,22 @@ impl Consent {
         })
     }
 
+    /// Those for good, then those for now.
     pub fn grants(&self) -> Result<Vec<Grant>, StoreError> {
-        self.grants.load()
+        Ok([self.grants.load()?, self.sessions.grants()?].concat())
+    }
+
+    /// Whether an agent that is connected has this. A file that cannot be read grants nothing.
+    pub fn holds(&self, wanted: &Grant) -> bool {
+        let covers = |grants: Vec<Grant>| grants.iter().any(|grant| grant.covers(wanted));
+        self.grants.load().is_ok_and(covers)
+            || self.sessions.of(&wanted.agent).is_ok_and(|session| covers(session.grants))
     }
 
     pub fn revoke(&self, grant: &Grant) -> Result<(), StoreError> {
+        if grant.until.is_some() {
+            return self.sessions.update(&grant.agent, |session| session.grants.retain(|other| other != grant));
+        }
         self.grants.update(|grants| {
             grants.retain(|other| other != grant);
             Ok(())
@@ -160,18 +157,31 @@ impl Consent {
     }
 }
 
+fn add_new(grants: &mut Vec<Grant>, new: &[Grant]) {
+    for grant in new {
+        if !grants.contains(grant) {
+            grants.push(grant.clone());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Need;
 
     fn asked(verdict: Verdict) -> (tempfile::TempDir, Consent) {
         let folder = tempfile::tempdir().unwrap();
         let consent = Consent::new(&Home::at(folder.path().to_owned()));
-        let grant = Grant { agent: "ann".into(), site: "a.test".into(), need: Need::Write };
+        let grant = Grant { agent: "ann".into(), site: "a.test".into(), need: Need::Write, until: None };
+        let whole = UserRequest { summary: "click \"Pay\"".into(), ..UserRequest::default() };
         for _ in 0..2 {
-            consent.ask("key", UserRequest::default(), vec![grant.clone()]).unwrap();
+            consent.ask("key", &whole, Offer { always: vec![grant.clone()], for_now: Vec::new() }).unwrap();
         }
-        let [request] = consent.waiting().unwrap().try_into().expect("asking again rejoins the request");
+        assert!(!std::fs::read_to_string(&consent.requests.path).unwrap().contains("Pay"));
+        assert!(consent.waiting(|_, _| None).unwrap().is_empty());
+        let [request] =
+            consent.waiting(|_, _| Some(whole.clone())).unwrap().try_into().expect("asking again rejoins the request");
         assert_eq!(consent.take_answer("key").unwrap(), None);
         consent.answer(&request.id, Answer { verdict, text: None }).unwrap();
         assert!(consent.answer(&request.id, Answer { verdict, text: None }).is_err());

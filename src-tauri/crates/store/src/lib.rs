@@ -1,14 +1,18 @@
-//! What Tabrein keeps beside its settings: requests for the user, grants, secrets and the activity log.
+//! What Tabrein keeps beside its settings: requests for the user, grants, sessions, secrets and the activity log.
 //!
 //! Each is a file in the home's private state folder, so that hosts, the tray app and the command line all see the
 //! same, and learn of a change from the system's events.
 
 mod activity;
 mod consent;
+mod grant;
 mod json_file;
 mod secrets;
+mod sessions;
 
 pub use activity::{Activity, Event};
-pub use consent::{Answer, Consent, Grant, Need};
+pub use consent::{Answer, Consent};
+pub use grant::{Grant, Need, Offer, Until};
 pub use json_file::{StoreError, now};
 pub use secrets::{SecretInfo, Secrets};
+pub use sessions::{Presence, Session, Sessions};

@@ -6,9 +6,9 @@ use serde_json::json;
 use tabrein_guard::Location;
 use tabrein_guard::sites::{Standing, Visit, are_open};
 use tabrein_protocol::tools::Step;
-use tabrein_protocol::{Request, UserRequest, Verdict};
+use tabrein_protocol::{Request, UserRequest};
 use tabrein_settings::{Approvals, Timeouts};
-use tabrein_store::Need;
+use tabrein_store::{Grant, Need, Offer, Until};
 
 use crate::browser::error::Outcome;
 use crate::call::intent::{Intent, batch_intent, intent_of};
@@ -41,16 +41,11 @@ pub async fn obtain_approval(
         };
         let is_granted = || {
             loss.is_none()
-                && !question.grants.is_empty()
-                && question.grants.iter().all(|grant| call.sites().holds(grant))
+                && !question.offer.always.is_empty()
+                && question.offer.always.iter().all(|grant| call.sites().holds(grant))
         };
         let answer = ask_and_wait(call, &question, late(), is_granted).await;
-        let answer = if loss.is_some() { answer.map_err(with_reason) } else { answer }?;
-        if answer.is_some_and(|answer| answer.verdict == Verdict::Once) {
-            let sites = question.grants.iter().filter(|grant| matches!(grant.need, Need::Read | Need::Write));
-            call.agent.grants.borrow_mut().extend(sites.cloned());
-            call.host.changed();
-        }
+        if loss.is_some() { answer.map_err(with_reason) } else { answer }?;
         *approved = Some(question.key);
     }
 }
@@ -125,6 +120,9 @@ async fn question(
         Some(grant) => format!("{} on this site, starting with this: {summary}", grant.describe()),
         None => summary,
     };
+    let until = Some(if call.agent.one_shot { Until::Idle } else { Until::Disconnected });
+    grants.dedup();
+    let for_now = grants.iter().map(|grant| Grant { until, ..grant.clone() }).collect();
     grants.extend(for_action);
     grants.dedup();
     if always_asks {
@@ -133,7 +131,14 @@ async fn question(
     let (agent, site) = (call.agent.name.clone(), sites.join(", "));
     Ok(Some(Question {
         key,
-        request: UserRequest { agent, site, tool: tool.to_owned(), summary, ..UserRequest::default() },
-        grants,
+        request: UserRequest {
+            agent,
+            site,
+            tool: tool.to_owned(),
+            summary,
+            tab: scope.tab.as_ref().map(|context| context.tab_id()),
+            ..UserRequest::default()
+        },
+        offer: Offer { always: grants, for_now },
     }))
 }

@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use serde::de::IgnoredAny;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
-use tabrein_protocol::worker::{Announce, Detach};
+use tabrein_protocol::worker::{Announce, Arrange, Arrangement, Detach};
 use tabrein_protocol::{Code, ToolError};
 use tabrein_settings::Timeouts;
 use tabrein_transport::Channel;
@@ -101,6 +101,13 @@ impl Session {
             ToHost::Recalls { request_id } => {
                 let knows = self.agent.as_ref().is_some_and(|agent| host.idempotency.knows(&agent.name, &request_id));
                 answer(FromHost::Knows(knows)).await;
+            }
+            ToHost::Requests => answer(FromHost::Requests(host.requests.waiting(&host.consent))).await,
+            ToHost::ShowTab { request } => {
+                let waiting = host.requests.waiting(&host.consent);
+                let tabs: Vec<_> = waiting.iter().filter(|own| own.id == request).flat_map(|own| own.tab).collect();
+                let is_shown = !tabs.is_empty() && link.send(Arrange { tabs, how: Arrangement::Focus }).await.is_ok();
+                answer(FromHost::Knows(is_shown)).await;
             }
             _ if self.running.borrow().len() >= MAX_IN_FLIGHT || self.running.borrow().contains_key(&id) => {
                 let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");

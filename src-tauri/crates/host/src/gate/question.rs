@@ -5,7 +5,7 @@ use std::time::Duration;
 use tabrein_guard::gate::TabFacts;
 use tabrein_protocol::{Access, Code, UserRequest, Verdict};
 use tabrein_settings::Timeouts;
-use tabrein_store::{Answer, Grant};
+use tabrein_store::{Answer, Offer};
 use tokio::time::sleep_until;
 
 use crate::browser::error::{Outcome, refuse, store_error};
@@ -16,8 +16,7 @@ pub struct Question {
     /// The same call about the same things has the same key.
     pub key: String,
     pub request: UserRequest,
-    /// What "always" grants.
-    pub grants: Vec<Grant>,
+    pub offer: Offer,
 }
 
 /// `None` if the question was settled another way. An answer that comes after `late` is left for the next call.
@@ -29,7 +28,7 @@ pub async fn ask_and_wait(
 ) -> Outcome<Option<Answer>> {
     let consent = &call.host.consent;
     let mut changes = call.host.changes();
-    consent.ask(&question.key, question.request.clone(), question.grants.clone()).map_err(store_error)?;
+    call.host.requests.ask(consent, &question.key, &question.request, &question.offer).map_err(store_error)?;
     call.host.changed();
     loop {
         if let Err(error) = call.check(Access::Read, TabFacts::default()) {

@@ -18,17 +18,15 @@ impl<'a> SiteRules<'a> {
     }
 
     pub fn grant(&self, location: &Location, need: Need) -> Grant {
-        Grant { agent: self.call.agent.name.clone(), site: location.site().unwrap_or_default(), need }
+        Grant { agent: self.call.agent.name.clone(), site: location.site().unwrap_or_default(), need, until: None }
     }
 
     pub fn grant_for(&self, visit: Visit<'_>) -> Grant {
         self.grant(visit.location, if visit.writes { Need::Write } else { Need::Read })
     }
 
-    /// A file of grants that cannot be read grants nothing.
     pub fn holds(&self, wanted: &Grant) -> bool {
-        let covers = |grants: &[Grant]| grants.iter().any(|grant| grant.covers(wanted));
-        covers(&self.call.agent.grants.borrow()) || covers(&self.call.host.consent.grants().unwrap_or_default())
+        self.call.host.consent.holds(wanted)
     }
 
     /// By the settings as they are now, and not as they were when the call came.

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tabrein_guard::Clipboard;
 use tabrein_protocol::{Code, ToolError, socket};
-use tabrein_store::Grant;
 
 use crate::state::recording::Recording;
 use crate::state::rules::Rules;
@@ -22,8 +21,6 @@ pub struct Agent {
     pub policies: Vec<Value>,
     pub compact: bool,
     pub rules: RefCell<Option<Rc<Rules>>>,
-    /// Sites that the user has allowed it for as long as it stays connected.
-    pub grants: RefCell<Vec<Grant>>,
     pub watches: Watches,
     pub recording: RefCell<Option<Recording>>,
     pub shown: Shown,
@@ -35,8 +32,8 @@ pub struct Agent {
 impl Agent {
     pub fn new(id: u64, name: String, introduced: &socket::Agent) -> Self {
         let socket::Agent { one_shot, compact, policies, .. } = introduced.clone();
-        let (rules, grants, watches, recording, shown, clipboard, calls) = Default::default();
-        Self { id, name, one_shot, policies, compact, rules, grants, watches, recording, shown, clipboard, calls }
+        let (rules, watches, recording, shown, clipboard, calls) = Default::default();
+        Self { id, name, one_shot, policies, compact, rules, watches, recording, shown, clipboard, calls }
     }
 
     pub fn count_call(&self, per_second: u32) -> Result<(), ToolError> {

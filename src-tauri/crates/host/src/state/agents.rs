@@ -8,8 +8,6 @@ use tabrein_protocol::socket;
 
 use crate::state::agent::Agent;
 
-const MAX_NAME_CHARS: usize = 60;
-
 #[derive(Default)]
 pub struct Agents {
     /// Each lives as long as its connection.
@@ -22,8 +20,7 @@ pub struct Agents {
 
 impl Agents {
     pub fn join(&self, agent: &socket::Agent) -> Rc<Agent> {
-        let name: String = agent.name.chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect();
-        let name = if name.trim().is_empty() { "agent".to_owned() } else { name };
+        let name = agent.shown_name();
         let mut one_shot = self.one_shot.borrow_mut();
         if let Some(known) =
             one_shot.iter().find(|known| agent.one_shot && known.name == name && known.policies == agent.policies)

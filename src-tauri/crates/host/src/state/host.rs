@@ -19,6 +19,7 @@ use crate::state::agent::Agent;
 use crate::state::agents::Agents;
 use crate::state::idempotency::Idempotency;
 use crate::state::refs::RefNumbers;
+use crate::state::requests::Requests;
 use crate::state::rules::Rules;
 use crate::state::secrets::TypedSecrets;
 use crate::state::tabs::Tabs;
@@ -45,6 +46,7 @@ pub struct Host {
     pub leaving: CancellationToken,
     pub settings_file: SettingsFile,
     pub consent: Consent,
+    pub requests: Requests,
     pub secrets: Secrets,
     pub typed_secrets: TypedSecrets,
     pub activity: Activity,
@@ -78,6 +80,7 @@ impl Host {
             id: format!("b{}", browser.mark.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
             settings_file: SettingsFile::new(&home),
             consent: Consent::new(&home),
+            requests: Requests::default(),
             secrets: Secrets::new(&home),
             activity: Activity::new(&home),
             until_paused: RefCell::default(),

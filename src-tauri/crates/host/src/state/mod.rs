@@ -9,6 +9,7 @@ pub mod host;
 pub mod idempotency;
 pub mod recording;
 pub mod refs;
+pub mod requests;
 pub mod rules;
 pub mod secrets;
 pub mod shown;
