@@ -1,5 +1,6 @@
 //! Where Tabrein keeps its files, and the settings file.
 
+mod address;
 mod checked;
 mod edit;
 mod error;

@@ -57,7 +57,8 @@ pub struct Sites {
     pub read: Vec<SiteGlob>,
     /// Implies read.
     pub write: Vec<SiteGlob>,
-    /// Wins over everything.
+    /// Wins over everything. Each entry is a [`SiteGlob::blocked`].
+    #[serde(deserialize_with = "blocked")]
     pub blocked: Vec<SiteGlob>,
     /// The rules of an agent's policies. A site must pass each of them too.
     #[serde(skip)]
@@ -261,6 +262,18 @@ fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error
     }
 
     Ok(Vec::<Pattern>::deserialize(input)?.into_iter().map(|pattern| pattern.0).collect())
+}
+
+fn blocked<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<SiteGlob>, D::Error> {
+    struct Blocked(SiteGlob);
+
+    impl<'de> Deserialize<'de> for Blocked {
+        fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            checked::string(input, SiteGlob::blocked).map(Blocked)
+        }
+    }
+
+    Ok(Vec::<Blocked>::deserialize(input)?.into_iter().map(|site| site.0).collect())
 }
 
 /// A misspelt name would protect nothing.

@@ -1,4 +1,4 @@
-//! Host globs: `example.com`, `*.example.com`, `localhost:3000`, `127.0.0.0/8`.
+//! Host globs: `example.com`, `*.example.com`, `localhost:3000`, `127.0.0.0/8`, or a pasted address.
 
 use std::fmt;
 use std::net::Ipv4Addr;
@@ -7,10 +7,12 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::{Host, Origin, Url};
 
+use crate::address::{Address, ENDS_SITE, trimmed};
+
 /// A set of web sites. `*.` takes in the apex and every subdomain; no port means any port.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SiteGlob {
-    /// As the user spelled it, for showing it back.
+    /// As the user spelled it, for showing it back. Of an address, only its site is kept.
     text: String,
     host: Host,
     subdomains: bool,
@@ -20,6 +22,38 @@ pub struct SiteGlob {
 }
 
 impl SiteGlob {
+    /// An entry of `sites.blocked`. It covers its subdomains, and a `www.` in front stands for the whole site.
+    pub fn blocked(text: &str) -> Result<Self, String> {
+        let (mut glob, pasted) = Self::read(text)?;
+        if let Host::Domain(name) = &mut glob.host
+            && !glob.subdomains
+            && let Some(site) = without_www(name)
+        {
+            *name = site.to_owned();
+        }
+        if let Some(address) = pasted {
+            glob.port = glob.port.filter(|&port| Some(port) != address.usual_port);
+            glob.respell();
+        }
+        glob.subdomains = matches!(glob.host, Host::Domain(_));
+        Ok(glob)
+    }
+
+    /// Entries that are apart by spaces or commas. A comma in an address's path or query is part of that address.
+    pub fn list(text: &str) -> Result<Vec<Self>, String> {
+        let entries = text.split_whitespace().flat_map(|word| {
+            let before_path = word.split(ENDS_SITE).next().unwrap_or(word);
+            word.splitn(before_path.matches(',').count() + 1, ',').map(|entry| entry.trim_end_matches(','))
+        });
+        entries.filter(|entry| !entry.is_empty()).map(str::parse).collect()
+    }
+
+    /// The host name (in punycode) or the one address that this entry is about, whatever its port. An IPv6 address
+    /// has its brackets. A network has none.
+    pub fn domain(&self) -> Option<String> {
+        (self.free_bits == 0).then(|| self.host.to_string())
+    }
+
     /// Whether `url` is on one of these sites. Only http and https origins can be.
     pub fn matches(&self, url: &Url) -> bool {
         let Origin::Tuple(scheme, host, port) = url.origin() else { return false };
@@ -45,6 +79,45 @@ impl SiteGlob {
             (ours, theirs) => ours == theirs,
         }
     }
+
+    /// The entry, and the address that it was cut from if it was one.
+    fn read(text: &str) -> Result<(Self, Option<Address<'_>>), String> {
+        const EXAMPLES: &str = "write example.com, *.example.com, localhost:3000, [::1] or a page's address";
+        let text = trimmed(text);
+        let address = Address::read(text).map_err(|cause| format!("that is not a site: {cause}; {EXAMPLES}"))?;
+        let site = address.site;
+        let refuse = |cause: &str| format!("`{site}` is not a site: {cause}; {EXAMPLES}");
+        let (subdomains, rest) = site.strip_prefix("*.").map_or((false, site), |rest| (true, rest));
+        if rest.contains('*') {
+            return Err(refuse("a star may only stand first, before a dot"));
+        }
+        let (name, port) = match rest.rsplit_once(':') {
+            Some((name, port)) if !rest.ends_with(']') => (name, Some(port)),
+            _ => (rest, None),
+        };
+        let host = Host::parse(name).map(without_root_dot).map_err(|error| refuse(&error.to_string()))?;
+        let port = port.map(str::parse).transpose().map_err(|_| refuse("its port is not a number up to 65535"))?;
+        let mut glob = SiteGlob { text: text.to_owned(), host, subdomains, free_bits: 0, port };
+        let bits = text.strip_prefix(name).and_then(|tail| tail.strip_prefix('/'));
+        match (&glob.host, bits.filter(|bits| bits.starts_with(|first: char| first.is_ascii_digit()))) {
+            (Host::Domain(name), _) if name.split('.').any(str::is_empty) => Err(refuse("a part of its name is empty")),
+            (Host::Ipv4(_) | Host::Ipv6(_), _) if subdomains => Err(refuse("an address has no subdomains")),
+            (Host::Ipv4(_) | Host::Ipv6(_), Some(bits)) => match (name.parse::<Ipv4Addr>(), bits.parse::<u32>()) {
+                (Ok(_), Ok(bits @ 1..=32)) => {
+                    glob.free_bits = 32 - bits;
+                    Ok((glob, None))
+                }
+                _ => Err(refuse("a network is an IPv4 address and 1 to 32 bits, as in 10.0.0.0/8")),
+            },
+            _ => Ok((glob, (site != text).then_some(address))),
+        }
+    }
+
+    fn respell(&mut self) {
+        let star = if self.subdomains { "*." } else { "" };
+        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
+        self.text = format!("{star}{}{port}", self.host);
+    }
 }
 
 /// `example.com.` is the same site as `example.com`, and must not slip past a rule.
@@ -55,39 +128,25 @@ fn without_root_dot(host: Host) -> Host {
     }
 }
 
+/// What follows `www.` or `www2.`, unless that is a top-level domain.
+fn without_www(name: &str) -> Option<&str> {
+    let (first, site) = name.split_once('.')?;
+    (first.trim_end_matches(|last: char| last.is_ascii_digit()) == "www" && site.contains('.')).then_some(site)
+}
+
 impl FromStr for SiteGlob {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let refuse = |cause: &str| {
-            format!("`{text}` is not a site: {cause}; write example.com, *.example.com, localhost:3000 or [::1]")
-        };
-        if let Some((network, bits)) = text.split_once('/')
-            && let (Ok(network), Ok(bits @ 1..=32)) = (network.parse::<Ipv4Addr>(), bits.parse::<u32>())
-        {
-            let (text, host) = (text.to_owned(), Host::Ipv4(network));
-            return Ok(SiteGlob { text, host, subdomains: false, free_bits: 32 - bits, port: None });
+        let (mut glob, pasted) = Self::read(text)?;
+        if let Some(address) = pasted {
+            // On a machine, each port is another program, and the address named one of them.
+            if !matches!(&glob.host, Host::Domain(name) if name.contains('.') && !name.ends_with(".localhost")) {
+                glob.port = glob.port.or(address.usual_port);
+            }
+            glob.respell();
         }
-        if text.contains('/') {
-            return Err(refuse("a site has no scheme and no path"));
-        }
-        let (subdomains, rest) = text.strip_prefix("*.").map_or((false, text), |rest| (true, rest));
-        if rest.contains('*') {
-            return Err(refuse("a star may only stand first, before a dot"));
-        }
-        let (name, port) = match rest.rsplit_once(':') {
-            Some((name, port)) if !rest.ends_with(']') => (name, Some(port)),
-            _ => (rest, None),
-        };
-        let host = Host::parse(name).map(without_root_dot).map_err(|error| refuse(&error.to_string()))?;
-        let port = port.map(str::parse).transpose().map_err(|_| refuse("its port is not a number up to 65535"))?;
-        match &host {
-            Host::Domain(name) if name.split('.').any(str::is_empty) => Err(refuse("a part of its name is empty")),
-            Host::Domain(name) if name.contains([',', ';']) => Err(refuse("each site needs its own list entry")),
-            Host::Ipv4(_) | Host::Ipv6(_) if subdomains => Err(refuse("an address has no subdomains")),
-            _ => Ok(SiteGlob { text: text.to_owned(), host, subdomains, free_bits: 0, port }),
-        }
+        Ok(glob)
     }
 }
 
