@@ -25,6 +25,7 @@ import {
 import { articleCommands } from "./commands/article.ts";
 import { captureCommands } from "./commands/capture.ts";
 import { settleCommands } from "./commands/settle.ts";
+import { triggerCommands } from "./commands/trigger.ts";
 import { clearCounters } from "./dom/counters.ts";
 import { takeProbeWish } from "./dom/editors/content.ts";
 import { holder, introduceFrames } from "./dom/frames.ts";
@@ -77,6 +78,7 @@ const handlers: Handlers<ScriptCommands> = {
   ScrollBy: scrollBy,
   ...captureCommands,
   ...articleCommands,
+  ...triggerCommands,
   PrivateValues: privateValues,
   WebStorage: webStorage,
   Time: timings,

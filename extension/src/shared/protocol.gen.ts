@@ -1,5 +1,21 @@
 // Generated from the protocol crate. To refresh: UPDATE=1 cargo test -p tabrein-protocol
 
+export type Activation = { "click": { point: Point | null, } } | { "key": { key: Key, modifiers: number, } } | { "choose": { values: Array<string>, } } | "drop";
+
+export type Actor = { node: number,
+/**
+ * One of a fixed set in the page script, never the page's own word.
+ */
+role: string, name: Raw,
+/**
+ * Its text and its tooltip, where they differ from its name.
+ */
+other_names: Array<Raw>,
+/**
+ * Its id, classes and the like, and those of its icon, if it shows no word.
+ */
+hints: Raw, };
+
 export type Aimed = { "ready": { point: Point, disturbed: boolean,
 /**
  * After a scroll or a wait, the element may stand for something else by now.
@@ -184,6 +200,26 @@ doing: string | null,
  */
 actions: number, };
 
+export type Entry = { kind: EntryKind, label: Raw,
+/**
+ * Its name, id, type and autocomplete, and its group's caption.
+ */
+hints: Raw,
+/**
+ * Empty for a protected field and for a tick box.
+ */
+value: Raw, is_filled: boolean,
+/**
+ * It is not as the page's source has it.
+ */
+is_changed: boolean,
+/**
+ * The value is only the start of what the field holds.
+ */
+is_cut: boolean, };
+
+export type EntryKind = "line" | "text" | "choice" | "tick" | "file" | "protected";
+
 export type Evaluated = { "value": { json: Raw, cut: boolean, } } | "nothing" | { "thrown": Raw } | { "unparsed": Raw } | "stopped" | "pending" | "left";
 
 export type EventKind = "download" | "print" | "permission" | "permission_refused" | "login" | "error" | "external_link" | "blocked_popup";
@@ -247,6 +283,8 @@ export type FileInfo = { name: string, mime: string,
 modified: number, };
 
 export type FileTarget = { "input": { node: number, multiple: boolean, } } | "disabled" | "button" | "area";
+
+export type Firing = "press" | "enter" | "new_line" | "delete_key" | "choose" | "drop";
 
 export type Focused = "done" | "refused";
 
@@ -576,6 +614,38 @@ saw_load: boolean,
  */
 has_gap: boolean, };
 
+export type Trait = "in_dialog" | "in_alert_dialog" | "in_navigation" | "in_menu" | "in_toolbar" | "in_prose" | "in_field" | "near_editor" | "near_chat" | "compact" | "button_like" | "scripted" | "opens" | "checked" | "searches";
+
+export type Trigger = { firing: Firing, control: Actor, traits: Array<Trait>, href: Raw | null,
+/**
+ * Where a form is submitted, if one is.
+ */
+form_action: Raw | null,
+/**
+ * What the page's code is told to do: the method, a hidden `_method` or `action`, or an address to call.
+ */
+commands: Array<Raw>,
+/**
+ * The question that the control's own attributes say it will put.
+ */
+question: Raw | null,
+/**
+ * The texts of its row, card or item, each with its column's heading or with nothing.
+ */
+record: Array<[Raw, Raw]>,
+/**
+ * The same for the first rows that are ticked.
+ */
+ticked: Array<Array<[Raw, Raw]>>, ticked_count: number, heading: Raw | null,
+/**
+ * The lines of its dialog, or of its form and what introduces that, without the controls' names.
+ */
+lines: Array<Raw>, fields: Array<Entry>,
+/**
+ * The other buttons there, the nearest first.
+ */
+buttons: Array<Actor>, };
+
 export type Unknown = unknown;
 
 export type Unsaved = "none" | "text" | "unknown";
@@ -714,6 +784,7 @@ export type ScriptCommands = {
   WaitForIdle: { params: Record<string, never>; result: IdleState };
   NextChange: { params: { limit_ms: number, }; result: null };
   IsUserTyping: { params: { node: number | null, }; result: boolean };
+  FindTrigger: { params: { node: number, by: Activation, }; result: Trigger | null };
 };
 
 export type WorkerCommands = {

@@ -22,7 +22,7 @@ fn is_joiner(character: char) -> bool {
     matches!(character, '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}')
 }
 
-fn shows_nothing(character: char) -> bool {
+pub fn shows_nothing(character: char) -> bool {
     is_blank(character) || is_joiner(character)
 }
 

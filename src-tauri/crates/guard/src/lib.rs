@@ -10,6 +10,7 @@ mod field;
 mod flow;
 pub mod gate;
 mod invisible;
+pub mod irreversible;
 mod location;
 mod redactor;
 mod secrets;

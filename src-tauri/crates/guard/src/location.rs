@@ -20,6 +20,10 @@ impl Location {
         Self(self.0.as_ref().and_then(|base| base.join(address).ok()))
     }
 
+    pub(crate) fn url(&self) -> Option<&Url> {
+        self.0.as_ref()
+    }
+
     pub fn is_web(&self) -> bool {
         self.0.as_ref().is_some_and(is_web)
     }

@@ -19,6 +19,7 @@ pub mod settle;
 pub mod socket;
 pub mod toolbox;
 pub mod tools;
+pub mod trigger;
 mod typescript;
 pub mod worker;
 

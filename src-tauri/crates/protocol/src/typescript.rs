@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{TS, TypeVisitor};
 
-use crate::{article, capture, script, settle, worker};
+use crate::{article, capture, script, settle, trigger, worker};
 
 /// Defines a struct for each command, ties it to its answer through `$trait`, and lists both for TypeScript.
 macro_rules! commands {
@@ -62,7 +62,7 @@ impl TypeVisitor for Declarations {
 pub fn typescript() -> String {
     let mut types = Declarations::default();
     let of_worker = [worker::declare, capture::of_worker::declare];
-    let of_script = [script::declare, article::declare, capture::declare, settle::declare];
+    let of_script = [script::declare, article::declare, capture::declare, settle::declare, trigger::declare];
     of_worker.into_iter().chain(of_script).for_each(|declare| declare(&mut types));
     types.visit::<worker::Notice>();
     types.visit::<worker::Failure>();

@@ -1,0 +1,120 @@
+//! What a person needs to see of the page to decide, redacted.
+
+use tabrein_protocol::trigger::{Actor, Entry, EntryKind, Trait, Trigger};
+use tabrein_protocol::{Quote, Raw};
+
+use super::fields::Field;
+use super::money::{number, sums_in};
+use super::words::{list, plain};
+use crate::Redactor;
+
+const MAX_TEXT_CHARS: usize = 20_000;
+const MAX_WORDS_CHARS: usize = 1500;
+const MAX_RECORD_CHARS: usize = 300;
+const MAX_NAME_CHARS: usize = 100;
+
+pub struct Shown {
+    pub record: Option<String>,
+    pub quotes: Vec<Quote>,
+    pub amounts: Vec<String>,
+}
+
+pub fn control(actor: &Actor, redactor: &Redactor) -> String {
+    let noun = match actor.role.as_str() {
+        "clickable" => "element",
+        "textbox" | "searchbox" | "password" | "spinbutton" => "field",
+        "combobox" | "listbox" => "list",
+        "menuitem" | "menuitemcheckbox" | "menuitemradio" => "menu item",
+        role => role,
+    };
+    let name = shortened(&redactor.text(&actor.name), MAX_NAME_CHARS);
+    if name.is_empty() { format!("an unnamed {noun}") } else { format!("the {noun} \"{name}\"") }
+}
+
+/// With `is_deed`, what the page says around the control is shown too.
+pub fn of(trigger: &Trigger, actor: &Actor, is_deed: bool, redactor: &Redactor) -> Shown {
+    let record = Some(row(&trigger.record, redactor)).filter(|record| !record.is_empty());
+    let mut ticked: Vec<_> =
+        trigger.ticked.iter().map(|cells| row(cells, redactor)).filter(|row| !row.is_empty()).collect();
+    let more = (trigger.ticked_count as usize).saturating_sub(trigger.ticked.len());
+    if more > 0 && !ticked.is_empty() {
+        ticked.push(format!("… and {more} more"));
+    }
+    // The heading may be what marks the first line as a secret.
+    let mut lines = redactor.lines(&trigger.heading.iter().chain(&trigger.lines).cloned().collect::<Vec<_>>());
+    let heading = trigger.heading.as_ref().filter(|_| !lines.is_empty()).map(|_| lines.remove(0));
+    let fields: Vec<_> = trigger.fields.iter().filter_map(|entry| Some((entry, field(entry, redactor)?))).collect();
+
+    let in_fields = fields.iter().filter(|(entry, _)| entry.kind == EntryKind::Line && Field::of(entry).is("amount"));
+    let typed: Vec<_> = in_fields.filter_map(|(_, quote)| number(&quote.text)).collect();
+    let name = redactor.text(&actor.name);
+    let sums: Vec<_> =
+        [&name].into_iter().chain(&record).chain(&ticked).chain(&lines).flat_map(|text| sums_in(text)).collect();
+    let total = lines.iter().rposition(|line| list("total").is_in(&plain(line)));
+    let total = total.and_then(|at| lines[at..].iter().take(2).flat_map(|line| sums_in(line)).next());
+    let only = sums.first().filter(|first| sums.iter().all(|sum| sum.1 == first.1)).cloned();
+    let amount = sums_in(&name).into_iter().next().or(total).or(only).filter(|_| typed.is_empty());
+    let mut amounts: Vec<_> = sums.into_iter().map(|(_, number)| number).chain(typed).collect();
+    amounts.sort();
+    amounts.dedup();
+
+    let labels: Vec<_> = trigger.fields.iter().map(|entry| redactor.text(&entry.label)).collect();
+    lines.retain(|line| Some(line) != heading.as_ref() && !labels.contains(line));
+    let is_dialog = trigger.traits.contains(&Trait::InDialog);
+    let words = (is_dialog || is_deed && ticked.is_empty()).then(|| shortened(&lines.join("\n"), MAX_WORDS_CHARS));
+    let parts = [
+        ("Record", record.clone()),
+        ("Selected", Some(ticked.join("\n"))),
+        ("Heading", heading.map(|heading| shortened(&heading, MAX_RECORD_CHARS))),
+        (if is_dialog { "Dialog" } else { "Page" }, words),
+        ("Amount", amount.map(|(written, _)| written)),
+    ];
+    let parts = parts.into_iter().filter_map(|(label, text)| {
+        Some(Quote { label: label.to_owned(), text: text.filter(|text| !text.is_empty())? })
+    });
+    Shown { record, quotes: parts.chain(fields.into_iter().map(|(_, quote)| quote)).collect(), amounts }
+}
+
+pub fn of_dialog(message: &Raw, redactor: &Redactor) -> Shown {
+    let text = redactor.text(message);
+    let amounts = sums_in(&text).into_iter().map(|(_, number)| number).collect();
+    Shown { record: None, quotes: vec![Quote { label: "Dialog".to_owned(), text: whole(&text, false) }], amounts }
+}
+
+fn row(cells: &[(Raw, Raw)], redactor: &Redactor) -> String {
+    let lines = redactor.lines(&cells.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>());
+    let shown = cells.iter().zip(lines).map(|((heading, text), line)| {
+        match redactor.under_label(heading.expose(), text.expose()) {
+            Some(_) => redactor.labelled(heading.expose(), text.expose()),
+            None => line,
+        }
+    });
+    shortened(&shown.collect::<Vec<_>>().join(" · "), MAX_RECORD_CHARS)
+}
+
+fn field(entry: &Entry, redactor: &Redactor) -> Option<Quote> {
+    let text = match entry.kind {
+        EntryKind::Tick if entry.is_changed && !entry.label.is_empty() => {
+            if entry.is_filled { "(ticked)" } else { "(not ticked)" }.to_owned()
+        }
+        EntryKind::Tick => return None,
+        _ if !entry.is_filled => return None,
+        EntryKind::Protected => "(hidden)".to_owned(),
+        _ => whole(&redactor.value_under(entry.label.expose(), &entry.value), entry.is_cut),
+    };
+    let label = shortened(redactor.text(&entry.label).trim_end_matches([':', '：', '*', ' ']), MAX_NAME_CHARS);
+    Some(Quote { label: if label.is_empty() { "Field".to_owned() } else { label }, text })
+}
+
+/// A text that is to be sent. A person must know if they are not shown all of it.
+fn whole(text: &str, is_cut: bool) -> String {
+    match text.char_indices().nth(MAX_TEXT_CHARS) {
+        Some((end, _)) => format!("{}\n[Cut after {MAX_TEXT_CHARS} characters. The rest is in the tab.]", &text[..end]),
+        None if is_cut => format!("{text}\n[There may be more in the tab.]"),
+        None => text.to_owned(),
+    }
+}
+
+fn shortened(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
