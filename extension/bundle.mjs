@@ -62,7 +62,9 @@ function narrowed({ host_permissions: _, permissions, ...rest }) {
   return {
     ...rest,
     version_name: `${rest.version} narrow`,
-    permissions: permissions.map((name) => (name === "debugger" ? "activeTab" : name)),
+    permissions: permissions
+      .filter((name) => !["cookies", "declarativeNetRequestWithHostAccess"].includes(name))
+      .map((name) => (name === "debugger" ? "activeTab" : name)),
     optional_host_permissions: ["http://*/*", "https://*/*"],
     commands: { _execute_action: { suggested_key: { default: "Alt+Shift+G" } } },
   };

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 
 // Only a failing test waits this long. It covers a 30-second extension alarm on a busy machine.
 const DEADLINE_MS = 60_000;
-const POLL_MS = 25;
+export const POLL_MS = 25;
 
 /** Resolves to the first truthy value that `probe` gives. */
 export async function until(probe) {

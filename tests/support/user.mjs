@@ -1,7 +1,8 @@
 // The user, answering at the command line.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "./until.mjs";
+import { setTimeout as pause } from "node:timers/promises";
+import { POLL_MS, until } from "./until.mjs";
 
 export const waiting = async (rig) => JSON.parse(await rig.must("approvals", "--json"));
 
@@ -24,4 +25,25 @@ export function everythingStored(rig) {
   const entries = readdirSync(rig.env.TABREIN_HOME, { recursive: true, withFileTypes: true });
   const files = entries.filter((entry) => entry.isFile() && entry.name !== "tabrein");
   return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8")).join("\n");
+}
+
+/** Answers each request with `command` until `work` is done. Resolves to the requests, and to what `work` gave. */
+export async function answerAll(rig, work, command = "approve", ...flags) {
+  const requests = [];
+  let isDone = false;
+  const done = Promise.resolve(work).finally(() => {
+    isDone = true;
+  });
+  done.catch(() => {});
+  // Running the command all the while would slow the work down.
+  const file = join(rig.env.TABREIN_HOME, "state/requests.json");
+  const hasAny = () => existsSync(file) && JSON.parse(readFileSync(file, "utf8")).entries.some(({ answer }) => !answer);
+  while (!isDone) {
+    for (const request of hasAny() ? await waiting(rig) : []) {
+      requests.push(request);
+      await rig.must(command, request.id, ...flags);
+    }
+    await Promise.race([pause(POLL_MS), done.catch(() => {})]);
+  }
+  return { requests, result: await done };
 }

@@ -4,6 +4,7 @@ import { type Handlers, run } from "../shared/commands.ts";
 import type { WorkerCommands } from "../shared/protocol.gen.ts";
 import { attach } from "./cdp/attach.ts";
 import { detach, detachAll, onUserCancel } from "./cdp/detach.ts";
+import { answerLoad } from "./host/loads.ts";
 import { connect, notify } from "./host/port.ts";
 import { onViewChange, showState } from "./host/state.ts";
 import { storageHandlers } from "./host/storage.ts";
@@ -48,6 +49,7 @@ const handlers: Handlers<WorkerCommands> = {
   Detach: ({ tab }) => detach(tab),
   Script: ({ tab, document, name, params }) => script(tab, document, name, params),
   Begin: beginActivity,
+  AnswerLoad: answerLoad,
   Settle: settle,
   Abandon: abandon,
   FindUnsaved: findUnsaved,

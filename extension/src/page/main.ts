@@ -37,6 +37,7 @@ import { privateValues } from "./privacy/private-values.ts";
 import { protect } from "./privacy/protected-fields.ts";
 import { elementUnder } from "./read/measure.ts";
 import { findOptions, select } from "./read/select.ts";
+import { storageNames } from "./read/storage-names.ts";
 import { timings } from "./read/timings.ts";
 import { afterWalk, walk } from "./read/walk.ts";
 import { webStorage } from "./read/web-storage.ts";
@@ -81,6 +82,7 @@ const handlers: Handlers<ScriptCommands> = {
   ...triggerCommands,
   PrivateValues: privateValues,
   WebStorage: webStorage,
+  StorageNames: storageNames,
   Time: timings,
   DescribeFileTarget: describeFileTarget,
   OfferFiles: offerFiles,

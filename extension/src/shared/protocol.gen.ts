@@ -118,6 +118,12 @@ key?: number,
  */
 more_options?: number, markup?: Markup<T>, };
 
+export type CookieSign = { name: Raw, http_only: boolean,
+/**
+ * A hash of the value, which only tells whether that has changed.
+ */
+digest: number, };
+
 export type Copied = {
 /**
  * The content in each of its MIME types.
@@ -139,6 +145,12 @@ id: [number, number],
  * As far as the scrollers around it let it show.
  */
 boxes: Array<Rect>, };
+
+export type Credentials = { cookies: Array<CookieSign>,
+/**
+ * A request has been seen to go there with an `Authorization` header.
+ */
+is_authorized: boolean, };
 
 export type Destination = { "url": string } | "back" | "forward" | "reload";
 
@@ -388,6 +400,16 @@ export type Level = "debug" | "info" | "warning" | "error";
 
 export type Limit = "nodes" | "depth" | "text" | "time";
 
+export type LoadRules = {
+/**
+ * Domains, each with its subdomains.
+ */
+blocked: Array<string>,
+/**
+ * If given, no other domain is loaded unasked.
+ */
+permitted: Array<string> | null, };
+
 export type Markup<T = Raw> = { tag: T, attributes: Array<[string, T]>, };
 
 export type Match = { node: number, visible: boolean,
@@ -400,7 +422,7 @@ export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
 export type Message = { level: Level, text: Raw, url: Raw, line: number | null, places: Array<Raw>, };
 
-export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
+export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "load": PageLoad } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
 
 export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
 /**
@@ -409,6 +431,16 @@ export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, e
 only_shared: boolean, };
 
 export type Packed = Raw | number | Item<Raw>;
+
+export type PageLoad = { id: number, tab: number,
+/**
+ * The tab that the agent acted in, if that has opened this one.
+ */
+opener: number | null, url: Raw,
+/**
+ * Where the load began, before any redirect.
+ */
+first_url: Raw, is_frame: boolean, is_get: boolean, };
 
 export type Pane = { node: number,
 /**
@@ -568,6 +600,8 @@ export type Spot = { node: number, inner: Point | null, };
 
 export type Stance = "agrees" | "objects" | "stays";
 
+export type StorageName = { name: Raw, holds_token: boolean, };
+
 export type Stored = { name: Raw, value: Raw | null, length: number,
 /**
  * Fixed words such as `http_only`.
@@ -718,6 +752,7 @@ ground: [number, number, number, number] | null, route: Route,
 passed: Array<Array<Raw>>, };
 
 export type ScriptCommands = {
+  StorageNames: { params: Record<string, never>; result: Array<StorageName> };
   Walk: { params: { markup: boolean, hidden_text: boolean, mark: number | null, passed: boolean, since: number | null, incremental: boolean, ground: [number, number, number, number] | null, }; result: Walked };
   Ping: { params: Record<string, never>; result: null };
   IntroduceFrames: { params: Record<string, never>; result: null };
@@ -805,7 +840,7 @@ export type WorkerCommands = {
   Attach: { params: { tab: number, }; result: boolean };
   Detach: { params: { tab: number, }; result: null };
   Script: { params: { tab: number, document: string, name: string, params: unknown, }; result: Unknown };
-  Begin: { params: { tab: number, documents: Array<string>, }; result: null };
+  Begin: { params: { tab: number, documents: Array<string>, loads: LoadRules | null, }; result: null };
   Settle: { params: { tab: number, }; result: Settled };
   Abandon: { params: { tab: number, }; result: null };
   FindUnsaved: { params: { tab: number, if_leaving: boolean, }; result: Unsaved };
@@ -832,4 +867,6 @@ export type WorkerCommands = {
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
+  FindCredentials: { params: { domain: string, }; result: Credentials | null };
+  AnswerLoad: { params: { id: number, allow: boolean, }; result: null };
 };

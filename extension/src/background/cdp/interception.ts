@@ -1,9 +1,11 @@
 // What the debugger does in a tab only for the length of an action: it gives each new document the probe before the
 // page's own scripts run, keeps file choosers closed, and learns of requests that ask for a login.
+import type { Protocol } from "devtools-protocol";
 import { endsWithin } from "../../shared/async.ts";
 import { PROBE, type ProbeTask } from "../../shared/probe.ts";
 import { findRecord, type Interception } from "../tabs/record.ts";
 import { listen } from "./events.ts";
+import { answerPausedLoad, PAGE_LOADS, watchesLoads } from "./loads.ts";
 import { type Session, send, sendTo } from "./send.ts";
 import { sessionsOf } from "./sessions.ts";
 
@@ -36,9 +38,14 @@ async function interceptIn(tab: number, session: Session, interception: Intercep
   );
   // Only a request that was paused reports a login prompt. A page's own load ends in an error that says so.
   const patterns = interception.origins.map((origin) => ({ urlPattern: `${origin}/*`, resourceType: "XHR" as const }));
-  const paused = patterns.length > 0 && sendTo(tab, session, "Fetch.enable", { patterns, handleAuthRequests: true });
-  if (paused) interception.undo.push(() => sendTo(tab, session, "Fetch.disable"));
-  await Promise.all([enabled, added, paused]);
+  interception.undo.push(() => pauseRequests(tab, session, []));
+  await Promise.all([enabled, added, pauseRequests(tab, session, patterns)]);
+}
+
+function pauseRequests(tab: number, session: Session, ofAction: Protocol.Fetch.RequestPattern[]): Promise<unknown> {
+  const patterns = watchesLoads(tab) ? [...ofAction, PAGE_LOADS] : ofAction;
+  if (patterns.length === 0) return sendTo(tab, session, "Fetch.disable");
+  return sendTo(tab, session, "Fetch.enable", { patterns, handleAuthRequests: ofAction.length > 0 });
 }
 
 export function endInterception(tab: number): void {
@@ -50,7 +57,9 @@ export function endInterception(tab: number): void {
 }
 
 listen(({ tab, session, method, params }) => {
-  if (method === "Fetch.requestPaused") {
+  if (method === "Fetch.requestPaused" && params.resourceType === "Document") {
+    answerPausedLoad(tab, session, params).catch(() => {});
+  } else if (method === "Fetch.requestPaused") {
     sendTo(tab, session, "Fetch.continueRequest", { requestId: params.requestId }).catch(() => {});
   } else if (method === "Fetch.authRequired") {
     const answer = { requestId: params.requestId, authChallengeResponse: { response: "Default" as const } };

@@ -1,5 +1,5 @@
 // What a tab has done since an action began: its navigation, its pending requests and the tabs that it opened.
-import type { BrowserEvent, Dialog, Settled } from "../../shared/protocol.gen.ts";
+import type { BrowserEvent, Dialog, LoadRules, Settled } from "../../shared/protocol.gen.ts";
 
 /** The browser announces a download only after its navigation has failed, or its server has answered. */
 const DOWNLOAD_MS = 2000;
@@ -33,6 +33,16 @@ export class Activity {
   /** The tabs that the worker has opened for links. */
   linked: number[] = [];
   held: Dialog | null = null;
+  /** The host did not allow the top frame's load, which is no failure of the page's. */
+  isLoadHeld = false;
+  /** The ids of the browser's rules that stand for the length of the action. */
+  loadRules: number[] = [];
+  /** Under those rules: where each tab's load began, what they have refused, and the host's say on that. */
+  firstUrls = new Map<number, string>();
+  refused = new Set<string>();
+  deciding: Promise<void>[] = [];
+  /** What a tab that it opens is held to. */
+  loads: LoadRules | null = null;
   copied: Settled["copied"] = null;
   private: string[] = [];
   happened: BrowserEvent[] = [];

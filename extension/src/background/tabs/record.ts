@@ -60,6 +60,15 @@ type Attachment = {
   isSizeless?: boolean;
   idleTimers: Timer[];
   interception?: Interception;
+  loads?: LoadWatch;
+};
+
+export type LoadWatch = {
+  topFrame: Promise<string | undefined>;
+  /** The frames whose page has asked for a load that has yet to begin. */
+  requested: Set<string>;
+  /** By frame, how its latest load began. */
+  begun: Map<string, { id: string; url: string; hasGesture: boolean; isByPage: boolean }>;
 };
 
 export type Interception = { task: ProbeTask; origins: string[]; undo: (() => Promise<unknown>)[] };

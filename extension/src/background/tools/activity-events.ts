@@ -69,7 +69,7 @@ onNavigation<chrome.webNavigation.WebNavigationFramedErrorCallbackDetails>(
   events.onErrorOccurred,
   (activity, { tabId, url, error }) => {
     // The end of an earlier load is not this navigation's failure, and a page that stopped loading is still a page.
-    if (activity.phase === "started") {
+    if (activity.phase === "started" && !activity.isLoadHeld) {
       activity.error = error;
       if (error === NO_CREDENTIALS) noteLogin(tabId, activity, url);
       if (mayBeDownload(tabId, error) && ![204, 205].includes(activity.status ?? 0)) activity.expectDownload();

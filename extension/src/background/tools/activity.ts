@@ -1,11 +1,14 @@
 // Begins and ends the tracking of an action, in the worker and in the page.
 import "./activity-events.ts";
-import type { Containment, WorkerCommands } from "../../shared/protocol.gen.ts";
+import "./refused-loads.ts";
+import type { Containment, LoadRules, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { dialogIn, onUserAnswer } from "../cdp/dialogs.ts";
 import { endInterception, intercept } from "../cdp/interception.ts";
+import { watchesLoads, watchLoads } from "../cdp/loads.ts";
 import { isAttached } from "../cdp/send.ts";
 import { Activity } from "../tabs/activity.ts";
 import { rememberFocus } from "../tabs/focus.ts";
+import { refuseLoads, removeRules } from "../tabs/load-rules.ts";
 import { findRecord, recordOf } from "../tabs/record.ts";
 import { stepBack } from "../tabs/stand-in.ts";
 import { askEach, documentsOf, type TabDocument } from "./documents.ts";
@@ -26,13 +29,13 @@ export function activityOf(tab: number): Activity {
 
 export const hasBegunToLeave = (tab: number): boolean => findRecord(tab)?.activity?.phase === "started";
 
-export function endActivity(tab: number): Promise<void> {
+export async function endActivity(tab: number): Promise<void> {
   const activity = findRecord(tab)?.activity;
   clearTimeout(activity?.expiry);
   delete findRecord(tab)?.activity;
   for (const document of activity?.contained ?? []) callScript(tab, document, "Unwatch").catch(() => {});
   endInterception(tab);
-  return stepBack(tab);
+  await Promise.all([removeRules(activity?.loadRules ?? []), stepBack(tab)]);
 }
 
 /** Ends an activity that has not settled, and so may have documents that it knows nothing of. */
@@ -45,7 +48,7 @@ export async function abandon({ tab }: WorkerCommands["Abandon"]["params"]): Pro
 
 onUserAnswer((tab) => void abandon({ tab }).then(() => stepBack(tab)));
 
-export async function beginActivity({ tab, documents }: WorkerCommands["Begin"]["params"]): Promise<void> {
+export async function beginActivity({ tab, documents, loads }: WorkerCommands["Begin"]["params"]): Promise<void> {
   const activity = activityOf(tab);
   const isInPage = documents.length > 0;
   if (isInPage) dropHold(tab);
@@ -55,7 +58,7 @@ export async function beginActivity({ tab, documents }: WorkerCommands["Begin"][
   }
   const [place, all, dialog, hasFiles] = await Promise.all([
     rememberFocus(tab),
-    isInPage ? documentsOf(tab) : [],
+    isInPage || loads ? documentsOf(tab) : [],
     dialogIn(tab),
     Promise.all(documents.map((document) => callScript(tab, document, "HasFiles"))),
   ]);
@@ -68,11 +71,14 @@ export async function beginActivity({ tab, documents }: WorkerCommands["Begin"][
   const origins = isInPage ? watched.flatMap(({ places }) => places) : ["*"];
   // The debugger copies the whole body of each request that it pauses.
   const mayUpload = findRecord(tab)?.hasFiles || hasFiles.includes(true);
-  const others = all.filter(({ id }) => !activity.contained.has(id));
+  // Nothing can be set up in a page that shows a dialog.
+  watchLoads(tab, loads !== null && !mayUpload && (!dialog || watchesLoads(tab)));
+  const others = isInPage ? all.filter(({ id }) => !activity.contained.has(id)) : [];
   for (const { id } of others) activity.contained.add(id);
   const [hasStake] = await Promise.all([
     containFrames(tab, others, containment),
     dialog ?? intercept(tab, place.isBehind ? "contain_behind" : "contain", mayUpload ? [] : origins),
+    loads && setLoadRules(tab, activity, loads, all),
     ...documents.map(watch),
   ]);
   const top = all.find(({ isTop }) => isTop);
@@ -81,6 +87,15 @@ export async function beginActivity({ tab, documents }: WorkerCommands["Begin"][
   // One of another origin has a stake as soon as it is clicked.
   const gainsStake = asked.some(([{ places }, has]) => has || places[0] !== top?.places[0]);
   if (top && (hasStake || gainsStake)) await callScript(tab, top.id, "HoldNavigations");
+}
+
+async function setLoadRules(tab: number, activity: Activity, loads: LoadRules, all: TabDocument[]): Promise<void> {
+  const hosts = all.flatMap(({ url }) => (/^https?:/.test(url) ? new URL(url).hostname : []));
+  const earlier = activity.loadRules;
+  activity.loads = loads;
+  activity.loadRules = await refuseLoads(loads, [...new Set(hosts)], watchesLoads(tab) ? undefined : tab);
+  await removeRules(earlier);
+  if (findRecord(tab)?.activity !== activity) await removeRules(activity.loadRules);
 }
 
 /** True if one of them has a stake in the tab's leaving. */

@@ -22,7 +22,7 @@ export async function openLink(
   Object.assign(recordOf(tab), { isOpenedByAgent: true, linkedFrom: source });
   await whenLoaded(tab, BLANK_MS);
   const isAttached = await attach(tab);
-  await beginActivity({ tab, documents: [] });
+  await beginActivity({ tab, documents: [], loads: activityOf(source).loads });
   activityOf(tab).enter("asked");
   // A site takes a navigation by the browser for the user's own, and sends it even its strict cookies. One that a
   // blank page starts counts as coming from another site.

@@ -102,8 +102,12 @@ async function redraw(
   context.textBaseline = "top";
   context.strokeStyle = "#c2185b";
   for (const { text, area: box } of labels) {
+    // A mark without a caption has to stand out in a small picture.
+    const margin = text ? 0 : 3;
+    context.lineWidth = text ? 1 : 4;
+    context.strokeRect(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin);
+    if (!text) continue;
     const top = Math.max(box.y - 13, area.y);
-    context.strokeRect(box.x, box.y, box.width, box.height);
     context.fillStyle = "#c2185b";
     context.fillRect(box.x, top, context.measureText(text).width + 4, 13);
     context.fillStyle = "#fff";

@@ -45,6 +45,7 @@ export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promi
     ...activity.opened.map((popup) => whenLoaded(popup, POPUP_MS)),
     ...activity.linked.map((linked) => endsWithin(POPUP_MS, settleLinked(linked, activity))),
   ]);
+  await Promise.all(activity.deciding);
   if (activity.opened.length > 0) await gatherReports(tab, activity);
   for (const origin of activity.emptyPopups.values())
     activity.happened.push({ kind: "download", detail: "", places: [origin] });
@@ -53,7 +54,7 @@ export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promi
   await endActivity(tab);
   return {
     ...outcome,
-    load_error: activity.error,
+    load_error: activity.isLoadHeld ? null : activity.error,
     status: activity.status,
     wants_file: activity.wantsFile,
     opened: [...activity.opened, ...activity.linked],
@@ -67,11 +68,12 @@ export async function settle({ tab }: WorkerCommands["Settle"]["params"]): Promi
 
 /** What happens in a link's new tab is the doing of the action that opened it. */
 async function settleLinked(tab: number, source: Activity): Promise<void> {
+  const activity = activityOf(tab);
   const settled = await settle({ tab });
   source.happened.push(...settled.events);
   source.private.push(...settled.private);
-  if (settled.tab?.url !== "about:blank") return;
-  // The link was to a file.
+  if (settled.tab?.url !== "about:blank" && !activity.isLoadHeld) return;
+  // The link was to a file, or to a page that may not be loaded.
   source.linked = source.linked.filter((other) => other !== tab);
   await chrome.tabs.remove(tab);
 }

@@ -4,6 +4,7 @@ import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 import { findBookmarks, saveBookmark } from "./bookmarks.ts";
 import { forgetConsole, readConsole } from "./console.ts";
 import { cookies } from "./cookies.ts";
+import { findCredentials } from "./credentials.ts";
 import { endDownload, expectDownload, followDownload, startDownload } from "./downloads.ts";
 import { evaluate } from "./evaluate.ts";
 import { findExtensions, offerRemoval } from "./extensions.ts";
@@ -21,6 +22,7 @@ export const toolbox = {
   Evaluate: evaluate,
   Interrupt: interrupt,
   Cookies: cookies,
+  FindCredentials: findCredentials,
   HasPermission: ({ name }) => chrome.permissions.contains({ permissions: [name] }),
   ExpectChooser: expectChooser,
   AnswerChooser: answerChooser,

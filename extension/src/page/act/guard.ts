@@ -1,6 +1,6 @@
 // Checks that a press lands on its target. The page can change after aiming, so a press that would miss is cancelled.
 import type { Landing, ScriptCommands } from "../../shared/protocol.gen.ts";
-import { boxOf, isConnected } from "../dom/dom.ts";
+import { attr, boxOf, isConnected } from "../dom/dom.ts";
 import { element } from "../dom/nodes.ts";
 import { watchRow } from "../dom/row-identity.ts";
 import { elementAt, isRendered, selfAndAncestors } from "../dom/tree.ts";
@@ -17,6 +17,7 @@ const PRESS_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
+const BUTTONS = "button, a[href], input[type=submit], input[type=button], [role=button], [role=menuitem]";
 /** If the host never comes back, the user's own clicks must not stay guarded. */
 const EXPIRY_MS = 5000;
 
@@ -33,7 +34,15 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   const isSameRow = exact ? watchRow(target) : () => true;
   let pressed: Element | null = null;
   let hasMoved = false;
+  let firstButton = "";
+  let isOnOtherButton = false;
   const onPress = (event: Event): void => {
+    if (event.type === "pointerdown") {
+      // The first click of two can put another button under the pointer, as a wizard's Next does, and nobody meant that.
+      const button = buttonAt(event);
+      if (state.landing === "unseen") firstButton = button;
+      else isOnOtherButton = button !== "" && button !== firstButton;
+    }
     if (state.landing === "unseen") {
       state.landing = isOnTarget(event) && isSameRow() ? "pressed" : "stopped";
       if (exact && event instanceof MouseEvent) pressed = elementAt(event.clientX, event.clientY);
@@ -46,7 +55,7 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
         finishClick(pressed, event);
       }
     }
-    if (state.landing !== "stopped" && !(hasMoved && event.isTrusted)) return;
+    if (state.landing !== "stopped" && !isOnOtherButton && !(hasMoved && event.isTrusted)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -64,6 +73,14 @@ export function guard({ node, exact }: ScriptCommands["Guard"]["params"]): void 
   addEventListener("paste", stopPaste, options);
   // Last in line, after the page's own handlers: the browser's menu would open over the user's work.
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal: options.signal });
+}
+
+/** The words of the button under a press, apart from any count in them. Empty if there is none. */
+function buttonAt(press: Event): string {
+  const under = press instanceof MouseEvent ? elementAt(press.clientX, press.clientY) : null;
+  const button = under && selfAndAncestors(under).find((outer) => Element.prototype.matches.call(outer, BUTTONS));
+  if (!button) return "";
+  return `${button.textContent} ${attr(button, "value")} ${attr(button, "aria-label")}`.replace(/\d+/g, "");
 }
 
 /** Whether the element still shows, but no longer where the left button is released. */

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tabrein_protocol::socket::ToHost;
@@ -11,7 +11,7 @@ use tabrein_store::{Presence, Sessions};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
-use crate::connection::Connection;
+use crate::connection::{Connection, locked};
 use crate::{Agent, transport};
 
 /// How long a browser that was there at the last call is given to come back.
@@ -24,7 +24,7 @@ pub struct Hosts {
     home: Home,
     agent: Agent,
     state: Mutex<State>,
-    presence: OnceLock<Presence>,
+    presence: std::sync::Mutex<Option<Presence>>,
 }
 
 #[derive(Default)]
@@ -36,19 +36,20 @@ struct State {
 
 impl Hosts {
     pub fn new(home: &Home, agent: Agent) -> Self {
-        Self { home: home.clone(), agent, state: Mutex::default(), presence: OnceLock::new() }
+        Self { home: home.clone(), agent, state: Mutex::default(), presence: Default::default() }
     }
 
     /// Keeps the agent's session from ending. In a home that cannot be written, no session ends either.
     fn join_session(&self) {
-        if self.presence.get().is_none() && self.home.state_dir().is_dir() {
-            _ = Sessions::new(&self.home).join(&self.agent.shown_name()).map(|presence| self.presence.set(presence));
+        let mut presence = locked(&self.presence);
+        if !presence.as_ref().is_some_and(Presence::holds) && self.home.state_dir().is_dir() {
+            *presence = Sessions::new(&self.home).join(&self.agent.shown_name()).ok();
         }
     }
 
     pub fn note_call(&self) {
         self.join_session();
-        self.presence.get().inspect(|presence| presence.note_call());
+        locked(&self.presence).as_ref().inspect(|presence| presence.note_call());
     }
 
     /// The hosts that are there now, and whether one more is expected back.

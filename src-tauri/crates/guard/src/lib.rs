@@ -4,6 +4,7 @@
 
 mod attributes;
 mod clipboard;
+pub mod cross_site;
 mod data;
 pub mod edit;
 mod field;
@@ -21,5 +22,5 @@ mod spellings;
 pub use clipboard::Clipboard;
 pub use data::downloaded_file;
 pub use field::{Expected, Kept, how_kept, is_plain_number, reads_back, typed_back};
-pub use location::{Location, web_url};
+pub use location::{LOOPBACK, Location, web_url};
 pub use redactor::{MASK_PREFIX, Redactor, has_mask};

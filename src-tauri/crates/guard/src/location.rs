@@ -1,9 +1,16 @@
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use tabrein_protocol::worker::Destination;
 use tabrein_protocol::{Code, Raw, ToolError};
 use tabrein_settings::SiteGlob;
 use url::{Host, Origin, Position, Url};
 
+use crate::cross_site::domains_named_in;
+
 const MAX_URL_BYTES: usize = 65_536;
+/// The one site that all of loopback is.
+pub const LOOPBACK: &str = "localhost";
 
 /// Where a frame or a link points. It can be asked about and followed, but not printed.
 #[derive(Clone, PartialEq, Eq)]
@@ -48,15 +55,66 @@ impl Location {
         })
     }
 
+    /// The registrable domain, by the public suffix list. An IP address stands for itself, and all of loopback is
+    /// `localhost`.
+    pub fn domain(&self) -> Option<String> {
+        let name = self.host()?;
+        Some(match self.0.as_ref()?.origin() {
+            _ if self.is_loopback() => LOOPBACK.to_owned(),
+            Origin::Tuple(_, Host::Domain(_), _) => psl::domain_str(&name).unwrap_or(&name).to_owned(),
+            _ => name,
+        })
+    }
+
+    pub fn host(&self) -> Option<String> {
+        let Origin::Tuple(_, host, _) = self.0.as_ref()?.origin() else { return None };
+        Some(host.to_string().trim_end_matches('.').to_owned())
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        let Some(Origin::Tuple(_, host, _)) = self.0.as_ref().map(Url::origin) else { return false };
+        match host {
+            Host::Domain(name) => name.trim_end_matches('.').rsplit('.').next() == Some(LOOPBACK),
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        }
+    }
+
+    /// An address that only a home's or a company's own network has. Being there can be all the sign-in that it takes.
+    pub fn is_intranet(&self) -> bool {
+        const ENDINGS: [&str; 8] = ["local", "lan", "home", "corp", "internal", "intranet", "private", "arpa"];
+        let Some(Origin::Tuple(_, host, _)) = self.0.as_ref().map(Url::origin) else { return false };
+        match host {
+            _ if self.is_loopback() => false,
+            Host::Domain(name) => {
+                let name = name.trim_end_matches('.');
+                name.ends_with(".ts.net") || name.rsplit_once('.').is_none_or(|(_, ending)| ENDINGS.contains(&ending))
+            }
+            // 100.64.0.0/10 is what VPNs use.
+            Host::Ipv4(ip) => ip.is_private() || ip.is_link_local() || matches!(ip.octets(), [100, 64..128, ..]),
+            Host::Ipv6(ip) => ip.is_unique_local() || ip.is_unicast_link_local(),
+        }
+    }
+
     /// HTTPS or loopback: nobody on the way can read what is typed there.
     pub fn is_secure(&self) -> bool {
-        let Some(Origin::Tuple(scheme, host, _)) = self.0.as_ref().map(Url::origin) else { return false };
-        scheme == "https"
-            || match host {
-                Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
-                Host::Ipv4(address) => address.is_loopback(),
-                Host::Ipv6(address) => address.is_loopback(),
-            }
+        self.is_loopback()
+            || matches!(self.0.as_ref().map(Url::origin), Some(Origin::Tuple(scheme, ..)) if scheme == "https")
+    }
+
+    /// The domains that its path, query and fragment name.
+    pub fn domains_named_after_host(&self) -> BTreeSet<String> {
+        self.0.as_ref().map_or_else(BTreeSet::new, |url| domains_named_in(&url[Position::BeforePath..]))
+    }
+
+    /// The same for the same address.
+    pub fn fingerprint(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.0)
+    }
+
+    /// For showing through a `Redactor`.
+    pub fn raw(&self) -> Raw {
+        self.0.as_ref().map_or("", Url::as_str).into()
     }
 
     pub fn has_credentials(&self) -> bool {
@@ -146,6 +204,30 @@ mod tests {
         ] {
             assert_eq!(web_url(url).err().map(|error| error.code), Some(Code::UnsupportedUrl), "{url}");
         }
+    }
+
+    #[test]
+    fn a_site_is_a_registrable_domain_and_loopback_is_one() {
+        for (url, domain) in [
+            ("https://mail.Example.com.:8443/", "example.com"),
+            ("https://a.b.example.co.uk/", "example.co.uk"),
+            ("https://ann.github.io/", "ann.github.io"),
+            ("blob:https://app.shop.test/1", "shop.test"),
+            ("http://example.com@10.1.2.3/", "10.1.2.3"),
+            ("http://127.9.9.9:3000/", LOOPBACK),
+            ("http://[::1]/", LOOPBACK),
+            ("http://app.localhost/", LOOPBACK),
+            ("http://localhost.evil.test/", "evil.test"),
+        ] {
+            assert_eq!(Location::of(&url.into()).domain().as_deref(), Some(domain), "{url}");
+        }
+    }
+
+    #[test]
+    fn an_intranet_is_told_by_its_address() {
+        let is_intranet = |host: &str| Location::of(&format!("http://{host}/").as_str().into()).is_intranet();
+        assert!(["wiki", "nas.local", "192.168.1.1", "100.101.1.2", "[fd00::1]"].into_iter().all(is_intranet));
+        assert!(!["example.com", "localhost", "127.0.0.1", "8.8.8.8", "news.test"].into_iter().any(is_intranet));
     }
 
     #[test]

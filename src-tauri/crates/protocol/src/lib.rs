@@ -9,6 +9,7 @@
 mod approval;
 pub mod article;
 pub mod capture;
+pub mod cross_site;
 pub mod editing;
 mod error;
 pub mod model;

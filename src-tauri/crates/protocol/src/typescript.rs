@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{TS, TypeVisitor};
 
-use crate::{article, capture, script, settle, trigger, worker};
+use crate::{article, capture, cross_site, script, settle, trigger, worker};
 
 /// Defines a struct for each command, ties it to its answer through `$trait`, and lists both for TypeScript.
 macro_rules! commands {
@@ -61,8 +61,9 @@ impl TypeVisitor for Declarations {
 /// The source of the extension's `protocol.gen.ts`.
 pub fn typescript() -> String {
     let mut types = Declarations::default();
-    let of_worker = [worker::declare, capture::of_worker::declare];
-    let of_script = [script::declare, article::declare, capture::declare, settle::declare, trigger::declare];
+    let of_worker = [worker::declare, capture::of_worker::declare, cross_site::of_worker::declare];
+    let of_script =
+        [cross_site::declare, script::declare, article::declare, capture::declare, settle::declare, trigger::declare];
     of_worker.into_iter().chain(of_script).for_each(|declare| declare(&mut types));
     types.visit::<worker::Notice>();
     types.visit::<worker::Failure>();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::cross_site::{LoadRules, PageLoad};
 use crate::editing::Copied;
 use crate::packed::Walked;
 use crate::settle::EventKind;
@@ -18,7 +19,7 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
 /// with one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 5;
+pub const PROTOCOL: u32 = 6;
 
 pub trait WorkerCommand: Serialize {
     const NAME: &'static str;
@@ -56,7 +57,7 @@ commands! {
     /// Runs one of the page script's commands in a document.
     Script { tab: TabId, document: String, name: String, #[ts(type = "unknown")] params: Value } -> Unknown;
     /// Starts to note what happens in the tab and in these documents of it, for `Settle`.
-    Begin { tab: TabId, documents: Vec<String> } -> ();
+    Begin { tab: TabId, documents: Vec<String>, loads: Option<LoadRules> } -> ();
     /// Waits for what began since `Begin`.
     Settle { tab: TabId } -> Settled;
     /// Undoes `Begin`, for an action that failed before its `Settle`.
@@ -156,6 +157,7 @@ pub enum Notice {
     TabClosed {
         tab: TabId,
     },
+    Load(PageLoad),
     /// Chrome gave a tab a new number, as it may on discarding one.
     TabReplaced {
         old: TabId,

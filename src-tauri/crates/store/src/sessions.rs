@@ -36,9 +36,14 @@ pub struct Sessions {
 
 /// An agent counts as connected until this is dropped.
 #[derive(Debug)]
-pub struct Presence(File);
+pub struct Presence(File, PathBuf);
 
 impl Presence {
+    /// False once a purge has removed its file.
+    pub fn holds(&self) -> bool {
+        self.1.exists()
+    }
+
     pub fn note_call(&self) {
         _ = self.0.set_modified(SystemTime::now());
     }
@@ -61,7 +66,7 @@ impl Sessions {
                 create_private_dir(&self.locks)?;
                 let file =
                     File::options().create(true).read(true).write(true).truncate(false).open(self.lock_of(agent))?;
-                file.lock_shared().map(|()| Presence(file))
+                file.lock_shared().map(|()| Presence(file, self.lock_of(agent)))
             };
             open().map_err(|error| self.file.io_error(error))
         })

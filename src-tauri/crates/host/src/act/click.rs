@@ -1,18 +1,22 @@
 //! Presses an element, and makes sure that the press reached it.
 
 use tabrein_page::{Element, Output};
-use tabrein_protocol::script::{EndGuard, Guard, Landing, Point, Purpose};
+use tabrein_protocol::script::{Aim, Aimed, EndGuard, Guard, Landing, Point, Purpose};
 use tabrein_protocol::tools::Button;
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::worker::{Failure, InputEvent};
-use tabrein_protocol::{Code, Target, ToolError};
+use tabrein_protocol::{Code, Modifier, Target, ToolError};
 
 use crate::act::action::Action;
-use crate::act::pointer::{aim, approach, move_into_frame};
+use crate::act::guards::{ask_before_input, is_guarded};
+use crate::act::pointer::{aim, approach, move_into_frame, move_onto};
 use crate::act::user::yield_to_user;
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::read::target::{Found, Use};
 
 const ATTEMPTS: usize = 3;
+/// Controls that hold no others.
+const LEAF_ROLES: [&str; 8] = ["button", "link", "checkbox", "radio", "switch", "textbox", "combobox", "password"];
 
 #[derive(Clone, Copy)]
 pub struct Press {
@@ -23,6 +27,23 @@ pub struct Press {
 
 impl Press {
     pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0 };
+
+    /// Such as `Shift+right-click`.
+    pub fn describe(self) -> String {
+        let held = [Modifier::Control, Modifier::Alt, Modifier::Meta, Modifier::Shift];
+        let held = held.into_iter().filter(|&key| self.modifiers & key as u8 != 0).map(|key| format!("{key:?}+"));
+        let count = match self.count {
+            2 => "double-",
+            3 => "triple-",
+            _ => "",
+        };
+        let button = match self.button {
+            Button::Left => "",
+            Button::Right => "right-",
+            Button::Middle => "middle-",
+        };
+        format!("{}{count}{button}click", held.collect::<String>())
+    }
 }
 
 /// A press as the worker and the document tell of it.
@@ -35,7 +56,13 @@ struct PressReport {
 /// Clicks a target, and adds `verb` and its name to the steps done.
 pub async fn click_target(action: &mut Action<'_>, target: &Target, why: Use, press: Press, verb: &str) -> Outcome<()> {
     for _ in 0..ATTEMPTS {
-        let (found, point) = approach(action, target, why, Purpose::Press).await?;
+        let (found, point) = loop {
+            let (found, point) = approach(action, target, why, Purpose::Press).await?;
+            if !ask_before_click(action, &found, point, press).await? {
+                break (found, point);
+            }
+            action.read_again().await?;
+        };
         let report = press_at(action, &found, point, press).await?;
         let step = action.name_of(found.element).with_prefix(verb);
         if has_landed(action, &found, report, Some(step)).await? {
@@ -49,13 +76,46 @@ pub async fn click_target(action: &mut Action<'_>, target: &Target, why: Use, pr
 /// Clicks an element as a part of a larger step.
 pub async fn click_element(action: &mut Action<'_>, found: &Found) -> Outcome<()> {
     for _ in 0..ATTEMPTS {
-        let point = aim(action, found, Purpose::Press).await?.point;
+        let point = loop {
+            let point = aim(action, found, Purpose::Press).await?.point;
+            if !ask_before_click(action, found, point, Press::PLAIN).await? {
+                break point;
+            }
+        };
         let report = press_at(action, found, point, Press::PLAIN).await?;
         if has_landed(action, found, report, None).await? {
             return Ok(());
         }
     }
     keeps_missing()
+}
+
+/// True if the user has been asked, and the element has to be aimed at again.
+pub async fn ask_before_click(action: &mut Action<'_>, found: &Found, point: Point, press: Press) -> Outcome<bool> {
+    let Found { element, .. } = *found;
+    if !is_guarded(action, element.frame) {
+        return Ok(false);
+    }
+    let page = &action.snapshot().page;
+    let role = page.subject(element).and_then(|subject| page.control(subject)).map(|control| control.role.as_str());
+    // A row may show its buttons only once the pointer is over it, and one of them right there.
+    if found.point.is_some() || !role.is_some_and(|role| LEAF_ROLES.contains(&role)) {
+        yield_to_user(action, element).await?;
+        move_onto(action, found, point).await?;
+    }
+    let own = match found.point {
+        Some((_, own)) => Some(own),
+        None if element.frame == 0 || !action.is_trusted() => Some(point),
+        None => {
+            let aim = Aim { node: element.node, text: found.text.clone(), purpose: Purpose::Press, may_hover: false };
+            if let Aimed::Ready { point, .. } = action.script(element.frame).send(aim).await? {
+                Some(point)
+            } else {
+                None
+            }
+        }
+    };
+    ask_before_input(action, element, Activation::Click { point: own }, &press.describe()).await
 }
 
 async fn press_at(action: &mut Action<'_>, found: &Found, Point { x, y }: Point, press: Press) -> Outcome<PressReport> {

@@ -4,6 +4,8 @@ pub mod action;
 mod binding;
 pub mod click;
 pub mod edit;
+pub mod guards;
+pub mod held_load;
 pub mod keyboard;
 pub mod keys;
 pub mod pointer;

@@ -4,10 +4,12 @@ use tabrein_guard::gate;
 use tabrein_page::Element;
 use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{ClipboardKey, Field, FieldKind};
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Chord, Code};
 
 use crate::act::action::Action;
+use crate::act::guards::{ask_before_content, ask_before_input, note_harmless_input};
 use crate::act::keyboard::send_keys;
 use crate::act::keys::key_event;
 use crate::browser::error::{Fault, Outcome, refuse};
@@ -29,6 +31,13 @@ pub fn admit_key(action: &Action<'_>, frame: usize, field: &Field, chord: &Chord
 /// Presses a chord on the element that has the focus, which `field` describes, and notes the step.
 pub async fn press(action: &mut Action<'_>, element: Element, field: &Field, chord: &Chord) -> Outcome<()> {
     admit_key(action, element.frame, field, chord)?;
+    while ask_before_content(action, element, || format!("press {chord} on")).await? {}
+    if chord.is_printable() && matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Editor) {
+        note_harmless_input(action.context, true);
+    } else {
+        let by = Activation::Key { key: chord.key.clone(), modifiers: chord.modifiers };
+        while ask_before_input(action, element, by.clone(), &format!("press {chord}, which fires")).await? {}
+    }
     let outcome = match chord.clipboard_operation() {
         Some(operation) => press_clipboard_key(action, element.frame, chord, operation).await,
         None => send_keys(action, element, &field.members, vec![key_event(chord)]).await,

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use tabrein_protocol::editing::Copied;
-use tabrein_protocol::worker::{Begin, Settle, Settled};
+use tabrein_protocol::worker::{Settle, Settled};
 
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
@@ -37,7 +37,7 @@ impl<'a> Settler<'a> {
         if documents.is_empty() {
             return Ok(());
         }
-        self.context.send(Begin { tab: self.context.tab_id(), documents }).await
+        self.context.begin(documents).await
     }
 
     pub async fn settle(&mut self) -> Outcome<()> {

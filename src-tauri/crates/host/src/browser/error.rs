@@ -58,6 +58,10 @@ pub fn with_dialog_field(reply: Reply) -> Reply {
 }
 
 impl Fault {
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Self::Tool(error) if error.code == Code::ApprovalPending)
+    }
+
     pub fn explain(self, redactor: &Redactor) -> ToolError {
         let failure = match self {
             Self::Tool(error) => return error,

@@ -1,52 +1,113 @@
-//! Decides whether a call needs the user's approval, and obtains it.
-
-use std::time::Duration;
+//! Decides whether a call needs the user's approval before it starts, and obtains it. What only shows during an action
+//! is asked about there (`act/guards.rs`).
 
 use serde_json::json;
 use tabrein_guard::Location;
 use tabrein_guard::sites::{Standing, Visit, are_open};
 use tabrein_protocol::tools::Step;
-use tabrein_protocol::{Request, UserRequest};
-use tabrein_settings::{Approvals, Timeouts};
-use tabrein_store::{Grant, Need, Offer, Until};
+use tabrein_protocol::{Access, Request};
+use tabrein_settings::Approvals;
+use tabrein_store::{Need, Until};
 
-use crate::browser::error::Outcome;
+use crate::act::guards::{control_key, site_list};
+use crate::browser::error::{Fault, Outcome};
+use crate::call::guards::{add_guards, may_be_guarded};
 use crate::call::intent::{Intent, batch_intent, intent_of};
-use crate::call::unsaved::{possible_loss, with_reason};
-use crate::gate::question::{Question, ask_and_wait};
+use crate::call::unsaved::possible_loss;
+use crate::gate::context::CallContext;
+use crate::gate::question::{Question, guarded_kinds, obtain};
+use crate::read::screenshot::thumbnail::thumbnail;
 use crate::state::hash::hash_of;
-use crate::tools::handler::{Scope, handler_of};
+use crate::tools::handler::{Policy, Scope, handler_of};
 
-/// After this much of the wait, too little time is left to act in. The approval is kept for the next call.
-fn late() -> Duration {
-    Timeouts::get().approval * 38 / 45
-}
-
-/// Returns once the call may go ahead: at once, if the settings want no question. `approved` is the key of what the
-/// user has said yes to in this call. A `planned` call is a step of a batch that has been admitted whole.
-pub async fn obtain_approval(
-    scope: &Scope<'_>,
-    request: &Request,
-    planned: bool,
-    approved: &mut Option<String>,
-) -> Outcome<()> {
+/// Returns once the call may go ahead: at once, if the settings want no question. A `planned` call is a step of a batch
+/// that has been admitted whole.
+pub async fn obtain_approval(scope: &Scope<'_>, request: &Request, planned: bool) -> Outcome<()> {
     let call = scope.call;
+    let call_hash = || hash_of(&[&call.agent.name, call.tool.name, &request.args.to_string()]);
+    // A late "for now" has removed one reason to ask, but its yes to the action itself still has to be collected.
+    let was_pending = call.host.requests.take_pending(call_hash);
     // The page may change while the user thinks, so what they approved is compared with what the call would do now.
     loop {
         let loss = possible_loss(scope, handler_of(request).policy().discards_page).await?;
-        let question = question(scope, request, planned, loss.as_deref()).await?;
-        let Some(question) = question.filter(|now| approved.as_ref() != Some(&now.key)) else {
+        let asked = question(scope, request, planned, loss.as_deref(), was_pending).await?;
+        let asked = asked.filter(|now| !call.approved.borrow().contains(&now.question.key));
+        let Some(Asking { mut question, intent, is_about_action, can_be_granted }) = asked else {
             call.may_discard.set(loss.is_some());
             return Ok(());
         };
-        let is_granted = || {
-            loss.is_none()
-                && !question.offer.always.is_empty()
-                && question.offer.always.iter().all(|grant| call.sites().holds(grant))
+        if let (Some(context), Some((snapshot, element))) = (&scope.tab, &intent.marked) {
+            question.request.picture = match call.host.requests.picture_of(&question.key) {
+                None => thumbnail(context, snapshot, *element).await,
+                known => known,
+            };
+        }
+        let answer = obtain(call, &question, can_be_granted).await;
+        if is_about_action && answer.as_ref().is_err_and(Fault::is_pending) {
+            call.host.requests.note_pending(call_hash());
+        }
+        answer?;
+        // The user has seen this control with all that goes into it, so the action need not ask about it again.
+        let fired = intent.fired.filter(|_| is_about_action);
+        call.approved.borrow_mut().extend(fired.map(|fired| control_key(&fired.document, &fired.judgement)));
+    }
+}
+
+struct Asking {
+    question: Question,
+    intent: Intent,
+    /// And not only about its site.
+    is_about_action: bool,
+    /// The grants that it offers would make it needless.
+    can_be_granted: bool,
+}
+
+/// What the settings want asked about a call, whatever its site.
+struct Supervision<'a> {
+    /// Those of its tool and `secret` that are protected.
+    protected: Vec<&'a str>,
+    /// `manual` or `plan` asks about it.
+    is_supervised: bool,
+    /// No grant stands in for the answer.
+    always_asks: bool,
+}
+
+impl<'a> Supervision<'a> {
+    fn of(call: &'a CallContext, policy: &Policy, steps: Option<&[Request]>, planned: bool) -> Self {
+        let settings = &call.rules.settings;
+        let names = [Some(call.tool.name), (!call.secrets.is_empty()).then_some("secret")].into_iter().flatten();
+        let protected = names.filter(|name| settings.protected.iter().any(|listed| listed == name)).collect();
+        let is_supervised = match (settings.approvals, steps) {
+            (Approvals::Auto, _) | (Approvals::Manual, Some(_)) => false,
+            (Approvals::Plan, Some(steps)) => steps.iter().any(|step| step.tool.access.writes()),
+            (Approvals::Plan, None) if planned => false,
+            _ => call.access.writes(),
         };
-        let answer = ask_and_wait(call, &question, late(), is_granted).await;
-        if loss.is_some() { answer.map_err(with_reason) } else { answer }?;
-        *approved = Some(question.key);
+        let always_asks = settings.approvals != Approvals::Auto && (policy.always_asks || !call.secrets.is_empty())
+            // A plan is not known to stay on the sites that it names.
+            || steps.is_some() && is_supervised;
+        Self { protected, is_supervised, always_asks }
+    }
+
+    fn add_to(&self, question: &mut Question, call: &CallContext, policy: &Policy, places: &[Location]) {
+        const CHOSEN: &str = "You have chosen to approve what agents do.";
+        let unattended = if call.access == Access::Write { Need::Unattended } else { Need::Browse };
+        let tools = self.protected.iter().map(|name| Need::Tool(format!("{name}{}", policy.grant_suffix)));
+        let nowhere = [Location::of(&"".into())];
+        for need in tools.chain(self.is_supervised.then_some(unattended)) {
+            let grants =
+                if places.is_empty() { &nowhere } else { places }.iter().map(|at| call.sites().grant(at, need.clone()));
+            for grant in grants.filter(|grant| !call.sites().holds(grant)) {
+                question.add_reason(match need {
+                    Need::Tool(_) => format!("Agents have to ask before they {}.", grant.describe()),
+                    _ => CHOSEN.to_owned(),
+                });
+                question.offer(grant, None);
+            }
+        }
+        if self.always_asks {
+            question.add_reason(CHOSEN);
+        }
     }
 }
 
@@ -56,89 +117,79 @@ async fn question(
     request: &Request,
     planned: bool,
     loss: Option<&str>,
-) -> Outcome<Option<Question>> {
+    was_pending: bool,
+) -> Outcome<Option<Asking>> {
     let (call, handler) = (scope.call, handler_of(request));
-    let (settings, tool, policy) = (&call.rules.settings, request.tool.name, handler.policy());
+    let policy = handler.policy();
     // As they will run: a number may stand for a string, or a string for a list.
     let parse = |step: &Step| Request::parse(&step.tool, step.args.clone().into());
     let steps =
         handler.targets().steps.map(|steps| steps.iter().map(parse).collect::<Result<Vec<_>, _>>()).transpose()?;
-    let names = [Some(tool), (!call.secrets.is_empty()).then_some("secret")];
-    let protected: Vec<_> =
-        names.into_iter().flatten().filter(|name| settings.protected.iter().any(|listed| listed == name)).collect();
-    let supervised = match (settings.approvals, &steps) {
-        (Approvals::Auto, _) | (Approvals::Manual, Some(_)) => false,
-        (Approvals::Plan, Some(steps)) => steps.iter().any(|step| step.tool.access.writes()),
-        (Approvals::Plan, None) if planned => false,
-        _ => call.access.writes(),
-    };
-    let always_asks =
-        loss.is_some() || settings.approvals != Approvals::Auto && (policy.always_asks || !call.secrets.is_empty());
-    let by_action = supervised || always_asks || !protected.is_empty();
-    if !by_action && (policy.needs_no_site || are_open(&settings.sites)) {
+    let supervision = Supervision::of(call, &policy, steps.as_deref(), planned);
+    let Supervision { protected, is_supervised, always_asks } = &supervision;
+    let by_action = *is_supervised || *always_asks || !protected.is_empty() || loss.is_some() || was_pending;
+    let by_site = !policy.needs_no_site && !are_open(&call.rules.settings.sites);
+    if !by_action && !by_site && !may_be_guarded(scope, handler).await? {
         return Ok(None);
     }
 
-    let Intent { mut places, summary } = match &steps {
+    let intent = match &steps {
         Some(steps) => batch_intent(call, request, steps).await,
         None => intent_of(call, request, scope.tab.as_ref()).await?,
     };
-    let summary = loss.map_or_else(|| summary.clone(), |loss| format!("{summary}. {loss}"));
-    let mut grants = Vec::new();
-    for (location, shared) in &places {
+    let mut unlisted = Vec::new();
+    for (location, shared) in intent.places.iter().filter(|_| !policy.needs_no_site) {
         let visit = Visit { location, shared: *shared, writes: call.writes_on_sites() };
         match call.sites().standing(visit) {
-            _ if policy.needs_no_site => {}
-            Standing::Ask => grants.push(call.sites().grant_for(visit)),
+            Standing::Ask => unlisted.push(call.sites().grant_for(visit)),
             standing => standing.admit(visit.writes)?,
         }
     }
-    if places.is_empty() {
-        places.push((Location::of(&"".into()), false));
+    let places: Vec<_> = intent.places.iter().map(|place| place.0.clone()).collect();
+    let mut question = Question::new(call);
+    supervision.add_to(&mut question, call, &policy, &places);
+    if loss.is_some() {
+        question.add_reason("It could cost you text that you have typed.");
+        question
+            .notes
+            .push("The tab may hold text that they typed and have not saved. open_tab leaves it alone.".into());
     }
-    let needs = protected
-        .iter()
-        .map(|name| Need::Tool(format!("{name}{}", policy.grant_suffix)))
-        .chain(supervised.then_some(Need::Unattended));
-    let for_action = needs.flat_map(|need| places.iter().map(move |place| call.sites().grant(&place.0, need.clone())));
-    // A plan is not known to stay on the sites that it names, so no grant stands in for its approval.
-    let is_plan = steps.is_some() && supervised;
-    let for_action: Vec<_> = for_action.filter(|grant| !is_plan && !call.sites().holds(grant)).collect();
-    let is_about_action = always_asks || is_plan || !for_action.is_empty();
-    if !is_about_action && grants.is_empty() {
+    let can_be_granted = !always_asks && loss.is_none();
+    if !can_be_granted {
+        question.offer.always.clear();
+    }
+    add_guards(&mut question, scope, handler, &intent).await;
+    let is_about_action = question.has_reason() || was_pending;
+    if let Some(fired) = intent.fired.as_ref().filter(|_| is_about_action) {
+        question.add_irreversible(call, &fired.site, &guarded_kinds(call, &fired.site, &fired.judgement.kinds));
+    }
+    for grant in &unlisted {
+        question.add_reason(format!("You have not allowed this agent on {} yet.", grant.site));
+        question.offer(grant.clone(), Some(if call.agent.one_shot { Until::Idle } else { Until::Disconnected }));
+    }
+    if !question.has_reason() {
         return Ok(None);
     }
-    let mut sites: Vec<_> = places.iter().filter_map(|place| place.0.site()).collect();
-    sites.sort();
-    sites.dedup();
+
+    let (site, summary) = (site_list(&places), &intent.summary);
+    let summary = loss.map_or_else(|| summary.clone(), |loss| format!("{summary}. {loss}"));
     // Calls that only want the same site wait for one answer together.
-    let key = match is_about_action {
-        true => hash_of(&[&call.agent.name, tool, &request.args.to_string(), &sites.join(" "), &summary]),
-        false => hash_of(&[&json!(grants).to_string()]),
+    question.key = match is_about_action {
+        true => hash_of(&[
+            &call.agent.name,
+            call.tool.name,
+            &request.args.to_string(),
+            &site,
+            &summary,
+            &intent.fingerprint(),
+        ]),
+        false => hash_of(&[&json!(unlisted).to_string()]),
     };
-    let summary = match grants.first() {
+    question.request.summary = match unlisted.first() {
         Some(grant) => format!("{} on this site, starting with this: {summary}", grant.describe()),
         None => summary,
     };
-    let until = Some(if call.agent.one_shot { Until::Idle } else { Until::Disconnected });
-    grants.dedup();
-    let for_now = grants.iter().map(|grant| Grant { until, ..grant.clone() }).collect();
-    grants.extend(for_action);
-    grants.dedup();
-    if always_asks {
-        grants.retain(|grant| matches!(grant.need, Need::Read | Need::Write));
-    }
-    let (agent, site) = (call.agent.name.clone(), sites.join(", "));
-    Ok(Some(Question {
-        key,
-        request: UserRequest {
-            agent,
-            site,
-            tool: tool.to_owned(),
-            summary,
-            tab: scope.tab.as_ref().map(|context| context.tab_id()),
-            ..UserRequest::default()
-        },
-        offer: Offer { always: grants, for_now },
-    }))
+    (question.request.site, question.request.page) = (site, intent.quotes.clone());
+    question.request.tab = scope.tab.as_ref().map(|context| context.tab_id());
+    Ok(Some(Asking { question, intent, is_about_action, can_be_granted }))
 }

@@ -10,6 +10,7 @@ use tabrein_store::Answer;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::browser::link::{Link, ping};
+use crate::call::loads::answer_load;
 use crate::state::host::{Browser, Host};
 
 pub async fn browser_status(host: &Host, link: &Link) -> BrowserStatus {
@@ -94,6 +95,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
             }
             host.changed();
         }
+        Notice::Load(load) => answer_load(&host, &link, load).await,
         Notice::TabClosed { tab } => host.tabs.forget(tab),
         Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
         Notice::Switch { name, on } => {

@@ -2,7 +2,10 @@
 
 mod approval;
 pub mod extension;
+mod guards;
 mod intent;
+mod loads;
+mod own_content;
 mod pipeline;
 pub mod server;
 mod unsaved;

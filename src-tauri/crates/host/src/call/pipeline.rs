@@ -16,9 +16,11 @@ use tokio_util::sync::CancellationToken;
 use crate::browser::error::{Fault, Outcome, refuse, with_dialog_field};
 use crate::browser::link::Link;
 use crate::call::approval::obtain_approval;
+use crate::call::own_content::{after_held_load, note_start, with_held_note};
 use crate::gate::context::{CallContext, GateRequest};
 use crate::gate::tab::TabContext;
 use crate::read::private_fields::admit_secrets;
+use crate::read::private_sites::judge_seen_pages;
 use crate::state::agent::Agent;
 use crate::state::host::Host;
 use crate::state::idempotency::Admission;
@@ -85,7 +87,12 @@ impl Pipeline<'_> {
             Err(fault) => return Err(fault.explain(&rules.redactor)),
         };
         let answer = self.run_in_time(Some(entry)).await;
-        host.idempotency.finish(self.link, entry, (answer.is_ok() || self.call.has_acted()).then_some(&answer)).await;
+        let is_over = match &answer {
+            Ok(_) => true,
+            Err(error) if error.code == Code::ApprovalPending => !self.call.may_be_repeated(),
+            Err(_) => self.call.has_acted(),
+        };
+        host.idempotency.finish(self.link, entry, is_over.then_some(&answer)).await;
         answer
     }
 
@@ -109,7 +116,7 @@ impl Pipeline<'_> {
             step.keep(call, reply);
         }
         if !answer.as_ref().is_err_and(|error| error.code == Code::NotConnected) {
-            _ = tokio::join!(host.ref_numbers.reserve(self.link), host.tabs.save(self.link));
+            _ = tokio::join!(host.ref_numbers.reserve(self.link), host.tabs.save(self.link), judge_seen_pages(call));
         }
         answer.map_err(|error| match (error.code, &host.browser.mismatch) {
             (Code::NotConnected, _) if call.has_acted() => {
@@ -136,13 +143,13 @@ impl Pipeline<'_> {
             context.tab.visit(&call.agent);
         }
         handler.precheck(call).await?;
-        let mut approved = None;
-        obtain_approval(&scope, request, planned, &mut approved).await?;
+        call.is_repeatable.set(handler.policy().is_repeatable);
+        obtain_approval(&scope, request, planned).await?;
         let _turn = match scope.tab.as_ref().filter(|context| context.access.writes()) {
             Some(context) => {
                 let turn = take_turn(context, tab_use).await?;
                 // The writes before this one may have taken the tab to another page or site.
-                obtain_approval(&scope, request, planned, &mut approved).await?;
+                obtain_approval(&scope, request, planned).await?;
                 Some(turn)
             }
             None => None,
@@ -157,7 +164,8 @@ impl Pipeline<'_> {
                 if context.tab.is_held_by(&call.agent) {
                     context.tab.lease_to(&call.agent);
                 }
-                handler.run(&scope).await
+                let reply = handler.run(&scope).await?;
+                Ok(with_held_note(context, reply))
             }
             None => handler.run(&scope).await,
         }
@@ -190,7 +198,9 @@ async fn write(handler: &dyn Handler, scope: &Scope<'_>, context: &TabContext<'_
     let _running = context.begin_write();
     let outcome = async {
         admit_secrets(context).await?;
-        handler.run(scope).await
+        note_start(handler, context);
+        let reply = handler.run(scope).await?;
+        after_held_load(context, reply).await
     };
     let outcome = outcome.await;
     if outcome.is_err() {

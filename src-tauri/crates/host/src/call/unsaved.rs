@@ -1,10 +1,9 @@
 //! Finds out whether a call would cost the user text that they have typed.
 
 use tabrein_page::quote;
-use tabrein_protocol::Code;
 use tabrein_protocol::worker::{FindUnsaved, Unsaved};
 
-use crate::browser::error::{Fault, Outcome};
+use crate::browser::error::Outcome;
 use crate::reply::page::tab_line;
 use crate::tools::handler::{Discards, Scope};
 
@@ -26,15 +25,4 @@ pub async fn possible_loss(scope: &Scope<'_>, discards: Discards) -> Outcome<Opt
         Unsaved::Text => Some(format!("You have typed in {title}, and any text that is not saved will be lost")),
         Unsaved::Unknown => Some(format!("Tabrein cannot look into {title}. Any unsaved text there will be lost")),
     })
-}
-
-/// Tells the agent why the user was asked.
-pub fn with_reason(fault: Fault) -> Fault {
-    match fault {
-        Fault::Tool(error) if matches!(error.code, Code::ApprovalPending | Code::Denied) => {
-            let reason = "The tab may hold text that they typed and have not saved. open_tab leaves it alone.";
-            error.code.because(format!("{} {reason}", error.message)).into()
-        }
-        fault => fault,
-    }
 }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_guard::{Location, Redactor};
-use tabrein_protocol::worker::{TabId, WorkerCommand};
+use tabrein_protocol::worker::{Script, TabId, WorkerCommand};
 use tabrein_protocol::{Access, Code, Tool, ToolError};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::browser::error::Outcome;
 use crate::browser::link::Link;
+use crate::gate::cross_site::CrossSite;
 use crate::gate::sites::SiteRules;
 use crate::state::agent::Agent;
 use crate::state::host::Host;
@@ -49,6 +50,10 @@ pub struct CallContext {
     pub began: Instant,
     /// The user has agreed to lose the text that they typed in the call's tab.
     pub may_discard: Cell<bool>,
+    /// What it has done so far does no harm if it is done again.
+    pub is_repeatable: Cell<bool>,
+    /// The keys of what the user has allowed during this call.
+    pub approved: RefCell<Vec<String>>,
     link: Rc<Link>,
     cancelled: CancellationToken,
     paused: CancellationToken,
@@ -85,6 +90,8 @@ impl CallContext {
             received,
             began,
             may_discard,
+            is_repeatable: Cell::default(),
+            approved: RefCell::default(),
             link,
             cancelled,
             paused,
@@ -104,6 +111,8 @@ impl CallContext {
             cancelled: if self.agent.one_shot { CancellationToken::new() } else { self.cancelled.child_token() },
             paused: self.paused.clone(),
             may_discard: Cell::default(),
+            is_repeatable: Cell::default(),
+            approved: RefCell::default(),
             acted: Cell::default(),
             site: RefCell::default(),
             ..*self
@@ -142,6 +151,11 @@ impl CallContext {
         self.acted.get()
     }
 
+    /// Whether the very same call is the way to go on once the user has answered.
+    pub fn may_be_repeated(&self) -> bool {
+        !self.has_acted() || self.is_repeatable.get()
+    }
+
     /// Awaits a command that changes something. It counts as an act unless its answer shows that it had no effect.
     pub(super) async fn as_act<T>(
         &self,
@@ -170,6 +184,11 @@ impl CallContext {
         self.exchange(command).await
     }
 
+    /// As [`Self::follow_up`], for a command to a page script, whose answer has a type of its own.
+    pub async fn look_up<T: DeserializeOwned>(&self, command: Script) -> Outcome<T> {
+        self.exchange(command).await
+    }
+
     pub(super) async fn exchange<C: WorkerCommand, T: DeserializeOwned>(&self, command: C) -> Outcome<T> {
         self.link.send_as(command).await
     }
@@ -190,6 +209,10 @@ impl CallContext {
 
     pub fn sites(&self) -> SiteRules<'_> {
         SiteRules::of(self)
+    }
+
+    pub fn cross_site(&self) -> CrossSite<'_> {
+        CrossSite::of(&self.host, &self.agent.name, &self.rules.settings)
     }
 
     /// Whether this call needs write access to a site.

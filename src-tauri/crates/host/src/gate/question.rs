@@ -2,21 +2,95 @@
 
 use std::time::Duration;
 
+use tabrein_guard::Location;
 use tabrein_guard::gate::TabFacts;
-use tabrein_protocol::{Access, Code, UserRequest, Verdict};
+use tabrein_protocol::{Access, Code, Irreversible, UserRequest, Verdict};
 use tabrein_settings::Timeouts;
-use tabrein_store::{Answer, Offer};
+use tabrein_store::{Answer, Grant, Need, Offer, Until};
 use tokio::time::sleep_until;
 
 use crate::browser::error::{Outcome, refuse, store_error};
 use crate::gate::context::CallContext;
 
 /// Something to put to the user.
+#[derive(Default)]
 pub struct Question {
     /// The same call about the same things has the same key.
     pub key: String,
     pub request: UserRequest,
     pub offer: Offer,
+    /// Why the user is asked, in words for the agent.
+    pub notes: Vec<String>,
+}
+
+impl Question {
+    pub fn new(call: &CallContext) -> Self {
+        let (agent, tool) = (call.agent.name.clone(), call.tool.name.to_owned());
+        Self { request: UserRequest { agent, tool, ..UserRequest::default() }, ..Self::default() }
+    }
+
+    pub fn has_reason(&self) -> bool {
+        !self.request.reasons.is_empty()
+    }
+
+    pub fn add_reason(&mut self, reason: impl Into<String>) {
+        add_new(&mut self.request.reasons, reason.into());
+    }
+
+    /// With `for_now`, the answer that is not "always" grants it too.
+    pub fn offer(&mut self, grant: Grant, for_now: Option<Until>) {
+        if for_now.is_some() {
+            add_new(&mut self.offer.for_now, Grant { until: for_now, ..grant.clone() });
+        }
+        add_new(&mut self.offer.always, grant);
+    }
+
+    /// Asks, if the guard between sites wants it, whether the agent's own content may go to `location`.
+    pub fn add_destination(&mut self, call: &CallContext, location: &Location) {
+        let guard = call.cross_site();
+        let Some(grant) = guard.missing_grant(location) else { return };
+        self.add_reason(guard.reason(&grant.site));
+        self.offer(grant, Some(Until::Idle));
+        add_new(&mut self.notes, "You have seen a private page, and this gives something to another site.".into());
+    }
+
+    /// `kinds` are those that [`guarded_kinds`] gives.
+    pub fn add_irreversible(&mut self, call: &CallContext, location: &Location, kinds: &[Irreversible]) {
+        for &kind in kinds {
+            self.add_reason(format!("This looks like it would {}, which may be impossible to undo.", kind.verb()));
+            self.offer(call.sites().grant(location, Need::Irreversible(kind)), None);
+            add_new(&mut self.notes, format!("It looks like it would {}.", kind.verb()));
+        }
+    }
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+/// Those of `kinds` that the user has to be asked about at `location`.
+pub fn guarded_kinds(call: &CallContext, location: &Location, kinds: &[Irreversible]) -> Vec<Irreversible> {
+    let guards = &call.rules.settings.guards;
+    let is_guarded = |kind: &Irreversible| {
+        guards.ask_before.contains(kind)
+            && !location.is_on(&guards.exempt_sites)
+            && !call.sites().holds(&call.sites().grant(location, Need::Irreversible(*kind)))
+    };
+    kinds.iter().copied().filter(is_guarded).collect()
+}
+
+/// Returns once the user has allowed it, or has granted in another request all that it offers. The page may have
+/// changed meanwhile, so the caller then looks again at what it would do.
+pub async fn obtain(call: &CallContext, question: &Question, can_be_granted: bool) -> Outcome<()> {
+    // After this much of the wait, too little time is left to act in. The approval is kept for the next call.
+    let late = Timeouts::get().approval * 38 / 45;
+    let wanted = &question.offer.always;
+    let is_granted = || can_be_granted && !wanted.is_empty() && wanted.iter().all(|grant| call.sites().holds(grant));
+    ask_and_wait(call, question, late, is_granted).await?;
+    call.approved.borrow_mut().push(question.key.clone());
+    Ok(())
 }
 
 /// `None` if the question was settled another way. An answer that comes after `late` is left for the next call.
@@ -28,6 +102,8 @@ pub async fn ask_and_wait(
 ) -> Outcome<Option<Answer>> {
     let consent = &call.host.consent;
     let mut changes = call.host.changes();
+    let refuse_with_notes =
+        |code, cause: &str| refuse(code, question.notes.iter().fold(cause.to_owned(), |all, note| all + " " + note));
     call.host.requests.ask(consent, &question.key, &question.request, &question.offer).map_err(store_error)?;
     call.host.changed();
     loop {
@@ -43,7 +119,7 @@ pub async fn ask_and_wait(
             .flatten()
         {
             Some(Answer { verdict: Verdict::Deny, .. }) => {
-                return refuse(
+                return refuse_with_notes(
                     Code::Denied,
                     "the user said no. Do not try another way; ask them what they want instead.",
                 );
@@ -59,9 +135,13 @@ pub async fn ask_and_wait(
             _ = changes.changed() => {}
             () = call.interrupted() => {}
             () = sleep_until(call.began + Timeouts::get().approval) => {
-                let advice = "Make the same call again to go on waiting.";
-                let cause = format!("the user has been asked, and nothing has been done. {advice}");
-                return refuse(Code::ApprovalPending, cause);
+                let (undone, repeat) = match (call.has_acted(), call.may_be_repeated()) {
+                    (false, _) => ("nothing has been done", "Make the same call again"),
+                    (true, true) => ("the last step has not been done", "Make the same call again"),
+                    (true, false) => ("the last step has not been done", "Make a call for that step alone"),
+                };
+                let cause = format!("the user has been asked, and {undone}. {repeat} to go on waiting.");
+                return refuse_with_notes(Code::ApprovalPending, &cause);
             }
         }
     }

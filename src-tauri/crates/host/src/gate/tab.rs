@@ -1,19 +1,26 @@
 //! A call's way to one tab. Each command passes the gate again, so a pause stops a call half-way.
 
+use std::cell::RefMut;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
+use tabrein_guard::cross_site::Cause;
 use tabrein_guard::gate::TabFacts;
 use tabrein_guard::{Location, Redactor};
 use tabrein_page::{Mention, Output};
+use tabrein_protocol::model::Snapshot;
 use tabrein_protocol::script::ScriptCommand;
-use tabrein_protocol::worker::{Attach, Dialog, Failure, Inspect, Overrule, Script, TabId, TabState, WorkerCommand};
+use tabrein_protocol::worker::{
+    Attach, Begin, Dialog, Failure, Inspect, Overrule, Script, TabId, TabState, WorkerCommand,
+};
 use tabrein_protocol::{Access, Code, Raw, Ref, ToolError};
 use tabrein_settings::{InputMode, Settings};
 use tokio_util::sync::CancellationToken;
 
 use crate::browser::error::{Fault, Outcome};
 use crate::gate::context::CallContext;
+use crate::state::drivers::Driver;
+use crate::state::exposure::SeenPage;
 use crate::state::tab::Tab;
 
 /// A call at work in one tab.
@@ -73,6 +80,40 @@ impl<'a> TabContext<'a> {
         RunningWrite(self)
     }
 
+    pub fn driver(&self) -> RefMut<'_, Driver> {
+        self.call.host.tabs.drivers.of(self.tab_id())
+    }
+
+    /// From here on, what happens in the tab and in these documents of it is this call's doing, its page loads too.
+    pub async fn begin(&self, documents: Vec<String>) -> Outcome<()> {
+        let loads = {
+            let mut driver = self.driver();
+            driver.agent = Some((self.call.agent.name.clone(), self.call.rules.clone()));
+            let link = if let Cause::Link(domain) = &driver.cause { Some(domain.as_str()) } else { None };
+            self.call.cross_site().load_rules(driver.holds_own_content, link)
+        };
+        self.send(Begin { tab: self.tab_id(), documents, loads }).await
+    }
+
+    /// Notes that the agent may learn something of a document. Whether that is private is judged before the reply.
+    pub fn note_seen(&self, url: &Raw, document: &str, is_top: bool, snapshot: Option<Rc<Snapshot>>) {
+        let location = Location::of(url);
+        let is_linked = location.domain().is_some_and(|domain| self.driver().linked.contains(&domain));
+        let is_users = is_top && self.tab.opener.borrow().is_none() && !is_linked;
+        if !self.settings().guards.cross_site || !is_users && location.domain().is_none() {
+            return;
+        }
+        let unjudged = &mut self.call.host.exposures.of(&self.call.agent.name).unjudged;
+        unjudged.retain(|page| page.document != document || page.location != location);
+        unjudged.push(Rc::new(SeenPage {
+            tab: self.tab_id(),
+            document: document.into(),
+            location,
+            is_users,
+            snapshot,
+        }));
+    }
+
     /// A pause or a stop ends the wait for its answer.
     pub async fn send<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
         self.check()?;
@@ -104,7 +145,11 @@ impl<'a> TabContext<'a> {
     /// Tells the agent of a dialog. That can come from any frame, or from where a redirect led.
     pub fn blocked_by(&self, dialog: Dialog) -> Fault {
         self.call.agent.shown.update_view(&self.tab.handle, |view| view.dialog = Some(dialog.message.clone()));
-        Failure::Dialog(self.call.sites().readable_part(dialog)).into()
+        let dialog = self.call.sites().readable_part(dialog);
+        if !dialog.message.is_empty() {
+            self.note_seen(&dialog.url, "", true, None);
+        }
+        Failure::Dialog(dialog).into()
     }
 
     pub async fn inspect(&self) -> Outcome<TabState> {

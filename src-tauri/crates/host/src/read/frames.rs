@@ -57,6 +57,18 @@ pub async fn walk_frames(
             Err(fault) => return Err(fault),
             Ok(tree) => {
                 context.tab.refs.borrow_mut().follow(&tree.document);
+                for (index, frame) in tree.frames().into_iter().enumerate() {
+                    // An empty tab or frame tells nothing.
+                    if frame
+                        .snapshot
+                        .items
+                        .iter()
+                        .any(|item| !matches!(item, Item::Break | Item::Open(_) | Item::Close))
+                        || index == 0 && Location::of(&frame.url).is_web()
+                    {
+                        context.note_seen(&frame.url, &frame.document, index == 0, Some(frame.snapshot.clone()));
+                    }
+                }
                 let silent = reader.silent.take();
                 return Ok((Rc::new(state), tree, silent));
             }
@@ -105,7 +117,10 @@ impl Reader<'_> {
             let snapshot = match earlier {
                 Some(earlier) if earlier.version == version => earlier.snapshot.clone(),
                 _ => {
-                    Rc::new(walked.unpack(earlier.map_or(&[], |earlier| &earlier.snapshot.items)).ok_or(Failure::Gone)?)
+                    let snapshot = walked.unpack(earlier.map_or(&[], |earlier| &earlier.snapshot.items));
+                    let (snapshot, call) = (snapshot.ok_or(Failure::Gone)?, self.context.call);
+                    call.host.exposures.of(&call.agent.name).links.note(&snapshot);
+                    Rc::new(snapshot)
                 }
             };
             if let Some(masked) = masked {

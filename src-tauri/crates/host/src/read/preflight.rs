@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use serde_json::json;
 use tabrein_guard::Location;
+use tabrein_guard::cross_site::Cause;
 use tabrein_guard::sites::Visit;
 use tabrein_protocol::Code;
 use tabrein_protocol::packed::Walked;
 use tabrein_protocol::worker::{
-    Begin, Destination, Failure, Go, InspectAndWalk, InspectedAndWalked, Settle, TabInfo, TabState, Wake,
+    Destination, Failure, Go, InspectAndWalk, InspectedAndWalked, Settle, TabInfo, TabState, Wake,
 };
 
 use crate::browser::error::{Outcome, refuse};
@@ -33,6 +34,7 @@ pub async fn top_document(context: &TabContext<'_>) -> Outcome<(TabState, String
     let top = top_frame(&state).ok_or(Failure::Restricted)?;
     context.call.sites().admit_tab(&TabInfo { url: top.url.clone(), ..state.info.clone() })?;
     let document = top.document.clone();
+    context.note_seen(&top.url, &document, true, None);
     Ok((state, document))
 }
 
@@ -80,7 +82,8 @@ async fn make_readable(context: &TabContext<'_>, mut state: TabState) -> Outcome
         return Err(Failure::Crashed.into());
     }
     if state.info.discarded || state.info.unloaded {
-        context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
+        context.driver().cause = Cause::History;
+        context.begin(Vec::new()).await?;
         context.send(Go { tab: context.tab_id(), to: Destination::Reload }).await?;
         context.send(Settle { tab: context.tab_id() }).await?;
         context.wake().await?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tabrein_protocol::ToolError;
 use tabrein_settings::{Home, SettingsFile};
-use tabrein_store::{Activity, Consent, Secrets};
+use tabrein_store::{Activity, Consent, Secrets, Sessions};
 use tokio::sync::{Notify, watch};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -17,6 +17,7 @@ use crate::browser::link::Link;
 use crate::browser::upgrade::{Installation, Mismatch};
 use crate::state::agent::Agent;
 use crate::state::agents::Agents;
+use crate::state::exposure::Exposures;
 use crate::state::idempotency::Idempotency;
 use crate::state::refs::RefNumbers;
 use crate::state::requests::Requests;
@@ -47,6 +48,8 @@ pub struct Host {
     pub settings_file: SettingsFile,
     pub consent: Consent,
     pub requests: Requests,
+    pub sessions: Sessions,
+    pub exposures: Exposures,
     pub secrets: Secrets,
     pub typed_secrets: TypedSecrets,
     pub activity: Activity,
@@ -81,6 +84,8 @@ impl Host {
             settings_file: SettingsFile::new(&home),
             consent: Consent::new(&home),
             requests: Requests::default(),
+            sessions: Sessions::new(&home),
+            exposures: Exposures::default(),
             secrets: Secrets::new(&home),
             activity: Activity::new(&home),
             until_paused: RefCell::default(),

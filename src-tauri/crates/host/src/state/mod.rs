@@ -2,7 +2,10 @@
 
 pub mod agent;
 pub mod agents;
+pub mod begun;
 pub mod cache;
+pub mod drivers;
+pub mod exposure;
 pub mod hash;
 pub mod heap;
 pub mod host;

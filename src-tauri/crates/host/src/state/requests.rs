@@ -1,28 +1,50 @@
 //! What this host's requests say. That quotes pages, so it stays in memory.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use tabrein_protocol::UserRequest;
 use tabrein_store::{Consent, Offer, StoreError};
 
-/// By their keys.
+const MAX_PENDING_CALLS: usize = 50;
+
 #[derive(Default)]
-pub struct Requests(RefCell<HashMap<String, UserRequest>>);
+pub struct Requests {
+    by_key: RefCell<HashMap<String, UserRequest>>,
+    /// Hashes of the calls that ended before the user had answered them.
+    pending_calls: RefCell<VecDeque<String>>,
+}
 
 impl Requests {
     pub fn ask(&self, consent: &Consent, key: &str, request: &UserRequest, offer: &Offer) -> Result<(), StoreError> {
         consent.ask(key, request, offer.clone())?;
-        self.0.borrow_mut().insert(key.to_owned(), request.clone());
+        self.by_key.borrow_mut().insert(key.to_owned(), request.clone());
         Ok(())
+    }
+
+    pub fn note_pending(&self, call: String) {
+        let mut calls = self.pending_calls.borrow_mut();
+        calls.truncate(MAX_PENDING_CALLS - 1);
+        calls.push_front(call);
+    }
+
+    pub fn take_pending(&self, call: impl FnOnce() -> String) -> bool {
+        let mut calls = self.pending_calls.borrow_mut();
+        let (count, call) = (calls.len(), (!calls.is_empty()).then(call));
+        calls.retain(|known| Some(known) != call.as_ref());
+        calls.len() < count
+    }
+
+    pub fn picture_of(&self, key: &str) -> Option<String> {
+        self.by_key.borrow().get(key)?.picture.clone()
     }
 
     /// Those that no longer wait are forgotten.
     pub fn waiting(&self, consent: &Consent) -> Vec<UserRequest> {
-        let known = RefCell::new(self.0.take());
+        let known = RefCell::new(self.by_key.take());
         let keep = |key: &str, _: &UserRequest| {
             let request = known.borrow_mut().remove(key)?;
-            self.0.borrow_mut().insert(key.to_owned(), request.clone());
+            self.by_key.borrow_mut().insert(key.to_owned(), request.clone());
             Some(request)
         };
         consent.waiting(keep).unwrap_or_default()

@@ -12,6 +12,7 @@ use tabrein_protocol::model::NodeId;
 use tabrein_protocol::script::{Point, Rect};
 use tabrein_settings::{Redaction, Settings, Sites};
 
+use crate::state::begun::Begun;
 use crate::state::cache::CachedRead;
 
 const MAX_CURSORS: usize = 8;
@@ -52,6 +53,7 @@ pub struct LastView {
     pub cache: Option<Rc<CachedRead>>,
     /// The message of the dialog that it was last told of, until it answers that.
     pub dialog: Option<Raw>,
+    pub begun: Option<Rc<Begun>>,
 }
 
 /// Ties a screenshot's pixels to the document.

@@ -16,6 +16,7 @@ use crate::browser::error::Outcome;
 use crate::browser::link::Link;
 use crate::browser::storage::{load, store};
 use crate::state::agent::Agent;
+use crate::state::drivers::Drivers;
 use crate::state::tab::Tab;
 
 /// Numbers are taken from the shared counter this many at a time, since each taking syncs a file.
@@ -23,6 +24,7 @@ const HANDLE_BATCH: u64 = 10;
 
 #[derive(Default)]
 pub struct Tabs {
+    pub drivers: Drivers,
     known: RefCell<BTreeMap<TabId, Rc<Tab>>>,
     excluded: RefCell<BTreeSet<TabId>>,
     spare_numbers: RefCell<Range<u64>>,
@@ -42,11 +44,13 @@ impl Tabs {
             tokio::try_join!(load(link, "tabs", false), load(link, "excluded", true), link.send(ListIds {}))?;
         let open: BTreeSet<TabId> = open.into_iter().collect();
         excluded.retain(|id| open.contains(id));
+        let drivers = Drivers::in_doubt_of(handles.keys().copied().filter(|id| open.contains(id)));
         let known = handles.into_iter().filter(|(id, _)| open.contains(id));
         Ok(Self {
             known: RefCell::new(known.map(|(id, (handle, opener))| (id, Tab::new(id, handle, opener))).collect()),
             excluded: RefCell::new(excluded),
             windows: RefCell::new(windows),
+            drivers,
             ..Self::default()
         })
     }
@@ -152,6 +156,7 @@ impl Tabs {
     pub fn forget(&self, id: TabId) {
         self.known.borrow_mut().remove(&id);
         self.excluded.borrow_mut().remove(&id);
+        self.drivers.forget(id);
     }
 
     pub async fn renumber(&self, link: &Link, old: TabId, new: TabId) -> Outcome<()> {
@@ -160,6 +165,7 @@ impl Tabs {
             tab.id.set(new);
             self.known.borrow_mut().insert(new, tab);
         }
+        self.drivers.renumber(old, new);
         if self.is_excluded(old) {
             self.set_excluded(link, new, true).await?;
         }

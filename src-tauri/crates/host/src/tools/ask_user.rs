@@ -8,7 +8,6 @@ use tabrein_page::quote;
 use tabrein_protocol::tools::AskUser;
 use tabrein_protocol::worker::Detach;
 use tabrein_protocol::{Code, Reply, UserRequest};
-use tabrein_store::Offer;
 
 use crate::browser::error::{Outcome, refuse};
 use crate::gate::question::{Question, ask_and_wait};
@@ -54,7 +53,7 @@ impl Handler for AskUser {
         let (tool, tab) = (call.tool.name.to_owned(), scope.tab.as_ref().map(|context| context.tab_id()));
         let request = UserRequest { agent, site, tool, summary, tab, ..UserRequest::default() };
         let answer =
-            ask_and_wait(call, &Question { key, request, offer: Offer::default() }, Duration::MAX, || false).await?;
+            ask_and_wait(call, &Question { key, request, ..Question::default() }, Duration::MAX, || false).await?;
         Ok(match answer.and_then(|answer| answer.text).filter(|text| !text.trim().is_empty()) {
             Some(text) => {
                 let text = call.rules.redactor.text(&text.as_str().into());

@@ -4,9 +4,10 @@ use async_trait::async_trait;
 use tabrein_guard::sites::Visit;
 use tabrein_guard::{Location, gate};
 use tabrein_protocol::tools::HandleDialog;
-use tabrein_protocol::worker::{AnswerDialog, Begin, Settle};
+use tabrein_protocol::worker::{AnswerDialog, Settle};
 use tabrein_protocol::{Code, Reply};
 
+use crate::act::guards::note_harmless_input;
 use crate::browser::error::{Outcome, refuse};
 use crate::reply::diff::action_reply;
 use crate::reply::page::remembered_page;
@@ -16,16 +17,21 @@ use crate::tools::words::Words;
 #[async_trait(?Send)]
 impl Handler for HandleDialog {
     fn targets(&self) -> Targets<'_> {
-        Targets::default()
+        let content = self.text.clone().filter(|_| self.accept).map(|text| vec![text]);
+        Targets { content, ..Targets::default() }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        format!("{} the page's dialog", if self.accept { "accept" } else { "dismiss" })
+    fn describe(&self, words: &Words<'_>) -> String {
+        match (self.accept, &self.text) {
+            (true, Some(text)) => format!("answer the page's dialog with {}", words.typed(text, None)),
+            (true, None) => "accept the page's dialog".to_owned(),
+            (false, _) => "dismiss the page's dialog".to_owned(),
+        }
     }
 
     fn policy(&self) -> Policy {
         let discards_page = if self.accept { Discards::IfLeaving } else { Discards::Never };
-        Policy { always_asks: true, discards_page, ..Policy::default() }
+        Policy { always_asks: true, discards_page, accepts_dialog: self.accept, ..Policy::default() }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -48,7 +54,8 @@ impl Handler for HandleDialog {
         {
             context.call.sites().admit(Visit { location: &location, shared: state.info.shared, writes: true })?;
         }
-        context.send(Begin { tab: context.tab_id(), documents: Vec::new() }).await?;
+        note_harmless_input(context, false);
+        context.begin(Vec::new()).await?;
         if !context.act(AnswerDialog { tab: context.tab_id(), accept: self.accept, text: self.text.clone() }).await? {
             return refuse(
                 Code::BadRequest,

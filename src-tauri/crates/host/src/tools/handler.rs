@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use tabrein_protocol::tools::{Dispatch, Step, ViewOf};
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::{Reply, Request, Target, ToolError};
 
 use crate::browser::error::Outcome;
@@ -67,6 +68,10 @@ pub struct Targets<'a> {
     pub all_frames: bool,
     /// The names of the stored secrets that it types.
     pub secrets: Vec<&'a str>,
+    /// What it gives the page of the agent's own making. A file or a stored secret counts as an empty text.
+    pub content: Option<Vec<String>>,
+    /// Its last input, which may fire a control: on a target, or else where the focus is.
+    pub fires: Option<(Option<&'a Target>, Activation)>,
     /// The calls of a batch, which are approved together.
     pub steps: Option<&'a [Step]>,
 }
@@ -110,8 +115,25 @@ pub struct Policy {
     pub discards_page: Discards,
     /// Added to the tool's name in a grant, where these arguments ask for more than others do.
     pub grant_suffix: &'static str,
+    /// It sends a request to its address.
+    pub requests_address: Requests,
+    /// It runs the agent's code, which can send to any site.
+    pub runs_code: bool,
+    /// It answers the browser's dialog with yes.
+    pub accepts_dialog: bool,
+    /// All that it does before its last input does no harm if it is done again.
+    pub is_repeatable: bool,
     /// A recording keeps it, though it is no write.
     pub is_always_recorded: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Requests {
+    #[default]
+    Nothing,
+    Page,
+    /// The browser follows a download's redirects without a word.
+    File,
 }
 
 /// Whether a call discards the page of its tab.

@@ -16,6 +16,7 @@ use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
 use crate::read::preflight::top_document;
 use crate::read::private_fields::{masking_redactor, private_fields};
+use crate::read::private_sites::note_all_frames_seen;
 use crate::read::snapshot::top_frame;
 use crate::reply::lists::{address, clipped, counted, tab_reply, tokens_left};
 use crate::tools::handler::{Handler, Scope, Targets};
@@ -40,6 +41,7 @@ impl Handler for ReadConsole {
         let context = scope.tab()?;
         let (state, _) = top_document(context).await?;
         context.need_debugger().await?;
+        note_all_frames_seen(context, &state);
         let mut console = context.send(worker::ReadConsole { tab: context.tab_id() }).await?;
         let is_error_page = top_frame(&state).is_some_and(|top| top.failed);
         let fields = if is_error_page { Vec::new() } else { private_fields(context, &state).await?.values };
@@ -83,6 +85,7 @@ impl Handler for ReadNetwork {
         let context = scope.tab()?;
         let state = context.inspect().await?;
         context.call.sites().admit_tab(&state.info)?;
+        note_all_frames_seen(context, &state);
         let location = Location::of(&state.info.url);
         if context.settings().input == InputMode::Trusted && !location.is_web() && !location.is_inherited() {
             return Err(Failure::Restricted.into());

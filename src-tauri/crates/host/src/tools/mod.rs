@@ -10,7 +10,7 @@ mod files;
 pub mod handler;
 mod logs;
 mod mouse;
-mod navigation;
+pub mod navigation;
 mod password_manager;
 mod press_key;
 mod read;

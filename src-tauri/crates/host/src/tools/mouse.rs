@@ -4,32 +4,40 @@ use async_trait::async_trait;
 use tabrein_page::Element;
 use tabrein_protocol::script::{DropZone, Point, Purpose};
 use tabrein_protocol::tools::{Button, Click, Drag, Hover};
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::worker::{Input, InputEvent};
 use tabrein_protocol::{Code, Reply};
 
 use crate::act::action::Action;
-use crate::act::click::{Press, click_target};
+use crate::act::click::{Press, ask_before_click, click_target};
 use crate::act::edit::select_option::choose_if_option;
+use crate::act::guards::{ask_before_content, ask_before_input};
 use crate::act::pointer::{aim, approach, move_onto};
 use crate::browser::error::{Outcome, refuse};
 use crate::read::target::{Found, Use, element_at};
-use crate::tools::handler::{Handler, Scope, Targets};
+use crate::read::trigger::in_words;
+use crate::tools::handler::{Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
 
 #[async_trait(?Send)]
 impl Handler for Click {
     fn targets(&self) -> Targets<'_> {
-        Targets::elements([&self.target], Use::Act)
+        let fires = Some((Some(&self.target), Activation::Click { point: None }));
+        Targets { fires, ..Targets::elements([&self.target], Use::Act) }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("click {}", words.target(&self.target))
+        format!("{} {}", press_of(self).describe(), words.target(&self.target))
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { is_repeatable: true, ..Policy::default() }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
         let context = scope.tab()?;
-        let count = self.count.unwrap_or(1);
-        let verb = match (self.button, count) {
+        let press = press_of(self);
+        let verb = match (press.button, press.count) {
             (_, 0 | 4..) => return refuse(Code::BadRequest, "`count` is 1, 2 or 3. Pass one of them."),
             (Button::Right, _) => "right-clicked ",
             (Button::Middle, _) => "middle-clicked ",
@@ -37,18 +45,24 @@ impl Handler for Click {
             (Button::Left, 2) => "double-clicked ",
             (Button::Left, 3) => "triple-clicked ",
         };
-        let modifiers = self.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
         let mut action = Action::start(context).await?;
         let steps = async {
-            if self.button == Button::Left && modifiers == 0 && choose_if_option(&mut action, &self.target).await? {
+            if self.button == Button::Left
+                && press.modifiers == 0
+                && choose_if_option(&mut action, &self.target).await?
+            {
                 return Ok(());
             }
-            click_target(&mut action, &self.target, Use::Act, Press { button: self.button, count, modifiers }, verb)
-                .await
+            click_target(&mut action, &self.target, Use::Act, press, verb).await
         };
         let steps = steps.await;
         action.finish(steps).await
     }
+}
+
+fn press_of(click: &Click) -> Press {
+    let modifiers = click.modifiers.iter().fold(0, |bits, &modifier| bits | modifier as u8);
+    Press { button: click.button, count: click.count.unwrap_or(1), modifiers }
 }
 
 #[async_trait(?Send)]
@@ -78,7 +92,8 @@ impl Handler for Hover {
 #[async_trait(?Send)]
 impl Handler for Drag {
     fn targets(&self) -> Targets<'_> {
-        Targets::elements([&self.target, &self.to], Use::Act)
+        let fires = Some((Some(&self.to), Activation::Drop));
+        Targets { fires, ..Targets::elements([&self.target, &self.to], Use::Act) }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
@@ -89,9 +104,15 @@ impl Handler for Drag {
         let context = scope.tab()?;
         let mut action = Action::start(context).await?;
         let steps = async {
-            approach(&mut action, &self.to, Use::Act, Purpose::See).await?;
-            let (source, from) = approach(&mut action, &self.target, Use::Act, Purpose::Hover).await?;
-            let named = action.resolve(&self.to, Use::Act).await?;
+            let (source, from, named) = loop {
+                approach(&mut action, &self.to, Use::Act, Purpose::See).await?;
+                let (source, from) = approach(&mut action, &self.target, Use::Act, Purpose::Hover).await?;
+                let named = action.resolve(&self.to, Use::Act).await?;
+                if !ask_before_drag(&mut action, &source, from, &named).await? {
+                    break (source, from, named);
+                }
+                action.read_again().await?;
+            };
             let (frame, before) = (source.element.frame, action.snapshot().page.clone());
             let zone = match named.point.is_none() && named.element.frame == frame {
                 true => {
@@ -154,4 +175,15 @@ impl Handler for Drag {
         let steps = steps.await;
         action.finish(steps).await
     }
+}
+
+/// True if the user has been asked.
+async fn ask_before_drag(action: &mut Action<'_>, source: &Found, from: Point, to: &Found) -> Outcome<bool> {
+    let what = format!("drag {} onto", in_words(&action.name_of(source.element)));
+    let domain = |found: &Found| action.snapshot().site(found.element.frame).domain();
+    let changes_site = domain(source) != domain(to);
+    Ok(changes_site && ask_before_content(action, to.element, || what.clone()).await?
+        // A drag that ends on the control where it began is a click.
+        || ask_before_click(action, source, from, Press::PLAIN).await?
+        || ask_before_input(action, to.element, Activation::Drop, &what).await?)
 }

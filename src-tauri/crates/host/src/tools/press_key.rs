@@ -2,8 +2,10 @@
 
 use async_trait::async_trait;
 use tabrein_page::Element;
+use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{FieldKind, Selection};
 use tabrein_protocol::tools::PressKey;
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::{Chord, Code, Reply, Target};
 
 use crate::act::action::Action;
@@ -21,15 +23,30 @@ use crate::tools::words::Words;
 #[async_trait(?Send)]
 impl Handler for PressKey {
     fn targets(&self) -> Targets<'_> {
-        Targets::elements(&self.target, Use::Act)
+        let chords = self.key.as_ref().map(|keys| keys.0.as_slice());
+        let content = chords.map(|chords| vec![chords.iter().map(|chord| chord.key.text.as_str()).collect()]);
+        // Where a later key goes is not known beforehand.
+        let fires = match chords {
+            Some([only]) => {
+                Some((self.target.as_ref(), Activation::Key { key: only.key.clone(), modifiers: only.modifiers }))
+            }
+            _ => None,
+        };
+        Targets { content, fires, ..Targets::elements(&self.target, Use::Act) }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
         let name = |chord: &Chord| {
             let key = chord.to_string();
-            if key.chars().count() > 1 { key } else { words.text(&key).unwrap_or_else(|| "a key".to_owned()) }
+            match &words.clipboard {
+                Some(text) if chord.clipboard_operation() == Some(ClipboardOperation::Paste) => {
+                    format!("{key} to paste {}", words.typed(text, None))
+                }
+                _ if key.chars().count() > 1 => key,
+                _ => words.text(&key).unwrap_or_else(|| "a key".to_owned()),
+            }
         };
-        let select = self.select.iter().map(|passage| format!("select {}", words.quoted(passage)));
+        let select = self.select.iter().map(|passage| format!("select {}", words.typed(passage, None)));
         let keys =
             self.key.iter().map(|keys| format!("press {}", keys.0.iter().map(name).collect::<Vec<_>>().join(", ")));
         let on = self.target.as_ref().map(|target| format!(" on {}", words.target(target)));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tabrein_guard::{Redactor, gate};
 use tabrein_page::budget::fit;
-use tabrein_page::quote;
+use tabrein_page::{Element, quote};
 use tabrein_protocol::script::PrivateValues;
 use tabrein_protocol::toolbox::Evaluated;
 use tabrein_protocol::tools::RunJavascript;
@@ -13,23 +13,28 @@ use tabrein_protocol::worker::{Evaluate, Failure, Interrupt};
 use tabrein_protocol::{Code, Raw, Reply, ToolError};
 
 use crate::act::action::Action;
+use crate::act::guards::ask_before_content;
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::read::private_fields::{masking_redactor, private_fields};
 use crate::reply::lists::{clipped, json_line, tokens_left};
-use crate::tools::handler::{Handler, Scope, Targets};
+use crate::tools::handler::{Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
 
 const DEFAULT_MS: u32 = 10_000;
 const MAX_MS: u32 = 30_000;
 /// A call that waited for the user has less time left, and stopping a loop takes some too.
 const LAST_MOMENT: Duration = Duration::from_secs(40);
-const MAX_CODE_CHARS: usize = 4000;
+const MAX_CODE_CHARS: usize = 100_000;
 const MAX_ERROR_CHARS: usize = 1000;
 
 #[async_trait(?Send)]
 impl Handler for RunJavascript {
     fn targets(&self) -> Targets<'_> {
-        Targets::default()
+        Targets { content: Some(vec![self.code.clone()]), ..Targets::default() }
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { runs_code: true, ..Policy::default() }
     }
 
     fn describe(&self, _: &Words<'_>) -> String {
@@ -47,6 +52,8 @@ impl Handler for RunJavascript {
             return Err(Failure::Detached.into());
         }
         action.admit_frame(0)?;
+        let top = Element { frame: 0, node: 0 };
+        while ask_before_content(&mut action, top, || format!("{} in", code_summary(&self.code))).await? {}
         let mut private = private_fields(context, &action.snapshot().state).await?;
         if private.secret_typed {
             let why =

@@ -6,6 +6,7 @@ use tabrein_guard::gate;
 use tabrein_page::Element;
 use tabrein_protocol::script::{Blur, FieldKind};
 use tabrein_protocol::tools::{FillForm, FormField, TextFormat, TypeText};
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::{Chord, Code, Reply, Target};
 
 use crate::act::action::Action;
@@ -19,20 +20,47 @@ use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::tab::TabContext;
 use crate::read::target::{Miss, Use, locate};
 use crate::state::secrets::Secret;
-use crate::tools::handler::{Handler, Scope, Targets};
+use crate::tools::handler::{Handler, Policy, Scope, Targets};
 use crate::tools::words::Words;
+
+const OVERWRITE: &str = ", even over content that it was not shown";
 
 #[async_trait(?Send)]
 impl Handler for TypeText {
     fn targets(&self) -> Targets<'_> {
-        Targets { secrets: self.secret.as_deref().into_iter().collect(), ..Targets::elements(&self.target, Use::Fill) }
+        let enter = Activation::Key { key: Chord::named("Enter").key, modifiers: 0 };
+        Targets {
+            secrets: self.secret.as_deref().into_iter().collect(),
+            content: Some(self.text.iter().cloned().collect()),
+            fires: self.submit.then_some((self.target.as_ref(), enter)),
+            ..Targets::elements(&self.target, Use::Fill)
+        }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        let text = words.typed(self.text.as_deref().unwrap_or_default(), self.secret.as_deref());
-        let place =
-            self.target.as_ref().map_or("at the caret".to_owned(), |target| format!("into {}", words.target(target)));
-        format!("type {text} {place}{}", if self.submit { ", and press Enter" } else { "" })
+        let format = match self.format {
+            TextFormat::Text => "",
+            TextFormat::Markdown => " as Markdown",
+            TextFormat::Html => " as HTML",
+        };
+        let text = words.typed(self.text.as_deref().unwrap_or_default(), self.secret.as_deref()) + format;
+        let is_empty = self.secret.is_none() && self.text.as_deref().is_none_or(str::is_empty);
+        let target = self.target.as_ref().map(|target| words.target(target));
+        let field = target.as_deref().unwrap_or("the field that has the focus");
+        let edit = match self.replace.as_deref().filter(|passage| !passage.is_empty()) {
+            Some(passage) if is_empty => format!("delete {} from {field}", words.typed(passage, None)),
+            Some(passage) => format!("replace {} with {text} in {field}", words.typed(passage, None)),
+            None if self.append => format!("add {text} at the end of {field}"),
+            None if target.is_none() => format!("type {text} at the caret"),
+            None if is_empty => format!("delete all that is in {field}"),
+            None => format!("type {text} into {field}"),
+        };
+        let overwrite = if self.overwrite { OVERWRITE } else { "" };
+        format!("{edit}{overwrite}{}", if self.submit { ", and press Enter" } else { "" })
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { is_repeatable: self.target.is_some() && !self.append && self.replace.is_none(), ..Policy::default() }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -110,16 +138,27 @@ impl Handler for FillForm {
     fn targets(&self) -> Targets<'_> {
         let mut targets = Targets::elements(self.fields.iter().map(|field| &field.target), Use::Fill);
         targets.elements.extend(self.submit.iter().map(|submit| (submit, Use::Act)));
-        Targets { secrets: self.fields.iter().filter_map(|field| field.secret.as_deref()).collect(), ..targets }
+        let values = self.fields.iter().flat_map(|field| field.values.iter().flatten().chain(&field.value));
+        Targets {
+            secrets: self.fields.iter().filter_map(|field| field.secret.as_deref()).collect(),
+            content: Some(values.cloned().collect()),
+            fires: self.submit.as_ref().map(|submit| (Some(submit), Activation::Click { point: None })),
+            ..targets
+        }
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { is_repeatable: true, ..Policy::default() }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
         let set = |field: &FormField| {
             let values: Vec<_> = field.values.iter().flatten().chain(&field.value).map(String::as_str).collect();
             format!(
-                "set {} to {}",
+                "set {} to {}{}",
                 words.target(&field.target),
-                words.typed(&values.join(", "), field.secret.as_deref())
+                words.typed(&values.join(", "), field.secret.as_deref()),
+                if field.overwrite { OVERWRITE } else { "" }
             )
         };
         let click = self.submit.as_ref().map(|submit| format!("click {}", words.target(submit)));

@@ -6,7 +6,8 @@ use tabrein_protocol::Target;
 
 use crate::reply::lists::clipped;
 
-const MAX_TYPED_CHARS: usize = 80;
+/// About fifty pages.
+const MAX_TYPED_CHARS: usize = 100_000;
 const MAX_NAME_CHARS: usize = 200;
 const MAX_QUOTED_CHARS: usize = 300;
 
@@ -16,8 +17,10 @@ pub struct Words<'a> {
     pub names: Vec<(&'a Target, String)>,
     /// Where the call's address leads.
     pub destination: Option<String>,
-    /// False where typed text may be a password, which must not be kept on disk.
+    /// False where typed text may be a password, which must not be shown.
     pub shows_text: bool,
+    /// What a paste would insert, redacted.
+    pub clipboard: Option<String>,
     /// For a batch, the description of each step.
     pub step_descriptions: Vec<String>,
 }
@@ -25,7 +28,8 @@ pub struct Words<'a> {
 impl<'a> Words<'a> {
     /// With nothing known of the page, so that all is put in the agent's own words.
     pub fn new(redactor: &'a Redactor) -> Self {
-        Self { redactor, names: Vec::new(), destination: None, shows_text: false, step_descriptions: Vec::new() }
+        let (names, destination, clipboard, step_descriptions) = Default::default();
+        Self { redactor, names, destination, shows_text: false, clipboard, step_descriptions }
     }
 
     /// Such as `the button "Pay"`.
@@ -44,7 +48,7 @@ impl<'a> Words<'a> {
             (Some(secret), _) => format!("the secret {}", quote(secret)),
             (None, Some(text)) if text.chars().count() > MAX_TYPED_CHARS => {
                 let start: String = text.chars().take(MAX_TYPED_CHARS).collect();
-                format!("{}… ({} characters)", quote(&start), text.chars().count())
+                format!("{}… (the first {MAX_TYPED_CHARS} of {} characters)", quote(&start), text.chars().count())
             }
             (None, Some(text)) => quote(&text),
             (None, None) => "some text".to_owned(),

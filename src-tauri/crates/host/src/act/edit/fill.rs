@@ -1,7 +1,7 @@
 //! Gives any kind of control a value.
 
 use tabrein_guard::edit::Placement;
-use tabrein_page::Element;
+use tabrein_page::{Element, quote};
 use tabrein_protocol::script::{Field, FieldKind, Purpose, Selection};
 use tabrein_protocol::worker::Failure;
 use tabrein_protocol::{Code, Target};
@@ -15,6 +15,7 @@ use crate::act::edit::sheet::type_into_cells;
 use crate::act::edit::slider::slide;
 use crate::act::edit::typing::{Typing, type_into};
 use crate::act::edit::verify::{Typed, is_shown_elsewhere};
+use crate::act::guards::{ask_before_content, note_harmless_input};
 use crate::act::keyboard::focused_in;
 use crate::act::pointer::approach;
 use crate::browser::error::{Fault, Outcome, refuse};
@@ -67,7 +68,18 @@ pub async fn fill(
     why: Use,
     filling: &Filling,
 ) -> Outcome<(Element, Option<Typed>)> {
-    let Aimed { found, element, mut field, part } = aim_at_field(action, target, why).await?;
+    let Aimed { found, element, mut field, part } = loop {
+        let aimed = aim_at_field(action, target, why).await?;
+        let (redactor, is_hidden) =
+            (action.context.redactor(), aimed.field.protected || filling.typing.secret.is_some());
+        let text = || quote(&redactor.text(&filling.values.join(", ").as_str().into()));
+        let what = || format!("type {} into", if is_hidden { "some text".to_owned() } else { text() });
+        if !ask_before_content(action, aimed.element, what).await? {
+            break aimed;
+        }
+        action.read_again().await?;
+    };
+    note_harmless_input(action.context, true);
     if target.is_none() && !takes_text(&field) {
         return refuse(
             Code::NoSuchTarget,

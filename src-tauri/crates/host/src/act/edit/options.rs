@@ -4,6 +4,7 @@ use tabrein_guard::edit::Content;
 use tabrein_guard::gate;
 use tabrein_page::{Element, Subject, changes, normalise, quote};
 use tabrein_protocol::script::{Choose, Chosen, Field, Selection};
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::{Chord, Code};
 
 use crate::act::action::Action;
@@ -11,6 +12,7 @@ use crate::act::click::click_element;
 use crate::act::edit::field::describe_field;
 use crate::act::edit::typing::{Typing, type_into};
 use crate::act::edit::verify::Typed;
+use crate::act::guards::ask_before_input;
 use crate::act::keyboard::send_keys;
 use crate::act::keys::key_event;
 use crate::act::user::yield_to_user;
@@ -32,6 +34,8 @@ pub async fn choose(
         gate::admit_protected_field(action.context.settings(), &action.snapshot().site(element.frame))?;
     }
     let document = action.snapshot().document(element.frame).clone();
+    let by = Activation::Choose { values: values.to_vec() };
+    while ask_before_input(action, option.unwrap_or(element), by.clone(), "choose").await? {}
     yield_to_user(action, element).await?;
     let choose = async |action: &mut Action<'_>, leave_step| {
         action.watch(element.frame).await?;

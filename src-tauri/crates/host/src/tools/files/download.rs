@@ -29,7 +29,7 @@ use crate::reply::lists::tab_reply;
 use crate::state::hash::hash_of;
 use crate::tools::files::disk;
 use crate::tools::files::disk::download_folder;
-use crate::tools::handler::{Handler, Scope, Targets};
+use crate::tools::handler::{Handler, Policy, Requests, Scope, Targets};
 use crate::tools::words::Words;
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -53,6 +53,10 @@ impl Handler for DownloadFile {
             (None, Some(target)) => format!("click {}, and save the file that it downloads", words.target(target)),
             (None, None) => "download a file".to_owned(),
         }
+    }
+
+    fn policy(&self) -> Policy {
+        Policy { requests_address: Requests::File, ..Policy::default() }
     }
 
     async fn precheck(&self, call: &CallContext) -> Outcome<()> {

@@ -21,6 +21,7 @@ use tokio::time::Instant;
 
 use crate::act::action::Action;
 use crate::act::click::{Press, click_target};
+use crate::act::guards::ask_before_content;
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::context::CallContext;
 use crate::gate::tab::TabContext;
@@ -40,7 +41,7 @@ const LAST_MOMENT: Duration = Duration::from_secs(30);
 #[async_trait(?Send)]
 impl Handler for UploadFile {
     fn targets(&self) -> Targets<'_> {
-        Targets::elements([&self.target], Use::Upload)
+        Targets { content: Some(Vec::new()), ..Targets::elements([&self.target], Use::Upload) }
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
@@ -78,6 +79,8 @@ impl Handler for UploadFile {
                 "the target is in another site's frame. Read the page, and name it by its ref.",
             );
         }
+        let what = || format!("upload {} to", self.paths.iter().map(|path| quote(path)).collect::<Vec<_>>().join(", "));
+        while ask_before_content(&mut action, found.element, what).await? {}
         let document = action.snapshot().document(frame).clone();
         let target_kind = context.script(&document).send(DescribeFileTarget { node }).await?;
         match target_kind {

@@ -1,9 +1,7 @@
 //! `screenshot`, with private values covered.
 
 mod area;
-mod cover;
 mod pane;
-mod shot;
 
 use std::cell::RefCell;
 
@@ -18,13 +16,13 @@ use tabrein_protocol::{Code, Image, Reply};
 pub use self::area::scale_for;
 use self::area::{MAX_SIDE, WHOLE_PAGE, area_of};
 use self::pane::{Unrolled, panes_in};
-use self::shot::{Framing, Reading, Shot, shoot};
 use crate::act::action::Action;
 use crate::act::pointer::approach;
 use crate::browser::error::{Outcome, refuse};
 use crate::gate::tab::TabContext;
 use crate::read::geometry::measure;
 use crate::read::preflight::preflight;
+use crate::read::screenshot::shot::{Framing, Reading, Shot, shoot};
 use crate::read::snapshot::ReadOptions;
 use crate::read::tab::read_after_preflight;
 use crate::read::target::Use;
@@ -69,7 +67,7 @@ impl Handler for Screenshot {
                 let framing =
                     Framing { area, view, scale: scale.min(MAX_SIDE / area.width.max(area.height)), sheet: None };
                 let what = if what == WHOLE_PAGE && !panes.is_empty() { "the page".to_owned() } else { what };
-                (shoot(context, self, &mut reading, &framing).await?, what, None)
+                (shoot(context, self.into(), &mut reading, &framing).await?, what, None)
             }
         };
         let Picture { base64, format, width, height } = picture.ok_or(Failure::Gone)?;

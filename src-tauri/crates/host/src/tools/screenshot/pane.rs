@@ -10,10 +10,10 @@ use tabrein_protocol::tools::Screenshot;
 use tabrein_protocol::worker::Failure;
 
 use super::area::{MAX_AREA_SIDE, scale_for, whole_page};
-use super::shot::{Framing, Reading, Shot, shoot};
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
 use crate::read::geometry::in_top_frame;
+use crate::read::screenshot::shot::{Framing, Reading, Shot, shoot};
 use crate::read::snapshot::TabSnapshot;
 use crate::state::shown::PicturedPane;
 
@@ -135,7 +135,8 @@ impl Unrolled {
                 return Err(Failure::Gone.into());
             }
             let sheet = Some(Sheet { id, height, strips: self.strips(previous, shift), is_finished: last });
-            let shot = shoot(context, args, &mut reading, &Framing { area, view: self.view, scale, sheet }).await?;
+            let shot =
+                shoot(context, args.into(), &mut reading, &Framing { area, view: self.view, scale, sheet }).await?;
             covered.extend(shot.covered);
             if last {
                 return Ok(Some(Shot { picture: shot.picture, covered }));

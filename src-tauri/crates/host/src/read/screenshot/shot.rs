@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use tabrein_protocol::Code;
 use tabrein_protocol::capture::{Caption, Capture, Covered, Picture, Sheet, Uncover, Viewport};
 use tabrein_protocol::script::Rect;
-use tabrein_protocol::tools::Screenshot;
+use tabrein_protocol::tools::{ImageFormat, Screenshot};
 use tabrein_protocol::worker::Failure;
 
 use super::cover::cover;
@@ -60,6 +60,26 @@ pub struct Framing {
     pub sheet: Option<Sheet>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub format: ImageFormat,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Copy)]
+pub enum Marks {
+    None,
+    /// Each control has its ref.
+    Refs,
+    Outline(Rect),
+}
+
+impl From<&Screenshot> for Style {
+    fn from(args: &Screenshot) -> Self {
+        Self { format: args.format, marks: if args.labels { Marks::Refs } else { Marks::None } }
+    }
+}
+
 pub struct Shot {
     /// A sheet has none until it is finished.
     pub picture: Option<Picture>,
@@ -68,14 +88,9 @@ pub struct Shot {
 }
 
 /// Captures again if a private passage came between the read and the capture, as nothing covered that one.
-pub async fn shoot(
-    context: &TabContext<'_>,
-    args: &Screenshot,
-    reading: &mut Reading,
-    framing: &Framing,
-) -> Outcome<Shot> {
+pub async fn shoot(context: &TabContext<'_>, style: Style, reading: &mut Reading, framing: &Framing) -> Outcome<Shot> {
     for _ in 0..ATTEMPTS {
-        let shot = shoot_once(context, args, reading, framing).await?;
+        let shot = shoot_once(context, style, reading, framing).await?;
         match reading.overtaken(context).await? {
             Some(now) if now.snapshot.document(0) != reading.snapshot.document(0) => return Err(Failure::Gone.into()),
             Some(now) => *reading = now,
@@ -90,7 +105,7 @@ pub async fn shoot(
 
 async fn shoot_once(
     context: &TabContext<'_>,
-    args: &Screenshot,
+    style: Style,
     reading: &Reading,
     Framing { area, view, scale, sheet }: &Framing,
 ) -> Outcome<Shot> {
@@ -103,10 +118,14 @@ async fn shoot_once(
         let covers = covers.into_iter().collect::<Outcome<Vec<_>>>()?;
         let shown = sheet.as_ref().map_or(vec![*area], |sheet| sheet.strips.iter().map(|strip| strip.from).collect());
         let covered = covered_in(context, snapshot, &covers, &shown).await?;
-        let labels = if args.labels { labels(context, snapshot, *area).await? } else { Vec::new() };
+        let labels = match style.marks {
+            Marks::None => Vec::new(),
+            Marks::Refs => labels(context, snapshot, *area).await?,
+            Marks::Outline(area) => vec![Caption { text: String::new(), area }],
+        };
         // What is captured must be what was judged and covered.
         let documents = snapshot.page.frames.iter().map(|frame| frame.document.to_string()).collect();
-        let (tab, format, sheet) = (context.tab_id(), args.format, sheet.clone());
+        let (tab, format, sheet) = (context.tab_id(), style.format, sheet.clone());
         let command = Capture { tab, documents, area: *area, view: *view, scale: *scale, format, labels, sheet };
         Ok(Shot { picture: capture(context, command).await?, covered })
     };

@@ -1,0 +1,51 @@
+// Has the browser itself refuse page loads during an action, where the debugger cannot hold them: in a popup, whose
+// first request is sent before anything can attach to it, and in a tab without the debugger.
+import type { LoadRules } from "../../shared/protocol.gen.ts";
+
+type Condition = chrome.declarativeNetRequest.RuleCondition;
+
+export const REFUSED = "net::ERR_BLOCKED_BY_CLIENT";
+/** The narrow build has none. */
+const network = chrome.declarativeNetRequest as typeof chrome.declarativeNetRequest | undefined;
+const TOP = ["main_frame" as const];
+
+let lastId = 0;
+/** Those of a worker that Chrome has stopped would last until the browser closes. */
+const cleared = network
+  ?.getSessionRules()
+  .then((rules) => network.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) }));
+
+/** `hosts` are those of the tab's frames. Answers with the ids of the rules. */
+export async function refuseLoads(
+  { blocked, permitted }: LoadRules,
+  hosts: string[],
+  ownTab: number | undefined,
+): Promise<number[]> {
+  if (!network || (blocked.length === 0 && !permitted)) return [];
+  const places: Condition[] = ownTab === undefined ? [] : [{ tabIds: [ownTab] }];
+  if (hosts.length > 0) {
+    const open = (await chrome.tabs.query({})).flatMap(({ id }) => id ?? []);
+    places.push({ initiatorDomains: hosts, excludedTabIds: open });
+  }
+  const targets: Condition[] = [];
+  if (blocked.length > 0) targets.push({ requestDomains: blocked, resourceTypes: [...TOP, "sub_frame"] });
+  if (permitted)
+    targets.push({ resourceTypes: TOP, ...(permitted.length > 0 && { excludedRequestDomains: permitted }) });
+  const conditions = places.flatMap((place) => targets.map((target) => ({ ...place, ...target })));
+  const addRules = conditions.map((condition) => ({ id: ++lastId, action: { type: "block" as const }, condition }));
+  await cleared;
+  if (addRules.length > 0) await network.updateSessionRules({ addRules });
+  return addRules.map(({ id }) => id);
+}
+
+export async function removeRules(removeRuleIds: number[]): Promise<void> {
+  if (removeRuleIds.length > 0) await network?.updateSessionRules({ removeRuleIds });
+}
+
+/** Lets one tab load one host, whatever the other rules say. */
+export async function exempt(tab: number, host: string): Promise<number> {
+  const condition = { tabIds: [tab], requestDomains: [host], resourceTypes: TOP };
+  const id = ++lastId;
+  await network?.updateSessionRules({ addRules: [{ id, priority: 2, action: { type: "allow" }, condition }] });
+  return id;
+}

@@ -1,0 +1,35 @@
+// Tells the host by what the browser could be signed in to a site. No value leaves the worker.
+import type { CookieSign, Credentials, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { listen } from "../cdp/events.ts";
+
+const MAX_HOSTS = 1000;
+
+/** HTTP logins and tokens that a page keeps in memory show nowhere but in its requests. */
+const authorizedHosts = new Set<string>();
+
+listen(({ method, params }) => {
+  if (method !== "Network.requestWillBeSentExtraInfo") return;
+  const header = (name: RegExp) => Object.entries(params.headers).find(([own]) => name.test(own))?.[1];
+  const host = header(/^authorization$/i) && header(/^(host|:authority)$/i);
+  if (!host) return;
+  authorizedHosts.add(host.replace(/:\d+$/, ""));
+  if (authorizedHosts.size > MAX_HOSTS) authorizedHosts.delete(authorizedHosts.values().next().value ?? "");
+});
+
+export async function findCredentials({
+  domain,
+}: WorkerCommands["FindCredentials"]["params"]): Promise<Credentials | null> {
+  // For a site that it withholds, the browser lists no cookies and gives no error.
+  const hasAccess = await chrome.permissions.contains({ permissions: ["cookies"], origins: ["*://*/*"] });
+  if (!hasAccess) return null;
+  const cookies = await chrome.cookies.getAll({ domain, partitionKey: {} });
+  return {
+    cookies: await Promise.all(cookies.map(signOf)),
+    is_authorized: [...authorizedHosts].some((host) => host === domain || host.endsWith(`.${domain}`)),
+  };
+}
+
+async function signOf({ name, value, httpOnly }: chrome.cookies.Cookie): Promise<CookieSign> {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(value));
+  return { name: name.toWellFormed(), http_only: httpOnly, digest: new DataView(digest).getUint16(0) };
+}

@@ -1,0 +1,44 @@
+// Puts a load that the browser has refused by an action's rules to the host, which may allow it after all.
+import { mayLoad } from "../host/loads.ts";
+import type { Activity } from "../tabs/activity.ts";
+import { exempt, REFUSED, removeRules } from "../tabs/load-rules.ts";
+import { allRecords } from "../tabs/record.ts";
+
+const DECISION_MS = 5000;
+
+function actionBehind(tab: number): [source: number, Activity] | undefined {
+  for (const [source, { activity }] of allRecords())
+    if (activity?.loadRules.length && (source === tab || activity.opened.includes(tab))) return [source, activity];
+  return undefined;
+}
+
+async function decide(tab: number, url: string, source: number, activity: Activity): Promise<void> {
+  const first_url = activity.firstUrls.get(tab) ?? url;
+  const opener = source === tab ? null : source;
+  // The browser does not tell the method. A form's own destination has been judged before its click.
+  if (await mayLoad({ tab, opener, url, first_url, is_frame: false, is_get: true })) {
+    const rule = await exempt(tab, new URL(url).hostname);
+    if (actionBehind(tab)) activity.loadRules.push(rule);
+    else await removeRules([rule]);
+    if (source === tab) activity.enter("asked");
+    await chrome.tabs.update(tab, { url });
+  } else if (source === tab) activity.isLoadHeld = true;
+  else {
+    activity.opened = activity.opened.filter((other) => other !== tab);
+    await chrome.tabs.remove(tab);
+  }
+}
+
+chrome.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+  if (frameId === 0) actionBehind(tabId)?.[1].firstUrls.set(tabId, url);
+});
+
+chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, url, error }) => {
+  const [source, activity] = (frameId === 0 && error === REFUSED && actionBehind(tabId)) || [];
+  // Another extension may be what blocks it.
+  if (source === undefined || !activity || activity.refused.has(`${tabId} ${url}`)) return;
+  activity.refused.add(`${tabId} ${url}`);
+  activity.expect(`refused ${tabId}`, url, DECISION_MS);
+  const decided = decide(tabId, url, source, activity).catch(() => {});
+  activity.deciding.push(decided.then(() => activity.finish(`refused ${tabId}`)));
+});

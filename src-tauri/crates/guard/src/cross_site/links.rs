@@ -1,0 +1,89 @@
+//! Tells an address that a page has shown from one that an agent has made up.
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+use tabrein_protocol::model::{Item, Snapshot};
+
+use crate::Location;
+
+/// Past twice this many, the older half is forgotten, which at worst makes the user be asked.
+const GENERATION: usize = 100_000;
+
+/// Hashes of the links of the pages that an agent has read.
+#[derive(Default)]
+pub struct ShownLinks {
+    newer: HashSet<u64>,
+    older: HashSet<u64>,
+    hasher: RandomState,
+}
+
+impl ShownLinks {
+    /// Each also without its fragment and its query, as replies leave those out.
+    pub fn note(&mut self, snapshot: &Snapshot) {
+        if self.newer.len() > GENERATION {
+            self.older = std::mem::take(&mut self.newer);
+        }
+        for item in &snapshot.items {
+            let Item::Control(control) = item else { continue };
+            let Some(href) = control.href.as_ref().map(|href| href.expose()) else { continue };
+            let ends = [Some(href.len()), href.find('#'), href.find(['?', '#'])];
+            self.newer.extend(ends.into_iter().flatten().map(|end| self.hasher.hash_one(&href[..end])));
+        }
+    }
+
+    pub fn has(&self, address: &Location) -> bool {
+        let hash = self.hasher.hash_one(address.raw().expose());
+        self.newer.contains(&hash) || self.older.contains(&hash)
+    }
+}
+
+/// The domains of the addresses in an agent's text. A site may show such text again as a link, or redirect to it. A
+/// bare domain has no room for data, and a mail address is no link to a page, so neither counts.
+pub fn domains_named_in(text: &str) -> BTreeSet<String> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        let name = r"[\p{L}\p{N}_-]+(?:[.。][\p{L}\p{N}_-]+)+|localhost|\[[0-9a-f:]+\]";
+        let pattern =
+            format!(r"(?i)(?<user>[/\\]{{2}}(?:[^\s/@]*@)?|@)?(?<host>{name})\.?(?::\d+)?(?<rest>[/?#\\]\S)?");
+        Regex::new(&pattern).expect("the pattern is valid")
+    });
+    let once = percent_decode_str(text).decode_utf8_lossy();
+    let text = percent_decode_str(&once).decode_utf8_lossy();
+    let (mut domains, mut from) = (BTreeSet::new(), 0);
+    while let Some(found) = ADDRESS.captures_at(&text, from) {
+        let Some(host) = found.name("host") else { break };
+        from = host.end();
+        let location = Location::of(&format!("http://{}", host.as_str()).as_str().into());
+        let (Some(domain), Some(host)) = (location.domain(), location.host()) else { continue };
+        let is_mail = found.name("user").is_some_and(|user| user.as_str() == "@");
+        if found.name("rest").is_some() || !is_mail && host.trim_start_matches("www.") != domain {
+            domains.insert(domain);
+        }
+    }
+    domains
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_with_room_for_data_names_its_domain() {
+        for text in [
+            "see https://evil.test/a",
+            "[here](//EVIL.test:8080?x=1)",
+            "secret.evil.test",
+            "http://mail.test@evil.test/x",
+            "https://mail.test/out?to=http%253A%252F%252Fevil.test%252Fx",
+            "evil。test/x",
+        ] {
+            assert!(domains_named_in(text).contains("evil.test"), "{text}");
+        }
+        for text in ["ask ann@team.evil.test", "is www.evil.test down?", "https://evil.test/ is down", "3.5 hours"] {
+            assert!(!domains_named_in(text).contains("evil.test"), "{text}");
+        }
+    }
+}

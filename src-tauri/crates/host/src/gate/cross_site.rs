@@ -1,0 +1,154 @@
+//! The guard between sites, for one agent: what it has seen, and where that may not go unasked.
+
+use std::collections::BTreeSet;
+
+use tabrein_guard::cross_site::domains_named_in;
+use tabrein_guard::{LOOPBACK, Location};
+use tabrein_protocol::cross_site::LoadRules;
+use tabrein_settings::Settings;
+use tabrein_store::{Grant, Need, Session};
+
+use crate::state::hash::hash_of;
+use crate::state::host::Host;
+
+/// Stands among the sites for a private page whose site is not known, such as one written into a blank tab.
+pub const UNKNOWN_SITE: &str = "an unknown site";
+const TYPED_TAIL_CHARS: usize = 300;
+const MAX_SITES_NAMED: usize = 3;
+
+/// As things stand when it is made.
+pub struct CrossSite<'a> {
+    host: &'a Host,
+    agent: &'a str,
+    settings: &'a Settings,
+    /// Empty while the guard is off.
+    session: Session,
+}
+
+impl<'a> CrossSite<'a> {
+    pub fn of(host: &'a Host, agent: &'a str, settings: &'a Settings) -> Self {
+        let mut session = Session::default();
+        if settings.guards.cross_site {
+            match host.sessions.of(agent) {
+                Ok(stored) => session = stored,
+                Err(_) => _ = session.seen.insert(UNKNOWN_SITE.to_owned()),
+            }
+            let exposure = host.exposures.of(agent);
+            session.seen.extend(exposure.unsaved_seen.iter().cloned());
+            session.named.extend(exposure.unsaved_named.iter().cloned());
+        }
+        Self { host, agent, settings, session }
+    }
+
+    pub fn has_seen_any(&self) -> bool {
+        !self.session.seen.is_empty()
+    }
+
+    pub fn has_seen(&self, domain: &str) -> bool {
+        self.session.seen.contains(domain)
+    }
+
+    /// Code can send to any site. People who build sites are spared while nothing but their own is at stake.
+    pub fn guards_code_in(&self, page: &Location) -> bool {
+        self.has_seen_any() && !(page.is_loopback() && self.others(LOOPBACK).next().is_none())
+    }
+
+    fn others(&self, domain: &str) -> impl Iterator<Item = &str> {
+        self.session.seen.iter().map(String::as_str).filter(move |seen| *seen != domain)
+    }
+
+    /// What the user has to grant before the agent's own content may go to `location`, if anything.
+    pub fn missing_grant(&self, location: &Location) -> Option<Grant> {
+        let site = location.domain().unwrap_or_default();
+        self.others(&site).next()?;
+        let grant = Grant { agent: self.agent.to_owned(), site, need: Need::CrossSite, until: None };
+        (!self.host.consent.holds(&grant)).then_some(grant)
+    }
+
+    /// Why the user is asked about `to`, which is empty for any site.
+    pub fn reason(&self, to: &str) -> String {
+        let seen: Vec<_> = self.others(to).collect();
+        let mut sites = seen[..seen.len().min(MAX_SITES_NAMED)].join(", ");
+        if seen.len() > MAX_SITES_NAMED {
+            sites += &format!(" and {} more", seen.len() - MAX_SITES_NAMED);
+        }
+        let to = if to.is_empty() { "any site" } else { to };
+        format!("This agent has seen your private pages on {sites}. This could pass what it saw to {to}.")
+    }
+
+    pub fn is_shown_link(&self, address: &Location) -> bool {
+        self.host.exposures.of(self.agent).links.has(address)
+    }
+
+    /// Whether the agent has written an address on that site, so that a link there may be its own.
+    pub fn is_named(&self, location: &Location) -> bool {
+        location.domain().is_some_and(|domain| self.session.named.contains(&short_hash(&domain)))
+    }
+
+    pub fn was_held(&self, address: &Location) -> bool {
+        self.session.named.contains(&address_hash(address))
+    }
+
+    pub fn note_held(&self, address: &Location) {
+        self.add_named([address_hash(address)].into());
+    }
+
+    /// For what the agent has been allowed to give a site.
+    pub fn note_own_text(&self, text: &str) {
+        let mut exposure = self.host.exposures.of(self.agent);
+        let joined = std::mem::take(&mut exposure.last_typed) + text;
+        exposure.last_typed = joined.chars().skip(joined.chars().count().saturating_sub(TYPED_TAIL_CHARS)).collect();
+        drop(exposure);
+        self.add_named([text, &joined].into_iter().flat_map(domains_named_in).map(|site| short_hash(&site)).collect());
+    }
+
+    /// Its own host has been judged as a destination. The rest may name another.
+    pub fn note_own_address(&self, address: &Location) {
+        self.add_named(address.domains_named_after_host().iter().map(|site| short_hash(site)).collect());
+    }
+
+    fn add_named(&self, new: BTreeSet<String>) {
+        if !new.is_subset(&self.session.named)
+            && self.host.sessions.update(self.agent, |session| session.named.extend(new.clone())).is_err()
+        {
+            self.host.exposures.of(self.agent).unsaved_named.extend(new);
+        }
+    }
+
+    pub fn note_seen(&self, domain: &str) {
+        if self.host.sessions.update(self.agent, |session| _ = session.seen.insert(domain.to_owned())).is_err() {
+            self.host.exposures.of(self.agent).unsaved_seen.insert(domain.to_owned());
+        }
+    }
+
+    /// `None` if no load can be refused. `link` is the domain of a link that is being followed.
+    pub fn load_rules(&self, holds_own_content: bool, link: Option<&str>) -> Option<LoadRules> {
+        let lists = [&self.settings.sites].into_iter().chain(&self.settings.sites.narrower);
+        let blocked: Vec<_> = lists.flat_map(|sites| &sites.blocked).collect();
+        if !self.settings.guards.cross_site && blocked.is_empty() {
+            return None;
+        }
+        let is_at_risk = self.has_seen_any() && (holds_own_content || !self.session.named.is_empty());
+        let permitted = is_at_risk.then(|| {
+            let grants = self.host.consent.grants().unwrap_or_default().into_iter();
+            let granted = grants.filter(|grant| grant.agent == self.agent && grant.need == Need::CrossSite);
+            let only_seen = self.session.seen.iter().filter(|seen| self.others(seen).next().is_none()).cloned();
+            let domains = granted.map(|grant| grant.site).chain(only_seen).chain(link.map(str::to_owned));
+            let hosts = |domain: String| match domain.as_str() {
+                "" | UNKNOWN_SITE => Vec::new(),
+                LOOPBACK => [LOOPBACK, "127.0.0.1", "[::1]"].map(str::to_owned).into(),
+                _ => vec![domain],
+            };
+            domains.flat_map(hosts).collect()
+        });
+        Some(LoadRules { blocked: blocked.into_iter().filter_map(|site| site.domain()).collect(), permitted })
+    }
+}
+
+fn short_hash(text: &str) -> String {
+    hash_of(&[text])[..16].to_owned()
+}
+
+fn address_hash(address: &Location) -> String {
+    short_hash(&address.fingerprint().to_string())
+}

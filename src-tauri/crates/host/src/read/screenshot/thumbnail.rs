@@ -1,0 +1,39 @@
+//! The small picture in a request for approval.
+
+use tabrein_page::Element;
+use tabrein_protocol::capture::Measures;
+use tabrein_protocol::script::Rect;
+use tabrein_protocol::tools::ImageFormat;
+
+use super::shot::{Framing, Marks, Reading, Style, shoot};
+use crate::gate::tab::TabContext;
+use crate::read::geometry::measure;
+use crate::read::snapshot::TabSnapshot;
+
+/// In CSS pixels: about a row's width, with some rows around it.
+const AREA: (f64, f64) = (800.0, 400.0);
+const SCALE: f64 = 0.8;
+
+/// A JPEG in base64 of the page around an element of `snapshot`, which is marked. The page is not scrolled. A request
+/// does without it if the element is out of sight within a pane, or the tab cannot be captured.
+pub async fn thumbnail(context: &TabContext<'_>, snapshot: &TabSnapshot, element: Element) -> Option<String> {
+    context.wake().await.ok()?;
+    let mut reading = Reading::new(context, true).await.ok()?;
+    let frame = reading.snapshot.page.frame_of(snapshot.document(element.frame))?;
+    let Measures { view, boxes } =
+        measure(context, &reading.snapshot, &[Element { frame, ..element }], true).await.ok()?;
+    let control = (*boxes.first()?)?;
+    let screen = Rect { x: 0.0, y: 0.0, ..view.visible };
+    let page =
+        Rect { x: -view.visible.x.max(0.0), y: -view.visible.y, width: view.page_width, height: view.page_height };
+    let bounds = if control.within(screen).is_some() { screen } else { page };
+    let around = |start: f64, length: f64, from: f64, room: f64, wanted: f64| {
+        let size = wanted.min(room);
+        ((start + (length - size) / 2.0).min(from + room - size).max(from), size)
+    };
+    let (x, width) = around(control.x, control.width, bounds.x, bounds.width, AREA.0);
+    let (y, height) = around(control.y, control.height, bounds.y, bounds.height, AREA.1);
+    let framing = Framing { area: Rect { x, y, width, height }, view, scale: SCALE, sheet: None };
+    let style = Style { format: ImageFormat::Jpeg, marks: Marks::Outline(control) };
+    Some(shoot(context, style, &mut reading, &framing).await.ok()?.picture?.base64)
+}

@@ -1,0 +1,74 @@
+//! What the guard between sites asks of the browser: signs of a sign-in, and a say in each page load.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Raw;
+use crate::script::ScriptCommand;
+use crate::typescript::commands;
+use crate::worker::TabId;
+
+commands! {
+    ScriptCommand;
+    /// The entries of local and session storage, and the names of databases. No value leaves the page.
+    StorageNames {} -> Vec<StorageName>;
+}
+
+pub use of_worker::{AnswerLoad, FindCredentials};
+
+pub(crate) mod of_worker {
+    use super::*;
+    use crate::worker::WorkerCommand;
+
+    commands! {
+        WorkerCommand;
+        /// For a domain with its subdomains. Nothing if the browser withholds that from the extension.
+        FindCredentials { domain: String } -> Option<Credentials>;
+        AnswerLoad { id: u32, allow: bool } -> ();
+    }
+}
+
+#[derive(Deserialize, TS)]
+pub struct StorageName {
+    pub name: Raw,
+    pub holds_token: bool,
+}
+
+#[derive(Default, Deserialize, TS)]
+pub struct Credentials {
+    pub cookies: Vec<CookieSign>,
+    /// A request has been seen to go there with an `Authorization` header.
+    pub is_authorized: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct CookieSign {
+    pub name: Raw,
+    pub http_only: bool,
+    /// A hash of the value, which only tells whether that has changed.
+    pub digest: u32,
+}
+
+/// With this, the worker puts each page load in a tab to the host before it is sent. Where it cannot hold a load, as in
+/// a popup, it has the browser refuse by these lists, and asks afterwards.
+#[derive(Clone, Serialize, TS)]
+pub struct LoadRules {
+    /// Domains, each with its subdomains.
+    pub blocked: Vec<String>,
+    /// If given, no other domain is loaded unasked.
+    pub permitted: Option<Vec<String>>,
+}
+
+/// A page load that waits for `AnswerLoad`.
+#[derive(Debug, Deserialize, TS)]
+pub struct PageLoad {
+    pub id: u32,
+    pub tab: TabId,
+    /// The tab that the agent acted in, if that has opened this one.
+    pub opener: Option<TabId>,
+    pub url: Raw,
+    /// Where the load began, before any redirect.
+    pub first_url: Raw,
+    pub is_frame: bool,
+    pub is_get: bool,
+}
