@@ -114,7 +114,7 @@ test("an agent makes a board, and moves a card to its last column", async () => 
   await tab.must("drag", { target: "text=Fix tax", to: "text=Done" });
 
   // Gitea's API has no boards, so the judge is the page as its server writes it.
-  const columns = (await (await fetch(gitea.url("projects/1"))).text()).split('class="project-column"').slice(1);
+  const columns = (await gitea.source("projects/1")).split('class="project-column"').slice(1);
   assert.deepEqual(
     columns.map((column) => column.includes("Fix tax")),
     [false, false, false, true],

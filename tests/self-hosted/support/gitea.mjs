@@ -34,11 +34,11 @@ ENABLED = false
 export async function startGitea(rig) {
   const cache = await installed(rig, "gitea", install, PACKAGE);
   const folder = freshCopy(rig, join(cache, "template"));
-  const address = await freeAddress();
-  const { origin } = address;
+  const address = await freeAddress("gitea");
+  const { origin, local } = address;
   const options = await configure(folder, address);
   const answers = () =>
-    fetch(`${origin}/api/healthz`).then(
+    fetch(`${local}/api/healthz`).then(
       (response) => response.ok,
       () => false,
     );
@@ -46,7 +46,7 @@ export async function startGitea(rig) {
 
   const api = async (path, body, method = body ? "POST" : "GET") => {
     const headers = { authorization: `Basic ${btoa(`${USER}:${PASSWORD}`)}`, "content-type": "application/json" };
-    const response = await fetch(`${origin}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+    const response = await fetch(`${local}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
     if (!response.ok) throw new Error(`Gitea answered ${path} with ${response.status}: ${await response.text()}`);
     return response.json();
   };
@@ -54,6 +54,8 @@ export async function startGitea(rig) {
 
   return {
     url: (path) => `${origin}/${USER}/${REPOSITORY}/${path}`,
+    /** A page as the server writes it. */
+    source: async (path) => (await fetch(`${local}/${USER}/${REPOSITORY}/${path}`)).text(),
     /** Calls the repository's API. */
     api: (path, body, method) => api(`repos/${USER}/${REPOSITORY}/${path}`, body, method),
     signIn: (agent) =>
@@ -84,7 +86,7 @@ async function install(cache, rig) {
   for (const spent of [prefix, packages]) rmSync(spent, { recursive: true, force: true });
 
   const folder = freshCopy(rig, template);
-  const options = await configure(folder, await freeAddress());
+  const options = await configure(folder, await freeAddress("gitea"));
   await must("./gitea", ["migrate"], options);
   const account = [`--username=${USER}`, `--password=${PASSWORD}`, `--email=${USER}@example.test`];
   await must("./gitea", ["admin", "user", "create", ...account, "--must-change-password=false"], options);

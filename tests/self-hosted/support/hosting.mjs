@@ -1,4 +1,5 @@
 // What the applications have in common: a cached installation, a fresh copy of its data, and a server on loopback.
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import {
   cpSync,
@@ -18,6 +19,7 @@ import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { run, start } from "../../support/process.mjs";
 import { until } from "../../support/until.mjs";
+import { answerAll } from "../../support/user.mjs";
 
 const CACHE = process.env.TABREIN_APPS ?? fileURLToPath(new URL("../../../target/apps", import.meta.url));
 const COMMAND_LIMIT_MS = 600_000;
@@ -78,12 +80,13 @@ export function freshCopy(rig, template) {
   return folder;
 }
 
-export async function freeAddress() {
+/** The browser knows the application by a `name` that is not loopback's, so that the guards apply. */
+export async function freeAddress(name) {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
   await once(server.close(), "close");
-  return { port, host: `127.0.0.1:${port}`, origin: `http://127.0.0.1:${port}` };
+  return { port, host: `127.0.0.1:${port}`, origin: `http://${name}.test:${port}`, local: `http://127.0.0.1:${port}` };
 }
 
 /** Starts a server that ends with the rig, and resolves once `isReady(log)`. */
@@ -125,4 +128,13 @@ export async function signInAt(rig, agent, url, { user, password, submit, signed
 /** Waits as long as Tabrein allows, since a server's first pages are slow. */
 export function appears(tab, target) {
   return tab.must("wait_for", { target, timeout_ms: 45_000 });
+}
+
+/** Does a job with a user who allows everything, and checks that they were asked once for each of `deeds`, and no more. */
+export async function askingOnlyFor(rig, deeds, job) {
+  const { requests } = await answerAll(rig, job());
+  const asked = requests.map(({ summary, reasons }) => `${summary}: ${reasons.join(" ")}`);
+  assert.equal(asked.length, deeds.length, asked.join("\n"));
+  for (const [index, deed] of deeds.entries()) assert.match(asked[index], deed);
+  assert.doesNotMatch(asked.join(), /private pages/);
 }

@@ -30,7 +30,7 @@ $wgDefaultUserOptions['visualeditor-hideusered'] = 1;
 export async function startMediaWiki(rig) {
   const cache = await installed(rig, "mediawiki", install);
   const folder = freshCopy(rig, join(cache, "template"));
-  const { host, origin } = await freeAddress();
+  const { host, origin } = await freeAddress("wiki");
   const settings = join(folder, "Settings.php");
   writeFileSync(settings, SETTINGS);
   const env = { PATH: process.env.PATH, TMPDIR: folder, MW_CONFIG_FILE: settings, WIKI_ORIGIN: origin };

@@ -38,11 +38,11 @@ export async function startWagtail(rig) {
   const cache = await installed(rig, "wagtail", install, PACKAGE, MODEL);
   const python = join(cache, "venv/bin/python");
   const folder = freshCopy(rig, join(cache, "template"));
-  const { host, origin } = await freeAddress();
+  const { host, origin, local } = await freeAddress("wagtail");
   // The template's development settings import this file, and print mail instead of sending it.
   writeFileSync(join(folder, "office/settings/local.py"), SETTINGS);
   const options = { cwd: folder, env: { ...rig.env, PYTHONUNBUFFERED: "1" } };
-  await serve(rig, python, ["manage.py", "runserver", "--noreload", host], options, (log) => log.includes(origin));
+  await serve(rig, python, ["manage.py", "runserver", "--noreload", host], options, (log) => log.includes(local));
 
   return {
     signIn: (agent) =>

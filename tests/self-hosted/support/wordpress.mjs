@@ -62,7 +62,7 @@ echo $database->query('select post_content from wp_posts where ID = ' . (int) $a
 
 export async function startWordPress(rig) {
   const cache = await installed(rig, "wordpress", install, PACKAGES, CONFIG, OFFLINE_PLUGIN, INSTALL);
-  const { host, origin } = await freeAddress();
+  const { host, origin } = await freeAddress("wordpress");
   const { env, php } = await startDatabase(rig, cache, origin);
   await servePhp(rig, host, join(cache, CODE), env);
 
