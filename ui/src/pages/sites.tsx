@@ -18,7 +18,10 @@ export function Sites({ view }: { view: View }) {
   );
   return (
     <>
-      <Heading title="Sites" lead="Where agents may go. *.example.com stands for example.com and all under it." />
+      <Heading
+        title="Sites"
+        lead="Where agents may go. Type a site or paste an address. *.example.com stands for example.com and all under it."
+      />
       <Options label="Site mode" words={MODES} value={mode} choose={choosing("sites.mode")} />
       <div class="columns">
         {sites("sites.read", "May read", "Site to read", "*.wikipedia.org", `No clicks or typing.${unused}`)}
@@ -33,8 +36,8 @@ export function Sites({ view }: { view: View }) {
           "sites.blocked",
           "Blocked",
           "Site to block",
-          "*.bank.example",
-          "Never listed, read or touched, in any mode.",
+          "bank.example",
+          "With all under it. Never listed, read or touched, in any mode.",
         )}
         {sites(
           "sites.passwords",

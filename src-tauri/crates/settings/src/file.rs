@@ -113,8 +113,11 @@ fn checked_changes(key: &str, value: Value) -> Result<Vec<(String, toml_edit::Va
         }
         (_, value) => {
             place.clone_from(&value);
-            Settings::deserialize(trial).map_err(|error| bad_value(error.to_string()))?;
-            let toml = edit::to_toml(&value).ok_or_else(|| bad_value(format!("{value} is not a value it takes")))?;
+            let read = Settings::deserialize(trial).map_err(|error| bad_value(error.to_string()))?;
+            // As it was understood, so that the password or the query in a pasted address is not stored.
+            let understood = slot(&mut json!(read), key)?.take();
+            let toml = edit::to_toml(&value).and(edit::to_toml(&understood));
+            let toml = toml.ok_or_else(|| bad_value(format!("{value} is not a value it takes")))?;
             Ok(vec![(key.to_owned(), toml)])
         }
     }

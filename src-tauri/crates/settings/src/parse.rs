@@ -19,7 +19,11 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Settings, DocumentMut)
     let invalid = |span, problem: &str| SettingsError::Invalid {
         path: path.to_path_buf(),
         line: line(span),
-        problem: problem.trim().replace("unknown field", "unknown key").replace('\n', "; "),
+        problem: problem
+            .trim()
+            .replace("unknown field", "unknown key")
+            .replace("a sequence", "a list")
+            .replace('\n', "; "),
     };
     let not_utf8 = |at| invalid(Some(at..at), "the text is not UTF-8; save the file as UTF-8");
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::parse::parse;
-use crate::{InputMode, Settings, SettingsError, SiteGlob, SiteMode};
+use crate::{InputMode, Settings, SettingsError, SiteGlob};
 
 /// The keys that a policy file sets, as JSON. One that it leaves out narrows nothing.
 pub fn read_policy(path: &Path) -> Result<Value, SettingsError> {
@@ -21,7 +21,7 @@ impl Settings {
     }
 
     pub fn narrowed(&self, policy: &Value) -> Result<Self, serde_json::Error> {
-        let (mut narrow, mut wish) = (self.clone(), Self::deserialize(policy)?);
+        let (mut narrow, wish) = (self.clone(), Self::deserialize(policy)?);
         let has = |pointer: &str| policy.pointer(pointer).is_some();
         narrow.paused |= wish.paused;
         narrow.writes &= wish.writes;
@@ -34,6 +34,8 @@ impl Settings {
         guards.cross_site |= wish.guards.cross_site && has("/guards/cross_site");
         if has("/guards/ask_before") {
             guards.ask_before.extend(wish.guards.ask_before);
+            guards.ask_before.sort();
+            guards.ask_before.dedup();
         }
         if has("/guards/exempt_sites") {
             guards.exempt_sites = common_sites(&guards.exempt_sites, &wish.guards.exempt_sites);
@@ -52,9 +54,6 @@ impl Settings {
 
         if has("/sites/passwords") {
             narrow.sites.passwords = common_sites(&narrow.sites.passwords, &wish.sites.passwords);
-        }
-        if !has("/sites/mode") && (has("/sites/read") || has("/sites/write")) {
-            wish.sites.mode = SiteMode::Listed;
         }
         narrow.sites.narrower.push(wish.sites);
 
@@ -114,6 +113,43 @@ mod tests {
             assert_eq!(narrow[key], strict[key]);
         }
         assert_eq!([&narrow["redaction"]["urls"], &narrow["browse_without_writes"]], [false, false]);
+    }
+
+    #[test]
+    fn a_policy_switches_a_guard_on_and_never_off() {
+        let off = json!({ "cross_site": false, "ask_before": ["send"], "exempt_sites": ["a.test"] });
+        let guards =
+            |user: &Value, policy| narrowed(json!({ "guards": user }), json!({ "guards": policy }))["guards"].take();
+        assert_eq!(guards(&off, json!({})), off, "a key that is left out narrows nothing");
+        assert_eq!(
+            guards(&off, json!({ "cross_site": true, "ask_before": ["pay", "send"], "exempt_sites": [] })),
+            json!({ "cross_site": true, "ask_before": ["pay", "send"], "exempt_sites": [] })
+        );
+        let narrow = guards(&json!({}), json!({ "cross_site": false, "ask_before": [] }));
+        assert_eq!(narrow, json!(Settings::default().guards));
+    }
+
+    #[test]
+    fn a_site_is_exempt_only_where_both_exempt_it() {
+        let wanted = ["localhost:3000", "127.0.0.5", "127.1.0.0/16", "0.0.0.0/1", "shop.test", "[::2]"];
+        let narrow = narrowed(json!({}), json!({ "guards": { "exempt_sites": wanted } }));
+        assert_eq!(
+            narrow["guards"]["exempt_sites"],
+            json!(["127.0.0.0/8", "localhost:3000", "127.0.0.5", "127.1.0.0/16"])
+        );
+    }
+
+    #[test]
+    fn a_policy_switches_elicitation_off_and_never_on() {
+        let on = || json!({ "elicitation": true });
+        for (user, policy, expected) in [
+            (json!({}), on(), false),
+            (on(), json!({ "elicitation": false }), false),
+            (on(), json!({}), true),
+            (on(), on(), true),
+        ] {
+            assert_eq!(narrowed(user, policy)["elicitation"], expected);
+        }
     }
 
     #[test]

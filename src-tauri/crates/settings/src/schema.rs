@@ -51,20 +51,39 @@ pub enum InputMode {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(from = "WrittenSites")]
 pub struct Sites {
     pub mode: SiteMode,
     pub read: Vec<SiteGlob>,
     /// Implies read.
     pub write: Vec<SiteGlob>,
     /// Wins over everything. Each entry is a [`SiteGlob::blocked`].
-    #[serde(deserialize_with = "blocked")]
     pub blocked: Vec<SiteGlob>,
     /// The rules of an agent's policies. A site must pass each of them too.
     #[serde(skip)]
     pub narrower: Vec<Sites>,
     /// Where an agent may type plain text into password, one-time-code and card fields.
     pub passwords: Vec<SiteGlob>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+struct WrittenSites {
+    mode: Option<SiteMode>,
+    read: Option<Vec<SiteGlob>>,
+    write: Option<Vec<SiteGlob>>,
+    #[serde(deserialize_with = "blocked")]
+    blocked: Vec<SiteGlob>,
+    passwords: Vec<SiteGlob>,
+}
+
+impl From<WrittenSites> for Sites {
+    fn from(WrittenSites { mode, read, write, blocked, passwords }: WrittenSites) -> Self {
+        // An empty list counts too, or taking out the last site would open all the others.
+        let implied = if read.is_some() || write.is_some() { SiteMode::Listed } else { SiteMode::All };
+        let (read, write) = (read.unwrap_or_default(), write.unwrap_or_default());
+        Sites { mode: mode.unwrap_or(implied), read, write, blocked, narrower: Vec::new(), passwords }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,6 +50,51 @@ fn after_set(before: &str, key: &str, value: Value) -> String {
 }
 
 #[test]
+fn a_list_of_allowed_sites_with_no_mode_means_listed() {
+    for (content, mode) in [
+        ("[sites]\nread = ['a.test']", "listed"),
+        ("sites.write = []", "listed"),
+        ("[sites]\nmode = 'all'\nread = ['a.test']", "all"),
+        ("[sites]\nmode = 'ask'\nwrite = ['a.test']", "ask"),
+        ("[sites]\nblocked = ['a.test']\npasswords = ['b.test']", "all"),
+    ] {
+        assert_eq!(Fixture::with(content).file.get(Some("sites.mode")).unwrap(), mode, "{content}");
+    }
+}
+
+#[test]
+fn only_the_site_of_a_pasted_address_is_stored() {
+    for (key, stored) in [
+        ("sites.read", "www.a.test"),
+        ("sites.write", "www.a.test"),
+        ("sites.passwords", "www.a.test"),
+        ("guards.exempt_sites", "www.a.test"),
+        ("sites.blocked", "a.test"),
+    ] {
+        let fixture = Fixture::new();
+        fixture.file.set(key, json!(["https://ada:hunter2@www.A.test/in?sid=1"])).unwrap();
+        assert!(fixture.text().ends_with(&format!(" = [\"{stored}\"]\n")), "{}", fixture.text());
+    }
+}
+
+#[test]
+fn a_mistyped_guard_is_refused_with_what_it_takes() {
+    for (key, value, advice) in [
+        ("guards.cross_site", json!("off"), ["a boolean", "true or false"]),
+        ("elicitation", json!(1), ["a boolean", "true or false"]),
+        ("guards.ask_before", json!(["pay", "Delete"]), ["one of `pay`, `send`, `delete`, `grant`"; 2]),
+        ("guards.ask_before", json!("pay"), ["expected a list", "a JSON list"]),
+        ("guards.exempt_sites", json!(["10.0.0.0/40"]), ["1 to 32 bits"; 2]),
+        ("guards.crosssite", json!(false), ["cross_site"; 2]),
+    ] {
+        let in_file = Fixture::with(format!("\n{key} = {value}")).file.load().unwrap_err().to_string();
+        assert!(in_file.contains("line 2") && in_file.contains(advice[0]), "{in_file}");
+        let on_set = Fixture::new().file.set(key, value).unwrap_err().to_string();
+        assert!(on_set.contains(key) && on_set.contains(advice[1]), "{on_set}");
+    }
+}
+
+#[test]
 fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
     let missing = Fixture::new();
     assert_eq!(
@@ -58,7 +103,11 @@ fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
             "version": 1, "paused": false, "writes": true, "browse_without_writes": false, "input": "trusted",
             "sites": { "mode": "all", "read": [], "write": [], "blocked": [], "passwords": [] }, "approvals": "auto",
             "protected": ["upload_file", "run_javascript", "read_storage", "extensions", "password_manager"],
-            "tools": [],
+            "tools": [], "elicitation": false,
+            "guards": {
+                "cross_site": true, "ask_before": ["pay", "send", "delete", "grant"],
+                "exempt_sites": ["*.localhost", "127.0.0.0/8", "[::1]"]
+            },
             "files": { "upload_roots": [], "download_roots": [] },
             "redaction": {
                 "urls": true, "allow_full_urls": true, "secrets": true, "cards": true, "hidden_text": true,
@@ -101,7 +150,7 @@ fn a_bad_file_is_named_with_its_line_and_never_overwritten() {
         (b"\nlimits = [500]\n", 2, "must be a table"),
         (b"[limits]\nreply_tokens = 199\n", 2, "from 200 to 100000"),
         (b"[redaction]\npatterns = [\n  'a+',\n  '(',\n]\n", 4, "unclosed group"),
-        (b"[sites]\npasswords = [\n  'a.test',\n  'https://b.test/',\n]\n", 4, "no scheme"),
+        (b"[sites]\npasswords = [\n  'a.test',\n  'ftp://b.test/',\n]\n", 4, "only http and https"),
         ("\nwrites\u{a0}= false".as_bytes(), 2, "special space"),
         ("input = “dom”".as_bytes(), 1, "curly quotes"),
         (b"version = 0\n", 1, "must be 1"),
