@@ -1,5 +1,5 @@
-// What to tell the user when the host cannot be reached.
-import { isHostMissing } from "../shared/view.ts";
+// What to tell the user when the host cannot be reached, or cannot use its settings.
+import { type HostState, isHostMissing } from "../shared/view.ts";
 
 export type Advice = { cause: string; step: string; command?: string };
 
@@ -7,6 +7,10 @@ const REPAIR = {
   step: "Press Fix under Health in the app, or run:",
   command: "tabrein doctor --fix",
 };
+
+const UNSAVED = "Not saved: this holds only until the browser quits. Check that Tabrein may write its settings file.";
+
+export const problemOf = (host: HostState): string => host.problem ?? (host.unsaved ? UNSAVED : "");
 
 /** Chrome gives no code, but it does not translate these messages. */
 export function adviceFor(reason: string): Advice {

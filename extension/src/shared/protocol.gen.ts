@@ -717,7 +717,7 @@ export type ScriptCommands = {
 };
 
 export type WorkerCommands = {
-  ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, oversight: Oversight, }; result: null };
+  ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, unsaved: boolean, oversight: Oversight, }; result: null };
   SetTimeouts: { params: { page_ms: number, load_ms: number, }; result: null };
   Announce: { params: { text: string, }; result: null };
   Load: { params: { key: string, durable: boolean, }; result: string | null };

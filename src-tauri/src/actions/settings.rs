@@ -66,8 +66,9 @@ pub async fn set_listed(app: AppHandle, list: List, entry: String, listed: bool)
     // Two quick clicks must not both start from the same list.
     static EDITING: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
     let _one_at_a_time = EDITING.lock().await;
-    let entry = entry.trim();
-    let mut entries = list.entries(&*app.state::<AppState>().settings.load()?);
+    let mut entry = entry.trim().to_owned();
+    let settings = app.state::<AppState>().settings.load()?;
+    let mut entries = list.entries(&settings);
     if listed && matches!(list, List::Uploads | List::Downloads) {
         let folder = entry.parse::<Folder>().map_err(|problem| format!("Not added: {problem}."))?;
         let folder = folder.resolved().ok_or("Not added: there is no such folder.")?;
@@ -75,14 +76,20 @@ pub async fn set_listed(app: AppHandle, list: List, entry: String, listed: bool)
             return Err("Not added: that folder is Tabrein's own.".into());
         }
     } else if listed && !matches!(list, List::Protected | List::Tools) {
-        entry.parse::<SiteGlob>().map_err(|problem| format!("Not added: {problem}."))?;
-        if entries.iter().any(|known| known.eq_ignore_ascii_case(entry)) {
+        let site = if list == List::Blocked { SiteGlob::blocked(&entry) } else { entry.parse() };
+        entry = site.map_err(|problem| format!("Not added: {problem}."))?.to_string();
+        if entries.iter().any(|known| known.eq_ignore_ascii_case(&entry)) {
             return Err("Not added: that site is in the list already.".into());
         }
     }
-    entries.retain(|kept| kept != entry);
-    entries.extend(listed.then(|| entry.to_owned()));
-    set(&app, list, json!(entries)).await
+    entries.retain(|kept| *kept != entry);
+    entries.extend(listed.then_some(entry));
+    // A list in a file with no mode means "listed", and the mode that the window shows must stay the one in force.
+    match list {
+        List::Read => change(&app, "sites", json!({ "mode": settings.sites.mode, "read": entries })).await,
+        List::Write => change(&app, "sites", json!({ "mode": settings.sites.mode, "write": entries })).await,
+        _ => set(&app, list, json!(entries)).await,
+    }
 }
 
 async fn set(app: &AppHandle, key: impl Serialize, value: Value) -> Result<()> {
@@ -93,8 +100,7 @@ async fn set(app: &AppHandle, key: impl Serialize, value: Value) -> Result<()> {
 /// Returns once every host has taken the change in.
 async fn change(app: &AppHandle, key: &str, value: Value) -> Result<()> {
     let state = app.state::<AppState>();
-    let outcome = state.settings.set(key, value);
+    let outcome = tabrein_client::change_setting(&state.home, key, value).await;
     state.wake(Wake::Files);
-    tabrein_client::settings_changed(&state.home).await;
     Ok(outcome?)
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tabrein_client::{Discovery, waiting_requests};
+use tabrein_protocol::socket::UnsavedStops;
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, Settings, SettingsFile};
 use tabrein_setup::{Build, ClientStatus, Setup};
@@ -154,14 +155,17 @@ impl Snapshot {
         starts_at_login: bool,
         with_details: bool,
     ) -> Snapshot {
-        let (settings, settings_problem) = match file.load() {
+        let (mut settings, settings_problem) = match file.load() {
             Ok(settings) => ((*settings).clone(), None),
             Err(error) => (Settings { paused: true, writes: false, ..Settings::default() }, Some(error.to_string())),
         };
+        let unsaved = UnsavedStops::among(&discovery.browsers);
+        (settings.paused, settings.writes) = unsaved.over(settings.paused, settings.writes);
         let installed = setup.is_installed();
         let requests = Listing::of(tauri::async_runtime::block_on(waiting_requests(home)));
         let (state, headline) = match &discovery.browsers[..] {
             _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
+            _ if unsaved.paused => (State::Paused, "Paused, but not saved"),
             _ if settings.paused => (State::Paused, "Paused"),
             _ if !requests.items.is_empty() => (State::Waiting, "Waiting for you"),
             [] if !installed => (State::Waiting, "Waiting for set-up"),

@@ -13,7 +13,7 @@ pub enum Action {
     /// Store a secret in the system's keyring. Its value comes from standard input, or a hidden prompt.
     Set {
         name: String,
-        /// Where it may be typed. May be given several times.
+        /// Where it may be typed: a site, or the address of a page on it. May be given several times.
         #[arg(long, value_name = "GLOB", required = true)]
         site: Vec<SiteGlob>,
     },

@@ -1,7 +1,8 @@
 //! The commands that read and change the settings.
 
 use serde_json::Value;
-use tabrein_settings::{Home, SettingsError, SettingsFile};
+use tabrein_client::{NotSaved, change_setting};
+use tabrein_settings::{Home, SettingsError, SettingsFile, SiteMode};
 
 use crate::{Exit, Outcome, say};
 
@@ -27,29 +28,46 @@ pub enum Action {
 pub async fn run(home: &Home, action: Action) -> Outcome {
     match action {
         Action::Get { key } => say!("{:#}", SettingsFile::new(home).get(key.as_deref())?),
-        Action::Set { key, value } => change(home, &key, json_or_word(&key, value)?).await?,
+        Action::Set { key, value } => set(home, &key, json_or_word(&key, value)?).await?,
         Action::Path => say!("{}", home.settings_file().display()),
     }
     Ok(Exit::Done)
 }
 
 pub async fn set_paused(home: &Home, paused: bool) -> Outcome {
-    match change(home, "paused", paused.into()).await {
+    match change_setting(home, "paused", paused.into()).await {
         Ok(()) if paused => say!("Paused. No call reaches a page until `tabrein resume`."),
         Ok(()) => say!("Resumed."),
-        Err(error @ (SettingsError::Invalid { .. } | SettingsError::Newer { .. } | SettingsError::Read { .. })) => {
-            tabrein_client::settings_changed(home).await;
-            return Err(format!("{error} Until the file can be read, Tabrein acts as paused.").into());
-        }
-        Err(error) => return Err(error.into()),
+        Err(error) => match SettingsFile::new(home).load() {
+            Err(unreadable) => {
+                return Err(format!("{unreadable} Until the file can be read, Tabrein acts as paused.").into());
+            }
+            Ok(_) if matches!(error, NotSaved::Held { .. }) => say!("{error}"),
+            Ok(_) => return Err(error.into()),
+        },
     }
     Ok(Exit::Done)
 }
 
-/// Returns once every host has taken the change in.
-async fn change(home: &Home, key: &str, value: Value) -> Result<(), SettingsError> {
-    SettingsFile::new(home).set(key, value)?;
-    tabrein_client::settings_changed(home).await;
+async fn set(home: &Home, key: &str, value: Value) -> Result<(), NotSaved> {
+    let file = SettingsFile::new(home);
+    let mode = || file.load().ok().map(|settings| settings.sites.mode);
+    let before = mode();
+    match change_setting(home, key, value).await {
+        Err(held @ NotSaved::Held { .. }) if before.is_some() => say!("{held}"),
+        outcome => outcome?,
+    }
+    if matches!(key, "sites.read" | "sites.write") {
+        match (before, mode()) {
+            (_, Some(SiteMode::All | SiteMode::Shared)) => {
+                eprintln!("This list is not used until sites.mode is \"listed\" or \"ask\".");
+            }
+            (before, now) if before != now => {
+                eprintln!("Agents now reach only the sites in sites.read and sites.write.")
+            }
+            _ => {}
+        }
+    }
     Ok(())
 }
 

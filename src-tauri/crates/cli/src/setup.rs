@@ -68,6 +68,9 @@ pub fn uninstall(home: &Home, purge: bool) -> Outcome {
         say!("Removed Tabrein's entry from {}", file.display());
     }
     done.failures.iter().for_each(|failure| eprintln!("{failure}"));
+    if done.still_running {
+        eprintln!("A browser, or Tabrein's host in one, has not ended yet. No agent can use it any more.");
+    }
     if done.removed_files {
         say!("Removed Tabrein's files from {}", home.root().display());
     }

@@ -18,7 +18,7 @@ use crate::connection::{Broken, Connection};
 use crate::echo::without_echo;
 use crate::hosts::Hosts;
 use crate::route::{Routes, no_browser};
-use crate::{Agent, Progress, discover, status, tab_list};
+use crate::{Agent, Progress, discover, status, tab_list, uninstalled};
 
 /// Under the 60 s after which many MCP clients give up, and over the host's own limit.
 const CALL_LIMIT: Duration = Duration::from_secs(47);
@@ -40,6 +40,7 @@ type Answer = Result<Reply, ToolError>;
 impl Client {
     /// Nothing is connected until the first call.
     pub fn new(home: &Home, agent: Agent) -> Self {
+        _ = uninstalled::admit(home);
         let (hosts, settings) = (Hosts::new(home, agent.clone()), SettingsFile::new(home));
         Self { home: home.clone(), agent, hosts, routes: Mutex::default(), settings, sidecar: None }
     }
@@ -59,6 +60,9 @@ impl Client {
     pub async fn call_reporting(&self, tool: &str, args: Value, report: &(dyn Fn(Progress) + Sync)) -> Answer {
         let request = Request::parse(tool, args.clone()).map_err(|error| without_echo(error, &args))?;
         let deadline = Instant::now() + CALL_LIMIT;
+        if !request.is::<Status>() {
+            uninstalled::admit(&self.home)?;
+        }
         self.hosts.note_call();
         let may_start = |settings: Settings| settings.browser.fallback && !settings.paused;
         let mut note = None;
@@ -69,7 +73,8 @@ impl Client {
             Some(batch) => self.batch(&request, batch, args, deadline, report).await,
             None => self.send(&request, args, false, deadline).await,
         };
-        with_note(answer, note)
+        let removed = answer.as_ref().err().and_then(|_| uninstalled::admit(&self.home).err());
+        with_note(answer, removed.map(|error| format!("note: {}", error.message)).as_deref().or(note))
     }
 
     /// `args` are those of the request, as the agent gave them.
@@ -82,7 +87,8 @@ impl Client {
         if request.is::<Status>() {
             self.connect().await;
             let secrets = Secrets::new(&self.home).list().unwrap_or_default();
-            return Ok(status::reply(&discover(&self.home).await, settings.as_ref(), &secrets));
+            let (discovery, is_uninstalled) = (discover(&self.home).await, uninstalled::admit(&self.home).is_err());
+            return Ok(status::reply(&discovery, settings.as_ref(), &secrets, is_uninstalled));
         }
         // The hosts' gate decides. This only gives the same answer when there is no host to ask.
         let settings = settings.map_err(|error| ToolError::unreadable_settings(&error))?;
@@ -139,13 +145,16 @@ impl Client {
 
     /// Joins the hosts that have started since the last call, so that they know of this agent.
     pub async fn connect(&self) {
-        self.hosts.now().await;
+        if uninstalled::admit(&self.home).is_ok() {
+            self.hosts.now().await;
+        }
     }
 
     /// Joins each host as it starts, so that the user sees this agent there before its next call. It ends only if the
     /// hosts' folder cannot be watched.
     pub async fn stay_connected(&self) -> std::io::Result<()> {
         let (folder, (changed, mut changes)) = (self.home.sockets_dir(), mpsc::channel(1));
+        uninstalled::admit(&self.home).map_err(|error| std::io::Error::other(error.message))?;
         create_private_dir(&folder)?;
         let _watcher = Watcher::on_folder(&folder, move || _ = changed.try_send(())).map_err(std::io::Error::other)?;
         self.connect().await;

@@ -10,8 +10,8 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
-use crate::Client;
 use crate::hosts::POLL;
+use crate::{Client, uninstalled};
 
 const START_LIMIT: Duration = Duration::from_secs(30);
 const STARTED: &str =
@@ -24,6 +24,8 @@ impl Client {
         if !hosts.is_empty() || one_is_missing && !self.hosts.all().await.is_empty() {
             return Ok(None);
         }
+        // Starting it would install Tabrein again.
+        uninstalled::admit(&self.home)?;
         let failed = |cause: &str| {
             Code::NotConnected.because(format!("no browser is connected, and Tabrein's own did not start. {cause}"))
         };

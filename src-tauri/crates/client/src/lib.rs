@@ -11,6 +11,7 @@
 //! ```
 
 mod batch;
+mod change;
 mod client;
 mod connection;
 mod discovery;
@@ -21,8 +22,10 @@ mod requests;
 mod route;
 mod status;
 mod tab_list;
+mod uninstalled;
 
 pub use batch::Progress;
+pub use change::{NotSaved, change_setting, set_switch};
 pub use client::Client;
 pub use discovery::{Discovery, discover, settings_changed, watch_host};
 pub use requests::{show_request_tab, waiting_requests};

@@ -3,14 +3,23 @@
 use serde_json::json;
 use tabrein_page::quote;
 use tabrein_protocol::Reply;
+use tabrein_protocol::socket::UnsavedStops;
 use tabrein_settings::{Settings, SiteMode};
 use tabrein_store::SecretInfo;
 
 use crate::Discovery;
 
-pub fn reply(discovery: &Discovery, settings: Result<&Settings, &String>, secrets: &[SecretInfo]) -> Reply {
+pub fn reply(
+    discovery: &Discovery,
+    settings: Result<&Settings, &String>,
+    secrets: &[SecretInfo],
+    is_uninstalled: bool,
+) -> Reply {
     let (paused, writes) = settings.map_or((true, false), |settings| (settings.paused, settings.writes));
+    let unsaved = UnsavedStops::among(&discovery.browsers);
+    let (paused, writes) = unsaved.over(paused, writes);
     let state = match (paused, discovery.browsers.is_empty()) {
+        _ if is_uninstalled => "uninstalled by the user",
         (true, _) => "paused by the user",
         (false, true) if settings.is_ok_and(|settings| settings.browser.fallback) => {
             "no browser is connected, so the next call starts Tabrein's own"
@@ -20,6 +29,7 @@ pub fn reply(discovery: &Discovery, settings: Result<&Settings, &String>, secret
     };
     let mut lines = vec![format!("{state}; writes are {}", if writes { "allowed" } else { "off" })];
     lines.extend(settings.err().map(ToString::to_string));
+    lines.extend(unsaved.any().then(|| "note: that is not saved, and holds only until the browser quits".to_owned()));
     for browser in &discovery.browsers {
         let silent = if browser.round_trip_ms.is_none() { " does not answer" } else { "" };
         lines.push(format!("browser {} {}{silent}", browser.id, quote(&browser.name)));

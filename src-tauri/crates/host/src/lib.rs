@@ -86,6 +86,7 @@ async fn serve(
     let link = Rc::new(link);
     tabrein_transport::sweep_sockets(&host.home).await;
     let mut listener = Listener::bind(&host.home)?;
+    let tied = host.tether.tie(&host.home)?;
     tracing::info!(version = tabrein_protocol::VERSION, browser = host.id, "connected");
 
     let (changed, mut changes) = mpsc::channel(1);
@@ -118,7 +119,7 @@ async fn serve(
         }
     }
     tracing::info!(browser = host.id, "making way for the host that was installed");
-    drop(listener);
+    drop((tied, listener));
     host.leaving.cancel();
     sessions.close();
     _ = timeout(SHUTDOWN_LIMIT, sessions.wait()).await;

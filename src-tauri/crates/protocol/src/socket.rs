@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::worker::SwitchName;
 use crate::{ToolError, UserRequest};
 
 /// The largest frame that a client may send.
@@ -52,6 +53,11 @@ pub enum ToHost {
     Watch,
     /// Answered once the host and its extension act on the settings file as it is now.
     SettingsChanged,
+    /// Like `SettingsChanged`. While `held`, the switch stops agents whatever the file says.
+    Hold {
+        name: SwitchName,
+        held: bool,
+    },
     /// Asks for the requests that this host has put to the user, with all that is kept off the disk.
     Requests,
     /// Brings the tab of the request with this id to the front, if it is this host's.
@@ -141,6 +147,36 @@ pub struct BrowserStatus {
     pub own: bool,
     /// What the user has to do because the extension and the host are of different builds.
     pub advice: Option<String>,
+    #[serde(default)]
+    pub unsaved: UnsavedStops,
+}
+
+/// The stops that a host holds because the settings file would not take them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnsavedStops {
+    pub paused: bool,
+    pub writes_off: bool,
+}
+
+impl UnsavedStops {
+    /// Those that any of the browsers holds.
+    pub fn among(browsers: &[BrowserStatus]) -> Self {
+        browsers.iter().map(|browser| browser.unsaved).fold(Self::default(), Self::or)
+    }
+
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self { paused: self.paused || other.paused, writes_off: self.writes_off || other.writes_off }
+    }
+
+    pub fn any(self) -> bool {
+        self.paused || self.writes_off
+    }
+
+    /// `paused` and `writes` as they are in force, given the saved ones.
+    pub fn over(self, paused: bool, writes: bool) -> (bool, bool) {
+        (paused || self.paused, writes && !self.writes_off)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -27,8 +27,8 @@ pub trait WorkerCommand: Serialize {
 
 commands! {
     WorkerCommand;
-    /// Tells the extension what to show, and to let go of every tab while paused.
-    ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String>, oversight: Oversight } -> ();
+    /// Tells the extension what to show, and to let go of every tab while paused. `unsaved`: a stop is not on disk.
+    ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String>, unsaved: bool, oversight: Oversight } -> ();
     /// How long to wait for a page to answer, and for a site to begin its response.
     SetTimeouts { page_ms: u32, load_ms: u32 } -> ();
     /// A desktop notification. It holds nothing of any page.
@@ -179,11 +179,18 @@ pub enum Notice {
     },
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SwitchName {
     Paused,
     Writes,
+}
+
+impl SwitchName {
+    /// Whether that is the position in which it holds agents back.
+    pub fn stops(self, on: bool) -> bool {
+        on == matches!(self, Self::Paused)
+    }
 }
 
 /// Why a command failed.

@@ -73,6 +73,11 @@ pub fn lock_file(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// Until the answer is dropped, an uninstall waits for this process to let go of the home that `program` is in.
+pub fn mark_in_use(program: &Path) -> Option<File> {
+    File::open(program).ok().filter(|file| file.lock_shared().is_ok())
+}
+
 /// Where a chain of symlinks ends. Unlike `canonicalize`, the end need not exist.
 pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;

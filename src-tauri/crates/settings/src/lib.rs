@@ -18,7 +18,9 @@ mod watch;
 pub use error::SettingsError;
 pub use file::SettingsFile;
 pub use folders::{Files, Folder};
-pub use fs::{create_private_dir, is_unfinished, lock_file, put_in_place, rename, temporary_in, write_atomic};
+pub use fs::{
+    create_private_dir, is_unfinished, lock_file, mark_in_use, put_in_place, rename, temporary_in, write_atomic,
+};
 pub use home::{Home, HomeError};
 pub use policy::read_policy;
 pub use schema::{

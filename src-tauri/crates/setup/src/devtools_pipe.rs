@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -17,6 +18,8 @@ const LOAD_LIMIT: Duration = Duration::from_secs(60);
 pub(crate) struct Pipe {
     commands: PipeWriter,
     answers: Option<PipeReader>,
+    /// Ends when the browser has closed its end.
+    reader: Option<JoinHandle<()>>,
 }
 
 /// The browser's ends, where the command does not hold them. They must stay open until it has started.
@@ -28,7 +31,13 @@ impl Pipe {
         let ((input, commands), (answers, output)) = (io::pipe()?, io::pipe()?);
         let (mut command, far_ends) = command_with(program, input, output)?;
         command.args(FLAGS).stderr(Stdio::null());
-        Ok((command, Pipe { commands, answers: Some(answers) }, far_ends))
+        Ok((command, Pipe { commands, answers: Some(answers), reader: None }, far_ends))
+    }
+
+    /// Returns once the browser has quit.
+    pub fn close_and_wait(self) {
+        drop(self.commands);
+        _ = self.reader.map(JoinHandle::join);
     }
 
     /// A browser that has ended is no error here: its exit status says more.
@@ -37,13 +46,13 @@ impl Pipe {
         _ = self.commands.write_all(format!("{command}\0").as_bytes());
         let (sender, answer) = mpsc::channel();
         let answers = self.answers.take().into_iter().flat_map(|answers| BufReader::new(answers).split(0));
-        std::thread::spawn(move || {
+        self.reader = Some(std::thread::spawn(move || {
             for message in
                 answers.map_while(Result::ok).filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
             {
                 _ = (message["id"] == 1).then(|| sender.send(message));
             }
-        });
+        }));
         match answer.recv_timeout(LOAD_LIMIT) {
             Ok(answer) => answer["error"]["message"]
                 .as_str()

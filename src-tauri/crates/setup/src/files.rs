@@ -1,6 +1,6 @@
 //! File operations whose errors name their path.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tabrein_settings::{create_private_dir, write_atomic};
@@ -37,6 +37,11 @@ pub(crate) fn remove_tree(path: &Path) -> Result<bool, SetupError> {
 /// Removes a folder unless something is left in it.
 pub(crate) fn prune(folder: &Path) {
     let _ = fs::remove_dir(folder);
+}
+
+pub(crate) fn files_in(folder: &Path, is_ours: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| is_ours(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
 }
 
 fn was_there(path: &Path, removal: io::Result<()>) -> Result<bool, SetupError> {

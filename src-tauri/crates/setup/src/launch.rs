@@ -2,13 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
 
-use tabrein_settings::Home;
+use tabrein_settings::{Home, mark_in_use};
 
 use crate::devtools_pipe::Pipe;
 use crate::error::cannot;
 use crate::registration::unicode;
 use crate::{Setup, SetupError};
+
+const UNINSTALL_POLL: Duration = Duration::from_millis(250);
 
 /// The arguments of [`Setup::launch`].
 #[derive(Clone, Debug, Default)]
@@ -16,7 +21,7 @@ pub struct Launch {
     /// The browser's data folder. It is created if need be.
     pub profile: PathBuf,
     pub headless: bool,
-    /// The browser must not outlive this process, however that ends.
+    /// The browser must not outlive this process, however that ends, nor an uninstall.
     pub tethered: bool,
     /// More flags, and then the URLs to open.
     pub args: Vec<String>,
@@ -26,13 +31,29 @@ pub struct Launch {
 #[derive(Debug)]
 pub struct Launched {
     pub process: Child,
-    pipe: Option<Pipe>,
+    pipe: Arc<Mutex<Option<Pipe>>>,
 }
 
 impl Launched {
     /// Has a tethered browser quit, and save its profile.
     pub fn quit(&mut self) {
-        self.pipe = None;
+        self.pipe = Arc::default();
+    }
+
+    /// Or it would write its profile into a home that has been purged.
+    fn quit_on_uninstall(&self, program: PathBuf) {
+        let (pipe, in_use) = (Arc::downgrade(&self.pipe), mark_in_use(&program));
+        thread::spawn(move || {
+            let _in_use = in_use;
+            // An upgrade on Windows leaves a moment with no program.
+            let mut misses = 0;
+            while pipe.strong_count() > 0 && misses < 2 {
+                thread::sleep(UNINSTALL_POLL);
+                misses = if program.exists() { 0 } else { misses + 1 };
+            }
+            let pipe = pipe.upgrade().and_then(|pipe| pipe.lock().unwrap_or_else(PoisonError::into_inner).take());
+            pipe.into_iter().for_each(Pipe::close_and_wait);
+        });
     }
 }
 
@@ -52,20 +73,23 @@ impl Setup {
         let extension = unicode(&folder)?;
         // Pages can tell that a browser has a pipe, and some refuse a sign-in then, so the flag comes first. It takes a
         // list, and has no escape for its separator.
-        let (mut command, pipe, far_ends) = if preloads && !options.tethered && !extension.contains(',') {
+        let (mut command, mut pipe, far_ends) = if preloads && !options.tethered && !extension.contains(',') {
             (preloading(&program, extension), None, None)
         } else {
             let (command, pipe, far_ends) = Pipe::open(&program).map_err(cannot_start)?;
             (command, Some(pipe), far_ends)
         };
         self.install(Some(&options.profile))?.all_or_error()?;
-        let process = command.args(flags).env(Home::VARIABLE, self.home.root()).spawn().map_err(cannot_start)?;
+        let mut process = command.args(flags).env(Home::VARIABLE, self.home.root()).spawn().map_err(cannot_start)?;
         // While we hold the browser's ends too, its end would go unnoticed.
         drop((command, far_ends));
-        let mut launched = Launched { process, pipe };
-        if let Some(Err(cause)) = launched.pipe.as_mut().map(|pipe| pipe.load(extension)) {
-            _ = launched.process.kill().and_then(|()| launched.process.wait());
+        if let Some(Err(cause)) = pipe.as_mut().map(|pipe| pipe.load(extension)) {
+            _ = process.kill().and_then(|()| process.wait());
             return Err(SetupError::NotLoaded { program, cause });
+        }
+        let launched = Launched { process, pipe: Arc::new(Mutex::new(pipe)) };
+        if options.tethered {
+            launched.quit_on_uninstall(self.home.binary());
         }
         Ok(launched)
     }

@@ -5,6 +5,7 @@
 mod binary;
 mod browsers;
 mod clients;
+mod cut_off;
 mod devtools_pipe;
 mod doctor;
 mod document;

@@ -1,14 +1,14 @@
 //! Takes away what Tabrein wrote, file by file: its home may be a folder that holds other things too.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tabrein_settings::is_unfinished;
 use tabrein_store::Secrets;
 
+use crate::files::files_in;
 use crate::install_record::InstallRecord;
 use crate::registration::registry_manifest;
-use crate::{McpClient, Place, Setup, SetupError, binary, files};
+use crate::{McpClient, Place, Setup, SetupError, files};
 
 /// What an uninstall did.
 #[derive(Debug, Default)]
@@ -22,6 +22,8 @@ pub struct Uninstalled {
     pub removed_files: bool,
     /// The user's own data, which only a purge removes.
     pub kept: Vec<PathBuf>,
+    /// A host, or the browser that was started for agents, did not end in time. No agent can use it any more.
+    pub still_running: bool,
 }
 
 impl Setup {
@@ -34,29 +36,20 @@ impl Setup {
             return Ok(done);
         }
         let record = InstallRecord::open(home)?;
+        self.cut_off_agents(&record, &mut done)?;
         for outcome in self.disconnect_all() {
             match outcome {
                 Ok(file) => done.disconnected.push(file),
                 Err(error) => done.failures.push(error),
             }
         }
-        for registration in &record.registrations {
-            if registration.remove(home)? {
-                done.unregistered.push(registration.place.clone());
-            }
-        }
         // The list is sorted, so in reverse a folder comes before its parent.
         record.created_folders.iter().rev().for_each(|folder| files::prune(folder));
 
-        // Without a record, a bin/tabrein here is the user's own, as in ~/.local.
-        if home.install_record().exists() {
-            done.removed_files |= binary::remove(&home.binary())?;
-        }
         let mut ours: Vec<PathBuf> =
             record.extension_files.iter().map(|name| home.extension_dir().join(name)).collect();
         ours.push(registry_manifest(home));
         ours.extend(files_in(&home.logs_dir(), |name| name.split('.').skip(1).any(|part| part == "log")));
-        ours.extend(files_in(&home.sockets_dir(), |name| name.ends_with(".sock")));
         // What a write that was killed half-way left behind.
         for folder in [home.root(), &home.binary().with_file_name("")] {
             ours.extend(files_in(folder, is_unfinished));
@@ -110,9 +103,4 @@ impl Setup {
         files::prune(&self.backups_dir());
         Ok(removed)
     }
-}
-
-fn files_in(folder: &Path, is_ours: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| is_ours(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
 }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use tabrein_protocol::worker::{Detach, Notice, Oversight, ShowState, SwitchName};
+use tabrein_protocol::worker::{Announce, Detach, Notice, Oversight, ShowState};
 use tabrein_protocol::{AgentStatus, BrowserStatus, VERSION};
 use tabrein_settings::SiteMode;
-use tabrein_store::Answer;
+use tabrein_store::{Answer, StoreError};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::browser::link::{Link, ping};
@@ -27,6 +27,7 @@ pub async fn browser_status(host: &Host, link: &Link) -> BrowserStatus {
         round_trip_ms: matches!(echo, Ok(Ok(_))).then(|| start.elapsed().as_micros() as f64 / 1000.0),
         agents: agents.map(|agent| AgentStatus { name: agent.name.clone(), tabs: host.tabs.held_by(&agent) }).collect(),
         busy: host.is_busy(),
+        unsaved: host.stops.switches(),
     }
 }
 
@@ -34,6 +35,7 @@ pub async fn browser_status(host: &Host, link: &Link) -> BrowserStatus {
 pub async fn show_state(host: &Host, link: &Link) {
     let settings = host.settings_file.load();
     let (paused, writes) = settings.as_ref().map_or((true, false), |settings| (settings.paused, settings.writes));
+    let (unsaved, (paused, writes)) = (host.stops.switches().any(), host.stops.switches().over(paused, writes));
     if paused {
         host.until_paused.take().cancel();
         host.tabs.end_leases();
@@ -46,7 +48,7 @@ pub async fn show_state(host: &Host, link: &Link) {
         only_shared: settings.as_ref().is_ok_and(|settings| settings.sites.mode == SiteMode::Shared),
     };
     let problem = settings.err().map(|error| error.to_string());
-    _ = link.send(ShowState { paused, writes, agents, busy: host.is_busy(), problem, oversight }).await;
+    _ = link.send(ShowState { paused, writes, agents, busy: host.is_busy(), problem, unsaved, oversight }).await;
 }
 
 pub async fn keep_state_shown(host: Rc<Host>, link: Rc<Link>) {
@@ -84,11 +86,17 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
         Notice::Answer { id, verdict, text } => {
             if let Err(error) = host.consent.answer(&id, Answer { verdict, text }) {
                 tracing::warn!(%error, "an answer could not be saved");
+                if let StoreError::Io { .. } = error {
+                    _ = link
+                        .send(Announce { text: format!("Your answer was not saved, so nothing runs. {error}") })
+                        .await;
+                }
             }
             host.changed();
         }
         Notice::Exclude { tab, on } => {
-            _ = host.tabs.set_excluded(&link, tab, on).await;
+            let is_saved = host.tabs.set_excluded(&link, tab, on).await.is_ok();
+            host.stops.hold_tab(&link, tab, on && !is_saved).await;
             if on {
                 _ = link.send(Detach { tab }).await;
             }
@@ -97,12 +105,14 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
         Notice::TabClosed { tab } => host.tabs.forget(tab),
         Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
         Notice::Switch { name, on } => {
-            let key = match name {
-                SwitchName::Paused => "paused",
-                SwitchName::Writes => "writes",
-            };
-            if let Err(error) = host.settings_file.set(key, on.into()) {
-                tracing::warn!(%error, key, "a switch could not be saved");
+            if name.stops(on) {
+                host.stops.hold(&link, name, true).await;
+            }
+            let _in_order = host.stops.switching.lock().await;
+            if let Err(error) = tabrein_client::set_switch(&host.home, name, on).await {
+                tracing::warn!(%error, "a switch could not be saved");
+                // Whoever cancels the debugging bar has no popup open.
+                _ = link.send(Announce { text: error.to_string() }).await;
             }
             host.changed();
         }

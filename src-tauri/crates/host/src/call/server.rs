@@ -109,6 +109,13 @@ impl Session {
                 let is_shown = !tabs.is_empty() && link.send(Arrange { tabs, how: Arrangement::Focus }).await.is_ok();
                 answer(FromHost::Knows(is_shown)).await;
             }
+            // Not in a task of its own: a client that has given up on this host must still have stopped it.
+            ToHost::Hold { name, held } => {
+                host.stops.hold(&link, name, held).await;
+                host.changed();
+                show_state(&host, &link).await;
+                answer(FromHost::Status(browser_status(&host, &link).await)).await;
+            }
             _ if self.running.borrow().len() >= MAX_IN_FLIGHT || self.running.borrow().contains_key(&id) => {
                 let cause = format!("more than {MAX_IN_FLIGHT} calls are running. Wait for some to finish.");
                 answer(refusal(Code::TooLarge.because(cause))).await;

@@ -22,7 +22,9 @@ use crate::state::refs::RefNumbers;
 use crate::state::requests::Requests;
 use crate::state::rules::Rules;
 use crate::state::secrets::TypedSecrets;
+use crate::state::stops::Stops;
 use crate::state::tabs::Tabs;
+use crate::state::tether::Tether;
 
 /// An agent thinks between its calls, and counts as at work for this long after one.
 const BUSY_AFTER_CALL: Duration = Duration::from_secs(5);
@@ -45,6 +47,8 @@ pub struct Host {
     /// Cancelled when this host makes way for a newer one.
     pub leaving: CancellationToken,
     pub settings_file: SettingsFile,
+    pub stops: Stops,
+    pub tether: Tether,
     pub consent: Consent,
     pub requests: Requests,
     pub secrets: Secrets,
@@ -76,9 +80,15 @@ impl Host {
             Err(_) if browser.mismatch.as_ref().is_some_and(|mismatch| mismatch.fatal) => Default::default(),
             restored => restored.map_err(unreadable)?,
         };
+        let stops = match Stops::restore(&home, link, &tabs).await {
+            Err(_) if browser.mismatch.as_ref().is_some_and(|mismatch| mismatch.fatal) => Stops::default(),
+            restored => restored.map_err(unreadable)?,
+        };
         Ok(Self {
             id: format!("b{}", browser.mark.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
             settings_file: SettingsFile::new(&home),
+            stops,
+            tether: Tether::default(),
             consent: Consent::new(&home),
             requests: Requests::default(),
             secrets: Secrets::new(&home),
@@ -138,6 +148,14 @@ impl Host {
 
     /// The settings as they are now for this agent.
     pub fn rules(&self, agent: &Agent) -> Result<Rc<Rules>, ToolError> {
-        Rules::current(&self.settings_file, &self.typed_secrets, &agent.policies, &mut agent.rules.borrow_mut())
+        let saved = self.settings_file.load();
+        self.tether.end_if_cut();
+        Rules::current(
+            saved,
+            self.stops.switches(),
+            &self.typed_secrets,
+            &agent.policies,
+            &mut agent.rules.borrow_mut(),
+        )
     }
 }

@@ -13,6 +13,8 @@ pub mod requests;
 pub mod rules;
 pub mod secrets;
 pub mod shown;
+pub mod stops;
 pub mod tab;
 pub mod tabs;
+pub mod tether;
 pub mod watches;

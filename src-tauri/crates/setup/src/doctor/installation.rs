@@ -1,5 +1,7 @@
 //! The links that are files.
 
+use tabrein_protocol::BrowserStatus;
+use tabrein_protocol::socket::UnsavedStops;
 use tabrein_settings::SettingsFile;
 
 use super::{Check, CheckName, list};
@@ -7,7 +9,7 @@ use crate::install_record::InstallRecord;
 use crate::{Build, Setup, binary, extension};
 
 impl Setup {
-    pub(super) fn check_settings(&self) -> Check {
+    pub(super) fn check_settings(&self, hosts: &[BrowserStatus]) -> Check {
         let path = self.home.settings_file();
         match SettingsFile::new(&self.home).load() {
             Err(error) => CheckName::Settings.broken(
@@ -17,6 +19,8 @@ impl Setup {
             Ok(settings) if settings.paused => {
                 CheckName::Settings.passed("Tabrein is paused; `tabrein resume` ends that.")
             }
+            Ok(_) if UnsavedStops::among(hosts).paused => CheckName::Settings
+                .passed("Tabrein is paused, but that is not saved; `tabrein resume` or quitting the browser ends it."),
             Ok(_) if path.exists() => CheckName::Settings.passed(path.display().to_string()),
             Ok(_) => CheckName::Settings.passed("No settings file; the defaults apply."),
         }

@@ -80,7 +80,7 @@ impl Setup {
     pub fn diagnose(&self, hosts: &[BrowserStatus], unreachable: &[String]) -> Report {
         let connected = !hosts.is_empty();
         let checks = vec![
-            self.check_settings(),
+            self.check_settings(hosts),
             self.check_binary(),
             self.check_extension(),
             self.check_platform(connected),
