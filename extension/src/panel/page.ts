@@ -1,6 +1,6 @@
 // The part that the popup and the panel have in common: the state at the top, the help, and "This tab".
 import { summaryOf, type View, type ViewModel } from "../shared/view.ts";
-import { adviceFor } from "./advice.ts";
+import { adviceFor, problemOf } from "./advice.ts";
 import { element, setText } from "./dom.ts";
 import { type Tabs, watchTabs } from "./tabs.ts";
 import { showThisTab } from "./this-tab.ts";
@@ -43,5 +43,5 @@ function showState(view: View): void {
   document.body.dataset.mood = mood;
   setText("headline", headline);
   setText("detail", detail);
-  if (view.link === "up") setText("problem", view.host.problem ?? "");
+  if (view.link === "up") setText("problem", problemOf(view.host));
 }

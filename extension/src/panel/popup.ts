@@ -2,7 +2,7 @@
 import { openPanel } from "../shared/open-panel.ts";
 import type { SwitchName } from "../shared/protocol.gen.ts";
 import { pluralize, type ViewModel } from "../shared/view.ts";
-import { adviceFor, problemOf } from "./advice.ts";
+import { adviceFor } from "./advice.ts";
 import { element, onPress, setText } from "./dom.ts";
 import { startPage } from "./page.ts";
 import type { Tabs } from "./tabs.ts";
@@ -22,7 +22,6 @@ function render({ view }: ViewModel, tabs: Tabs): void {
     element(name).ariaChecked = String(host[name]);
     element(name).ariaDisabled = String(host.problem !== null);
   }
-  setText("problem", problemOf(host));
   showAgents(host.agents);
   const waiting = host.oversight.requests.length;
   setText("open", waiting > 0 ? `Answer ${pluralize(waiting, "request")} in the panel` : "Open the panel");

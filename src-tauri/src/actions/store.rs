@@ -20,8 +20,7 @@ pub async fn revoke(app: AppHandle, key: String) -> Result<()> {
 
 /// `sites` are apart by commas or spaces.
 pub async fn add_secret(app: AppHandle, name: String, sites: String, value: String) -> Result<()> {
-    let sites = sites.split([',', ' ']).filter(|site| !site.is_empty()).map(str::parse::<SiteGlob>);
-    let sites = sites.collect::<std::result::Result<_, _>>().map_err(|problem| format!("Not stored: {problem}."))?;
+    let sites = SiteGlob::list(&sites).map_err(|problem| format!("Not stored: {problem}."))?;
     with_store(&app, "Not stored", move |home| Secrets::new(home).set(name.trim(), sites, &value)).await
 }
 

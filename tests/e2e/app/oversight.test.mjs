@@ -187,12 +187,12 @@ test("a question is answered by the keyboard alone, or declined", async () => {
 test("a site blocked in the window refuses the next call, and an invalid one is refused beside its field", async () => {
   const tab = await agent.open(SHOP, { host: "bank.test" });
   await window.click("Sites");
-  await window.type("Site to block", `https://bank.test/${KEYS.enter}`);
+  await window.type("Site to block", `ftp://bank.test/${KEYS.enter}`);
   await window.shows("Not added", "Blocked");
-  assert.match(await focusIsDescribedBy(), /no scheme and no path/);
+  assert.match(await focusIsDescribedBy(), /only http and https/);
   assert.deepEqual(await setting("sites.blocked"), []);
 
-  await window.type("Site to block", `bank.test${KEYS.enter}`);
+  await window.type("Site to block", `https://www.Bank.test/login${KEYS.enter}`);
   await until(() => window.evaluate(() => named("Remove bank.test") !== null));
   assert.equal((await pay(tab)).code, "site_blocked");
 
@@ -204,7 +204,7 @@ test("a site blocked in the window refuses the next call, and an invalid one is 
 
 test("the wizard's deny-all preset empties the lists, and a site listed afterwards can only be read", async () => {
   const tab = await agent.open(SHOP, { host: "shop.test" });
-  await rig.set("sites.write", ["shop.test"]);
+  await rig.set("sites", { mode: "all", write: ["shop.test"] });
   await window.click("Set-up");
   await window.click("Choose its sites");
   await window.showsChosen("Every site");

@@ -1,6 +1,6 @@
 // The window and the tray of an installed Tabrein, with a browser and an agent connected.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { startDesktop } from "../../support/app/desktop.mjs";
@@ -36,6 +36,23 @@ test("clicking Pause in the tray makes the agent's next call answer paused", asy
 
   await tray.click("Pause");
 
+  await window.showsSwitch("Pause", false);
+  assert.equal((await agent.call("list_tabs")).failed, false);
+});
+
+test("a pause that cannot be saved holds, says so, and is ended from the tray", async (t) => {
+  // Permissions do not stop root, but nobody can open a folder for writing.
+  rmSync(inHome("settings.lock"), { force: true });
+  mkdirSync(inHome("settings.lock"));
+  t.after(() => rmSync(inHome("settings.lock"), { recursive: true }));
+
+  await tray.click("Pause");
+
+  await tray.shows("Paused, but not saved");
+  await window.shows("it holds only until the browser quits");
+  assert.equal((await agent.call("list_tabs")).code, "paused");
+  await window.click("Dismiss");
+  await tray.click("Pause");
   await window.showsSwitch("Pause", false);
   assert.equal((await agent.call("list_tabs")).failed, false);
 });

@@ -14,7 +14,7 @@ use crate::browser::link::Link;
 use crate::browser::storage::{load, store};
 
 /// A reload empties the browser's memory of Tabrein. These keys are taken across it, by way of the disk.
-const CARRIED: [&str; 2] = ["tabs", "secrets"];
+const CARRIED: [&str; 3] = ["tabs", "secrets", "stops"];
 const CARRIED_SECONDS: u64 = 60;
 const RELOAD_LIMIT: Duration = Duration::from_secs(5);
 

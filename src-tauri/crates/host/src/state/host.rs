@@ -73,7 +73,7 @@ impl Host {
     pub async fn new(home: Home, link: &Link, browser: Browser) -> io::Result<Self> {
         let unreadable = |_: Fault| io::Error::other("the extension's storage cannot be read");
         let restored = tokio::try_join!(
-            Tabs::restore(link),
+            Tabs::restore(link, &home),
             Idempotency::restore(link),
             RefNumbers::restore(link),
             TypedSecrets::restore(link)

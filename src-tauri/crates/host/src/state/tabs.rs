@@ -39,9 +39,13 @@ type Stored = (BTreeMap<TabId, (String, Option<String>)>, Vec<i32>);
 
 impl Tabs {
     /// Tabs that were closed while no host ran are left out.
-    pub async fn restore(link: &Link) -> Outcome<Self> {
+    pub async fn restore(link: &Link, home: &Home) -> Outcome<Self> {
         let ((handles, windows), mut excluded, open): (Stored, BTreeSet<TabId>, _) =
             tokio::try_join!(load(link, "tabs", false), load(link, "excluded", true), link.send(ListIds {}))?;
+        // A purge takes the counter, and the browser keeps its handles.
+        if let Some(last) = handles.values().filter_map(|(handle, _)| handle.strip_prefix('t')?.parse().ok()).max() {
+            _ = take_numbers(home, last, 0);
+        }
         let open: BTreeSet<TabId> = open.into_iter().collect();
         excluded.retain(|id| open.contains(id));
         let drivers = Drivers::in_doubt_of(handles.keys().copied().filter(|id| open.contains(id)));
@@ -103,7 +107,7 @@ impl Tabs {
     pub async fn adopt(&self, link: &Link, home: &Home, ids: &[TabId]) -> Outcome<Vec<Rc<Tab>>> {
         let new = ids.iter().filter(|id| !self.known.borrow().contains_key(id)).count() as u64;
         if self.spare_numbers.borrow().clone().count() < new as usize {
-            let numbers = take_numbers(home, new.max(HANDLE_BATCH)).map_err(|error| {
+            let numbers = take_numbers(home, 0, new.max(HANDLE_BATCH)).map_err(|error| {
                 let folder = home.state_dir().display().to_string();
                 Code::Internal.because(format!("{folder} cannot be written: {error}. Ask the user to check the disk."))
             })?;
@@ -184,15 +188,18 @@ impl Tabs {
 }
 
 /// Handles come from one counter for all profiles, so none is ever used twice.
-fn take_numbers(home: &Home, count: u64) -> io::Result<Range<u64>> {
+fn take_numbers(home: &Home, above: u64, count: u64) -> io::Result<Range<u64>> {
     create_private_dir(&home.state_dir())?;
     let _lock = lock_file(&home.state_dir().join("next-tab.lock"))?;
     let counter = home.state_dir().join("next-tab");
-    let first = match std::fs::read_to_string(&counter) {
+    let next = match std::fs::read_to_string(&counter) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => 1,
         // Where the count is lost, the time is above any number that it can have reached.
         text => text?.trim().parse().unwrap_or_else(|_| now()),
     };
-    write_atomic(&counter, (first + count).to_string().as_bytes())?;
+    let first = next.max(above + 1);
+    if first + count > next {
+        write_atomic(&counter, (first + count).to_string().as_bytes())?;
+    }
     Ok(first..first + count)
 }
