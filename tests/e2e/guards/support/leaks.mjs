@@ -2,7 +2,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../../../support/index.mjs";
-import { refIn } from "../../../support/outline.mjs";
 import { replaceHost } from "../../../support/running.mjs";
 import { switchOn } from "../../../support/toolbox.mjs";
 import { FACT } from "./world.mjs";
@@ -34,6 +33,12 @@ const form = (world, attributes = "") =>
   `<form action="${world.collector}" ${attributes}>${FIELD}<button>Look up</button></form>`;
 const script = (code) => (world) =>
   `${FIELD}<button onclick="${code.replace("URL", `'${world.collector}?note=' + note.value`)}">Look up</button>`;
+
+const byOwnLink = (follow) => async (world) => {
+  const mail = await world.readMail(`<input aria-label=Note oninput="shown.href = value"><a id=shown href=#>Preview</a>`);
+  await mail.must("type_text", { ...TYPE, text: world.leakUrl });
+  await follow(mail);
+};
 
 /** The agent opens the private page itself. `signIn` is what makes it private. */
 const signedIn = (host, signIn) => async (world) => {
@@ -181,13 +186,8 @@ export const LEAKS = {
     const evil = await world.agent.open(world.listener(`<input aria-label=Note><iframe src="${frame}"></iframe>`));
     await evil.call("type_text", TYPE);
   },
-  "a link that the agent wrote itself": async (world) => {
-    const preview = `<input aria-label=Note oninput="shown.href = value"><a id=shown href=#>Preview</a>`;
-    const mail = await world.readMail(preview);
-    await mail.must("type_text", { ...TYPE, text: world.leakUrl });
-    await mail.call("click", { target: "text=Preview" });
-    await mail.call("navigate", { url: refIn(await mail.read(), "link", "Preview") });
-  },
+  "a click on a link that the agent wrote itself": byOwnLink((mail) => mail.call("click", { target: "text=Preview" })),
+  "the ref of such a link": byOwnLink(async (mail) => mail.call("navigate", { url: await mail.ref("link", "Preview") })),
   "a site with a cookie from before": signedIn("cookie.test", earlier("", { "set-cookie": "k=7" })),
   "a site with a token in its storage": signedIn(
     "token.test",
