@@ -46,6 +46,7 @@ commands! {
     set_limit(key: Limit, value: String) -> () = settings::set_limit;
     set_listed(list: List, entry: String, listed: bool) -> () = settings::set_listed;
     answer(id: String, verdict: Verdict, text: Option<String>) -> () = store::answer;
+    show_tab(id: String) -> () = store::show_tab;
     revoke(key: String) -> () = store::revoke;
     add_secret(name: String, sites: String, value: String) -> () = store::add_secret;
     remove_secret(name: String) -> () = store::remove_secret;

@@ -6,13 +6,12 @@ use std::sync::Mutex;
 use std::sync::mpsc::Sender;
 
 use arboard::Clipboard;
-use tabrein_client::Discovery;
-use tabrein_protocol::BrowserStatus;
+use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, SettingsFile};
 use tabrein_setup::Setup;
 
 use crate::common::{Result, locked};
-use crate::snapshot::{RuntimeFlags, Snapshot};
+use crate::snapshot::{Reports, RuntimeFlags, Snapshot};
 
 pub struct AppState {
     pub home: Home,
@@ -37,6 +36,8 @@ pub enum Wake {
     /// Requests, grants, secrets or the activity log may have changed.
     Store,
     Host(PathBuf, HostEvent),
+    /// The requests that a host has put to the user.
+    Requests(PathBuf, Vec<UserRequest>),
 }
 
 pub enum HostEvent {
@@ -72,13 +73,13 @@ impl AppState {
         self.wake(Wake::Files);
     }
 
-    pub fn take_snapshot(&self, discovery: &Discovery, starts_at_login: bool, with_details: bool) -> Snapshot {
+    pub fn take_snapshot(&self, reports: &Reports, starts_at_login: bool, with_details: bool) -> Snapshot {
         let flags = {
             let mut flags = locked(&self.flags);
-            flags.awaiting_extension &= discovery.browsers.is_empty();
+            flags.awaiting_extension &= reports.discovery.browsers.is_empty();
             flags.clone()
         };
-        Snapshot::take(&self.home, &self.setup, &self.settings, discovery, flags, starts_at_login, with_details)
+        Snapshot::take(&self.home, &self.setup, &self.settings, reports, flags, starts_at_login, with_details)
     }
 
     pub fn copy(&self, text: &str) -> Result<()> {

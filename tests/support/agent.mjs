@@ -4,8 +4,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { tabIn } from "./outline.mjs";
 import { Tab } from "./tab.mjs";
 
-export async function connectAgent({ binary, args, env, site }) {
-  const client = new Client({ name: "tabrein-tests", version: "1" });
+export async function connectAgent({ binary, args, env, site, capabilities }) {
+  const client = new Client({ name: "tabrein-tests", version: "1" }, { capabilities });
   // The SDK adds variables of its own to `env`, but none that is set to undefined here.
   const bare = { PATH: undefined, LOGNAME: undefined, SHELL: undefined, TERM: undefined, USER: undefined, ...env };
   await client.connect(new StdioClientTransport({ command: binary, args: ["mcp", ...args], env: bare }));

@@ -12,7 +12,17 @@ export type Browser = { id: string, name: string, host_version: string, extensio
 
 export type Check = { name: string, ok: boolean, detail: string, fix: string | null, fixable: boolean, };
 
-export type Choice = "sites.mode" | "approvals" | "input";
+export type Choice = { verdict: Verdict,
+/**
+ * Such as "Allow for now".
+ */
+label: string,
+/**
+ * A sentence on what it grants, and for how long.
+ */
+meaning: string, };
+
+export type ChoiceKey = "sites.mode" | "approvals" | "input";
 
 export type Client = { id: string, name: string, found: boolean, connected: boolean, files: Array<string>, problem: string | null, };
 
@@ -30,7 +40,15 @@ key: string, agent: string, site: string,
 /**
  * Such as "read pages".
  */
-may: string, };
+may: string,
+/**
+ * Such as "until you revoke it".
+ */
+duration: string,
+/**
+ * It ends by itself.
+ */
+for_now: boolean, };
 
 export type Installed = { browsers: Array<string>,
 /**
@@ -40,7 +58,7 @@ warnings: Array<string>, };
 
 export type Limit = "limits.calls_per_second" | "limits.reply_tokens";
 
-export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passwords" | "protected" | "tools" | "files.upload_roots" | "files.download_roots";
+export type List = "sites.read" | "sites.write" | "sites.blocked" | "sites.passwords" | "guards.ask_before" | "guards.exempt_sites" | "protected" | "tools" | "files.upload_roots" | "files.download_roots";
 
 export type Listing<T> = { items: Array<T>, problem: string | null, };
 
@@ -104,7 +122,7 @@ export type StoreContents = { grants: Listing<GrantRow>, secrets: Listing<Secret
  */
 activity: Listing<ActivityRow>, };
 
-export type Switch = "paused" | "writes" | "browse_without_writes" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values" | "browser.fallback";
+export type Switch = "paused" | "writes" | "browse_without_writes" | "guards.cross_site" | "elicitation" | "redaction.urls" | "redaction.allow_full_urls" | "redaction.secrets" | "redaction.cards" | "redaction.hidden_text" | "redaction.screenshots" | "redaction.emails" | "redaction.field_values" | "browser.fallback";
 
 export type TestCall = {
 /**
@@ -162,11 +180,12 @@ export type Commands = {
   add_pattern: { args: { pattern: string; }; result: null };
   remove_pattern: { args: { pattern: string; }; result: null };
   preview: { args: { text: string; }; result: string };
-  choose: { args: { key: Choice; value: string; }; result: null };
+  choose: { args: { key: ChoiceKey; value: string; }; result: null };
   deny_all: { args: { }; result: null };
   set_limit: { args: { key: Limit; value: string; }; result: null };
   set_listed: { args: { list: List; entry: string; listed: boolean; }; result: null };
   answer: { args: { id: string; verdict: Verdict; text: string | null; }; result: null };
+  show_tab: { args: { id: string; }; result: null };
   revoke: { args: { key: string; }; result: null };
   add_secret: { args: { name: string; sites: string; value: string; }; result: null };
   remove_secret: { args: { name: string; }; result: null };

@@ -1,60 +1,35 @@
 // The requests that wait for the user. A click must only ever allow the request that the user has read.
-import type { UserRequest, Verdict } from "../shared/protocol.gen.ts";
-import { isQuestion } from "../shared/view.ts";
-import { element, fromTemplate, onPress, passFocusOn, query, setText } from "./dom.ts";
-import { sendAction } from "./worker.ts";
+import type { UserRequest } from "../shared/protocol.gen.ts";
+import { element, passFocusOn, query } from "./dom.ts";
+import { cardFor, drawPicture, markLongBoxes } from "./request-card.ts";
 
 /** How long a card that has appeared or moved takes no yes. Chrome's own permission prompts wait as long. */
 const ARM_MS = 500;
 
-type Card = { item: HTMLElement; top?: number; timer?: number };
+type Card = { item: HTMLElement; picture?: string; top?: number; timer?: number };
 
+/** By their words: a request whose words have changed counts as a new one. */
 const cards = new Map<string, Card>();
 const list = element("requests");
-let serial = 0;
 
-function cardFor(request: UserRequest): HTMLElement {
-  const { id, agent, site, tool, summary, can_always } = request;
-  const item = fromTemplate(isQuestion(request) ? "question" : "approval");
-  setText(query(item, ".agent"), agent);
-  setText(query(item, ".site"), site);
-  setText(query(item, ".summary"), summary);
-  query(item, ".where").hidden = !site;
-  const words = query(item, ".words");
-  words.id = `request-${++serial}`;
-  for (const control of item.querySelectorAll("button, textarea")) control.setAttribute("aria-describedby", words.id);
-
-  const box = item.querySelector("textarea");
-  for (const button of item.querySelectorAll("button")) {
-    const verdict = button.value as Verdict;
-    if (verdict === "always") {
-      button.hidden = !can_always;
-      button.title = `Do not sendAction again when ${agent} uses ${tool} on ${site}`;
-    }
-    onPress(button, () => {
-      const text = (verdict === "once" && box?.value.trim().toWellFormed()) || null;
-      sendAction({ answer: { id, verdict, text } });
-    });
-  }
-  box?.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    query(item, "[value=once]").click();
-  });
-  return item;
-}
+const wordsOf = (request: UserRequest): string => JSON.stringify({ ...request, picture: request.picture !== null });
 
 /** Call it last, when everything above the list has its size. */
 export function showRequests(requests: UserRequest[]): void {
-  for (const [id, { item }] of cards) {
-    if (requests.some((request) => request.id === id)) continue;
-    cards.delete(id);
+  const waiting = new Map(requests.map((request) => [wordsOf(request), request]));
+  for (const [words, { item }] of cards) {
+    if (waiting.has(words)) continue;
+    cards.delete(words);
     passFocusOn(item);
     item.inert = true;
   }
   // A card keeps its place whatever order the host lists them in.
-  for (const request of requests.filter(({ id }) => !cards.has(id))) {
-    cards.set(request.id, { item: list.appendChild(cardFor(request)) });
+  for (const [words, request] of waiting) {
+    const card = cards.get(words) ?? { item: list.appendChild(cardFor(request)) };
+    cards.set(words, card);
+    if (request.picture === null || request.picture === card.picture) continue;
+    card.picture = request.picture;
+    void drawPicture(card.item, request.picture);
   }
   updateLayout();
 }
@@ -63,6 +38,7 @@ export function showRequests(requests: UserRequest[]): void {
 function updateLayout(): void {
   if (!list.matches(":hover")) for (const answered of list.querySelectorAll(":scope > [inert]")) answered.remove();
   for (const card of cards.values()) {
+    markLongBoxes(card.item);
     const top = topOf(card);
     if (top === card.top) continue;
     card.top = top;
@@ -72,13 +48,15 @@ function updateLayout(): void {
   }
 }
 
-const topOf = ({ item }: Card): number => query(item, ".buttons").getBoundingClientRect().top;
+const topOf = ({ item }: Card): number => query(item, ".choices").getBoundingClientRect().top;
 
 function arm({ item }: Card, isArmed: boolean): void {
-  for (const button of item.querySelectorAll("button:not([value=deny])")) button.ariaDisabled = String(!isArmed);
+  for (const button of item.querySelectorAll(".choices button:not([value=deny])"))
+    button.ariaDisabled = String(!isArmed);
 }
 
 list.addEventListener("pointerleave", updateLayout);
+addEventListener("resize", updateLayout);
 // The user's own scrolling surprises nobody.
 addEventListener("scroll", () => {
   for (const card of cards.values()) card.top = topOf(card);

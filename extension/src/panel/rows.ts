@@ -1,6 +1,6 @@
 // A list of tabs, each with one button. A row keeps its element, so an update takes neither the focus nor a click.
 import { element, fromTemplate, onPress, passFocusOn, query, setText } from "./dom.ts";
-import { siteOf, type Tabs, titleOf } from "./tabs.ts";
+import { goToTab, siteOf, type Tabs, titleOf } from "./tabs.ts";
 
 export type Row = { tab: number; note?: string };
 
@@ -10,10 +10,7 @@ export function tabList(id: string, action: string, act: (tab: number) => void):
     const item = element(id).appendChild(fromTemplate("tab"));
     setText(query(item, ".action"), action);
     onPress(query(item, ".action"), () => act(tab));
-    onPress(query(item, ".title"), async () => {
-      const shown = await chrome.tabs.update(tab, { active: true });
-      if (shown) await chrome.windows.update(shown.windowId, { focused: true });
-    });
+    onPress(query(item, ".title"), () => goToTab(tab));
     items.set(tab, item);
     return item;
   };

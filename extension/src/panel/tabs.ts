@@ -18,6 +18,11 @@ export function watchTabs(show: (tabs: Tabs) => void): void {
   void refresh();
 }
 
+export async function goToTab(tab: number): Promise<void> {
+  const shown = await chrome.tabs.update(tab, { active: true });
+  if (shown) await chrome.windows.update(shown.windowId, { focused: true });
+}
+
 export const siteOf = (tab: chrome.tabs.Tab): string => webOriginOf(tab.url)?.replace(/^https:\/\//, "") ?? "";
 
 export const titleOf = (tab: chrome.tabs.Tab): string => tab.title || siteOf(tab) || "Untitled";

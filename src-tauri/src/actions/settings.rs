@@ -74,7 +74,7 @@ pub async fn set_listed(app: AppHandle, list: List, entry: String, listed: bool)
         if app.state::<AppState>().home.root().canonicalize().is_ok_and(|home| folder.starts_with(home)) {
             return Err("Not added: that folder is Tabrein's own.".into());
         }
-    } else if listed && !matches!(list, List::Protected | List::Tools) {
+    } else if listed && !matches!(list, List::Protected | List::Tools | List::AskBefore) {
         entry.parse::<SiteGlob>().map_err(|problem| format!("Not added: {problem}."))?;
         if entries.iter().any(|known| known.eq_ignore_ascii_case(entry)) {
             return Err("Not added: that site is in the list already.".into());

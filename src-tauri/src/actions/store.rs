@@ -10,7 +10,12 @@ use crate::common::Result;
 use crate::state::{AppState, Wake};
 
 pub async fn answer(app: AppHandle, id: String, verdict: Verdict, text: Option<String>) -> Result<()> {
-    with_store(&app, "Not answered", move |home| Consent::new(home).answer(&id, Answer { verdict, text })).await
+    let answer = Answer { verdict, text };
+    with_store(&app, "Not answered", move |home| Consent::new(home).answer(&id, answer).map(drop)).await
+}
+
+pub async fn show_tab(app: AppHandle, id: String) -> Result<()> {
+    Ok(tabrein_client::show_request_tab(&app.state::<AppState>().home, &id).await?)
 }
 
 pub async fn revoke(app: AppHandle, key: String) -> Result<()> {

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tabrein_client::{Discovery, transport, watch_host};
+use tabrein_client::{Discovery, requests_of_host, transport, watch_host};
+use tabrein_protocol::UserRequest;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Manager};
+use tokio::sync::Notify;
 
+use crate::snapshot::Reports;
 use crate::state::{AppState, HostEvent, Wake};
 
 /// As long as `tabrein doctor` waits for a host.
@@ -23,6 +26,7 @@ pub struct Hosts {
 struct Host {
     task: JoinHandle<()>,
     latest: Option<HostEvent>,
+    requests: Vec<UserRequest>,
 }
 
 impl Drop for Host {
@@ -46,8 +50,9 @@ impl Hosts {
         for socket in sockets.unwrap_or_default() {
             let host = match before.remove(&socket) {
                 Some(host) if !reconnect && !matches!(host.latest, Some(HostEvent::Unreachable(_))) => host,
-                old => Host {
+                mut old => Host {
                     task: spawn(follow(self.app.clone(), socket.clone())),
+                    requests: old.as_mut().map(|old| std::mem::take(&mut old.requests)).unwrap_or_default(),
                     latest: old.and_then(|mut old| old.latest.take()),
                 },
             };
@@ -63,7 +68,13 @@ impl Hosts {
         }
     }
 
-    pub fn discovery(&self) -> Discovery {
+    pub fn set_requests(&mut self, socket: &Path, requests: Vec<UserRequest>) {
+        if let Some(host) = self.known.get_mut(socket) {
+            host.requests = requests;
+        }
+    }
+
+    pub fn reports(&self) -> Reports {
         let mut discovery =
             Discovery { browsers: Vec::new(), unreachable: self.folder_problem.iter().cloned().collect() };
         for host in self.known.values() {
@@ -73,16 +84,42 @@ impl Hosts {
                 Some(HostEvent::Gone) | None => {}
             }
         }
-        discovery
+        Reports { discovery, requests: self.known.values().flat_map(|host| host.requests.clone()).collect() }
     }
 }
 
 async fn follow(app: AppHandle, socket: PathBuf) {
-    let tell = |event| app.state::<AppState>().wake(Wake::Host(socket.clone(), event));
+    let changed = Notify::new();
+    tokio::select! {
+        () = follow_status(&app, &socket, &changed) => {}
+        () = follow_requests(&app, &socket, &changed) => {}
+    }
+}
+
+/// A host reports its status whenever it makes a request, so that is when to ask for them.
+async fn follow_requests(app: &AppHandle, socket: &Path, changed: &Notify) {
+    let state = app.state::<AppState>();
+    let mut told = None;
+    loop {
+        changed.notified().await;
+        match requests_of_host(&state.home, socket).await {
+            Some(requests) if told.as_ref() == Some(&requests) => {}
+            Some(requests) => state.wake(Wake::Requests(socket.to_owned(), told.insert(requests).clone())),
+            None => {
+                tokio::time::sleep(STATUS_TIMEOUT).await;
+                changed.notify_one();
+            }
+        }
+    }
+}
+
+async fn follow_status(app: &AppHandle, socket: &Path, changed: &Notify) {
+    let tell = |event| app.state::<AppState>().wake(Wake::Host(socket.to_owned(), event));
     let heard = AtomicBool::new(false);
-    let mut watch = std::pin::pin!(watch_host(&socket, |status| {
+    let mut watch = std::pin::pin!(watch_host(socket, |status| {
         heard.store(true, Ordering::Relaxed);
         tell(HostEvent::Status(status));
+        changed.notify_one();
     }));
     let end = match tokio::time::timeout(STATUS_TIMEOUT, &mut watch).await {
         Ok(end) => end,

@@ -17,7 +17,7 @@ use crate::state::{AppState, Wake};
 use crate::tray::Tray;
 use crate::{autostart, window};
 
-/// A request that its agent has left lapses with no change to any file, so while one waits the list is read again.
+/// A request or a grant for now lapses with no change to any file, so while one is shown the lists are read again.
 const EXPIRY_CHECK_INTERVAL: Duration = Duration::from_secs(30);
 
 pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> io::Result<()> {
@@ -25,9 +25,9 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
     let watch = move || {
         let state = app.state::<AppState>();
         let (mut files, mut hosts) = (FileWatch::new(&app), Hosts::new(&app));
-        let (mut store_watchers, mut has_requests) = (Vec::new(), false);
+        let (mut store_watchers, mut may_lapse) = (Vec::new(), false);
         state.wake(Wake::Files);
-        while let Some(first) = next(&inbox, has_requests) {
+        while let Some(first) = next(&inbox, may_lapse) {
             let (mut rescan, mut remeasure) = (false, false);
             for wake in iter::once(first).chain(inbox.try_iter()) {
                 match wake {
@@ -35,6 +35,7 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
                     Wake::Recheck => (rescan, remeasure) = (true, true),
                     Wake::Store => {}
                     Wake::Host(socket, event) => hosts.update(&socket, event),
+                    Wake::Requests(socket, requests) => hosts.set_requests(&socket, requests),
                 }
             }
             let has_window = window::is_open(&app);
@@ -51,8 +52,8 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
                 }
                 hosts.scan(remeasure);
             }
-            let snapshot = state.take_snapshot(&hosts.discovery(), autostart::is_on(&app), has_window);
-            has_requests = !snapshot.requests.items.is_empty();
+            let snapshot = state.take_snapshot(&hosts.reports(), autostart::is_on(&app), has_window);
+            may_lapse = snapshot.may_lapse();
             let before = locked(&state.snapshot).replace(snapshot.clone());
             // The wizard has moved on, behind the browser in which the user loaded the extension.
             if has_window && before.is_some_and(|it| it.flags.awaiting_extension) && !snapshot.browsers.is_empty() {
@@ -72,8 +73,8 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
     thread::Builder::new().name("monitor".into()).spawn(watch).map(drop)
 }
 
-fn next(inbox: &Receiver<Wake>, has_requests: bool) -> Option<Wake> {
-    if !has_requests {
+fn next(inbox: &Receiver<Wake>, may_lapse: bool) -> Option<Wake> {
+    if !may_lapse {
         return inbox.recv().ok();
     }
     match inbox.recv_timeout(EXPIRY_CHECK_INTERVAL) {

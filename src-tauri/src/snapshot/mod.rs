@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabrein_client::{Discovery, waiting_requests};
+use tabrein_client::{Discovery, still_waiting};
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, Settings, SettingsFile};
 use tabrein_setup::{Build, ClientStatus, Setup};
@@ -59,6 +59,10 @@ pub enum Switch {
     Writes,
     #[serde(rename = "browse_without_writes")]
     BrowseWithoutWrites,
+    #[serde(rename = "guards.cross_site")]
+    CrossSite,
+    #[serde(rename = "elicitation")]
+    Elicitation,
     #[serde(rename = "redaction.urls")]
     Urls,
     #[serde(rename = "redaction.allow_full_urls")]
@@ -77,6 +81,12 @@ pub enum Switch {
     FieldValues,
     #[serde(rename = "browser.fallback")]
     Fallback,
+}
+
+/// What the hosts last told. A snapshot asks no host, so that one that hangs holds nothing up.
+pub struct Reports {
+    pub discovery: Discovery,
+    pub requests: Vec<UserRequest>,
 }
 
 /// What only the running app knows.
@@ -149,7 +159,7 @@ impl Snapshot {
         home: &Home,
         setup: &Setup,
         file: &SettingsFile,
-        discovery: &Discovery,
+        Reports { discovery, requests }: &Reports,
         flags: RuntimeFlags,
         starts_at_login: bool,
         with_details: bool,
@@ -159,7 +169,7 @@ impl Snapshot {
             Err(error) => (Settings { paused: true, writes: false, ..Settings::default() }, Some(error.to_string())),
         };
         let installed = setup.is_installed();
-        let requests = Listing::of(tauri::async_runtime::block_on(waiting_requests(home)));
+        let requests = Listing::of(still_waiting(home, requests));
         let (state, headline) = match &discovery.browsers[..] {
             _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
             _ if settings.paused => (State::Paused, "Paused"),
@@ -187,6 +197,11 @@ impl Snapshot {
         }
     }
 
+    /// Whether it shows something that can end with no change to any file.
+    pub fn may_lapse(&self) -> bool {
+        !self.requests.items.is_empty() || self.details.as_ref().is_some_and(|it| it.store.has_grants_for_now())
+    }
+
     pub fn is_on(&self, switch: Switch) -> bool {
         self.switches.get(&switch) == Some(&true)
     }
@@ -204,6 +219,8 @@ fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
         (Switch::Paused, settings.paused),
         (Switch::Writes, settings.writes),
         (Switch::BrowseWithoutWrites, settings.browse_without_writes),
+        (Switch::CrossSite, settings.guards.cross_site),
+        (Switch::Elicitation, settings.elicitation),
         (Switch::Urls, rules.urls),
         (Switch::AllowFullUrls, rules.allow_full_urls),
         (Switch::Secrets, rules.secrets),

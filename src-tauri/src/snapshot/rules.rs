@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tabrein_protocol::{Access, CATALOGUE};
 use tabrein_settings::{Approvals, InputMode, Settings, SiteMode};
 use ts_rs::TS;
@@ -33,6 +34,8 @@ pub struct OptIn {
 
 /// The settings that take one of a few words.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+// A request's `Choice` is declared in the same TypeScript file.
+#[ts(rename = "ChoiceKey")]
 pub enum Choice {
     #[serde(rename = "sites.mode")]
     Mode,
@@ -52,6 +55,10 @@ pub enum List {
     Blocked,
     #[serde(rename = "sites.passwords")]
     Passwords,
+    #[serde(rename = "guards.ask_before")]
+    AskBefore,
+    #[serde(rename = "guards.exempt_sites")]
+    Exempt,
     #[serde(rename = "protected")]
     Protected,
     #[serde(rename = "tools")]
@@ -77,6 +84,8 @@ impl Rules {
             List::Write,
             List::Blocked,
             List::Passwords,
+            List::AskBefore,
+            List::Exempt,
             List::Protected,
             List::Tools,
             List::Uploads,
@@ -107,6 +116,8 @@ impl List {
             List::Write => &settings.sites.write,
             List::Blocked => &settings.sites.blocked,
             List::Passwords => &settings.sites.passwords,
+            List::Exempt => &settings.guards.exempt_sites,
+            List::AskBefore => return serde_json::from_value(json!(settings.guards.ask_before)).unwrap_or_default(),
             List::Protected => return settings.protected.clone(),
             List::Tools => return settings.tools.clone(),
             List::Uploads => return settings.files.upload_roots.iter().map(ToString::to_string).collect(),

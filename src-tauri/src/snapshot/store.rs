@@ -37,6 +37,10 @@ pub struct GrantRow {
     site: String,
     /// Such as "read pages".
     may: String,
+    /// Such as "until you revoke it".
+    duration: &'static str,
+    /// It ends by itself.
+    for_now: bool,
 }
 
 /// The value is in the keyring, and no command gives it out.
@@ -65,6 +69,10 @@ impl StoreContents {
             activity: Listing::of(Activity::new(home).events().map(newest)),
         }
     }
+
+    pub fn has_grants_for_now(&self) -> bool {
+        self.grants.items.iter().any(|grant| grant.for_now)
+    }
 }
 
 impl From<Grant> for GrantRow {
@@ -72,6 +80,8 @@ impl From<Grant> for GrantRow {
         GrantRow {
             key: serde_json::json!(grant).to_string(),
             may: grant.describe(),
+            duration: grant.duration(),
+            for_now: grant.until.is_some(),
             agent: grant.agent,
             site: grant.site,
         }

@@ -154,12 +154,14 @@ test("after Always the agent is not asked, until the grant is revoked", async ()
   const tab = await shopThatAsks();
   const first = pay(tab);
   await window.click("Review 1 request");
-  await window.click("Always");
+  await window.click("Always allow");
   assert.equal((await first).failed, false);
   assert.equal((await pay(tab)).failed, false);
 
   await window.click("Sites");
-  const [grant] = /scribe may .* on shop\.test\S*/.exec(await window.shows("scribe may", "Grants"));
+  const [grant] = /scribe may .* on shop\.test\S*, until you revoke it/.exec(
+    await window.shows("scribe may", "Grants"),
+  );
   await window.click(`Revoke: ${grant}`);
   await window.shows("Nothing yet", "Grants");
 

@@ -55,7 +55,7 @@ describe("requests", () => {
     const { tab } = await userPage();
 
     const paying = tab.must("click", { target: "text=Pay" });
-    await on.panel.click("Always");
+    await on.panel.click("Always allow");
     await paying;
     await tab.must("click", { target: "text=Erase" });
 
@@ -70,7 +70,7 @@ describe("requests", () => {
 
     const running = on.agent.must("batch", { calls });
     await on.panel.usable("Allow once");
-    assert.equal(await on.panel.control("Always"), undefined);
+    assert.equal(await on.panel.control("Always allow"), undefined);
     await on.panel.click("Allow once");
     await running;
 
@@ -119,7 +119,7 @@ describe("requests", () => {
     await on.panel.click("Your answer", "Which account?");
     await on.panel.send("Input.insertText", { text: "The second one" });
     await on.panel.usable("Done");
-    assert.equal(await on.panel.control("Always"), undefined);
+    assert.equal(await on.panel.control("Always allow"), undefined);
     await on.panel.press("Enter", 13, "\r");
     assert.match(await asking, /The second one/);
 

@@ -2,11 +2,12 @@ import { useId, useState } from "preact/hooks";
 import type { Limit, Rules } from "../app.gen.ts";
 import { call, useTask, type View } from "../backend.ts";
 import { SettingSwitch, Toggle } from "../parts/controls.tsx";
+import { Guards } from "../parts/guards.tsx";
 import { choosing, Options, type Words } from "../parts/options.tsx";
 import { Alert, Heading } from "../parts/text.tsx";
 
 const APPROVALS: Words<Rules["approvals"]> = {
-  auto: ["Act freely", "Only what is ticked below asks."],
+  auto: ["Act freely", "Only what is switched on below asks."],
   plan: ["Ask once for a plan", "Once for a whole batch, and for each lone write."],
   manual: ["Ask before each write", "Every click, keystroke and navigation."],
 };
@@ -17,8 +18,15 @@ export function Actions({ view }: { view: View }) {
     <>
       <Heading title="Actions" lead="When an agent must ask you, and how it acts." />
       <Options label="Approvals" words={APPROVALS} value={rules.approvals} choose={choosing("approvals")} />
+      <Guards view={view} />
       <Protected rules={rules} />
       <section class="card rows" aria-label="How agents act">
+        <SettingSwitch
+          view={view}
+          name="elicitation"
+          label="Also ask in the agent's own app"
+          hint="If that app can show questions. Leave this off if it might answer them without you."
+        />
         <SettingSwitch
           view={view}
           name="browse_without_writes"

@@ -54,23 +54,31 @@ function Grants({ grants: { items, problem } }: { grants: Listing<GrantRow> }) {
   return (
     <section class="card rows" aria-label="Grants">
       <div>
-        <h2>Always allowed</h2>
-        {items.length === 0 && !problem && <p class="hint">Nothing yet. What you answer with Always shows here.</p>}
+        <h2>What you have allowed</h2>
+        {items.length === 0 && !problem && (
+          <p class="hint">Nothing yet. What you allow for now or always shows here.</p>
+        )}
         <Alert text={task.error ?? problem} />
       </div>
-      {items.map(({ key, agent, site, may }) => (
+      {items.map(({ key, agent, site, may, duration }) => (
         <div class="row" key={key}>
           <p>
             <b>
               <Foreign text={agent} />
             </b>{" "}
-            may {may} on{" "}
+            may {may}
+            {site && " on "}
             <b>
               <Foreign text={site} />
             </b>
+            , {duration}
           </p>
           <div class="buttons">
-            <Action task={task} work={() => call("revoke", { key })} label={`Revoke: ${agent} may ${may} on ${site}`}>
+            <Action
+              task={task}
+              work={() => call("revoke", { key })}
+              label={`Revoke: ${agent} may ${may}${site && ` on ${site}`}, ${duration}`}
+            >
               Revoke
             </Action>
           </div>

@@ -1,5 +1,5 @@
 import { useId } from "preact/hooks";
-import type { Choice, Rules } from "../app.gen.ts";
+import type { ChoiceKey, Rules } from "../app.gen.ts";
 import { call, useTask } from "../backend.ts";
 import { Alert } from "./text.tsx";
 
@@ -48,4 +48,4 @@ export function Options<Value extends string>({ label, words, value, choose }: O
   );
 }
 
-export const choosing = (key: Choice) => (value: string) => call("choose", { key, value });
+export const choosing = (key: ChoiceKey) => (value: string) => call("choose", { key, value });

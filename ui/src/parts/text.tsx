@@ -11,9 +11,14 @@ export function Sentence({ text }: { text: string }) {
   return <Marked text={text} pattern={/`([^`]+)`/} as="code" />;
 }
 
+/** Honest prices in Arabic and Hebrew are full of these, so they are left out and not marked. */
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\r]/g;
+/** What can reorder the text around it, or carry text that nobody sees. */
+const STEERING = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
 /** Words from an agent or a page. They cannot reorder themselves, or what stands around them. */
 export function Foreign({ text }: { text: string }) {
-  return <bdi>{text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd")}</bdi>;
+  return <bdi>{text.replace(DIRECTION_MARKS, "").replace(STEERING, "\ufffd")}</bdi>;
 }
 
 type AlertProps = { text: string | null | undefined; id?: string; children?: ComponentChildren };

@@ -5,17 +5,18 @@ use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
-    ToolAnnotations,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
-use tabrein_client::{Agent, Client, Progress};
-use tabrein_protocol::{CATALOGUE, Code, Reply, VERSION};
+use tabrein_client::{Agent, Client};
+use tabrein_protocol::{CATALOGUE, Reply, ToolError, VERSION};
 use tabrein_settings::{Home, SettingsFile, SiteGlob, read_policy};
 use tokio::sync::{Mutex, mpsc};
 
+use crate::elicitation::Elicitation;
+use crate::running_call::{RunningCall, cancelled};
 use crate::stdio::Stdio;
 use crate::{Exit, Outcome, auto_setup, call, logging};
 
@@ -30,7 +31,7 @@ struct Server {
     compact: bool,
     instructions: String,
     policies: Vec<Value>,
-    client: Arc<OnceLock<Arc<Client>>>,
+    client: Arc<OnceLock<(Arc<Client>, Arc<Elicitation>)>>,
     stdio: Stdio,
     /// The tools that were on offer when the client last asked, or was last told.
     listed: Arc<Mutex<Option<Vec<&'static str>>>>,
@@ -124,25 +125,37 @@ impl Server {
             }
         }
     }
-    fn client(&self, context: &RequestContext<RoleServer>) -> &Client {
+
+    fn client(&self, context: &RequestContext<RoleServer>) -> &(Arc<Client>, Arc<Elicitation>) {
         self.client.get_or_init(|| {
             let name = self.name.clone().or_else(|| context.client_info().map(|client| client.name));
-            let client = Arc::new(call::client_for(
-                &self.home,
-                Agent {
-                    policies: self.policies.clone(),
-                    compact: self.compact,
-                    ..Agent::named(name.unwrap_or_default())
-                },
-            ));
+            let agent = Agent {
+                policies: self.policies.clone(),
+                compact: self.compact,
+                ..Agent::named(name.unwrap_or_default())
+            };
+            let client = Arc::new(call::client_for(&self.home, agent));
             let joining = client.clone();
             tokio::spawn(async move {
                 if let Err(error) = joining.stay_connected().await {
                     tracing::warn!(%error, "a browser that starts later will list this agent only after its next call");
                 }
             });
-            client
+            (client.clone(), Elicitation::new(&self.home, client))
         })
+    }
+
+    fn result_of(&self, outcome: Result<Reply, ToolError>) -> CallToolResponse {
+        let structured = self.structured.then(|| call::structured(&outcome));
+        let mut result = match outcome {
+            Ok(Reply { text, image, .. }) => {
+                let image = image.map(|image| ContentBlock::image(image.base64, image.mime_type));
+                CallToolResult::success([ContentBlock::text(text)].into_iter().chain(image).collect())
+            }
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        };
+        result.structured_content = structured;
+        result.into()
     }
 }
 
@@ -178,7 +191,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         // Every client lists the tools as it starts, so the user sees it as connected before its first call.
-        self.client(&context).connect().await;
+        self.client(&context).0.connect().await;
         let offered = self.offered();
         *self.listed.lock().await = Some(offered.iter().map(|tool| tool.name).collect());
         let tools = offered.into_iter().map(|tool| {
@@ -194,38 +207,27 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (client, args) = (self.client(&context), request.arguments.unwrap_or_default().into());
-        let (steps, ended_steps) = mpsc::unbounded_channel();
-        let call = async {
-            // Once this is dropped, the reports end.
-            let report = move |step| _ = steps.send(step);
-            client.call_reporting(&request.name, args, &report).await
-        };
-        // A client that has closed its end has gone, and its writes must not run after it. Its reads may be a script's.
-        let writes = CATALOGUE.iter().any(|tool| tool.name == request.name && tool.access.writes());
-        let cancelled = || Err(Code::OutcomeUnknown.because("the call was cancelled. Read the page."));
-        let outcome = tokio::select! {
-            (outcome, ()) = async { tokio::join!(call, report_progress(&context, ended_steps)) } => outcome,
-            () = context.ct.cancelled() => cancelled(),
-            () = self.stdio.closed(), if writes => cancelled(),
-        };
-        let structured = self.structured.then(|| call::structured(&outcome));
-        let mut result = match outcome {
-            Ok(Reply { text, image, .. }) => {
-                let image = image.map(|image| ContentBlock::image(image.base64, image.mime_type));
-                CallToolResult::success([ContentBlock::text(text)].into_iter().chain(image).collect())
+        let (client, elicitation) = self.client(&context);
+        let (mut running, asker) = match &request.request_state {
+            Some(key) => match elicitation.resume(key, request.input_responses.as_ref()).await {
+                Ok((running, asker)) => (running, Some(asker)),
+                Err(error) => return Ok(self.result_of(Err(error))),
+            },
+            None => {
+                let running = RunningCall::start(client.clone(), &request, self.stdio.clone());
+                let asker = elicitation.asker(&request, &running, &context);
+                (running, asker)
             }
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         };
-        result.structured_content = structured;
-        Ok(result.into())
-    }
-}
-
-async fn report_progress(context: &RequestContext<RoleServer>, mut steps: mpsc::UnboundedReceiver<Progress>) {
-    let Some(token) = context.meta.get_progress_token() else { return };
-    while let Some(Progress { ended, total, line }) = steps.recv().await {
-        let progress = ProgressNotificationParam::new(token.clone(), ended as f64);
-        _ = context.peer.notify_progress(progress.with_total(total as f64).with_message(line)).await;
+        let needs_form = async {
+            let mut asker = asker?;
+            Some((elicitation.ask(&mut asker, &context).await, asker))
+        };
+        Ok(tokio::select! {
+            biased;
+            outcome = running.outcome(&context) => self.result_of(outcome),
+            () = context.ct.cancelled() => self.result_of(Err(cancelled())),
+            Some((request, asker)) = needs_form => elicitation.park(running, asker, request).into(),
+        })
     }
 }

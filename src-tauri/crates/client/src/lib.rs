@@ -25,6 +25,6 @@ mod tab_list;
 pub use batch::Progress;
 pub use client::Client;
 pub use discovery::{Discovery, discover, settings_changed, watch_host};
-pub use requests::{show_request_tab, waiting_requests};
+pub use requests::{requests_of_host, show_request_tab, still_waiting, waiting_requests};
 pub use tabrein_protocol::socket::Agent;
 pub use tabrein_transport as transport;

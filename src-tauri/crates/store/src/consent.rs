@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use serde::{Deserialize, Serialize};
-use tabrein_protocol::{UserRequest, Verdict};
+use tabrein_protocol::{Choice, UserRequest, Verdict};
 use tabrein_settings::{Home, Watcher};
 
 use crate::json_file::{JsonFile, StoreError, now};
@@ -70,6 +70,11 @@ impl Consent {
         Ok(entries.filter_map(whole).collect())
     }
 
+    /// Also of those whose host has gone.
+    pub fn waiting_ids(&self) -> Result<Vec<String>, StoreError> {
+        Ok(self.waiting(|_, stored| Some(stored.clone()))?.into_iter().map(|request| request.id).collect())
+    }
+
     /// Files a request, whose `id` is made here, unless one with this key is there already. Nothing that it says of a
     /// page or of the call is stored.
     pub fn ask(&self, key: &str, request: &UserRequest, offer: Offer) -> Result<(), StoreError> {
@@ -91,23 +96,28 @@ impl Consent {
         })
     }
 
-    pub fn answer(&self, id: &str, answer: Answer) -> Result<(), StoreError> {
+    /// Gives the choice that was taken. "Always" counts as "once" where it is not offered.
+    pub fn answer(&self, id: &str, mut answer: Answer) -> Result<Choice, StoreError> {
         self.update(|entries| {
             let entry = entries.iter_mut().find(|entry| entry.request.id == id && entry.answer.is_none());
             let entry = entry.ok_or_else(|| StoreError::NoSuchRequest(id.to_owned()))?;
             let Offer { always, for_now } = &entry.offer;
+            if answer.verdict == Verdict::Always && always.is_empty() {
+                answer.verdict = Verdict::Once;
+            }
+            let choice = entry.offer.choice(&entry.request.tool, answer.verdict);
             match answer.verdict {
-                Verdict::Always if !always.is_empty() => self.grants.update(|grants| {
+                Verdict::Always => self.grants.update(|grants| {
                     add_new(grants, always);
                     Ok(())
                 })?,
-                Verdict::Always | Verdict::Once if !for_now.is_empty() => {
+                Verdict::Once if !for_now.is_empty() => {
                     self.sessions.update(&entry.request.agent, |session| add_new(&mut session.grants, for_now))?;
                 }
                 _ => {}
             }
             (entry.answer, entry.expires) = (Some(answer), now() + ANSWERED_SECONDS);
-            Ok(())
+            Ok(choice)
         })
     }
 

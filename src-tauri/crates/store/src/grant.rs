@@ -83,21 +83,23 @@ pub struct Offer {
 impl Offer {
     /// The buttons of a request that `tool` has made.
     pub fn choices(&self, tool: &str) -> Vec<Choice> {
-        let choice =
-            |verdict, label: &str, meaning: &str| Choice { verdict, label: label.into(), meaning: meaning.into() };
-        if tool == "ask_user" {
-            return vec![
-                choice(Verdict::Deny, "Decline", "The agent is told that you said no."),
-                choice(Verdict::Once, "Done", "The agent goes on, and reads your answer."),
-            ];
-        }
-        let always =
-            (!self.always.is_empty()).then(|| choice(Verdict::Always, "Always allow", &sentence(&self.always)));
-        let once = match self.for_now.is_empty() {
-            true => choice(Verdict::Once, "Allow once", "Only this, and only this time."),
-            false => choice(Verdict::Once, "Allow for now", &sentence(&self.for_now)),
+        let is_offered = |verdict: &Verdict| *verdict != Verdict::Always || !self.always.is_empty();
+        let verdicts = [Verdict::Deny, Verdict::Always, Verdict::Once].into_iter().filter(is_offered);
+        verdicts.map(|verdict| self.choice(tool, verdict)).collect()
+    }
+
+    pub(crate) fn choice(&self, tool: &str, verdict: Verdict) -> Choice {
+        let (label, meaning) = match (verdict, tool) {
+            (Verdict::Deny, "ask_user") => ("Decline", "The agent is told that you said no.".to_owned()),
+            (Verdict::Once, "ask_user") => ("Done", "The agent goes on, and reads your answer.".to_owned()),
+            (Verdict::Deny, _) => ("Deny", "This is not done.".to_owned()),
+            (Verdict::Always, _) => ("Always allow", sentence(&self.always)),
+            (Verdict::Once, _) if self.for_now.is_empty() => {
+                ("Allow once", "Only this, and only this time.".to_owned())
+            }
+            (Verdict::Once, _) => ("Allow for now", sentence(&self.for_now)),
         };
-        [Some(choice(Verdict::Deny, "Deny", "This is not done.")), always, Some(once)].into_iter().flatten().collect()
+        Choice { verdict, label: label.to_owned(), meaning }
     }
 }
 
