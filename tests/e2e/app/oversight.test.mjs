@@ -1,14 +1,16 @@
 // The user oversees a real agent from the real window: requests, site rules, secrets and the activity log.
 import assert from "node:assert/strict";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { startDesktop } from "../../support/app/desktop.mjs";
+import { COMPOSER, HOSTILE_WORDS, INVOICES, LETTER, storeRequest } from "../../support/app/requests.mjs";
 import { KEYS } from "../../support/app/window.mjs";
 import { until } from "../../support/index.mjs";
 import { setSecret, startKeyring } from "../../support/keyring.mjs";
 import { run } from "../../support/process.mjs";
+import { hostsOf, replaceHost } from "../../support/running.mjs";
 import { everythingStored, waiting } from "../../support/user.mjs";
 
 const SHOP = `<button onclick="hit('Pay')">Pay</button><button onclick="hit('Wipe')">&lt;i>Wipe&lt;/i></button>`;
@@ -172,6 +174,126 @@ test("after Always the agent is not asked, until the grant is revoked", async ()
   assert.deepEqual(rig.site.hits, ["Pay", "Pay"]);
 });
 
+test("a payment has its reason, the page's words, a picture, its tab, and what each button grants", async () => {
+  const url = rig.site.page(INVOICES, { host: "shop.test" });
+  const tab = await agent.open(url);
+  const paying = tab.call("click", { target: "css=#pay1042" });
+  await window.click("Requests");
+
+  await window.shows(/Open invoices.*Harbour Supplies.*120\.00 EUR/s, "The page's own words");
+  const [{ reasons, choices }] = await waiting(rig);
+  await window.shows(`Why you are asked: ${reasons[0]}`);
+  assert.deepEqual(
+    await window.evaluate(() => [...document.querySelectorAll(".choice > *")].map((it) => it.textContent)),
+    choices.flatMap(({ label, meaning }) => [label, meaning]),
+  );
+  const isDrawn = () => document.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1).data[3];
+  await until(() => window.evaluate(isDrawn));
+  assert.notEqual(await rig.browser.activeUrl(), url);
+  await window.click("Show tab");
+  await until(async () => (await rig.browser.activeUrl()) === url);
+  await window.click("Deny");
+  assert.equal((await paying).code, "denied");
+});
+
+test("a long message is there whole, and none of it is in the diagnostics or on the disk", async () => {
+  const tab = await agent.open(COMPOSER, { host: "shop.test" });
+  const sending = tab.call("click", { target: "text=Send" });
+  await window.click("Requests");
+  assert.match(await window.shows(LETTER, "Approval"), /Scroll in the box/);
+
+  await window.click("Health");
+  await window.click("Copy diagnostics");
+  const report = await until(() => desktop.clipboard());
+  assert.match(report, /state: Waiting for you/);
+  assert.doesNotMatch(report + everythingStored(rig), /Dear Bo|bo@harbour|New message/);
+  await rig.must("deny", (await waiting(rig))[0].id);
+  assert.equal((await sending).code, "denied");
+});
+
+test("a page's words stay text and reorder nothing, and new words get a new place", async () => {
+  await window.click("Requests");
+  storeRequest(rig, HOSTILE_WORDS);
+  await window.shows('click "<i>Pay</i>��"');
+  await window.shows(/<i>To<\/i>�\W*<img src=x>�evil�/, "The page's own words");
+
+  storeRequest(rig, { summary: 'click "Erase"' });
+
+  await window.shows(/No longer waiting.*Pay.*Erase/s);
+  await window.evaluate(() => document.querySelector(".request .primary").click());
+  await window.click("Deny");
+  await window.shows("You chose: Deny");
+});
+
+test("a host that hangs holds up neither the window nor the tray, and a request goes and returns with its host", async (t) => {
+  const ask = () => agent.call("ask_user", { message: "Ready?" });
+  const first = ask();
+  await window.click("Requests");
+  await window.shows("1 request waiting");
+  const [host] = hostsOf(rig);
+  process.kill(host, "SIGSTOP");
+  t.after(() => hostsOf(rig).includes(host) && process.kill(host, "SIGKILL"));
+
+  // By the file, as the command would wait for the host. An app that asked the host would lose the request.
+  writeFileSync(inHome("settings.toml"), "writes = false\n");
+  await window.showsSwitch("Allow writes", false);
+  assert.match(await window.text(), /1 request waiting/);
+  await tray.shows("Answer 1 request");
+
+  await replaceHost(rig);
+  await window.shows("No longer waiting");
+  assert.equal((await first).failed, true);
+  const again = ask();
+  await window.click("Done");
+  assert.equal((await again).failed, false);
+});
+
+test("a grant for now is listed with how long it lasts, and can be revoked", async () => {
+  const tab = await agent.open(SHOP, { host: "desk.test" });
+  await rig.set("sites.mode", "ask");
+  const reading = tab.call("read_page");
+  await window.click("Review 1 request");
+  await window.click("Allow for now");
+  assert.equal((await reading).failed, false);
+  assert.match(await rig.must("grants"), /^scribe\tdesk\.test\S*\tread pages\tuntil it disconnects$/);
+
+  await window.click("Sites");
+  const [grant] = /scribe may .*, until it disconnects/.exec(await window.shows("scribe may", "Grants"));
+  await window.click(`Revoke: ${grant}`);
+  await window.shows("Nothing yet", "Grants");
+
+  const again = tab.call("read_page");
+  await window.click("Review 1 request");
+  await window.click("Deny");
+  assert.equal((await again).code, "denied");
+});
+
+test("each guard has a switch, and so has asking in the agent's own app", async () => {
+  const { exempt_sites } = await setting("guards");
+  await window.click("Actions");
+  for (const [name, on] of [
+    ["Ask before carrying things between sites", false],
+    ["Ask before paying", false],
+    ["Ask before sending", false],
+    ["Ask before deleting", false],
+    ["Ask before giving access", false],
+    ["Ask before deleting", true],
+    ["Also ask in the agent's own app", true],
+  ]) {
+    await window.click(name);
+    await window.showsSwitch(name, on);
+  }
+  await window.type("Site that does not ask", `staging.test${KEYS.enter}`);
+  await window.shows("staging.test", "Sites where these four do not ask");
+  await window.click(`Remove ${exempt_sites[0]}`);
+  await settles("guards", {
+    cross_site: false,
+    ask_before: ["delete"],
+    exempt_sites: [...exempt_sites.slice(1), "staging.test"],
+  });
+  assert.equal(await setting("elicitation"), true);
+});
+
 test("a question is answered by the keyboard alone, or declined", async () => {
   await window.click("Requests");
   const question = agent.call("ask_user", { message: "Which card?" });
@@ -189,9 +311,9 @@ test("a question is answered by the keyboard alone, or declined", async () => {
 test("a site blocked in the window refuses the next call, and an invalid one is refused beside its field", async () => {
   const tab = await agent.open(SHOP, { host: "bank.test" });
   await window.click("Sites");
-  await window.type("Site to block", `https://bank.test/${KEYS.enter}`);
+  await window.type("Site to block", `bank.*.test${KEYS.enter}`);
   await window.shows("Not added", "Blocked");
-  assert.match(await focusIsDescribedBy(), /no scheme and no path/);
+  assert.match(await focusIsDescribedBy(), /is not a site/);
   assert.deepEqual(await setting("sites.blocked"), []);
 
   await window.type("Site to block", `bank.test${KEYS.enter}`);

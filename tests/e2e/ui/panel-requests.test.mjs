@@ -1,9 +1,11 @@
 // An agent's requests in the side panel and in notifications, as the user meets them.
 import assert from "node:assert/strict";
 import { beforeEach, describe, test } from "node:test";
+import { COMPOSER, HOSTILE_WORDS, INVOICES, LETTER, storeRequest } from "../../support/app/requests.mjs";
 import { attach, badgeShows, openPopup } from "../../support/extension-page.mjs";
 import { until } from "../../support/index.mjs";
 import { marked, pillOf, usePanel } from "../../support/use-panel.mjs";
+import { waiting } from "../../support/user.mjs";
 
 const HOSTILE = `<img src=x>"'\\;}*{display:none}`;
 
@@ -27,6 +29,72 @@ test("no button shows before the tab's title does, which would push it from unde
   await on.panel.evaluate("release()");
   await on.panel.usable("Allow: Downloads");
   assert.equal(early, undefined);
+});
+
+describe("what a request shows", () => {
+  const texts = (selector) =>
+    on.panel.evaluate(
+      `[...document.querySelectorAll("#requests > :not([inert]) ${selector}")].map((it) => it.innerText)`,
+    );
+
+  test("a payment has its reason, the page's words, a picture, its tab, and what each button grants", async () => {
+    const url = on.site.page(INVOICES, { host: "shop.test" });
+    const tab = await on.agent.open(url);
+    await on.panel.evaluate(`new MutationObserver((_, observer) => {
+      observer.disconnect();
+      globalThis.place = () => document.querySelector("#requests [value=once]").getBoundingClientRect().top + scrollY;
+      globalThis.firstPlace = place();
+    }).observe(document.getElementById("requests"), { childList: true })`);
+
+    const paying = tab.must("click", { target: "css=#pay1042" });
+    await on.panel.shows("The page's own words");
+    const [{ reasons, choices }] = await waiting(on.rig);
+    assert.match((await texts(".quotes"))[0], /Open invoices.*Harbour Supplies.*120\.00 EUR/s);
+    await on.panel.shows(`Why you are asked: ${reasons[0]}`);
+    assert.deepEqual(
+      await texts(".choices li > *"),
+      choices.flatMap(({ label, meaning }) => [label, meaning]),
+    );
+    await until(() =>
+      on.panel.evaluate(`document.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1).data[3]`),
+    );
+    assert.equal(await on.panel.evaluate("place() - firstPlace"), 0);
+
+    assert.notEqual(await on.rig.browser.activeUrl(), url);
+    await on.panel.click("Show tab");
+    await until(async () => (await on.rig.browser.activeUrl()) === url);
+    await on.panel.click("Allow once");
+    await paying;
+    await on.site.saw(1042);
+  });
+
+  test("a long message is there whole, in a box that scrolls", async () => {
+    const tab = await on.agent.open(COMPOSER, { host: "shop.test" });
+    const sending = tab.call("click", { target: "text=Send" });
+    await on.panel.shows(LETTER);
+    await on.panel.shows("Scroll in the box");
+    await on.panel.click("Deny");
+    assert.equal((await sending).code, "denied");
+  });
+
+  test("a page's words stay text and reorder nothing, and new words take no click that was meant for the old", async () => {
+    storeRequest(on.rig, HOSTILE_WORDS);
+    await on.panel.usable("Allow once");
+    assert.deepEqual(await texts(":is(.summary, .quotes p)"), [
+      'click "<i>Pay</i>��"',
+      "<i>To</i>�",
+      "<img src=x>�evil�",
+    ]);
+
+    await on.panel.evaluate(`new MutationObserver((_, observer) => {
+      observer.disconnect();
+      document.querySelector("#requests > :not([inert]) [value=once]").click();
+    }).observe(document.getElementById("requests"), { childList: true, subtree: true })`);
+    storeRequest(on.rig, { summary: 'click "Erase"' });
+    await on.panel.usable("Allow once", "Erase");
+    assert.deepEqual(await texts(".summary"), ['click "Erase"']);
+    assert.equal((await waiting(on.rig)).length, 1);
+  });
 });
 
 describe("requests", () => {

@@ -8,6 +8,7 @@ import { startKeyring } from "../keyring.mjs";
 import { run, start } from "../process.mjs";
 import { until } from "../until.mjs";
 import { startDesktop } from "./desktop.mjs";
+import { INVOICES } from "./requests.mjs";
 import { installUsersBrowser } from "./users-browser.mjs";
 import { KEYS } from "./window.mjs";
 
@@ -59,7 +60,7 @@ async function photograph(desktop, theme) {
   await window.click("Connect Claude Code");
   await take("connect", "Disconnect");
   const agent = await rig.agent("claude-code");
-  const tab = await agent.open("<title>Invoices</title><button>Pay 120 EUR</button>", { host: "billing.test" });
+  const tab = await agent.open(INVOICES, { host: "billing.test" });
   await window.click("Choose its sites");
   await take("presets", "No site yet");
   await window.click("Make a test call");
@@ -80,30 +81,29 @@ async function photograph(desktop, theme) {
   await window.type("New pattern", `order-(${KEYS.enter}`);
   await take("privacy-error", "Not added");
   await window.click("Actions");
-  await window.click("Ask before each write");
-  await window.showsChosen("Ask before each write");
   await take("actions", "Tokens in a reply");
   await window.click("Requests");
   await take("requests-empty", "Nothing waiting");
-  const pay = () => tab.call("click", { target: "text=Pay" });
-  const paying = pay();
-  await window.shows("1 request waiting");
+  const paying = tab.call("click", { target: "css=#pay1042" });
+  await take("requests", "1 request waiting");
   const asking = tab.call("ask_user", {
     message: "The bank wants a code from your phone. Please enter it in the tab.",
   });
-  await take("requests", "2 requests waiting");
+  await window.shows("2 requests waiting");
   await window.click("Activity");
   await take("activity", "open_tab");
   await window.click("Review 2 requests");
-  await window.click("Always");
+  await window.click("Always allow");
   await window.click("Decline");
   await Promise.all([paying, asking]);
   await take("requests-answered", "Nothing waiting");
   await window.click("Sites");
   await window.click("Ask me first");
   await window.type("Site to block", `*.bank.example${KEYS.enter}`);
-  await take("sites", "*.bank.example");
-  await window.type("Site to read", `https://example.com/${KEYS.enter}`);
+  await window.shows("*.bank.example", "Blocked");
+  await window.evaluate(() => named("Grants").scrollIntoView());
+  await take("sites", "until you revoke it");
+  await window.type("Site to read", `example.*.com${KEYS.enter}`);
   await take("sites-error", "Not added");
   await window.click("Tools");
   await window.click("upload_file");

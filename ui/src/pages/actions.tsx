@@ -70,7 +70,7 @@ function Protected({ rules }: { rules: Rules }) {
     <section class="card padded stack tight" aria-label="Protected tools">
       <div>
         <h2>Ask in every mode</h2>
-        <p class="hint">These ask until you answer Always for that agent and site.</p>
+        <p class="hint">These ask until you answer Always allow for that agent and site.</p>
       </div>
       <div class="ticks">
         {rules.protectable.map((name) => (
