@@ -3,7 +3,7 @@
 //! Until MCP 2025-11-25 the server sends the form while the call waits. From 2026-07-28 on the form is the call's
 //! result, and the client calls again with the answer: the call is parked meanwhile, so that no step of it runs twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, Weak};
 use std::time::Duration;
 
@@ -69,8 +69,9 @@ pub struct Asker {
     /// Its own, and that of each step if it is a batch.
     tools: Vec<String>,
     call: Value,
-    /// The ids of the requests that waited before it began. A server of the same name may have made them.
-    earlier: Vec<String>,
+    /// The ids of the requests that waited before it began, or that it has seen since. A server of the same name may have
+    /// made them, so a request is taken for this call's at first sight or never.
+    earlier: HashSet<String>,
     /// What it has put to the user. A form that they dismiss does not come back until the call is made again.
     asked: Vec<UserRequest>,
     /// Its parked forms count as open until it ends.
@@ -99,7 +100,7 @@ impl Elicitation {
             let watchers = consent.watch(move || changes.send_replace(()));
             watchers.inspect_err(|error| tracing::warn!(%error, "forms will reach the client late")).ok()
         });
-        let earlier = consent.waiting_ids().ok()?;
+        let earlier = HashSet::from_iter(consent.waiting_ids().ok()?);
         self.state().own.retain(|id, _| earlier.contains(id));
         let parsed = Request::parse(&call.name, call.arguments.clone().unwrap_or_default().into()).ok()?;
         let steps = parsed.args_of::<Batch>().into_iter().flat_map(|batch| &batch.calls);
@@ -132,6 +133,7 @@ impl Elicitation {
                     this.changes.send_replace(());
                 });
             }
+            asker.earlier.extend(waiting.into_iter().map(|request| request.id));
             _ = timeout(RECHECK, changes.changed()).await;
         }
     }
