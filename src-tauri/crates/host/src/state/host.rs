@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tabrein_protocol::ToolError;
 use tabrein_settings::{Home, SettingsFile};
-use tabrein_store::{Activity, Consent, Secrets};
+use tabrein_store::{Activity, Consent, Secrets, Sessions};
 use tokio::sync::{Notify, watch};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -17,12 +17,15 @@ use crate::browser::link::Link;
 use crate::browser::upgrade::{Installation, Mismatch};
 use crate::state::agent::Agent;
 use crate::state::agents::Agents;
+use crate::state::exposure::Exposures;
 use crate::state::idempotency::Idempotency;
 use crate::state::refs::RefNumbers;
 use crate::state::requests::Requests;
 use crate::state::rules::Rules;
 use crate::state::secrets::TypedSecrets;
+use crate::state::stops::Stops;
 use crate::state::tabs::Tabs;
+use crate::state::tether::Tether;
 
 /// An agent thinks between its calls, and counts as at work for this long after one.
 const BUSY_AFTER_CALL: Duration = Duration::from_secs(5);
@@ -45,8 +48,12 @@ pub struct Host {
     /// Cancelled when this host makes way for a newer one.
     pub leaving: CancellationToken,
     pub settings_file: SettingsFile,
+    pub stops: Stops,
+    pub tether: Tether,
     pub consent: Consent,
     pub requests: Requests,
+    pub sessions: Sessions,
+    pub exposures: Exposures,
     pub secrets: Secrets,
     pub typed_secrets: TypedSecrets,
     pub activity: Activity,
@@ -66,7 +73,7 @@ impl Host {
     pub async fn new(home: Home, link: &Link, browser: Browser) -> io::Result<Self> {
         let unreadable = |_: Fault| io::Error::other("the extension's storage cannot be read");
         let restored = tokio::try_join!(
-            Tabs::restore(link),
+            Tabs::restore(link, &home),
             Idempotency::restore(link),
             RefNumbers::restore(link),
             TypedSecrets::restore(link)
@@ -76,11 +83,19 @@ impl Host {
             Err(_) if browser.mismatch.as_ref().is_some_and(|mismatch| mismatch.fatal) => Default::default(),
             restored => restored.map_err(unreadable)?,
         };
+        let stops = match Stops::restore(&home, link, &tabs).await {
+            Err(_) if browser.mismatch.as_ref().is_some_and(|mismatch| mismatch.fatal) => Stops::default(),
+            restored => restored.map_err(unreadable)?,
+        };
         Ok(Self {
             id: format!("b{}", browser.mark.chars().filter(char::is_ascii_alphanumeric).take(4).collect::<String>()),
             settings_file: SettingsFile::new(&home),
+            stops,
+            tether: Tether::default(),
             consent: Consent::new(&home),
             requests: Requests::default(),
+            sessions: Sessions::new(&home),
+            exposures: Exposures::default(),
             secrets: Secrets::new(&home),
             activity: Activity::new(&home),
             until_paused: RefCell::default(),
@@ -138,6 +153,14 @@ impl Host {
 
     /// The settings as they are now for this agent.
     pub fn rules(&self, agent: &Agent) -> Result<Rc<Rules>, ToolError> {
-        Rules::current(&self.settings_file, &self.typed_secrets, &agent.policies, &mut agent.rules.borrow_mut())
+        let saved = self.settings_file.load();
+        self.tether.end_if_cut();
+        Rules::current(
+            saved,
+            self.stops.switches(),
+            &self.typed_secrets,
+            &agent.policies,
+            &mut agent.rules.borrow_mut(),
+        )
     }
 }

@@ -2,7 +2,10 @@
 
 pub mod agent;
 pub mod agents;
+pub mod begun;
 pub mod cache;
+pub mod drivers;
+pub mod exposure;
 pub mod hash;
 pub mod heap;
 pub mod host;
@@ -13,6 +16,8 @@ pub mod requests;
 pub mod rules;
 pub mod secrets;
 pub mod shown;
+pub mod stops;
 pub mod tab;
 pub mod tabs;
+pub mod tether;
 pub mod watches;
