@@ -44,6 +44,7 @@ const focusIsDescribedBy = () =>
   window.evaluate(() => document.getElementById(document.activeElement.getAttribute("aria-describedby")).textContent);
 
 async function shopThatAsks() {
+  await rig.set("guards.ask_before", []);
   const tab = await agent.open(SHOP, { host: "shop.test" });
   await window.click("Actions");
   await window.click("Ask before each write");

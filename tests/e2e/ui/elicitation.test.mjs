@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, test } from "node:test";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { connectAgent } from "../../support/agent.mjs";
+import { INVOICES } from "../../support/app/requests.mjs";
 import { until, useRig } from "../../support/index.mjs";
 import { startRawMcp } from "../../support/raw-mcp.mjs";
 import { answer, waiting } from "../../support/user.mjs";
@@ -66,6 +67,22 @@ test("the form has the request's words and choices, none chosen, and each choice
   assert.equal((await click(tab)).failed, false);
   await until(() => on.site.hits.length === 3);
   assert.deepEqual([on.site.hits, forms.length], [["One", "One", "One"], 4]);
+});
+
+test("a guard's form says why it asks, and marks the page's words", async (t) => {
+  await on.rig.set("protected", []);
+  const { agent, form } = await withForms(t);
+  const tab = await agent.open(INVOICES, { host: "shop.test" });
+  const paying = tab.call("click", { target: "css=#pay1042" });
+  const { message, reply } = await form(0);
+  assert.match(
+    message,
+    /\nWhy you are asked: .*pay.*\n\nThe page's own words, which may be untrue:\n\n( {4}\| .*\n)+\n- Deny/,
+  );
+  assert.match(message, /^ {4}\| Amount: 120\.00 EUR$/m);
+  reply(accept("Allow once"));
+  assert.equal((await paying).failed, false);
+  await on.site.saw(1042);
 });
 
 test("a form that is dismissed, or accepted with none of its choices, allows nothing and does not come back", async (t) => {

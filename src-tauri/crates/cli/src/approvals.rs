@@ -5,10 +5,10 @@ use std::sync::mpsc;
 
 use serde_json::{Value, json};
 use tabrein_client::{show_request_tab, waiting_requests};
+use tabrein_guard::Location;
 use tabrein_protocol::{Choice, UserRequest, Verdict};
 use tabrein_settings::Home;
 use tabrein_store::{Activity, Answer, Consent, Event, Grant, Need};
-use url::Url;
 
 use crate::request_text::{PAGE_MARK, is_steering, one_line, page_quotes, quoted, reasons};
 use crate::{Exit, Outcome, say};
@@ -128,18 +128,17 @@ fn print_request(request: &UserRequest) {
 
 /// `typed` is a site, several joined by commas as in a request, or an address. With no port it stands for any.
 fn is_on(grant: &Grant, typed: &str) -> bool {
-    let parts = |site: &str| {
-        // A scheme with no port of its own keeps a port that is spelt out.
-        let address = if site.contains("://") { site.to_owned() } else { format!("site://{site}") };
-        let url = Url::parse(&address).ok()?;
-        Some((url::Host::parse(url.host_str()?.trim_end_matches('.')).ok()?.to_string(), url.port()))
+    let location = |site: &str| {
+        let scheme = if site.contains("://") { "" } else { "https://" };
+        Location::of(&format!("{scheme}{}", site.trim()).as_str().into())
     };
-    let Some((granted, granted_port)) = parts(&grant.site) else { return grant.site == typed };
+    let matches = |typed: Location| match (&grant.need, typed.site()) {
+        (_, None) => false,
+        (Need::CrossSite, _) => typed.domain().as_ref() == Some(&grant.site),
+        (_, Some(site)) => site == grant.site || Some(site) == location(&grant.site).host(),
+    };
     let sites: Vec<_> = if typed.contains('/') { vec![typed] } else { typed.split(',').collect() };
-    sites.into_iter().filter_map(|site| parts(site.trim())).any(|(host, port)| match grant.need {
-        Need::CrossSite => host == granted || host.ends_with(&format!(".{granted}")),
-        _ => host == granted && (port.is_none() || port == granted_port),
-    })
+    grant.site == typed || sites.into_iter().map(location).any(matches)
 }
 
 /// Words from an agent or a page must not steer the terminal.

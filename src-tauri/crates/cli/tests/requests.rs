@@ -86,6 +86,8 @@ fn revoke_takes_a_site_as_listed_as_a_request_showed_it_or_as_an_address() {
         ("tracker.test", "cross_site", "mail.test, www.tracker.test", true),
         ("tracker.test", "cross_site", "bugtracker.test", false),
         ("tracker.test", "cross_site", "https://other.test/?to=a,tracker.test", false),
+        ("localhost", "cross_site", "127.0.0.1:3000", true),
+        ("github.io", "cross_site", "ann.github.io", false),
         ("shop.test:8080", "write", "shop.test:8080", true),
         ("shop.test:8080", "write", "http://shop.test:8080/cart", true),
         ("shop.test:8080", "write", "shop.test", true),

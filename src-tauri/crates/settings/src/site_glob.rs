@@ -131,7 +131,8 @@ fn without_root_dot(host: Host) -> Host {
 /// What follows `www.` or `www2.`, unless that is a public suffix such as `gov.uk`.
 fn without_www(name: &str) -> Option<&str> {
     let (first, site) = name.split_once('.')?;
-    (first.trim_end_matches(|last: char| last.is_ascii_digit()) == "www" && psl::domain_str(site).is_some()).then_some(site)
+    (first.trim_end_matches(|last: char| last.is_ascii_digit()) == "www" && psl::domain_str(site).is_some())
+        .then_some(site)
 }
 
 impl FromStr for SiteGlob {
