@@ -230,6 +230,7 @@ describe("driven tabs", () => {
   });
 
   test("the mark follows a navigation, and goes on release, also from a page in the history", async () => {
+    await on.rig.set("guards.cross_site", false);
     const { url, page, tab } = await driven();
     await tab.must("navigate", { url: on.site.page("Next", { host: "other.test" }) });
     await marked(page);
