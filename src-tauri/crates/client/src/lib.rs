@@ -28,6 +28,6 @@ pub use batch::Progress;
 pub use change::{NotSaved, change_setting, set_switch};
 pub use client::Client;
 pub use discovery::{Discovery, discover, settings_changed, watch_host};
-pub use requests::{show_request_tab, waiting_requests};
+pub use requests::{requests_of_host, show_request_tab, still_waiting, waiting_requests};
 pub use tabrein_protocol::socket::Agent;
 pub use tabrein_transport as transport;
