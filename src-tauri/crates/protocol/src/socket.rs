@@ -58,7 +58,8 @@ pub enum ToHost {
         name: SwitchName,
         held: bool,
     },
-    /// Asks for the requests that this host has put to the user, with all that is kept off the disk.
+    /// Asks for the requests that this host has put to the user, with all that is kept off the disk. An agent gets only
+    /// its own.
     Requests,
     /// Brings the tab of the request with this id to the front, if it is this host's.
     ShowTab {

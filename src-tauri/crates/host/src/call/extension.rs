@@ -44,7 +44,7 @@ pub async fn show_state(host: &Host, link: &Link) {
     let agents = host.agents.connected().iter().map(|agent| agent.name.clone()).collect();
     let oversight = Oversight {
         driven: host.tabs.driven(),
-        requests: host.requests.waiting(&host.consent),
+        requests: host.requests.waiting(&host.consent, None),
         excluded: host.tabs.excluded(),
         only_shared: settings.as_ref().is_ok_and(|settings| settings.sites.mode == SiteMode::Shared),
     };

@@ -102,9 +102,12 @@ impl Session {
                 let knows = self.agent.as_ref().is_some_and(|agent| host.idempotency.knows(&agent.name, &request_id));
                 answer(FromHost::Knows(knows)).await;
             }
-            ToHost::Requests => answer(FromHost::Requests(host.requests.waiting(&host.consent))).await,
+            ToHost::Requests => {
+                let only_of = self.agent.as_ref().map(|agent| agent.id);
+                answer(FromHost::Requests(host.requests.waiting(&host.consent, only_of))).await;
+            }
             ToHost::ShowTab { request } => {
-                let waiting = host.requests.waiting(&host.consent);
+                let waiting = host.requests.waiting(&host.consent, None);
                 let tabs: Vec<_> = waiting.iter().filter(|own| own.id == request).flat_map(|own| own.tab).collect();
                 let is_shown = !tabs.is_empty() && link.send(Arrange { tabs, how: Arrangement::Focus }).await.is_ok();
                 answer(FromHost::Knows(is_shown)).await;

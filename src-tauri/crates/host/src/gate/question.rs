@@ -104,7 +104,8 @@ pub async fn ask_and_wait(
     let mut changes = call.host.changes();
     let refuse_with_notes =
         |code, cause: &str| refuse(code, question.notes.iter().fold(cause.to_owned(), |all, note| all + " " + note));
-    call.host.requests.ask(consent, &question.key, &question.request, &question.offer).map_err(store_error)?;
+    consent.ask(&question.key, &question.request, question.offer.clone()).map_err(store_error)?;
+    call.host.requests.keep(&question.key, question.request.clone(), call.agent.id);
     call.host.changed();
     loop {
         if let Err(error) = call.check(Access::Read, TabFacts::default()) {

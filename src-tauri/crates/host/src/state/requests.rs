@@ -4,22 +4,21 @@ use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 
 use tabrein_protocol::UserRequest;
-use tabrein_store::{Consent, Offer, StoreError};
+use tabrein_store::Consent;
 
 const MAX_PENDING_CALLS: usize = 50;
 
 #[derive(Default)]
 pub struct Requests {
-    by_key: RefCell<HashMap<String, UserRequest>>,
+    /// Each with the id of the agent that last made it, as several connections may have one name.
+    by_key: RefCell<HashMap<String, (UserRequest, u64)>>,
     /// Hashes of the calls that ended before the user had answered them.
     pending_calls: RefCell<VecDeque<String>>,
 }
 
 impl Requests {
-    pub fn ask(&self, consent: &Consent, key: &str, request: &UserRequest, offer: &Offer) -> Result<(), StoreError> {
-        consent.ask(key, request, offer.clone())?;
-        self.by_key.borrow_mut().insert(key.to_owned(), request.clone());
-        Ok(())
+    pub fn keep(&self, key: &str, request: UserRequest, agent: u64) {
+        self.by_key.borrow_mut().insert(key.to_owned(), (request, agent));
     }
 
     pub fn note_pending(&self, call: String) {
@@ -36,16 +35,16 @@ impl Requests {
     }
 
     pub fn picture_of(&self, key: &str) -> Option<String> {
-        self.by_key.borrow().get(key)?.picture.clone()
+        self.by_key.borrow().get(key)?.0.picture.clone()
     }
 
-    /// Those that no longer wait are forgotten.
-    pub fn waiting(&self, consent: &Consent) -> Vec<UserRequest> {
+    /// All, or those of one agent. Those that no longer wait are forgotten.
+    pub fn waiting(&self, consent: &Consent, only_of: Option<u64>) -> Vec<UserRequest> {
         let known = RefCell::new(self.by_key.take());
         let keep = |key: &str, _: &UserRequest| {
-            let request = known.borrow_mut().remove(key)?;
-            self.by_key.borrow_mut().insert(key.to_owned(), request.clone());
-            Some(request)
+            let (request, agent) = known.borrow_mut().remove(key)?;
+            self.keep(key, request.clone(), agent);
+            only_of.is_none_or(|wanted| wanted == agent).then_some(request)
         };
         consent.waiting(keep).unwrap_or_default()
     }

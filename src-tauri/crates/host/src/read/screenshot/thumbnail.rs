@@ -13,6 +13,7 @@ use crate::read::snapshot::TabSnapshot;
 /// In CSS pixels: about a row's width, with some rows around it.
 const AREA: (f64, f64) = (800.0, 400.0);
 const SCALE: f64 = 0.8;
+const MARGIN: f64 = 40.0;
 
 /// A JPEG in base64 of the page around an element of `snapshot`, which is marked. The page is not scrolled. A request
 /// does without it if the element is out of sight within a pane, or the tab cannot be captured.
@@ -27,12 +28,11 @@ pub async fn thumbnail(context: &TabContext<'_>, snapshot: &TabSnapshot, element
     let page =
         Rect { x: -view.visible.x.max(0.0), y: -view.visible.y, width: view.page_width, height: view.page_height };
     let bounds = if control.within(screen).is_some() { screen } else { page };
-    let around = |start: f64, length: f64, from: f64, room: f64, wanted: f64| {
-        let size = wanted.min(room);
-        ((start + (length - size) / 2.0).min(from + room - size).max(from), size)
-    };
-    let (x, width) = around(control.x, control.width, bounds.x, bounds.width, AREA.0);
-    let (y, height) = around(control.y, control.height, bounds.y, bounds.height, AREA.1);
+    let place = |wanted: f64, size: f64, from: f64, room: f64| wanted.min(from + room - size).max(from);
+    let (width, height) = (AREA.0.min(bounds.width), AREA.1.min(bounds.height));
+    // What a button is about mostly stands before it.
+    let x = place((control.x + control.width + MARGIN - width).min(control.x - MARGIN), width, bounds.x, bounds.width);
+    let y = place(control.y + (control.height - height) / 2.0, height, bounds.y, bounds.height);
     let framing = Framing { area: Rect { x, y, width, height }, view, scale: SCALE, sheet: None };
     let style = Style { format: ImageFormat::Jpeg, marks: Marks::Outline(control) };
     Some(shoot(context, style, &mut reading, &framing).await.ok()?.picture?.base64)
