@@ -642,6 +642,10 @@ ticked: Array<Array<[Raw, Raw]>>, ticked_count: number, heading: Raw | null,
  */
 lines: Array<Raw>, fields: Array<Entry>,
 /**
+ * What is written elsewhere on the page, if no text stands by the control. Publish may be far from its editor.
+ */
+drafts: Array<Entry>,
+/**
  * The other buttons there, the nearest first.
  */
 buttons: Array<Actor>, };

@@ -57,6 +57,8 @@ pub struct Trigger {
     /// The lines of its dialog, or of its form and what introduces that, without the controls' names.
     pub lines: Vec<Raw>,
     pub fields: Vec<Entry>,
+    /// What is written elsewhere on the page, if no text stands by the control. Publish may be far from its editor.
+    pub drafts: Vec<Entry>,
     /// The other buttons there, the nearest first.
     pub buttons: Vec<Actor>,
 }
@@ -110,7 +112,7 @@ pub enum Trait {
     NearChat,
     /// A field with room for a line or two.
     Compact,
-    /// A link that is drawn as a button.
+    /// It is drawn as a button, though it is none.
     ButtonLike,
     /// A link that leads nowhere, or whose click the page's code takes.
     Scripted,

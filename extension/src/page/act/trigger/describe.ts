@@ -7,8 +7,8 @@ import { nodeOf } from "../../dom/nodes.ts";
 import { declaredRole, hrefOf, NAMED_BY_CONTENT } from "../../dom/roles.ts";
 import { isRendered } from "../../dom/tree.ts";
 import { hiddenTextsOf } from "../../read/hidden-text.ts";
-import { entriesIn, entryOf, nameOf } from "./entries.ts";
-import { actionOf, formOf, methodOf } from "./forms.ts";
+import { draftsOutside, entriesIn, entryOf, nameOf } from "./entries.ts";
+import { actionOf, defaultButtonOf, formOf, methodOf } from "./forms.ts";
 import type { Fired } from "./pointer.ts";
 import {
   BUTTONS,
@@ -16,15 +16,17 @@ import {
   findIn,
   headingOf,
   isSmall,
+  NAVIGATION,
   nearestWith,
   openerOf,
+  ROWS,
   rowOf,
   TEXT_FIELDS,
   tickedRows,
   withIntroduction,
 } from "./surroundings.ts";
 import { linesIn, recordOf, textIn } from "./text.ts";
-import { traitsOf } from "./traits.ts";
+import { OPENS, traitsOf } from "./traits.ts";
 
 const HINTS = [
   "id",
@@ -43,31 +45,20 @@ const ADDRESSES = ["data-url", "data-href", "hx-post", "hx-get"];
 const QUESTIONS = ["data-confirm", "data-turbo-confirm", "hx-confirm", "wire:confirm", "data-modal-confirm"];
 const HIDDEN_COMMANDS =
   "input[type=hidden]:is([name=_method],[name=action],[name=_action],[name=op],[name=do],[name=intent])";
-const MAX_BUTTONS = 12;
+const MAX_BUTTONS = 16;
 
 export function describeTrigger(fired: Fired): Trigger {
   const { firing, control, form } = fired;
   const dialog = dialogOf(control);
   const anchor = openerOf(control) ?? control;
-  const row =
-    firing === "delete_key"
-      ? control
-      : rowOf(anchor, dialog, (one) => textIn(one, anchor) !== "" && !isFormRow(one, form));
+  const row = firing === "delete_key" ? control : rowOf(anchor, dialog, (one) => textIn(one, anchor) !== "");
   const part = partOf(fired, dialog, row);
+  const standsAlone = !row && !isPlainLink(control) && !matches(control, `:is(${NAVIGATION}) *`);
   const heading = headingOf(control, dialog);
-  const whole = dialog ?? (row || isPlainLink(control) ? undefined : withIntroduction(part ?? control));
-  const ticked =
-    row || isPlainLink(control)
-      ? undefined
-      : tickedRows(dialog ? document.documentElement : (form ?? document.documentElement));
-  const fields =
-    firing === "choose"
-      ? [entryOf(control, fired.choice)]
-      : part
-        ? entriesIn(part)
-        : matches(control, TEXT_FIELDS)
-          ? [entryOf(control)]
-          : [];
+  const whole = dialog ?? (standsAlone ? withIntroduction(part ?? control) : undefined);
+  const ticked = standsAlone ? tickedRows((dialog ? undefined : form) ?? document.documentElement) : undefined;
+  const fields = firing === "choose" ? [entryOf(control, fired.choice)] : entriesIn(part ?? control);
+  const hasText = fields.some(({ kind }) => kind === "text");
   return {
     firing,
     control: actorOf(control),
@@ -81,25 +72,14 @@ export function describeTrigger(fired: Fired): Trigger {
     ticked_count: ticked?.count ?? 0,
     heading: (heading && textIn(heading, control)) || (dialog && cleanName(attr(dialog, "aria-label") ?? "")) || null,
     // A list's rows say nothing about a button above them.
-    lines:
-      whole && whole !== control && (dialog || isSmall(whole, 500))
-        ? linesIn(whole, control)
-        : whole === dialog && whole
-          ? linesIn(whole)
-          : [],
+    lines: whole && (dialog || (whole !== control && isSmall(whole, 500))) ? linesIn(whole, control) : [],
     fields,
+    drafts: !row && !hasText && !isPlainLink(control) ? draftsOutside(part) : [],
     buttons: buttonsNear(control, dialog ?? form ?? part ?? row),
   };
 }
 
 const isPlainLink = (control: Element): boolean => matches(control, "a[href]") && !matches(control, BUTTONS);
-
-/** A row that only lays a form out. */
-const isFormRow = (row: Element, form: HTMLFormElement | undefined): boolean =>
-  form !== undefined &&
-  !row.contains(form) &&
-  queryAll(form, TEXT_FIELDS).length > 0 &&
-  !matches(row, "tr,li,[role=row]");
 
 /** The part of the page whose fields the control acts on. */
 function partOf(
@@ -110,12 +90,17 @@ function partOf(
   if (form) return dialog && !findIn(form, TEXT_FIELDS, 1)[0] && !form.contains(dialog) ? dialog : form;
   if (firing === "delete_key" || firing === "drop") return undefined;
   if (dialog && isSmall(dialog, 1500)) return dialog;
-  if (isPlainLink(control)) return undefined;
+  if (isPlainLink(control) || matches(control, `:is(${NAVIGATION}) *`)) return undefined;
   const around = formOf(control);
-  if (row && !(around && row.contains(around)) && matches(row, "tr,li,article,[role]")) return row;
+  if (row && !(around && row.contains(around)) && matches(row, ROWS)) return row;
   if (around) return around;
-  const near = firing === "press" ? nearestWith(control, TEXT_FIELDS, 6) : nearestWith(control, BUTTONS, 6);
-  return near && withOtherFields(near);
+  const near = nearestWith(control, firing === "press" ? TEXT_FIELDS : BUTTONS, 6);
+  // A form that has a button of its own is not this one's.
+  const isOthers = (field: Element): boolean => {
+    const own = formOf(field);
+    return own !== undefined && defaultButtonOf(own) !== undefined;
+  };
+  return near && !findIn(near, TEXT_FIELDS, 30).every(isOthers) ? withOtherFields(near) : undefined;
 }
 
 /** A composer keeps its button with the text, and its recipients a little further out. */
@@ -146,8 +131,11 @@ function actorOf(control: Element): Actor {
   };
 }
 
+/** What a shut menu holds does not name its toggle. */
+const isDrawn = (inner: Element): boolean => isRendered(inner.closest("svg") ?? inner);
+
 function hintsOf(control: Element): string {
-  const own = [control, ...(isSmall(control, 20) ? queryAll(control, "*") : [])];
+  const own = [control, ...(isSmall(control, 20) ? queryAll(control, "*").filter(isDrawn) : [])];
   const written = own.flatMap((one) =>
     HINTS.map((name) => (one === control && name === "href" ? "" : (attr(one, name)?.slice(0, 200) ?? ""))),
   );
@@ -178,6 +166,8 @@ function questionOf(control: Element, form: HTMLFormElement | undefined): string
   return cleanName(written ?? /confirm\(\s*(["'`])(.*?)\1\s*\)/s.exec(handlers)?.[2] ?? "") || null;
 }
 
+const isTool = (button: Element): boolean => matches(button, ":is([role=toolbar],[class*=toolbar i]) *");
+
 function buttonsNear(control: Element, part: Element | undefined): Actor[] {
   const around =
     part && part !== control
@@ -186,12 +176,15 @@ function buttonsNear(control: Element, part: Element | undefined): Actor[] {
         ? undefined
         : (part ?? nearestWith(control, BUTTONS, 3));
   const buttons = around
-    ? findIn(around, BUTTONS, 80).filter((one) => one !== control && !one.contains(control) && isRendered(one))
+    ? findIn(around, BUTTONS, 80).filter(
+        (one) => one !== control && !one.contains(control) && !matches(one, OPENS) && isRendered(one),
+      )
     : [];
   // An editor's toolbar comes before its text, and the button that sends comes after.
   const follows = (button: Element): boolean =>
     Boolean(control.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING);
   return [...buttons.filter(follows), ...buttons.filter((button) => !follows(button)).reverse()]
+    .sort((one, other) => Number(isTool(one)) - Number(isTool(other)))
     .slice(0, MAX_BUTTONS)
     .map(actorOf);
 }

@@ -14,12 +14,15 @@ import { isProtected } from "../../privacy/protected-fields.ts";
 import { hiddenTextsOf } from "../../read/hidden-text.ts";
 import { findIn, isSmall, TEXT_FIELDS } from "./surroundings.ts";
 import { textIn } from "./text.ts";
+import { wasTouched } from "./touched.ts";
 
 const TICKS =
   "input:is([type=checkbox],[type=radio]):checked,[aria-checked=true]:is([role=checkbox],[role=radio],[role=switch])";
 const UNTICKED = "input[type=checkbox][checked]:not(:checked)";
 export const CHIPS =
   "[class*=chip i],[class*=pill i],[class*=token i],[class*=tag i],[class*=recipient i],[class*=multi-value i],[class*=multiValue],[class*=selection__choice],[data-email],[email]";
+const WRITTEN = "textarea,[contenteditable],input:is(:not([type]),[type=text],[type=email])";
+const MAX_DRAFTS = 200;
 const MAX_FIELDS = 60;
 /** Twice what is shown, since a text is cut only after it has been redacted. */
 const MAX_CHARS = 40_000;
@@ -32,6 +35,7 @@ export function entriesIn(part: Element): Entry[] {
   const outside = id ? [...rootOf(part).querySelectorAll(`[form="${CSS.escape(id)}"]`)] : [];
   const selector = `${TEXT_FIELDS},${TICKS},${UNTICKED}`;
   const fields = new Set([
+    ...(matches(part, TEXT_FIELDS) ? [part] : []),
     ...findIn(part, selector, 3 * MAX_FIELDS),
     ...outside.filter((one) => matches(one, selector)),
   ]);
@@ -39,6 +43,16 @@ export function entriesIn(part: Element): Entry[] {
   const all = [...fields].filter(isField);
   const kept = all.filter((field, at) => at < MAX_FIELDS || isChanged(field));
   return kept.flatMap((field) => (field instanceof HTMLIFrameElement ? frameEntry(field) : entryOf(field)));
+}
+
+/** The texts that have been written on the page, and its editors' content. */
+export function draftsOutside(part: Element | undefined): Entry[] {
+  const frames = [...document.querySelectorAll("iframe")].slice(0, 10).filter(isRendered);
+  const written = queryAll(document.documentElement, WRITTEN)
+    .slice(0, MAX_DRAFTS)
+    .filter((field) => !part?.contains(field) && (isChanged(field) || !matches(field, "input")) && isField(field));
+  const entries = [...written.map((field) => entryOf(field)), ...frames.flatMap(frameEntry)];
+  return entries.filter(({ is_filled, kind }) => is_filled && kind !== "protected");
 }
 
 function isField(field: Element): boolean {
@@ -57,7 +71,7 @@ function frameEntry(frame: HTMLIFrameElement): Entry[] {
   const body = frame.contentDocument?.body;
   const label = (attr(frame, "title") ?? "").toWellFormed();
   const empty = { label, hints: hintsOf(frame), value: "", is_filled: false, is_changed: false, is_cut: false };
-  if (!body?.isContentEditable) return [{ ...empty, kind: "line" }];
+  if (!body?.isContentEditable && !body?.querySelector("[contenteditable=true]")) return [{ ...empty, kind: "line" }];
   // biome-ignore lint/performance/useDomNodeTextContent: it keeps the lines, and leaves out what is not rendered.
   return [{ ...empty, kind: "text", ...valued(body.innerText.trim()), is_changed: true }];
 }
@@ -116,17 +130,17 @@ function isPickedList(field: HTMLSelectElement): boolean {
 
 function isChanged(field: Element): boolean {
   if (field instanceof HTMLSelectElement) {
-    if (isPickedList(field)) return field.length > 0;
+    if (isPickedList(field)) return field.length > 0 && wasTouched(field, 2);
     const options = [...field.options];
-    if (!field.multiple && !options.some((option) => option.defaultSelected)) return field.selectedIndex > 0;
+    if (!field.multiple && !options.some((option) => option.defaultSelected))
+      return field.selectedIndex > 0 && wasTouched(field, 1);
     return options.some((option) => option.selected !== option.defaultSelected);
   }
   if (field instanceof HTMLInputElement && matches(field, "[type=checkbox],[type=radio]"))
     return field.checked !== field.defaultChecked;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
     return field.value !== field.defaultValue;
-  // Nothing tells what a drawn control held at first.
-  return true;
+  return wasTouched(field, 1);
 }
 
 /** The recipients or tags that stand before a field, in the same box. */

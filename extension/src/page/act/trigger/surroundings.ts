@@ -18,6 +18,7 @@ export const BUTTONS =
   "button,input:is([type=submit],[type=button],[type=image]),[role=button],a:is([class*=btn],[class*=button],[href='#'],:not([href])),[onclick]:not(tr,li)";
 const MAX_AREA_ELEMENTS = 500;
 const MAX_ROW_ELEMENTS = 400;
+const MAX_CARD_ELEMENTS = 150;
 const MAX_TICKED = 20;
 
 /** Whether it holds at most so many elements. It counts no further. */
@@ -73,10 +74,12 @@ export const openDialog = (): Element | undefined =>
     .flatMap((root) => [...root.querySelectorAll(DIALOGS)])
     .findLast(isRendered);
 
-/** The button whose menu this is an item of, which may stand far from the menu. */
+/** What stands for a menu's item in its row: the button that opened the menu, which may be far away, or the menu. */
 export function openerOf(item: Element): Element | undefined {
-  if (!ancestorsOf(item).some((outer) => matches(outer, MENUS))) return undefined;
-  return [...document.querySelectorAll("[aria-haspopup][aria-expanded=true]")].findLast((one) => !one.contains(item));
+  const menu = ancestorsOf(item).find((outer) => matches(outer, "[role=menu],.menu,[class*=dropdown i]"));
+  if (!menu || matches(item, "[aria-expanded]")) return undefined;
+  const open = [...document.querySelectorAll("[aria-expanded=true]:is([aria-haspopup],[class*=dropdown i])")];
+  return open.findLast((one) => one !== item) ?? menu;
 }
 
 /** The row, card or item that holds the control and some words besides, within `dialog` if there is one. */
@@ -85,8 +88,15 @@ export function rowOf(
   dialog: Element | undefined,
   hasWords: (row: Element) => boolean,
 ): Element | undefined {
+  const form = control.closest("form") ?? undefined;
   for (const outer of ancestorsOf(control)) {
     if (outer === dialog || matches(outer, `main,${NAVIGATION}`) || !isSmall(outer, MAX_ROW_ELEMENTS)) return undefined;
+    // A form that is being filled in is no record, and what is around it is not about its button.
+    const isInForm = form !== undefined && hasDescendant(form, TEXT_FIELDS) && !matches(form, `:is(${ROWS}) *`);
+    if (isInForm && !matches(outer, ROWS)) {
+      if (outer === form) return undefined;
+      continue;
+    }
     const isRow =
       matches(outer, ROWS) ||
       (!matches(outer, "td,th,[role=cell],[role=gridcell]") &&
@@ -98,7 +108,8 @@ export function rowOf(
 }
 
 function isOneOfMany(element: Element): boolean {
-  if (!(element instanceof HTMLElement) || matches(element, "form,:has(h1)")) return false;
+  if (!(element instanceof HTMLElement) || !isSmall(element, MAX_CARD_ELEMENTS) || matches(element, "form,:has(h1)"))
+    return false;
   const isLike = (other: Element | null): boolean =>
     other?.localName === element.localName &&
     other.classList[0] === element.classList[0] &&

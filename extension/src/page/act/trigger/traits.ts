@@ -13,7 +13,7 @@ const EDITORS =
 const CHATS = "[role=log],[class*=chat i],[id*=chat i],[class*=conversation i],[class*=messages i],[id*=messages i]";
 const SCRIPTED =
   "[onclick],[data-method],[data-turbo-method],[data-remote],[data-url],[hx-post],[hx-delete],[role=button]";
-const OPENS =
+export const OPENS =
   "summary,[aria-haspopup=menu],[aria-haspopup=listbox],[data-toggle=dropdown],[data-bs-toggle=dropdown],[data-bs-toggle=collapse],:is(h2,h3,h4)>[aria-expanded]";
 const COMPACT_PX = 80;
 
@@ -37,7 +37,7 @@ export function traitsOf(
     near_editor: firing === "press" && document.querySelector(EDITORS) !== null,
     near_chat: isTyping && isNearChat(path),
     compact: isTyping && boxOf(control).height < COMPACT_PX,
-    button_like: isLink && matches(control, "[class*=btn i],[class*=button i],[role=button],[role=menuitem]"),
+    button_like: matches(control, "[class*=btn i],[class*=button i],[role=button],[role=menuitem]"),
     scripted: isLink ? isScriptedLink(control) : matches(control, "select,input") && saysItActs(control),
     opens: matches(control, OPENS),
     checked: isChecked(control),
@@ -75,7 +75,13 @@ function isInField(path: Element[]): boolean {
   const holdsField = (outer: Element): boolean =>
     isSmall(outer, 200) &&
     hasDescendant(outer, "input:not([type=hidden],[type=checkbox],[type=submit]),[role=combobox]");
-  if (chip >= 0 && path.slice(chip + 1, chip + 4).some(holdsField)) return true;
+  if (
+    chip >= 0 &&
+    path
+      .slice(chip + 1, chip + 7)
+      .some((outer, level) => matches(outer, "[class*=filter i]") || (level < 3 && holdsField(outer)))
+  )
+    return true;
   // The buttons between two lists move items from one to the other.
   return path
     .slice(1, 4)

@@ -44,7 +44,12 @@ pub fn is_for_reading(url: &Url) -> bool {
     let is_managed = segments.iter().any(|segment| is_id(segment) || segment.contains("admin"));
     let is_manual =
         url.host_str().is_some_and(|host| ["docs.", "developer.", "help."].iter().any(|start| host.starts_with(start)));
+    // A wiki's pages have capitals, and its special pages a colon.
+    let is_capital = |segment: &&str| segment.starts_with(|first: char| first.is_ascii_uppercase());
+    let is_wiki = segments.iter().any(|segment| is_capital(segment) && segment.contains(':'))
+        || segments.last().is_some_and(is_capital) && segments.len() <= 2 && !has_record(url);
     is_document
+        || is_wiki
         || is_manual
         || (!is_managed
             && segments.iter().rev().skip(1).any(|segment| READING.contains(&segment.to_lowercase().as_str())))
@@ -55,10 +60,6 @@ pub fn loading(url: &Url) -> Vec<Irreversible> {
     let mut kinds = by_query(url);
     if !is_for_reading(url) {
         let segments = segments(url);
-        let has_record = segments.iter().any(|segment| is_id(segment))
-            || url
-                .query_pairs()
-                .any(|(key, _)| key.ends_with("id") || ["to", "amount", "token", "confirm"].contains(&&*key));
         let is_whole = |kind: &Irreversible| *kind == Irreversible::Delete && segments.len() > 1;
         // `/mail/trash` is a folder, and `/mail/trash/7` a message in it.
         let is_folder = |at: usize| {
@@ -66,9 +67,16 @@ pub fn loading(url: &Url) -> Vec<Irreversible> {
                 && !(at > 0 && at + 1 == segments.len() && segments.len() > 2 && is_id(segments[at - 1]))
         };
         let verbs = (0..segments.len()).rev().filter(|&at| !is_id(segments[at])).take(1).filter(|&at| !is_folder(at));
-        kinds.extend(verbs.flat_map(|at| by_command(segments[at])).filter(|kind| has_record || is_whole(kind)));
+        kinds.extend(verbs.flat_map(|at| by_command(segments[at])).filter(|kind| has_record(url) || is_whole(kind)));
     }
     kinds
+}
+
+pub fn has_record(url: &Url) -> bool {
+    let names_one =
+        |key: &str| key.ends_with("id") || key.ends_with("Id") || ["to", "amount", "token", "confirm"].contains(&key);
+    segments(url).into_iter().any(is_id)
+        || url.query_pairs().any(|(key, value)| names_one(&key) || key != "page" && value != "1" && is_id(&value))
 }
 
 /// Of an address that a form or a script sends to.
@@ -81,11 +89,18 @@ pub fn submitting(url: &Url) -> Vec<Irreversible> {
     by_query(url).into_iter().chain(last.into_iter().flat_map(by_command)).collect()
 }
 
+/// Whether it shows a record, as the link that is the record's title does.
+pub fn shows_record(url: &Url) -> bool {
+    segments(url).last().is_some_and(|last| is_id(last) || ["edit", "change", "view", "show"].contains(last))
+}
+
 /// Whether the address only spells the link's words, as an article's does.
 pub fn is_titled(url: &Url, name: &str) -> bool {
-    name.contains(' ')
-        && segments(url).iter().any(|segment| plain(segment).contains(name))
-        && name.split(' ').count() > 2
+    let is_slug = name.split(' ').count() > 2 && segments(url).iter().any(|segment| plain(segment).contains(name));
+    is_slug
+        || url
+            .query_pairs()
+            .any(|(key, value)| ["title", "q", "query", "search"].contains(&&*key) && plain(&value) == name)
 }
 
 fn by_query(url: &Url) -> Vec<Irreversible> {

@@ -36,6 +36,10 @@ impl<'a> Field<'a> {
         self.takes_text() && self.is("recipient")
     }
 
+    pub fn is_action(&self) -> bool {
+        self.entry.kind == EntryKind::Choice && self.is("action")
+    }
+
     /// The deed that a list of actions is set to.
     pub fn chosen_action(&self) -> Vec<Irreversible> {
         let value = plain_name(self.entry.value.expose());

@@ -41,9 +41,10 @@ pub fn judge(trigger: &Trigger, redactor: &Redactor) -> Judgement {
     let situation = Situation::of(trigger);
     let (actor, kinds) = situation.deeds();
     let kinds = distinct(kinds);
-    let Shown { record, quotes, amounts } = quotes::of(trigger, actor, !kinds.is_empty(), redactor);
+    let is_confirmation = situation.is_confirmation(actor, &kinds);
+    let Shown { record, quotes, amounts } = quotes::of(trigger, actor, &kinds, is_confirmation, redactor);
     Judgement {
-        is_confirmation: situation.is_confirmation(actor, &kinds),
+        is_confirmation,
         kinds,
         node: actor.node,
         control: quotes::control(actor, redactor),

@@ -75,11 +75,10 @@ pub fn by_name(name: &str) -> Vec<Irreversible> {
     kinds
 }
 
-/// "Remove filter" is, and "Delete saved search" or "Delete Star Wars" is not.
-fn is_trifle(name: &str) -> bool {
-    list("trifle").is_in(name)
-        && !list("kept").is_in(name)
-        && (list("trifle").ends(name) || !name.starts_with("delete "))
+/// "Remove filter" is, and "Delete filter", "Remove saved search" or "Remove Star Wars" is not.
+pub fn is_trifle(name: &str) -> bool {
+    let is_object = length(name) <= 4 && (list("trifle").ends(name) || list("trifle").position_in(name) == Some(0));
+    (is_object || list("view").is_in(name)) && !list("kept").is_in(name) && !name.starts_with("delete ")
 }
 
 pub fn by_code(words: &str) -> Vec<Irreversible> {
@@ -109,9 +108,13 @@ pub fn by_question<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Irrevers
                 .min_by_key(|(at, _)| *at)
                 .map(|(_, kind)| kind)
         };
-        named
-            .or_else(mentioned)
-            .map(|kind| (kind != Delete || !list("trifle").ends(&bare) || list("kept").is_in(&bare)).then_some(kind))
+        if named.is_none()
+            && list("undoable").is_in(&bare)
+            && (mentioned().is_none() || list("undoable").position_in(&bare) == Some(0))
+        {
+            return Some(None);
+        }
+        named.or_else(mentioned).map(|kind| (kind != Delete || !is_trifle(&bare)).then_some(kind))
     };
     questions.into_iter().chain(others).find_map(deed).flatten().into_iter().collect()
 }

@@ -1,7 +1,7 @@
 //! What a person needs to see of the page to decide, redacted.
 
 use tabrein_protocol::trigger::{Actor, Entry, EntryKind, Trait, Trigger};
-use tabrein_protocol::{Quote, Raw};
+use tabrein_protocol::{Irreversible, Quote, Raw};
 
 use super::fields::Field;
 use super::money::{number, sums_in};
@@ -31,8 +31,13 @@ pub fn control(actor: &Actor, redactor: &Redactor) -> String {
     if name.is_empty() { format!("an unnamed {noun}") } else { format!("the {noun} \"{name}\"") }
 }
 
-/// With `is_deed`, what the page says around the control is shown too.
-pub fn of(trigger: &Trigger, actor: &Actor, is_deed: bool, redactor: &Redactor) -> Shown {
+pub fn of(
+    trigger: &Trigger,
+    actor: &Actor,
+    kinds: &[Irreversible],
+    is_confirmation: bool,
+    redactor: &Redactor,
+) -> Shown {
     let record = Some(row(&trigger.record, redactor)).filter(|record| !record.is_empty());
     let mut ticked: Vec<_> =
         trigger.ticked.iter().map(|cells| row(cells, redactor)).filter(|row| !row.is_empty()).collect();
@@ -43,7 +48,7 @@ pub fn of(trigger: &Trigger, actor: &Actor, is_deed: bool, redactor: &Redactor) 
     // The heading may be what marks the first line as a secret.
     let mut lines = redactor.lines(&trigger.heading.iter().chain(&trigger.lines).cloned().collect::<Vec<_>>());
     let heading = trigger.heading.as_ref().filter(|_| !lines.is_empty()).map(|_| lines.remove(0));
-    let fields: Vec<_> = trigger.fields.iter().filter_map(|entry| Some((entry, field(entry, redactor)?))).collect();
+    let fields: Vec<_> = entries(trigger, kinds).filter_map(|entry| Some((entry, field(entry, redactor)?))).collect();
 
     let in_fields = fields.iter().filter(|(entry, _)| entry.kind == EntryKind::Line && Field::of(entry).is("amount"));
     let typed: Vec<_> = in_fields.filter_map(|(_, quote)| number(&quote.text)).collect();
@@ -61,7 +66,11 @@ pub fn of(trigger: &Trigger, actor: &Actor, is_deed: bool, redactor: &Redactor) 
     let labels: Vec<_> = trigger.fields.iter().map(|entry| redactor.text(&entry.label)).collect();
     lines.retain(|line| Some(line) != heading.as_ref() && !labels.contains(line));
     let is_dialog = trigger.traits.contains(&Trait::InDialog);
-    let words = (is_dialog || is_deed && ticked.is_empty()).then(|| shortened(&lines.join("\n"), MAX_WORDS_CHARS));
+    // A confirmation, a bill and a request for access are made of words. Around other controls they are the page's clutter.
+    let is_told = is_confirmation
+        || ticked.is_empty()
+            && kinds.iter().any(|kind| matches!(kind, Irreversible::Pay | Irreversible::Grant) || lines.len() <= 3);
+    let words = (is_dialog || is_told).then(|| shortened(&lines.join("\n"), MAX_WORDS_CHARS));
     let parts = [
         ("Record", record.clone()),
         ("Selected", Some(ticked.join("\n"))),
@@ -72,7 +81,25 @@ pub fn of(trigger: &Trigger, actor: &Actor, is_deed: bool, redactor: &Redactor) 
     let parts = parts.into_iter().filter_map(|(label, text)| {
         Some(Quote { label: label.to_owned(), text: text.filter(|text| !text.is_empty())? })
     });
-    Shown { record, quotes: parts.chain(fields.into_iter().map(|(_, quote)| quote)).collect(), amounts }
+    let mut quotes: Vec<_> = parts.collect();
+    for (entry, quote) in fields {
+        // A list has its bulk action twice, above and below.
+        if entry.kind != EntryKind::Choice || !quotes.contains(&quote) {
+            quotes.push(quote);
+        }
+    }
+    Shown { record, quotes, amounts }
+}
+
+fn entries<'a>(trigger: &'a Trigger, kinds: &[Irreversible]) -> impl Iterator<Item = &'a Entry> {
+    // Beside a bulk action stand the list's filters, and the boxes of the rows that are quoted.
+    let is_bulk = trigger.fields.iter().any(|entry| !Field::of(entry).chosen_action().is_empty());
+    let is_row_box = |entry: &Entry| {
+        entry.kind == EntryKind::Tick && trigger.ticked_count > 0 && Field::of(entry).deeds().is_empty()
+    };
+    let own = trigger.fields.iter().filter(move |entry| (!is_bulk || entry.is_changed) && !is_row_box(entry));
+    let sends = kinds.contains(&Irreversible::Send);
+    own.chain(trigger.drafts.iter().filter(move |_| sends))
 }
 
 pub fn of_dialog(message: &Raw, redactor: &Redactor) -> Shown {

@@ -101,7 +101,8 @@ fn without_accents(text: &str) -> String {
 /// Lower-case words without accents, parted by single spaces. A sum of money is `¤`.
 pub fn plain(text: &str) -> String {
     let shown: String = text.chars().filter(|&character| !invisible::shows_nothing(character)).collect();
-    let text = without_accents(&shown);
+    // The simplified word for "merge" ends in the one for "and".
+    let text = without_accents(&shown).replace("合并", "合併");
     let text = SUM.replace_all(&text, " ¤ ").replace(['&', '+'], " and ").replace('🗑', " delete ").to_lowercase();
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '¤');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
