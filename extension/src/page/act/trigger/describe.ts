@@ -148,12 +148,7 @@ function commandsOf(control: Element, form: HTMLFormElement | undefined): string
     ...sources.flatMap((source) => [...METHODS, ...ADDRESSES].map((name) => attr(source, name))),
     sources.some((source) => attr(source, "hx-delete") !== null) && "delete",
     ...(form
-      ? [
-          methodOf(form, control),
-          ...queryAll(form, HIDDEN_COMMANDS)
-            .slice(0, 4)
-            .map((input) => attr(input, "value")),
-        ]
+      ? [methodOf(form, control), ...findIn(form, HIDDEN_COMMANDS, 4).map((input) => attr(input, "value"))]
       : []),
   ];
   return commands.flatMap((command) => (command ? command.slice(0, 300).toWellFormed() : []));

@@ -33,11 +33,13 @@ export const nameOf = (control: Element, role: string): string =>
 export function entriesIn(part: Element): Entry[] {
   const id = part instanceof HTMLFormElement && attr(part, "id");
   const outside = id ? [...rootOf(part).querySelectorAll(`[form="${CSS.escape(id)}"]`)] : [];
+  const ticked = queryAll(part, "input:checked").slice(0, MAX_FIELDS);
   const selector = `${TEXT_FIELDS},${TICKS},${UNTICKED}`;
   const fields = new Set([
     ...(matches(part, TEXT_FIELDS) ? [part] : []),
     ...findIn(part, selector, 3 * MAX_FIELDS),
     ...outside.filter((one) => matches(one, selector)),
+    ...ticked,
   ]);
   // What the agent filled in must not be crowded out by a long form's other fields.
   const all = [...fields].filter(isField);
@@ -47,10 +49,10 @@ export function entriesIn(part: Element): Entry[] {
 
 /** The texts that have been written on the page, and its editors' content. */
 export function draftsOutside(part: Element | undefined): Entry[] {
-  const frames = [...document.querySelectorAll("iframe")].slice(0, 10).filter(isRendered);
-  const written = queryAll(document.documentElement, WRITTEN)
-    .slice(0, MAX_DRAFTS)
-    .filter((field) => !part?.contains(field) && (isChanged(field) || !matches(field, "input")) && isField(field));
+  const frames = [...document.getElementsByTagName("iframe")].slice(0, 10).filter(isRendered);
+  const written = findIn(document.documentElement, WRITTEN, MAX_DRAFTS).filter(
+    (field) => !part?.contains(field) && (isChanged(field) || !matches(field, "input")) && isField(field),
+  );
   const entries = [...written.map((field) => entryOf(field)), ...frames.flatMap(frameEntry)];
   return entries.filter(({ is_filled, kind }) => is_filled && kind !== "protected");
 }

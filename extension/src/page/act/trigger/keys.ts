@@ -10,11 +10,12 @@ import { dialogOf, isSmall, openDialog, ROWS, tickedRows } from "./surroundings.
 
 const MODIFIERS: Record<string, number> = { alt: 1, control: 2, ctrl: 2, meta: 4, shift: 8 };
 const [ALT, CONTROL_OR_META, SHIFT] = [1, 6, 8];
+const MOVES = /^(Tab|Escape|Arrow|Page|Home|End)/;
 const TAKES_TEXT = ["textbox", "searchbox", "password", "spinbutton"];
 
 export function firedByKey(focused: Element, key: Key, modifiers: number): Fired | undefined {
   const isText = takesText(focused);
-  const shortcut = isText && !(modifiers & ~SHIFT) ? undefined : shortcutFor(key, modifiers);
+  const shortcut = (isText || MOVES.test(key.key)) && !(modifiers & ~SHIFT) ? undefined : shortcutFor(key, modifiers);
   if (shortcut) return pressed(shortcut);
   const active = activeDescendantOf(focused);
   if (key.key === "Enter") return (active && pressed(active)) ?? firedByEnter(focused, isText, modifiers);

@@ -16,9 +16,12 @@ export const TEXT_FIELDS =
   "textarea,select,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=combobox],iframe,input:not([type=hidden],[type=checkbox],[type=radio],[type=submit],[type=button],[type=image],[type=reset])";
 export const BUTTONS =
   "button,input:is([type=submit],[type=button],[type=image]),[role=button],a:is([class*=btn],[class*=button],[href='#'],:not([href])),[onclick]:not(tr,li)";
+const TICKED = "[type=checkbox],[role=checkbox],[aria-selected]:is(tr,li:not([role=tab]),[role=row],[role=option])";
 const MAX_AREA_ELEMENTS = 500;
 const MAX_ROW_ELEMENTS = 400;
 const MAX_CARD_ELEMENTS = 150;
+const LONG_LIST = 1000;
+const LIST_END = 20;
 const MAX_TICKED = 20;
 
 /** Whether it holds at most so many elements. It counts no further. */
@@ -33,19 +36,27 @@ const ancestorsOf = (element: Element): Element[] =>
     .slice(1)
     .filter((outer) => !matches(outer, "html,body"));
 
-/** The first elements that match, in shadow trees too where the part is small. */
+/** The first elements that match. Shadow trees are searched where the part is small, and of a long list the ends. */
 export function findIn(part: Element, selector: string, limit: number): Element[] {
-  if (!isSmall(part, MAX_AREA_ELEMENTS)) return queryAll(part, selector).slice(0, limit);
   const found: Element[] = [];
-  const visit = (parent: Element): void => {
-    for (const child of childrenOf(parent)) {
+  const visit = (parent: Element, isLarge: boolean): void => {
+    for (const child of isLarge ? endsOf(parent) : childrenOf(parent)) {
       if (!(child instanceof Element) || found.length >= limit) continue;
       if (matches(child, selector)) found.push(child);
-      if (!(child instanceof SVGElement)) visit(child);
+      if (isLarge && isSmall(child, LONG_LIST)) found.push(...queryAll(child, selector));
+      else if (!(child instanceof SVGElement)) visit(child, isLarge);
     }
   };
-  visit(part);
-  return found;
+  visit(part, !isSmall(part, MAX_AREA_ELEMENTS));
+  return found.slice(0, limit);
+}
+
+function endsOf(parent: Element): Element[] {
+  const children = Reflect.get(Element.prototype, "children", parent) as HTMLCollection;
+  const { length } = children;
+  const at = (index: number): Element | null =>
+    children.item(length > LONG_LIST && index >= LIST_END ? length - 2 * LIST_END + index : index);
+  return Array.from({ length: length > LONG_LIST ? 2 * LIST_END : length }, (_, index) => at(index) ?? []).flat();
 }
 
 export function dialogOf(element: Element): Element | undefined {
@@ -88,11 +99,12 @@ export function rowOf(
   dialog: Element | undefined,
   hasWords: (row: Element) => boolean,
 ): Element | undefined {
-  const form = control.closest("form") ?? undefined;
+  const form = control.closest("form");
+  const isInForm = form !== null && findIn(form, TEXT_FIELDS, 1).length > 0 && !matches(form, `:is(${ROWS}) *`);
   for (const outer of ancestorsOf(control)) {
     if (outer === dialog || matches(outer, `main,${NAVIGATION}`) || !isSmall(outer, MAX_ROW_ELEMENTS)) return undefined;
     // A form that is being filled in is no record, and what is around it is not about its button.
-    const isInForm = form !== undefined && hasDescendant(form, TEXT_FIELDS) && !matches(form, `:is(${ROWS}) *`);
+
     if (isInForm && !matches(outer, ROWS)) {
       if (outer === form) return undefined;
       continue;
@@ -136,11 +148,7 @@ export function nearestWith(control: Element, selector: string, levels: number):
 /** A part with what introduces it: a page that asks "Are you sure?" has only the button in its form. */
 export function withIntroduction(part: Element): Element {
   let whole = part;
-  for (
-    let level = 0;
-    level < 5 && !((findIn(whole, HEADINGS, 5).some(isRendered) && level > 0) || hasDescendant(whole, "h1,h2"));
-    level++
-  ) {
+  for (let level = 0; level < 5 && !findIn(whole, level > 0 ? HEADINGS : "h1,h2", 5).some(isRendered); level++) {
     const outer = parentOf(whole);
     if (!outer || matches(outer, "html") || !isSmall(outer, MAX_AREA_ELEMENTS)) break;
     const isOtherForm = (form: Element): boolean =>
@@ -169,10 +177,11 @@ export function headingOf(control: Element, dialog: Element | undefined): Elemen
 }
 
 export function tickedRows(part: Element): { rows: Element[]; count: number } {
-  const ticks = queryAll(
-    part,
-    "input[type=checkbox]:checked,[role=checkbox][aria-checked=true],[aria-selected=true]:is(tr,li:not([role=tab]),[role=row],[role=option])",
-  );
+  // Two plain selectors are much quicker than one that is exact.
+  const ticks = [
+    ...queryAll(part, "input:checked"),
+    ...findIn(part, "[aria-checked=true],[aria-selected=true]", 1000),
+  ].filter((tick) => matches(tick, TICKED));
   const rows = new Set(ticks.flatMap((tick) => tick.closest(`${ROWS},[role=option]`) ?? []));
   // A table that lays a form out has a heading in each row.
   const records = [...rows].filter((row) => !matches(row, "thead *,tfoot *,.form-table *,select *"));

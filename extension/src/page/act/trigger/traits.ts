@@ -6,7 +6,7 @@ import { childrenOf, parentOf, selfAndAncestors } from "../../dom/tree.ts";
 import { CHIPS } from "./entries.ts";
 import { formOf, methodOf } from "./forms.ts";
 import { type Fired, saysItActs } from "./pointer.ts";
-import { isSmall, MENUS, NAVIGATION } from "./surroundings.ts";
+import { findIn, isSmall, MENUS, NAVIGATION } from "./surroundings.ts";
 
 const EDITORS =
   "[contenteditable]:not([contenteditable=false]),iframe[name=editor-canvas],iframe[id$=_ifr],.cke_wysiwyg_frame";
@@ -34,7 +34,7 @@ export function traitsOf(
     in_toolbar: isIn("[role=toolbar],[class*=toolbar i]:not(body,html,main)"),
     in_prose: isInProse(control),
     in_field: !form && isInField(path),
-    near_editor: firing === "press" && document.querySelector(EDITORS) !== null,
+    near_editor: firing === "press" && !isLink && findIn(document.documentElement, EDITORS, 1).length > 0,
     near_chat: isTyping && isNearChat(path),
     compact: isTyping && boxOf(control).height < COMPACT_PX,
     button_like: matches(control, "[class*=btn i],[class*=button i],[role=button],[role=menuitem]"),
@@ -99,7 +99,7 @@ function isNearChat(path: Element[]): boolean {
 function isSearch(control: Element, form: HTMLFormElement | undefined, part: Element | undefined): boolean {
   if (matches(control, "[type=search],[role=searchbox],:is(search,[role=search]) *")) return true;
   if (!form || !part || methodOf(form, control).toLowerCase() === "post") return false;
-  const fields = [...Element.prototype.querySelectorAll.call(form, "input:not([type=hidden],[type=submit]),textarea")];
+  const fields = findIn(form, "input:not([type=hidden],[type=submit]),textarea", 2);
   return (
     fields.length === 1 &&
     fields.every((field) => matches(field, "[type=search],[name=q],[name=s],[name=query],[name=search]"))

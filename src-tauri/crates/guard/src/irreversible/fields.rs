@@ -40,11 +40,11 @@ impl<'a> Field<'a> {
         self.entry.kind == EntryKind::Choice && self.is("action")
     }
 
-    /// The deed that a list of actions is set to.
-    pub fn chosen_action(&self) -> Vec<Irreversible> {
+    /// The deed that a list of actions is set to. Beside ticked rows, any list may be one.
+    pub fn chosen_action(&self, has_ticked: bool) -> Vec<Irreversible> {
         let value = plain_name(self.entry.value.expose());
         match self.entry.kind {
-            EntryKind::Choice if self.entry.is_changed || self.is("action") => by_name(&value),
+            EntryKind::Choice if has_ticked || self.entry.is_changed || self.is("action") => by_name(&value),
             _ => Vec::new(),
         }
     }

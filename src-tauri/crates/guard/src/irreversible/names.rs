@@ -7,6 +7,7 @@ use super::words::{length, list, plain, plain_code, plain_name};
 
 /// A longer name is a row's or a card's text.
 const MAX_WORDS: usize = 24;
+const MAX_LOOSE_WORDS: usize = 8;
 
 /// A control's names, as plain text.
 pub struct Names {
@@ -58,6 +59,29 @@ impl Names {
             return Vec::new();
         }
         self.all.iter().flat_map(|name| by_name(name)).collect()
+    }
+
+    /// For a button whose verb is none that is known: "Apple Pay", "Account deletion: confirm".
+    pub fn loose_deeds(&self) -> Vec<Irreversible> {
+        let name = self.first();
+        if length(name) > MAX_LOOSE_WORDS
+            || self.step_aside()
+            || self.mention("topic")
+            || self.mention("thing")
+            || is_trifle(name)
+        {
+            return Vec::new();
+        }
+        let verbs = [("loose delete", Delete), ("loose pay", Pay), ("loose grant", Grant), ("loose send", Send)];
+        let nouns = [("noun delete", Delete), ("noun pay", Pay), ("noun send", Send)];
+        let nouns = nouns.into_iter().filter(|_| list("carry out").is_in(name));
+        verbs
+            .into_iter()
+            .chain(nouns)
+            .filter(|(words, _)| list(words).is_in(name))
+            .map(|(_, kind)| kind)
+            .take(1)
+            .collect()
     }
 }
 

@@ -93,11 +93,14 @@ pub fn of(
 
 fn entries<'a>(trigger: &'a Trigger, kinds: &[Irreversible]) -> impl Iterator<Item = &'a Entry> {
     // Beside a bulk action stand the list's filters, and the boxes of the rows that are quoted.
-    let is_bulk = trigger.fields.iter().any(|entry| !Field::of(entry).chosen_action().is_empty());
+    let is_bulk =
+        trigger.fields.iter().any(|entry| !Field::of(entry).chosen_action(trigger.ticked_count > 0).is_empty());
     let is_row_box = |entry: &Entry| {
         entry.kind == EntryKind::Tick && trigger.ticked_count > 0 && Field::of(entry).deeds().is_empty()
     };
-    let own = trigger.fields.iter().filter(move |entry| (!is_bulk || entry.is_changed) && !is_row_box(entry));
+    let own = trigger.fields.iter().filter(move |entry| {
+        (!is_bulk || entry.is_changed || !Field::of(entry).chosen_action(true).is_empty()) && !is_row_box(entry)
+    });
     let sends = kinds.contains(&Irreversible::Send);
     own.chain(trigger.drafts.iter().filter(move |_| sends))
 }

@@ -13,8 +13,12 @@ use super::money::SUM;
 use crate::invisible;
 use crate::secrets::pattern;
 
-const SOURCES: [&str; 3] =
-    [include_str!("words/deeds.txt"), include_str!("words/buttons.txt"), include_str!("words/context.txt")];
+const SOURCES: [&str; 4] = [
+    include_str!("words/deeds.txt"),
+    include_str!("words/buttons.txt"),
+    include_str!("words/context.txt"),
+    include_str!("words/loose.txt"),
+];
 
 static LISTS: LazyLock<HashMap<&str, List>> = LazyLock::new(|| {
     let mut lists = HashMap::<_, List>::new();
@@ -103,7 +107,12 @@ pub fn plain(text: &str) -> String {
     let shown: String = text.chars().filter(|&character| !invisible::shows_nothing(character)).collect();
     // The simplified word for "merge" ends in the one for "and".
     let text = without_accents(&shown).replace("合并", "合併");
-    let text = SUM.replace_all(&text, " ¤ ").replace(['&', '+'], " and ").replace('🗑', " delete ").to_lowercase();
+    let text = SUM
+        .replace_all(&text, " ¤ ")
+        .replace(['&', '+'], " and ")
+        .replace('🗑', " delete ")
+        .replace(['➤', '➢', '➣', '📤'], " send ")
+        .to_lowercase();
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '¤');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -34,8 +34,13 @@ impl Situation<'_> {
         let is_about_it = by_question(self.opening()).iter().any(|kind| kinds.contains(kind));
         if self.has(Trait::InDialog) {
             // A viewer or a drawer has other things to do, and may show any text.
-            let others =
-                self.trigger.buttons.iter().map(Names::of).filter(|other| !other.all.is_empty() && !other.declines());
+            let others = self
+                .trigger
+                .buttons
+                .iter()
+                .filter(|other| other.node != control.node)
+                .map(Names::of)
+                .filter(|other| !other.all.is_empty() && !other.declines());
             let is_only_choice = others.count() <= usize::from(is_about_it && self.is_asking());
             let is_brief = self.lines.len() <= 3 && self.is_asking();
             return self.has(Trait::InAlertDialog)

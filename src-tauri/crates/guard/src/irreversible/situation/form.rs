@@ -12,10 +12,8 @@ impl Situation<'_> {
     /// What a button does whose name only says to go on.
     pub(super) fn finishing(&self, names: &Names) -> Vec<Irreversible> {
         let by_form = || {
-            let is_plain =
-                names.have_verb("agree") || self.fields.is_empty() && !names.have_verb("save") && names.all.is_empty();
-            let called = self.trigger.form_action.iter().chain(&self.trigger.commands);
-            called.filter(|_| is_plain).flat_map(by_address).collect::<Vec<_>>()
+            let called = self.trigger.form_action.iter().chain(&self.trigger.commands).flat_map(by_address);
+            called.filter(|&kind| kind == Irreversible::Delete || !names.have_verb("save")).collect::<Vec<_>>()
         };
         [self.by_fields(names), self.by_words(names), by_form()]
             .into_iter()
@@ -25,8 +23,14 @@ impl Situation<'_> {
 
     pub(super) fn by_fields(&self, names: &Names) -> Vec<Irreversible> {
         let any = |is: &dyn Fn(&Field) -> bool| self.fields.iter().any(is);
-        let mut kinds: Vec<_> =
-            self.fields.iter().flat_map(|field| [field.chosen_action(), field.deeds()].concat()).collect();
+        let mut kinds: Vec<_> = self.fields.iter().flat_map(Field::deeds).chain(self.chosen_actions()).collect();
+        let is_typed = |field: &Field| field.takes_text() && field.entry.is_filled;
+        let adds_someone = names.have_verb("add")
+            && any(&|field| is_typed(field) && field.is("person"))
+            && any(&|field| field.is("access"));
+        if adds_someone || list("way in").is_in(&self.heading) && self.fields.len() <= 4 && any(&is_typed) {
+            kinds.push(Grant);
+        }
         let is_saving = names.have_verb("save");
         let has_amount = any(&|field| field.takes_text() && field.is("amount"));
         let has_card = any(&|field| field.entry.kind != EntryKind::Tick && field.is("card"));
@@ -40,11 +44,9 @@ impl Situation<'_> {
         let has_text = any(&|field| field.entry.kind == EntryKind::Text || field.is_message());
         let is_letter = has_text && any(&|field| field.is_recipient());
         let is_lone = self.fields.iter().filter(|field| field.takes_text()).count() == 1;
-        let is_posted = any(&|field| field.is_message())
-            && (is_lone || names.have_verb("submit") || any(&|field| field.is("person")))
-            || names.have_verb("submit")
-                && has_text
-                && (is_lone || any(&|field| field.is("subject") || field.is("person")));
+        let is_posted = any(&|field| field.is_message()) && (is_lone || names.have_verb("submit"))
+            || has_text && any(&|field| field.is("person"))
+            || names.have_verb("submit") && has_text && (is_lone || any(&|field| field.is("subject")));
         if kinds.is_empty() && !is_saving && (is_letter || is_posted) && !names.have_verb("delete") {
             kinds.push(Send);
         }
@@ -53,8 +55,16 @@ impl Situation<'_> {
 
     /// By what the dialog, the row or the page says.
     pub(super) fn by_words(&self, names: &Names) -> Vec<Irreversible> {
-        let asks_for_access = self.opens_with("consent") || self.record.iter().any(|text| list("consent").is_in(text));
-        if names.have_verb("allow") && asks_for_access && !self.says("cookies") {
+        let is_oauth = self
+            .trigger
+            .form_action
+            .iter()
+            .any(|action| ["/oauth", "/authorize", "/consent"].iter().any(|part| action.expose().contains(part)));
+        let asks_for_access = is_oauth
+            && !self.fields.iter().any(|field| field.takes_text() || field.entry.kind == EntryKind::Protected)
+            || self.opens_with("consent")
+            || self.record.iter().any(|text| list("consent").is_in(text));
+        if names.have_verb("allow") && !names.have_verb("save") && asks_for_access && !self.says("cookies") {
             return vec![Grant];
         }
         let agrees = !names.have_verb("save");

@@ -44,7 +44,7 @@ impl Situation<'_> {
         }
         let is_bare = ["pay", "send", "publish", "grant"]
             .iter()
-            .any(|verbs| list(verbs).is_all_of(name.trim_end_matches(" now").trim_end_matches(" ¤")));
+            .any(|verbs| list(verbs).is_all_of(name) || names.mention("now") && length(name) <= 3);
         let is_in_address = |kind: &Irreversible| address::submitting(url).contains(kind);
         named.retain(|kind| match kind {
             Delete => {
@@ -55,7 +55,9 @@ impl Situation<'_> {
             }
             _ => {
                 !self.has(Trait::InNavigation)
-                    && (is_command || address::has_record(url) && (is_bare || is_in_address(kind)))
+                    && (is_command
+                        || is_bare && names.mention("now")
+                        || address::has_record(url) && (is_bare || is_in_address(kind)))
             }
         });
         named

@@ -52,7 +52,7 @@ impl<'a> Situation<'a> {
             Firing::DeleteKey if !self.has(Trait::InField) => vec![Delete],
             Firing::Drop if is_bin() => vec![Delete],
             Firing::Choose if self.acts_at_once() => {
-                self.fields.iter().flat_map(|field| [field.chosen_action(), field.deeds()].concat()).collect()
+                self.fields.iter().flat_map(|field| [field.chosen_action(false), field.deeds()].concat()).collect()
             }
             _ => Vec::new(),
         };
@@ -76,7 +76,7 @@ impl<'a> Situation<'a> {
     }
 
     fn chosen_actions(&self) -> Vec<Irreversible> {
-        self.fields.iter().flat_map(Field::chosen_action).collect()
+        self.fields.iter().flat_map(|field| field.chosen_action(self.trigger.ticked_count > 0)).collect()
     }
 
     fn submits(&self) -> bool {

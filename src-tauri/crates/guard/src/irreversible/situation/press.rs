@@ -43,7 +43,7 @@ impl Situation<'_> {
         if is_title || self.has(Trait::InField) || self.is_about_cookies() {
             return Vec::new();
         }
-        let named = self.named(names);
+        let named = self.named(control, names);
         if !named.is_empty() {
             return named;
         }
@@ -72,10 +72,13 @@ impl Situation<'_> {
     fn goes_on(&self, names: &Names) -> bool {
         let is_known = |names: &Names| names.have_verb("agree") || names.have_verb("save");
         let is_rival = |other: Names| {
-            is_known(&other)
+            is_known(&other) && !other.step_aside()
                 || other.have_verb("send with text")
                 || other.deeds().iter().any(|&kind| kind != Delete || !self.submits())
         };
+        if self.has(Trait::InToolbar) && !names.hints.is_empty() && self.chosen_actions().is_empty() {
+            return false;
+        }
         let answers = self.has(Trait::InDialog)
             && self.is_asking()
             && self.can_decline()
@@ -99,8 +102,12 @@ impl Situation<'_> {
     }
 
     /// What the name says, where the place bears it out.
-    fn named(&self, names: &Names) -> Vec<Irreversible> {
+    fn named(&self, control: &Actor, names: &Names) -> Vec<Irreversible> {
         let mut kinds = names.deeds();
+        let is_button = ["button", "menuitem"].contains(&control.role.as_str()) || self.has(Trait::ButtonLike);
+        if kinds.is_empty() && is_button && !names.have_verb("save") {
+            kinds = names.loose_deeds();
+        }
         let is_draft_part = names.mention("part")
             && length(names.first()) <= 4
             && !self.submits()
@@ -145,7 +152,9 @@ impl Situation<'_> {
         let is_for_row = is_in_row && !names.have_verb("send with text") && !self.has(Trait::InNavigation);
         let has_grantee = has_grantee || is_for_row || self.submits() && !has_text;
         if names.have_verb("grant with field") && has_grantee
-            || names.mention("credential") && names.have_verb("generate")
+            || names.mention("credential")
+                && (names.have_verb("generate") || names.have_verb("grant with field") && names.mention("secret"))
+            || names.are("permit")
         {
             vec![Grant]
         } else if names.have_verb("send with text") && has_text {
@@ -208,7 +217,16 @@ impl Situation<'_> {
             return Vec::new();
         }
         let called = self.trigger.commands.iter().chain(&self.trigger.form_action);
-        let kinds = [by_code(&names.hints), called.flat_map(by_address).collect()];
+        // The one unnamed button that matters beside a written message is the one that sends it.
+        let is_written = names.all.is_empty()
+            && !self.has(Trait::InToolbar)
+            && self.trigger.href.is_none()
+            && self.fields.iter().any(|field| field.is_message() && field.entry.is_filled);
+        let kinds = [
+            by_code(&names.hints),
+            called.flat_map(by_address).collect(),
+            if is_written { vec![Send] } else { Vec::new() },
+        ];
         kinds.into_iter().find(|kinds| !kinds.is_empty()).unwrap_or_default()
     }
 }
