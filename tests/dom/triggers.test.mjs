@@ -124,6 +124,22 @@ test("a form's address, its hidden method and the question before it come along"
   assert.equal((await find("#no")).form_action, null);
 });
 
+test("an editor far from the button comes along, and a drawn list counts as changed once it is used", async () => {
+  await page.load(`<form><div role=combobox id=role aria-label=Role style="height:40px">Admin</div><button id=go>Publish</button></form>
+    <div contenteditable aria-label=Body>News</div>`);
+  const before = await find("#go");
+  assert.deepEqual([before.drafts.map(({ value }) => value), before.fields[0].is_changed], [["News"], false]);
+  await page.click({ x: 20, y: 20 });
+  assert.equal((await find("#go")).fields[0].is_changed, true);
+});
+
+test("a menu's item has the record of the row whose button opened the menu", async () => {
+  await page.load(`<ul><li>Ann <button aria-haspopup=menu aria-expanded=false>More</button>
+    <li>Bob <button aria-haspopup=menu aria-expanded=true>More</button></ul>
+    <ul role=menu><li role=menuitem>Edit<li role=menuitem id=item>Delete</ul>`);
+  assert.deepEqual((await find("#item")).record, [["", "Bob"]]);
+});
+
 test("on a page of 20,000 rows, only the control's own row or the ticked ones are read", async () => {
   const row = (n) =>
     `<tr><td><input type=checkbox ${n === 7 ? "checked" : ""}><td>Invoice ${n}<td><button id=b${n}>Delete</button>`;

@@ -134,8 +134,7 @@ function isChanged(field: Element): boolean {
   if (field instanceof HTMLSelectElement) {
     if (isPickedList(field)) return field.length > 0 && wasTouched(field, 2);
     const options = [...field.options];
-    if (!field.multiple && !options.some((option) => option.defaultSelected))
-      return field.selectedIndex > 0 && wasTouched(field, 1);
+    if (!field.multiple && !options.some((option) => option.defaultSelected)) return field.selectedIndex > 0;
     return options.some((option) => option.selected !== option.defaultSelected);
   }
   if (field instanceof HTMLInputElement && matches(field, "[type=checkbox],[type=radio]"))

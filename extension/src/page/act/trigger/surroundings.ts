@@ -148,7 +148,9 @@ export function nearestWith(control: Element, selector: string, levels: number):
 /** A part with what introduces it: a page that asks "Are you sure?" has only the button in its form. */
 export function withIntroduction(part: Element): Element {
   let whole = part;
-  for (let level = 0; level < 5 && !findIn(whole, level > 0 ? HEADINGS : "h1,h2", 5).some(isRendered); level++) {
+  const introduces = (heading: Element): boolean =>
+    isRendered(heading) && (matches(heading, "h1,h2") || !(part.contains(heading) || matches(heading, "legend")));
+  for (let level = 0; level < 5 && !findIn(whole, HEADINGS, 10).some(introduces); level++) {
     const outer = parentOf(whole);
     if (!outer || matches(outer, "html") || !isSmall(outer, MAX_AREA_ELEMENTS)) break;
     const isOtherForm = (form: Element): boolean =>

@@ -6,7 +6,7 @@ import { childrenOf } from "../../dom/tree.ts";
 import { isTextVisible, type Visibility, visibilityIn, visibilityOf } from "../../dom/visibility.ts";
 import { BUTTONS, NAVIGATION } from "./surroundings.ts";
 
-const WORDLESS = `script,style,noscript,template,svg,select,textarea,[role=textbox],[role=menu],[role=listbox],[role=toolbar],[class*=row-actions],${NAVIGATION}`;
+const WORDLESS = `script,style,noscript,template,svg,select,textarea,[role=textbox],[role=menu],[role=listbox],[role=toolbar],.row-actions,[class*=dropdown i]:not([aria-expanded]),${NAVIGATION}`;
 const MAX_ELEMENTS = 500;
 /** Far more than is shown, since a text is cut only after it has been redacted. */
 const MAX_CHARS = 8000;

@@ -11,8 +11,9 @@ import { findIn, isSmall, MENUS, NAVIGATION } from "./surroundings.ts";
 const EDITORS =
   "[contenteditable]:not([contenteditable=false]),iframe[name=editor-canvas],iframe[id$=_ifr],.cke_wysiwyg_frame";
 const CHATS = "[role=log],[class*=chat i],[id*=chat i],[class*=conversation i],[class*=messages i],[id*=messages i]";
+/** Any other click handler on a link mostly counts its clicks. */
 const SCRIPTED =
-  "[onclick],[data-method],[data-turbo-method],[data-remote],[data-url],[hx-post],[hx-delete],[role=button]";
+  "[onclick*=false],[onclick*=preventDefault],[onclick*=confirm],[onclick*=submit],[data-method],[data-turbo-method],[data-remote],[data-url],[hx-post],[hx-delete],[role=button]";
 export const OPENS =
   "summary,[aria-haspopup=menu],[aria-haspopup=listbox],[data-toggle=dropdown],[data-bs-toggle=dropdown],[data-bs-toggle=collapse],:is(h2,h3,h4)>[aria-expanded]";
 const COMPACT_PX = 80;
@@ -71,7 +72,7 @@ function isInProse(control: Element): boolean {
 }
 
 function isInField(path: Element[]): boolean {
-  const chip = path.slice(0, 3).findIndex((outer) => matches(outer, CHIPS) && isSmall(outer, 12));
+  const chip = path.slice(0, 3).findIndex((outer) => matches(outer, CHIPS) && isSmall(outer, 20));
   const holdsField = (outer: Element): boolean =>
     isSmall(outer, 200) &&
     hasDescendant(outer, "input:not([type=hidden],[type=checkbox],[type=submit]),[role=combobox]");

@@ -7,7 +7,7 @@ use super::names::by_code;
 use super::words::{plain, plain_code};
 
 const COMMAND_KEYS: [&str; 9] = ["action", "action2", "do", "op", "cmd", "command", "task", "method", "act"];
-const READING: [&str; 26] = [
+const READING: [&str; 27] = [
     "wiki",
     "docs",
     "doc",
@@ -34,6 +34,7 @@ const READING: [&str; 26] = [
     "blob",
     "tree",
     "howto",
+    "intent",
 ];
 
 /// A page about a word, whatever the word.

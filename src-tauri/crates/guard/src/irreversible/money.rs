@@ -15,7 +15,7 @@ pub static SUM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"({unit}) ?({number})|({number}) ?([$€£¥元円]|(?:{codes}|[Ee]uros?|dollars?)(?-u:\b))"))
 });
 
-/// Each as it is written, and as its number alone, so that `1.250,00 €`, `EUR 1,250` and a field's `1250` compare equal.
+/// Each as it is written, and as its number alone: `1.250,00 €`, `EUR 1,250` and a field's `1250` compare equal.
 pub fn sums_in(text: &str) -> Vec<(String, String)> {
     let text: String = text.nfkc().collect();
     let sum = |parts: regex::Captures| Some((parts[0].to_owned(), number(parts.get(2).or(parts.get(3))?.as_str())?));

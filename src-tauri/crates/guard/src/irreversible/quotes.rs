@@ -66,7 +66,7 @@ pub fn of(
     let labels: Vec<_> = trigger.fields.iter().map(|entry| redactor.text(&entry.label)).collect();
     lines.retain(|line| Some(line) != heading.as_ref() && !labels.contains(line));
     let is_dialog = trigger.traits.contains(&Trait::InDialog);
-    // A confirmation, a bill and a request for access are made of words. Around other controls they are the page's clutter.
+    // A confirmation, a bill and a request for access are made of words. Elsewhere those are clutter.
     let is_told = is_confirmation
         || ticked.is_empty()
             && kinds.iter().any(|kind| matches!(kind, Irreversible::Pay | Irreversible::Grant) || lines.len() <= 3);

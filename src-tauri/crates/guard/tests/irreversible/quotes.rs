@@ -40,6 +40,13 @@ fn a_bulk_action_quotes_its_rows_and_counts_the_rest() {
 }
 
 #[test]
+fn a_text_that_is_far_from_its_button_is_quoted_if_it_is_sent() {
+    let rest = json!({ "drafts": [{ "kind": "text", "label": "Body", "value": "News", "is_filled": true }] });
+    assert_eq!(quotes(&judged("Publish", rest.clone())), ["Body: News"]);
+    assert_eq!(quotes(&judged("Delete", rest)), [""; 0]);
+}
+
+#[test]
 fn a_long_text_is_cut_where_it_says_so() {
     let text = |length| json!({ "fields": [{ "kind": "text", "label": "Body", "value": "é ".repeat(length), "is_filled": true }] });
     assert_eq!(judged("Send", text(10_000)).quotes[0].text, "é ".repeat(10_000));

@@ -1,6 +1,6 @@
 //! Tells the answer to a question from the start of a deed.
 
-use tabrein_protocol::Irreversible::{self, Delete, Pay, Send};
+use tabrein_protocol::Irreversible::{self, Delete, Grant, Pay};
 
 use tabrein_protocol::trigger::{Actor, EntryKind, Firing, Trait};
 
@@ -13,9 +13,9 @@ impl Situation<'_> {
     pub fn is_confirmation(&self, control: &Actor, kinds: &[Irreversible]) -> bool {
         let is_entry = |field: &&Field| field.takes_text() && !field.is("reason");
         let entries: Vec<_> = self.fields.iter().filter(is_entry).collect();
-        let is_typed_proof = kinds != [Send]
-            && kinds != [Pay]
-            && matches!(entries[..], [only] if only.entry.kind == EntryKind::Line && !only.is_recipient() && !only.is("way in") && (kinds == [Delete] || self.opens_with("question")));
+        let is_name = |field: &Field| field.entry.kind == EntryKind::Line && !field.is_recipient() && !field.is("way in");
+        let takes_proof = kinds == [Delete] || kinds == [Grant] && self.opens_with("question");
+        let is_typed_proof = takes_proof && matches!(entries[..], [only] if is_name(only));
         let chooses = !self.chosen_actions().is_empty();
         if kinds.is_empty()
             || !matches!(self.trigger.firing, Firing::Press | Firing::Enter)

@@ -36,8 +36,8 @@ impl Situation<'_> {
             let asked = by_question(self.trigger.question.as_ref().map(Raw::expose));
             return if answers {
                 self.by_words(names)
-            } else if asked.is_empty() {
-                self.by_hints(names)
+            } else if asked.is_empty() && address::has_record(url) {
+                self.by_hints(names).into_iter().filter(|&kind| kind == Delete).collect()
             } else {
                 asked
             };
