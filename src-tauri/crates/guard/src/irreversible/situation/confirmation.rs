@@ -2,7 +2,7 @@
 
 use tabrein_protocol::Irreversible::{self, Delete, Grant, Pay};
 
-use tabrein_protocol::trigger::{Actor, EntryKind, Firing, Trait};
+use tabrein_protocol::trigger::{Actor, Firing, Trait};
 
 use super::Situation;
 use crate::irreversible::fields::Field;
@@ -13,8 +13,7 @@ impl Situation<'_> {
     pub fn is_confirmation(&self, control: &Actor, kinds: &[Irreversible]) -> bool {
         let is_entry = |field: &&Field| field.takes_text() && !field.is("reason");
         let entries: Vec<_> = self.fields.iter().filter(is_entry).collect();
-        let is_name =
-            |field: &Field| field.entry.kind == EntryKind::Line && !field.is_recipient() && !field.is("way in");
+        let is_name = |field: &Field| !field.is_message() && !field.is_recipient() && !field.is("way in");
         let takes_proof = kinds == [Delete] || kinds == [Grant] && self.opens_with("question");
         let is_typed_proof = takes_proof && matches!(entries[..], [only] if is_name(only));
         let chooses = !self.chosen_actions().is_empty();

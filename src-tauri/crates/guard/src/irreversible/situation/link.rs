@@ -14,15 +14,16 @@ impl Situation<'_> {
     /// A link mostly shows a page, so its words count only where they are a command.
     pub(super) fn following(&self, url: &Url, names: &Names) -> Vec<Irreversible> {
         let is_anchor = url.fragment().is_some_and(|place| !place.is_empty() && !place.starts_with(['/', '!']));
-        let mut named = names.deeds();
+        let (name, mut named) = (names.first(), names.deeds());
         if !matches!(url.scheme(), "http" | "https") || names.declines() && named.is_empty() {
             return Vec::new();
         }
         let loaded = address::loading(url);
-        if !loaded.is_empty() && !is_trifle(names.first()) && !(is_anchor && named.is_empty()) {
+        let stays_on_page = is_anchor && named.is_empty();
+        if !loaded.is_empty() && !is_trifle(name) && !stays_on_page {
             return loaded;
         }
-        let name = names.first();
+
         let is_command = self.has(Trait::ButtonLike) || self.has(Trait::InDialog) && !self.has(Trait::InNavigation);
         let is_about_a_word = address::is_for_reading(url) || is_anchor;
         if is_about_a_word && !(self.has(Trait::ButtonLike) && named == [Delete])
