@@ -6,14 +6,15 @@ import { childrenOf, parentOf, selfAndAncestors } from "../../dom/tree.ts";
 import { CHIPS } from "./entries.ts";
 import { formOf, methodOf } from "./forms.ts";
 import { type Fired, saysItActs } from "./pointer.ts";
-import { isSmall, MENUS, NAVIGATION } from "./surroundings.ts";
+import { findIn, isSmall, MENUS, NAVIGATION } from "./surroundings.ts";
 
 const EDITORS =
   "[contenteditable]:not([contenteditable=false]),iframe[name=editor-canvas],iframe[id$=_ifr],.cke_wysiwyg_frame";
 const CHATS = "[role=log],[class*=chat i],[id*=chat i],[class*=conversation i],[class*=messages i],[id*=messages i]";
+/** Any other click handler on a link mostly counts its clicks. */
 const SCRIPTED =
-  "[onclick],[data-method],[data-turbo-method],[data-remote],[data-url],[hx-post],[hx-delete],[role=button]";
-const OPENS =
+  "[onclick*=false],[onclick*=preventDefault],[onclick*=confirm],[onclick*=submit],[data-method],[data-turbo-method],[data-remote],[data-url],[hx-post],[hx-delete],[role=button]";
+export const OPENS =
   "summary,[aria-haspopup=menu],[aria-haspopup=listbox],[data-toggle=dropdown],[data-bs-toggle=dropdown],[data-bs-toggle=collapse],:is(h2,h3,h4)>[aria-expanded]";
 const COMPACT_PX = 80;
 
@@ -34,10 +35,10 @@ export function traitsOf(
     in_toolbar: isIn("[role=toolbar],[class*=toolbar i]:not(body,html,main)"),
     in_prose: isInProse(control),
     in_field: !form && isInField(path),
-    near_editor: firing === "press" && document.querySelector(EDITORS) !== null,
+    near_editor: firing === "press" && !isLink && findIn(document.documentElement, EDITORS, 1).length > 0,
     near_chat: isTyping && isNearChat(path),
     compact: isTyping && boxOf(control).height < COMPACT_PX,
-    button_like: isLink && matches(control, "[class*=btn i],[class*=button i],[role=button],[role=menuitem]"),
+    button_like: matches(control, "[class*=btn i],[class*=button i],[role=button],[role=menuitem]"),
     scripted: isLink ? isScriptedLink(control) : matches(control, "select,input") && saysItActs(control),
     opens: matches(control, OPENS),
     checked: isChecked(control),
@@ -71,11 +72,17 @@ function isInProse(control: Element): boolean {
 }
 
 function isInField(path: Element[]): boolean {
-  const chip = path.slice(0, 3).findIndex((outer) => matches(outer, CHIPS) && isSmall(outer, 12));
+  const chip = path.slice(0, 3).findIndex((outer) => matches(outer, CHIPS) && isSmall(outer, 20));
   const holdsField = (outer: Element): boolean =>
     isSmall(outer, 200) &&
     hasDescendant(outer, "input:not([type=hidden],[type=checkbox],[type=submit]),[role=combobox]");
-  if (chip >= 0 && path.slice(chip + 1, chip + 4).some(holdsField)) return true;
+  if (
+    chip >= 0 &&
+    path
+      .slice(chip + 1, chip + 7)
+      .some((outer, level) => matches(outer, "[class*=filter i]") || (level < 3 && holdsField(outer)))
+  )
+    return true;
   // The buttons between two lists move items from one to the other.
   return path
     .slice(1, 4)
@@ -93,7 +100,7 @@ function isNearChat(path: Element[]): boolean {
 function isSearch(control: Element, form: HTMLFormElement | undefined, part: Element | undefined): boolean {
   if (matches(control, "[type=search],[role=searchbox],:is(search,[role=search]) *")) return true;
   if (!form || !part || methodOf(form, control).toLowerCase() === "post") return false;
-  const fields = [...Element.prototype.querySelectorAll.call(form, "input:not([type=hidden],[type=submit]),textarea")];
+  const fields = findIn(form, "input:not([type=hidden],[type=submit]),textarea", 2);
   return (
     fields.length === 1 &&
     fields.every((field) => matches(field, "[type=search],[name=q],[name=s],[name=query],[name=search]"))

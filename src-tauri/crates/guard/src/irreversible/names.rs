@@ -7,6 +7,7 @@ use super::words::{length, list, plain, plain_code, plain_name};
 
 /// A longer name is a row's or a card's text.
 const MAX_WORDS: usize = 24;
+const MAX_LOOSE_WORDS: usize = 8;
 
 /// A control's names, as plain text.
 pub struct Names {
@@ -59,6 +60,29 @@ impl Names {
         }
         self.all.iter().flat_map(|name| by_name(name)).collect()
     }
+
+    /// For a button whose verb is none that is known: "Apple Pay", "Account deletion: confirm".
+    pub fn loose_deeds(&self) -> Vec<Irreversible> {
+        let name = self.first();
+        if length(name) > MAX_LOOSE_WORDS
+            || self.step_aside()
+            || self.mention("topic")
+            || self.mention("thing")
+            || is_trifle(name)
+        {
+            return Vec::new();
+        }
+        let verbs = [("loose delete", Delete), ("loose pay", Pay), ("loose grant", Grant), ("loose send", Send)];
+        let nouns = [("noun delete", Delete), ("noun pay", Pay), ("noun send", Send)];
+        let nouns = nouns.into_iter().filter(|_| list("carry out").is_in(name));
+        verbs
+            .into_iter()
+            .chain(nouns)
+            .filter(|(words, _)| list(words).is_in(name))
+            .map(|(_, kind)| kind)
+            .take(1)
+            .collect()
+    }
 }
 
 fn has_verb(verbs: &str, name: &str) -> bool {
@@ -75,11 +99,10 @@ pub fn by_name(name: &str) -> Vec<Irreversible> {
     kinds
 }
 
-/// "Remove filter" is, and "Delete saved search" or "Delete Star Wars" is not.
-fn is_trifle(name: &str) -> bool {
-    list("trifle").is_in(name)
-        && !list("kept").is_in(name)
-        && (list("trifle").ends(name) || !name.starts_with("delete "))
+/// "Remove filter" is, and "Delete filter", "Remove saved search" or "Remove Star Wars" is not.
+pub fn is_trifle(name: &str) -> bool {
+    let is_object = length(name) <= 4 && (list("trifle").ends(name) || list("trifle").position_in(name) == Some(0));
+    (is_object || list("view").is_in(name)) && !list("kept").is_in(name) && !name.starts_with("delete ")
 }
 
 pub fn by_code(words: &str) -> Vec<Irreversible> {
@@ -109,9 +132,13 @@ pub fn by_question<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Irrevers
                 .min_by_key(|(at, _)| *at)
                 .map(|(_, kind)| kind)
         };
-        named
-            .or_else(mentioned)
-            .map(|kind| (kind != Delete || !list("trifle").ends(&bare) || list("kept").is_in(&bare)).then_some(kind))
+        if named.is_none()
+            && list("undoable").is_in(&bare)
+            && (mentioned().is_none() || list("undoable").position_in(&bare) == Some(0))
+        {
+            return Some(None);
+        }
+        named.or_else(mentioned).map(|kind| (kind != Delete || !is_trifle(&bare)).then_some(kind))
     };
     questions.into_iter().chain(others).find_map(deed).flatten().into_iter().collect()
 }
