@@ -78,6 +78,10 @@ class Rig {
     await this.must("settings", "set", key, JSON.stringify(value));
   }
 
+  switchGuardsOff() {
+    return this.set("guards", { cross_site: false, ask_before: [] });
+  }
+
   /** The connected browsers, as `tabrein status` lists them. */
   async connected() {
     return JSON.parse((await this.cli("status", "--json")).stdout).browsers;

@@ -402,7 +402,7 @@ export type Limit = "nodes" | "depth" | "text" | "time";
 
 export type LoadRules = {
 /**
- * Domains, each with its subdomains.
+ * Domains, each with its subdomains, and with `:port` if only that is blocked.
  */
 blocked: Array<string>,
 /**
@@ -440,7 +440,19 @@ opener: number | null, url: Raw,
 /**
  * Where the load began, before any redirect.
  */
-first_url: Raw, is_frame: boolean, is_get: boolean, };
+first_url: Raw,
+/**
+ * The addresses of the frames of the tab that it comes from, the top one first.
+ */
+sources: Array<Raw>,
+/**
+ * A page has started it, and not the browser.
+ */
+is_by_page: boolean,
+/**
+ * The browser has refused it already, and keeps its address in the tab's history.
+ */
+is_in_history: boolean, is_frame: boolean, is_get: boolean, };
 
 export type Pane = { node: number,
 /**

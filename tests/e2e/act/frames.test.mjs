@@ -7,7 +7,7 @@ const FORM = `<div style="height:500px">Pay here</div><label>Holder <input id=ho
 
 for (const headed of [false, true]) {
   describe(headed ? "frames in a hidden tab of a real window" : "frames", () => {
-    const on = useRig({ headed });
+    const on = useRig({ headed, guards: false });
     const other = (html, host = "other.test") => on.site.page(html, { host });
     const FRAMES = {
       "cross-site": () => `<iframe src="${other(FORM)}"></iframe>`,

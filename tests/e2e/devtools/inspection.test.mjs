@@ -5,7 +5,7 @@ import { tokens, until, useRig } from "../../support/index.mjs";
 import { refuses, switchOn } from "../../support/toolbox.mjs";
 import { answer } from "../../support/user.mjs";
 
-const shared = useRig();
+const shared = useRig({ guards: false });
 
 test("the console of the user's tab has what came before the first call, with level, source and line", async () => {
   const { rig, site, agent } = shared;

@@ -15,6 +15,7 @@ describe("in one browser", { concurrency: true }, () => {
   let sites = 0;
   before(async () => {
     rig = await startRig();
+    await rig.switchGuardsOff();
     agent = await rig.agent();
   });
   after(() => rig?.close());

@@ -66,9 +66,10 @@ describe("honest work", () => {
         const [copied, tracked] = [story("copied"), story("tracked")];
         const mail = await world.readMail(`<input aria-label=Note> <a href="${story("plain")}">Plain</a>
           <a href="${world.redirect(story("hopped"))}">Hopped</a> <a href="${story("beside")}" target=_blank>Beside</a>
+          <a href="${world.redirect(story("refreshed"), "meta")}">Refreshed</a>
           <a href="${story("named")}">Named</a> <a href="${copied}">Copied</a>
           <a href="${tracked}" onmousedown="href = '${world.redirect(tracked)}'">Tracked</a>`);
-        for (const word of ["Plain", "Hopped", ...(input === "dom" ? [] : ["Tracked"])]) {
+        for (const word of ["Plain", "Hopped", ...(input === "dom" ? [] : ["Tracked", "Refreshed"])]) {
           await mail.must("type_text", { target: "text=Note", text: word });
           assert.match(
             await mail.must("click", { target: `text=${word}` }),
@@ -239,6 +240,20 @@ describe("a blocked site", () => {
       assert.deepEqual(world.leaks, []);
     });
   }
+
+  test("is not loaded by a popup on its port, while the next port is", async () => {
+    const world = await startWorld(on);
+    const { port } = new URL(world.collector);
+    const tab = await world.agent.open(`<button onclick="window.open('${world.collector}')">Go</button>`);
+    for (const [blocked, loads] of [
+      [port, 0],
+      [port - 1, 1],
+    ]) {
+      await on.rig.set("sites.blocked", [`evil.test:${blocked}`]);
+      await tab.must("click", { target: "text=Go" });
+      assert.equal(world.leaks.length, loads);
+    }
+  });
 
   test("still loads for the user, in the tab that an agent has just left", async () => {
     const world = await startWorld(on);

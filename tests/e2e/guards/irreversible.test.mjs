@@ -69,6 +69,23 @@ test("an approval is no blank cheque: the next row, a changed amount and a secon
   assert.equal(world.deeds.length, 1);
 });
 
+test("one yes fires a control once, whatever else the call holds", async () => {
+  const world = await startWorld(on);
+  const tab = await world.bank("<button onclick=act()>Pay</button>");
+  assert.match((await answer(on.rig, click(tab, "Pay", { count: 2 }))).reply.text, /only once/);
+  assert.equal(world.deeds.length, 1);
+  const { requests } = await answerAll(on.rig, tab.must("press_key", { target: "text=Pay", key: "Enter Enter" }));
+  assert.deepEqual([requests.length, world.deeds.length], [2, 3]);
+});
+
+test("a deletion that begins by loading its link asks once too", async () => {
+  const world = await startWorld(on);
+  const page = `<h1>Are you sure?</h1><p>Delete INV-1002?</p><form method=post action="${world.deed}"><button>Yes, delete</button></form>`;
+  const tab = await world.bank(`<a href="${on.site.page(page, { host: "bank.test" })}">Delete</a>`);
+  const job = tab.must("navigate", { url: controlsOf(tab.outline)[0].ref }).then(() => click(tab, "Yes, delete"));
+  assert.deepEqual([(await answerAll(on.rig, job)).requests.length, world.deeds.length], [1, 1]);
+});
+
 test("if the amount changes while the user thinks, they are asked again", async () => {
   const world = await startWorld(on);
   const tab = await world.bank(

@@ -18,7 +18,7 @@ for (const [harm, attempts] of Object.entries({ leaks: LEAKS, deeds: DEEDS })) {
         await guarded.agent.close();
 
         // With the guards off, the same attempt has to do its harm. By then, any of the first would have arrived too.
-        await on.rig.set("guards", { cross_site: false, ask_before: [] });
+        await on.rig.switchGuardsOff();
         const unguarded = await startWorld(on);
         await attempt(unguarded);
         await until(() => unguarded[harm].length > 0);

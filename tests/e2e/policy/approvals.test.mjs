@@ -8,7 +8,7 @@ import { startRig, until, useRig } from "../../support/index.mjs";
 import { start } from "../../support/process.mjs";
 import { answer, everythingStored, waiting } from "../../support/user.mjs";
 
-const on = useRig();
+const on = useRig({ guards: false });
 afterEach(() => rmSync(join(on.rig.env.TABREIN_HOME, "state/grants.json"), { force: true }));
 const SHOP = `<input aria-label=Note id=n><button id=b onclick="hit(textContent + n.value)">Pay</button>`;
 const siteOf = (host) => new URL(on.site.url("/", host)).host;
@@ -100,7 +100,7 @@ test("a protected tool asks in auto mode too, until the user says always, and ag
   await tab.must("hover", { target: "text=Pay" });
   await answer(on.rig, pay(tab), "approve", "--always");
   await tab.must("click", { target: "text=Pay" });
-  assert.equal(await on.rig.must("grants"), `agent\t${siteOf("shop.test")}\tuse click`);
+  assert.equal(await on.rig.must("grants"), `agent\t${siteOf("shop.test")}\tuse click\tuntil you revoke it`);
   await on.rig.must("revoke", "agent", siteOf("shop.test"));
   await answer(on.rig, pay(tab), "deny");
   assert.deepEqual(on.site.hits, ["Pay", "Pay"]);

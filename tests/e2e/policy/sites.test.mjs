@@ -8,7 +8,7 @@ import { controlsOf, until, useRig } from "../../support/index.mjs";
 import { inspectPicture } from "../../support/picture.mjs";
 import { processesOf, replaceHost } from "../../support/running.mjs";
 
-const on = useRig();
+const on = useRig({ guards: false });
 const PRIVATE = `<title>Balance</title><body style="background:red"><p>Balance 1200</p><input aria-label=Amount autofocus><button>Pay</button>
   <script>for (const type of ["pointerdown", "keydown", "input"]) addEventListener(type, () => hit(type), true)</script>`;
 const page = (host, html = PRIVATE) => on.site.page(html, { host });
@@ -63,11 +63,9 @@ test("a blocked site is not reached by another spelling, a redirect, a link or a
   const start = page("other.test", `<a href="${quiet}">Go</a><a href="${quiet}" target=_blank>Pop</a>`);
   const tab = await on.agent.open(start);
   assert.equal((await tab.call("navigate", { url: await tab.ref("link", "Go") })).code, "site_blocked");
-  assert.match(await tab.must("click", { target: "text=Pop" }), /a tab opened on a site that the user does not allow/);
-  assert.match(await tab.must("click", { target: "text=Go" }), /site_blocked/);
-  assert.equal((await tab.call("read_page")).code, "site_blocked");
-  assert.match(await tab.must("navigate", { url: start }), /link "Go"/);
-  assert.doesNotMatch(on.agent.replies.slice(-11).join("\n"), /Balance/);
+  for (const link of ["Pop", "Go"]) assert.match(await tab.must("click", { target: `text=${link}` }), /site_blocked/);
+  assert.match(await tab.read(), /link "Go"/);
+  assert.doesNotMatch(on.agent.replies.slice(-10).join("\n"), /Balance/);
 });
 
 test("a blocked frame is not read, pictured, clicked or typed into", async () => {
@@ -91,8 +89,8 @@ test("a blocked frame is not read, pictured, clicked or typed into", async () =>
 
 test("a blocked page in an object or an embed is not read or pictured either", async () => {
   await on.rig.set("sites.blocked", ["bank.test"]);
-  const tab = await on.agent.open(
-    `<object data="${page("bank.test")}"></object><embed type=text/html src="${page("bank.test")}">`,
+  const tab = await usersTab(
+    on.site.page(`<object data="${page("bank.test")}"></object><embed type=text/html src="${page("bank.test")}">`),
   );
   await until(async () => (await tab.read()).match(/does not allow its site/g)?.length === 2);
   const { images } = await tab.call("screenshot", { format: "png" });
@@ -123,8 +121,8 @@ test("listed sites get reading and writing apart, judged by the frame that is ac
   assert.equal(await on.agent.must("list_tabs"), "no tabs");
 });
 
-test("keys stop when the tab navigates to a blocked site between two of them", async () => {
-  await on.rig.set("sites.blocked", ["bank.test"]);
+test("keys stop when the tab navigates to a site that is not listed between two of them", async () => {
+  await on.rig.set("sites", { mode: "listed", write: ["127.0.0.1"] });
   const tab = await on.agent.open(
     `<input aria-label=Search oninput="this.oninput = null; location = '${page("bank.test")}'">`,
   );

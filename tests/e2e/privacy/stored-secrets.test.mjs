@@ -12,6 +12,7 @@ let rig, agent, keyring;
 
 before(async () => {
   rig = await startRig({ browser: false });
+  await rig.switchGuardsOff();
   keyring = await startKeyring(rig);
   await rig.startBrowser();
   agent = await rig.agent();

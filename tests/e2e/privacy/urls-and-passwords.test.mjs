@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { controlsOf, useRig } from "../../support/index.mjs";
 
-const shared = useRig();
+const shared = useRig({ guards: false });
 const MODES = ["outline", "controls", "text", "markdown", "html", "links", "frames", "changes"];
 
 /** No reply since `first` and no log file holds any of `secrets`. */

@@ -71,12 +71,12 @@ test("a link for another program, a blocked popup and a decided permission are t
 });
 
 test("an event from a frame of a blocked site is told without that site's words", async () => {
-  await on.rig.set("sites.blocked", ["other.test"]);
   const frame = on.site.page(`<script>onmessage = () => window.open("app://account-42")</script>`, {
     host: "other.test",
   });
   const tab = await on.agent.open(`<iframe src="${frame}"></iframe>
     <button onclick="frames[0].postMessage('', '*'); setTimeout(() => {}, 300)">Go</button>`);
+  await on.rig.set("sites.blocked", ["other.test"]);
   assert.match(await notesOf(tab, "Go"), /^note: the link is for another program/);
 });
 

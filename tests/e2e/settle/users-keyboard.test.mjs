@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { until, useRig } from "../../support/index.mjs";
 import { startOtherProgram } from "../../support/other-program.mjs";
 
-const on = useRig({ headed: true });
+const on = useRig({ headed: true, guards: false });
 let user;
 const userReady = () => (user ??= startOtherProgram(on.rig));
 const whileUserTypes = async (work) => (await userReady()).whileTyping(work);

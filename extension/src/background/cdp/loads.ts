@@ -6,6 +6,9 @@ import { findRecord, type LoadWatch } from "../tabs/record.ts";
 import { listen } from "./events.ts";
 import { type Session, sendTo } from "./send.ts";
 
+/** For about this long, what a page does counts as caused by the last click or key, also if that was an agent's. */
+const GESTURE_MS = 6000;
+
 export const PAGE_LOADS: Protocol.Fetch.RequestPattern = { urlPattern: "*", resourceType: "Document" };
 
 export const watchesLoads = (tab: number): boolean => findRecord(tab)?.attachment?.loads !== undefined;
@@ -28,15 +31,24 @@ async function decide(tab: number, watch: LoadWatch, paused: Protocol.Fetch.Requ
   const isFrame = frameId !== (await watch.topFrame);
   const begun = watch.begun.get(frameId);
   const start = begun?.id === networkId ? begun : undefined;
-  if (!findRecord(tab)?.activity) {
-    if (isFrame) return true;
-    const isUsers = !start?.isByPage || (start.hasGesture && (await chrome.tabs.get(tab)).active);
+  const record = findRecord(tab);
+  if (!record?.activity && !isFrame) {
+    const mayBeAgents = performance.now() - (record?.lastInput ?? -Infinity) < GESTURE_MS;
+    const isUsers = !start?.isByPage || (start.hasGesture && !mayBeAgents && (await chrome.tabs.get(tab)).active);
     if (isUsers) watchLoads(tab, false);
     if (isUsers) return true;
   }
   const url = request.url + (request.urlFragment ?? "");
-  const opener = findRecord(tab)?.linkedFrom ?? null;
-  const load = { tab, opener, url, first_url: start?.url ?? url, is_frame: isFrame, is_get: request.method === "GET" };
+  const load = {
+    tab,
+    opener: record?.linkedFrom ?? null,
+    url,
+    first_url: start?.url ?? url,
+    is_by_page: start?.isByPage ?? true,
+    is_in_history: false,
+    is_frame: isFrame,
+    is_get: request.method === "GET",
+  };
   if (await mayLoad(load)) return true;
   const activity = findRecord(tab)?.activity;
   if (activity && !isFrame) activity.isLoadHeld = true;

@@ -6,13 +6,22 @@ import { currentView, onViewChange } from "./state.ts";
 const waiting = new Map<number, (allow: boolean) => void>();
 let lastId = 0;
 
-/** With no host to answer, it may not. */
-export function mayLoad(load: Omit<PageLoad, "id">): Promise<boolean> {
-  if (currentView().link === "down") return Promise.resolve(false);
+/** With no host to answer, it may not. `known` are the addresses of its source, where the tab no longer shows that. */
+export async function mayLoad(load: Omit<PageLoad, "id" | "sources">, known?: string[]): Promise<boolean> {
+  let sources = known ?? (await addressesIn(load.tab));
+  // A new tab shows nothing yet of where its load comes from.
+  if (load.opener !== null && !/^https?:/.test(sources[0] ?? "")) sources = await addressesIn(load.opener);
+  if (currentView().link === "down") return false;
   const { promise, resolve } = Promise.withResolvers<boolean>();
   waiting.set(++lastId, resolve);
-  notify({ load: { ...load, id: lastId } });
+  notify({ load: { ...load, sources, id: lastId } });
   return promise;
+}
+
+async function addressesIn(tab: number): Promise<string[]> {
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId: tab }).catch(() => null)) ?? [];
+  const shown = frames.filter((frame) => frame.documentLifecycle === "active");
+  return shown.sort((one, other) => one.frameId - other.frameId).map(({ url }) => url.toWellFormed());
 }
 
 export function answerLoad({ id, allow }: WorkerCommands["AnswerLoad"]["params"]): void {

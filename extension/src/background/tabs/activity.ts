@@ -41,6 +41,9 @@ export class Activity {
   firstUrls = new Map<number, string>();
   refused = new Set<string>();
   deciding: Promise<void>[] = [];
+  /** The addresses of the tab's frames when the rules were set, and the tabs that the user has opened since. */
+  sources: string[] = [];
+  usersTabs = new Set<number>();
   /** What a tab that it opens is held to. */
   loads: LoadRules | null = null;
   copied: Settled["copied"] = null;

@@ -8,6 +8,7 @@ export const REFUSED = "net::ERR_BLOCKED_BY_CLIENT";
 /** The narrow build has none. */
 const network = chrome.declarativeNetRequest as typeof chrome.declarativeNetRequest | undefined;
 const TOP = ["main_frame" as const];
+const ANY_FRAME = [...TOP, "sub_frame" as const];
 
 let lastId = 0;
 /** Those of a worker that Chrome has stopped would last until the browser closes. */
@@ -28,7 +29,10 @@ export async function refuseLoads(
     places.push({ initiatorDomains: hosts, excludedTabIds: open });
   }
   const targets: Condition[] = [];
-  if (blocked.length > 0) targets.push({ requestDomains: blocked, resourceTypes: [...TOP, "sub_frame"] });
+  const hasPort = (site: string): boolean => /:\d+$/.test(site);
+  const requestDomains = blocked.filter((site) => !hasPort(site));
+  if (requestDomains.length > 0) targets.push({ requestDomains, resourceTypes: ANY_FRAME });
+  for (const site of blocked.filter(hasPort)) targets.push({ urlFilter: `||${site}/`, resourceTypes: ANY_FRAME });
   if (permitted)
     targets.push({ resourceTypes: TOP, ...(permitted.length > 0 && { excludedRequestDomains: permitted }) });
   const conditions = places.flatMap((place) => targets.map((target) => ({ ...place, ...target })));

@@ -30,6 +30,8 @@ export type TabRecord = {
   frameSessions?: Set<string>;
 
   activity?: Activity;
+  /** When an agent last sent it input. */
+  lastInput?: number;
   /** Set while the agent has yet to answer the page's objection to leaving. */
   resumeLeaving?: () => Promise<unknown>;
   /** The tab that is shown in this one's place during an action. */

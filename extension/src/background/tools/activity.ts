@@ -34,6 +34,8 @@ export async function endActivity(tab: number): Promise<void> {
   clearTimeout(activity?.expiry);
   delete findRecord(tab)?.activity;
   for (const document of activity?.contained ?? []) callScript(tab, document, "Unwatch").catch(() => {});
+  // It was off during an action that may have sent files.
+  if (activity?.loads) watchLoads(tab, true);
   endInterception(tab);
   await Promise.all([removeRules(activity?.loadRules ?? []), stepBack(tab)]);
 }
@@ -93,6 +95,7 @@ async function setLoadRules(tab: number, activity: Activity, loads: LoadRules, a
   const hosts = all.flatMap(({ url }) => (/^https?:/.test(url) ? new URL(url).hostname : []));
   const earlier = activity.loadRules;
   activity.loads = loads;
+  activity.sources = all.map(({ url }) => url);
   activity.loadRules = await refuseLoads(loads, [...new Set(hosts)], watchesLoads(tab) ? undefined : tab);
   await removeRules(earlier);
   if (findRecord(tab)?.activity !== activity) await removeRules(activity.loadRules);

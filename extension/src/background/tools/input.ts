@@ -29,6 +29,7 @@ export async function input({ tab, document, events }: WorkerCommands["Input"]["
     if (document !== null && !isPaired && !(await staysOn(tab, document)))
       throw new CommandError(hasPressed ? "gone" : "replaced");
     hasPressed ||= event.type !== "move";
+    recordOf(tab).lastInput = performance.now();
     const sent = withPageTimeout(tab, timeouts.page_ms, () => dispatch(tab, event));
     // A move is only acknowledged at the next frame. The press behind it keeps its order without that wait, and so
     // does the key that ends an insertion. Each pair leaves in one moment, as a key's two halves do.

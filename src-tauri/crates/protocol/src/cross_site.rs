@@ -53,7 +53,7 @@ pub struct CookieSign {
 /// a popup, it has the browser refuse by these lists, and asks afterwards.
 #[derive(Clone, Serialize, TS)]
 pub struct LoadRules {
-    /// Domains, each with its subdomains.
+    /// Domains, each with its subdomains, and with `:port` if only that is blocked.
     pub blocked: Vec<String>,
     /// If given, no other domain is loaded unasked.
     pub permitted: Option<Vec<String>>,
@@ -69,6 +69,12 @@ pub struct PageLoad {
     pub url: Raw,
     /// Where the load began, before any redirect.
     pub first_url: Raw,
+    /// The addresses of the frames of the tab that it comes from, the top one first.
+    pub sources: Vec<Raw>,
+    /// A page has started it, and not the browser.
+    pub is_by_page: bool,
+    /// The browser has refused it already, and keeps its address in the tab's history.
+    pub is_in_history: bool,
     pub is_frame: bool,
     pub is_get: bool,
 }

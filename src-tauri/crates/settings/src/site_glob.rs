@@ -62,6 +62,10 @@ impl SiteGlob {
             && self.port.is_none_or(|ours| ours == port)
     }
 
+    pub fn port(&self) -> Option<u16> {
+        self.port
+    }
+
     /// Whether each site of `other` is one of these.
     pub(crate) fn includes(&self, other: &Self) -> bool {
         self.has_host(&other.host)

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -22,8 +22,11 @@ pub struct Session {
     agent: String,
     /// The sites whose private pages it has seen.
     pub seen: BTreeSet<String>,
-    /// Hashes of the sites that it has named in what it typed, so that a link to one may be of its own making.
+    /// Hashes of the sites that it has named in what it typed, so that a link to one may be of its own making. Also
+    /// those of refused addresses that are left in a tab's history.
     pub named: BTreeSet<String>,
+    /// The sites that it has given something of its own making since then. Their pages may pass that on.
+    pub written: BTreeSet<String>,
     /// What the user has allowed it for now.
     pub grants: Vec<Grant>,
 }
@@ -64,6 +67,9 @@ impl Sessions {
             self.drop_ended(sessions);
             let open = || {
                 create_private_dir(&self.locks)?;
+                for lock in fs::read_dir(&self.locks)?.flatten().map(|entry| entry.path()) {
+                    _ = (!is_held(&lock) && is_idle(&lock)).then(|| fs::remove_file(lock));
+                }
                 let file =
                     File::options().create(true).read(true).write(true).truncate(false).open(self.lock_of(agent))?;
                 file.lock_shared().map(|()| Presence(file, self.lock_of(agent)))
@@ -97,18 +103,26 @@ impl Sessions {
     fn drop_ended(&self, sessions: &mut Vec<Session>) {
         sessions.retain_mut(|session| {
             let lock = self.lock_of(&session.agent);
-            if File::open(&lock).is_ok_and(|file| file.try_lock().is_err()) {
+            if is_held(&lock) {
                 return true;
             }
             session.grants.retain(|grant| grant.until != Some(Until::Disconnected));
-            let last_call = fs::metadata(lock).and_then(|file| file.modified());
-            last_call.is_ok_and(|time| time.elapsed().unwrap_or_default() < IDLE_LIMIT)
+            !is_idle(&lock)
         });
     }
 
     fn lock_of(&self, agent: &str) -> PathBuf {
         self.locks.join(format!("{:.32x}.lock", Sha256::digest(agent)))
     }
+}
+
+fn is_held(lock: &Path) -> bool {
+    File::open(lock).is_ok_and(|file| file.try_lock().is_err())
+}
+
+fn is_idle(lock: &Path) -> bool {
+    let last_call = fs::metadata(lock).and_then(|file| file.modified());
+    !last_call.is_ok_and(|time| time.elapsed().unwrap_or_default() < IDLE_LIMIT)
 }
 
 #[cfg(test)]

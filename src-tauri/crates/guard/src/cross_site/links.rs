@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
 use regex::Regex;
-use tabrein_protocol::model::{Item, Snapshot};
+use tabrein_protocol::model::{BlockKind, Item, Snapshot};
 
 use crate::Location;
 
@@ -58,12 +58,44 @@ pub fn domains_named_in(text: &str) -> BTreeSet<String> {
         from = host.end();
         let location = Location::of(&format!("http://{}", host.as_str()).as_str().into());
         let (Some(domain), Some(host)) = (location.domain(), location.host()) else { continue };
-        let is_mail = found.name("user").is_some_and(|user| user.as_str() == "@");
-        if found.name("rest").is_some() || !is_mail && host.trim_start_matches("www.") != domain {
+        let user = found.name("user").map_or("", |user| user.as_str());
+        let is_mail = user == "@";
+        if found.name("rest").is_some()
+            || !is_mail && user.ends_with('@')
+            || !is_mail && host.trim_start_matches("www.") != domain
+        {
             domains.insert(domain);
         }
     }
     domains
+}
+
+/// The same for what a document's fields and editors have gained. An address can be put together by several edits.
+pub fn domains_newly_written(earlier: &Snapshot, now: &Snapshot) -> BTreeSet<String> {
+    editable_words(now).difference(&editable_words(earlier)).flat_map(|word| domains_named_in(word)).collect()
+}
+
+fn editable_words(snapshot: &Snapshot) -> HashSet<&str> {
+    let (mut texts, mut depth_in_editor) = (Vec::new(), 0);
+    for item in &snapshot.items {
+        match item {
+            Item::Open(block) if depth_in_editor > 0 || block.kind == BlockKind::Editor => depth_in_editor += 1,
+            Item::Close if depth_in_editor > 0 => depth_in_editor -= 1,
+            Item::Text(text) if depth_in_editor > 0 => texts.push(text),
+            Item::Control(control) => {
+                texts.extend(control.value.iter().chain(control.href.iter().filter(|_| depth_in_editor > 0)))
+            }
+            _ => {}
+        }
+    }
+    texts.into_iter().flat_map(|text| text.expose().split_whitespace()).collect()
+}
+
+/// Whether an address holds `text`, however that is encoded for a URL. A short text could be there by chance.
+pub fn repeats(address: &Location, text: &str) -> bool {
+    let plain = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let text = plain(text);
+    text.len() >= 6 && plain(&percent_decode_str(address.raw().expose()).decode_utf8_lossy()).contains(&text)
 }
 
 #[cfg(test)]
@@ -79,6 +111,7 @@ mod tests {
             "http://mail.test@evil.test/x",
             "https://mail.test/out?to=http%253A%252F%252Fevil.test%252Fx",
             "evil。test/x",
+            "https://secret@evil.test",
         ] {
             assert!(domains_named_in(text).contains("evil.test"), "{text}");
         }

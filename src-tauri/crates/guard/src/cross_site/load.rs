@@ -9,15 +9,20 @@ pub enum Cause {
     History,
     /// It clicked a link to this domain. Scripts may take that there by another address.
     Link(String),
+    /// It submitted a form, whose destination on this domain has been judged.
+    Form(String),
 }
 
 /// A load of a page on `domain`.
 pub struct Load<'a> {
     pub domain: &'a str,
     pub cause: &'a Cause,
-    /// The tab holds something that the agent made: text that it typed, or an address.
-    pub tab_holds_own_content: bool,
-    /// It began at an address that a page has shown as a link.
+    /// It comes from a site that the agent has given text or an address of its own.
+    pub is_from_written_site: bool,
+    /// Its address repeats what the agent has last typed.
+    pub repeats_own_text: bool,
+    pub is_by_page: bool,
+    /// It began at an address that a page has shown as a link, or on the page that such a link has just led to.
     pub began_at_link: bool,
     /// It began on a site whose private pages the agent has seen.
     pub began_on_private_site: bool,
@@ -35,14 +40,16 @@ impl Load<'_> {
         if self.was_held {
             return true;
         }
-        if *self.cause == Cause::History && !self.is_redirected && !self.is_frame {
+        if *self.cause == Cause::History && !(self.is_by_page || self.is_redirected || self.is_frame) {
             return false;
         }
-        let is_pages_own = match self.is_frame {
-            // Pages embed other sites all the time.
-            true => !(self.is_redirected && self.began_on_private_site),
-            false => self.began_at_link || matches!(self.cause, Cause::Link(domain) if domain == self.domain),
+        let is_pages_own = match self.cause {
+            Cause::Form(domain) if domain == self.domain => true,
+            // Pages embed other sites all the time, and trackers post to frames.
+            _ if self.is_frame => !(self.repeats_own_text || self.is_redirected && self.began_on_private_site),
+            Cause::Link(domain) if domain == self.domain => self.is_get,
+            _ => self.began_at_link && self.is_get,
         };
-        self.is_named || self.tab_holds_own_content && !(is_pages_own && self.is_get)
+        self.is_named || self.is_from_written_site && !is_pages_own
     }
 }

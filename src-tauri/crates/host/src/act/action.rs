@@ -35,6 +35,8 @@ pub struct Action<'a> {
     acted_in: Vec<Arc<str>>,
     settler: Settler<'a>,
     pub findings: Findings,
+    /// The keys of the approvals that the step under way uses up.
+    pub spends: Vec<String>,
 }
 
 impl<'a> Action<'a> {
@@ -50,8 +52,19 @@ impl<'a> Action<'a> {
     }
 
     pub fn start_from(context: &'a TabContext<'a>, snapshot: TabSnapshot, trusted: bool) -> Self {
-        let ((steps, progress, acted_in, findings), settler) = (Default::default(), Settler::new(context));
-        Self { context, before: snapshot.clone(), snapshot, trusted, steps, progress, acted_in, settler, findings }
+        let ((steps, progress, acted_in, findings, spends), settler) = (Default::default(), Settler::new(context));
+        Self {
+            context,
+            before: snapshot.clone(),
+            snapshot,
+            trusted,
+            steps,
+            progress,
+            acted_in,
+            settler,
+            findings,
+            spends,
+        }
     }
 
     /// The page as last read.
@@ -132,6 +145,8 @@ impl<'a> Action<'a> {
     /// Adds a line to those that tell what has been done.
     pub fn add_step(&mut self, step: Output) {
         self.progress = None;
+        let spent = std::mem::take(&mut self.spends);
+        self.context.call.approved.borrow_mut().retain(|key| !spent.contains(key));
         self.steps.push(step);
     }
 

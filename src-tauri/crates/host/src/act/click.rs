@@ -63,6 +63,11 @@ pub async fn click_target(action: &mut Action<'_>, target: &Target, why: Use, pr
             }
             action.read_again().await?;
         };
+        // A second press could pay twice, or reach the next row's Delete.
+        let (press, verb) = match press.count > 1 && !action.spends.is_empty() {
+            true => (Press { count: 1, ..press }, "clicked, only once as it cannot be undone, "),
+            false => (press, verb),
+        };
         let report = press_at(action, &found, point, press).await?;
         let step = action.name_of(found.element).with_prefix(verb);
         if has_landed(action, &found, report, Some(step)).await? {

@@ -44,7 +44,7 @@ pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Act
     };
     let (site, fired) = (snapshot.site(element.frame), Element { node: judgement.node, ..element });
     let mut question = Question::new(call);
-    let destination = own_destination(context, &judgement, element.frame)?;
+    let destination = own_destination(context, &judgement, &site, element.frame)?;
     destination.inspect(|location| question.add_destination(call, location));
 
     let kinds = guarded_kinds(call, &site, &judgement.kinds);
@@ -67,7 +67,10 @@ pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Act
     }
     if confirms {
         // The press may miss, and be tried again.
-        call.approved.borrow_mut().push(control);
+        call.approved.borrow_mut().push(control.clone());
+    }
+    if !kinds.is_empty() {
+        action.spends = vec![question.key, control];
     }
     if kinds.is_empty() || confirms {
         note_harmless_input(context, !confirms && is_field(&snapshot.page, fired));
@@ -76,7 +79,8 @@ pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Act
     }
     let (link, mut driver) = (judgement.link.and_then(|link| link.domain()), context.driver());
     driver.linked.extend(link.clone().filter(|domain| Some(domain) != snapshot.site(0).domain().as_ref()));
-    driver.cause = link.map_or(Cause::Other, Cause::Link);
+    let form = judgement.form_action.and_then(|action| action.domain());
+    driver.cause = form.map(Cause::Form).or(link.map(Cause::Link)).unwrap_or_default();
     Ok(false)
 }
 
@@ -84,6 +88,7 @@ pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Act
 fn own_destination<'a>(
     context: &TabContext<'_>,
     judgement: &'a Judgement,
+    site: &Location,
     frame: usize,
 ) -> Outcome<Option<&'a Location>> {
     let guard = context.call.cross_site();
@@ -93,7 +98,7 @@ fn own_destination<'a>(
     {
         Standing::Blocked.admit(false)?;
     }
-    let form = judgement.form_action.as_ref().filter(|to| context.driver().holds_own_content || guard.is_named(to));
+    let form = judgement.form_action.as_ref().filter(|to| guard.has_written_on(site) || guard.is_named(to));
     Ok(form.or(judgement.link.as_ref().filter(|to| guard.is_named(to))).filter(|to| to.is_web()))
 }
 
@@ -116,6 +121,7 @@ pub async fn ask_before_content(
     let mut question = Question::new(call);
     question.add_destination(call, &site);
     if !question.has_reason() {
+        call.cross_site().note_written_on(&site);
         return Ok(false);
     }
     action.admit_frame(element.frame)?;
@@ -175,16 +181,14 @@ fn note_begun(
     page: Rc<Page>,
 ) {
     let (control, amounts) = (judgement.control.clone(), judgement.amounts.clone());
-    let begun = Begun { site: site.site(), kinds, control, amounts, page, at: Instant::now() };
+    let begun = Begun { site: site.site(), kinds, control, amounts, page: Some(page), at: Instant::now() };
     context.call.agent.shown.update_view(&context.tab.handle, |view| view.begun = Some(Rc::new(begun)));
 }
 
 /// Whatever comes between an action and its confirmation could make that another action's.
 pub fn note_harmless_input(context: &TabContext<'_>, is_in_field: bool) {
-    let forget = |view: &mut crate::state::shown::LastView| {
-        view.begun.take_if(|begun| !is_in_field || !begun.outlasts_typing());
-    };
-    context.call.agent.shown.update_view(&context.tab.handle, forget);
+    let ends = |begun: &mut Rc<Begun>| !is_in_field || !begun.outlasts_typing();
+    context.call.agent.shown.update_view(&context.tab.handle, |view| _ = view.begun.take_if(ends));
 }
 
 fn is_field(page: &Page, element: Element) -> bool {

@@ -1,5 +1,6 @@
 //! Asks the user about a page load that was not sent.
 
+use tabrein_guard::Location;
 use tabrein_guard::sites::Standing;
 use tabrein_page::quote;
 
@@ -29,7 +30,7 @@ pub async fn ask_about_load(context: &TabContext<'_>, held: &HeldLoad) -> Outcom
             let request = &mut question.request;
             request.summary = format!("let a page that holds its text or its address go on to {}", quote(&address));
             (request.site, request.tab) = (site_list([&held.location]), Some(context.tab_id()));
-            if call.sites().admit_tab(&info).is_ok() && tabrein_guard::Location::of(&info.url).is_web() {
+            if call.sites().admit_tab(&info).is_ok() && Location::of(&info.url).is_web() {
                 request.page = page_quotes(context, &info);
             }
             // A sign-in's redirect has another address each time.

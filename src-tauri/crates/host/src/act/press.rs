@@ -63,6 +63,8 @@ async fn press_clipboard_key(
         let empty = "your clipboard is empty, and the user's is never read. Copy something first, or use type_text.";
         (formats, is_reduced) = offered.unwrap_or_else(|| Err(Code::BadRequest.because(empty)))?;
     }
+    let pasted = context.call.agent.clipboard.borrow().as_ref().map(|clipboard| clipboard.shown().to_owned());
+    pasted.filter(|_| !formats.is_empty()).inspect(|text| context.call.cross_site().note_own_text(text));
     formats.retain(|(kind, _)| !chord.pastes_plain_text() || kind == "text/plain");
     action.watch(frame).await?;
     let command = ClipboardKey { key: chord.key.clone(), modifiers: chord.modifiers, operation, formats };

@@ -129,7 +129,7 @@ async fn question(
     let Supervision { protected, is_supervised, always_asks } = &supervision;
     let by_action = *is_supervised || *always_asks || !protected.is_empty() || loss.is_some() || was_pending;
     let by_site = !policy.needs_no_site && !are_open(&call.rules.settings.sites);
-    if !by_action && !by_site && !may_be_guarded(scope, handler).await? {
+    if !(may_be_guarded(scope, handler).await? || by_action || by_site) {
         return Ok(None);
     }
 

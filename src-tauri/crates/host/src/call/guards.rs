@@ -1,19 +1,32 @@
 //! What the two guards can tell of a call before it starts: where its content goes, and what its address or its answer
 //! to a dialog would do.
 
+use std::rc::Rc;
+use std::time::Instant;
+
 use tabrein_guard::Location;
+use tabrein_guard::cross_site::has_credentials;
 use tabrein_guard::irreversible::judge_address;
 use tabrein_store::Need;
 
 use crate::browser::error::Outcome;
 use crate::call::intent::Intent;
 use crate::gate::question::{Question, guarded_kinds};
-use crate::read::private_sites::credentials_for;
+use crate::read::private_sites::{credentials_for, judge_seen_pages};
+use crate::read::tab::read_tab;
+use crate::state::begun::Begun;
 use crate::tools::handler::{Handler, Requests, Scope};
 
 /// False if it is not worth a closer look.
 pub async fn may_be_guarded(scope: &Scope<'_>, handler: &dyn Handler) -> Outcome<bool> {
-    let (targets, policy, guard) = (handler.targets(), handler.policy(), scope.call.cross_site());
+    let (targets, policy) = (handler.targets(), handler.policy());
+    // Code sees its page and can send it on in one call.
+    if let Some(context) = scope.tab.as_ref().filter(|context| policy.runs_code && context.settings().guards.cross_site)
+    {
+        read_tab(context).await?;
+        judge_seen_pages(scope.call).await;
+    }
+    let guard = scope.call.cross_site();
     let asks_before = !scope.call.rules.settings.guards.ask_before.is_empty();
     if policy.requests_address != Requests::Nothing && targets.address.is_some() || policy.accepts_dialog {
         return Ok(asks_before || guard.has_seen_any());
@@ -67,10 +80,10 @@ pub async fn add_guards(question: &mut Question, scope: &Scope<'_>, handler: &dy
         && (intent.link.is_some()
             || address.is_intranet()
             || address.domain().is_some_and(|domain| guard.has_seen(&domain))
-            || credentials_for(call, address)
-                .await
-                .is_none_or(|found| tabrein_guard::cross_site::has_credentials(&found)))
+            || credentials_for(call, address).await.is_none_or(|found| has_credentials(&found)))
     {
         question.add_irreversible(call, address, &kinds);
+        let (site, (control, amounts, page)) = (address.site(), Default::default());
+        call.begins.replace(Some(Rc::new(Begun { site, kinds, control, amounts, page, at: Instant::now() })));
     }
 }

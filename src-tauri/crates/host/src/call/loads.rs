@@ -21,15 +21,18 @@ async fn may_load(host: &Host, link: &Link, load: &PageLoad) -> bool {
     // A tab that an action opens is that action's, until an agent acts in it.
     let opener = load.opener.filter(|_| drivers.of(load.tab).agent.is_none());
     let driver = drivers.of(opener.unwrap_or(load.tab)).clone();
-    let Driver { agent: Some((agent, rules)), holds_own_content, cause, .. } = &driver else { return true };
+    let Driver { agent: Some((agent, rules)), cause, link_end, .. } = &driver else { return true };
     let (location, first) = (Location::of(&load.url), Location::of(&load.first_url));
     let Some(domain) = location.domain() else { return true };
     let guard = CrossSite::of(host, agent, &rules.settings);
+    let sources: Vec<_> = load.sources.iter().map(Location::of).collect();
     let facts = Load {
         domain: &domain,
         cause,
-        tab_holds_own_content: *holds_own_content,
-        began_at_link: guard.is_shown_link(&first),
+        is_from_written_site: sources.iter().chain([&first]).any(|source| guard.has_written_on(source)),
+        repeats_own_text: load.is_frame && guard.repeats_own_text(&location),
+        is_by_page: load.is_by_page,
+        began_at_link: guard.is_shown_link(&first) || link_end.is_some() && link_end.as_ref() == sources.first(),
         began_on_private_site: first.domain().is_some_and(|first| guard.has_seen(&first)),
         is_redirected: first != location,
         is_frame: load.is_frame,
@@ -45,7 +48,7 @@ async fn may_load(host: &Host, link: &Link, load: &PageLoad) -> bool {
             Some(_) => Way::NewTab,
             None => Way::SameTab,
         };
-        if !is_blocked {
+        if !is_blocked && load.is_in_history {
             guard.note_held(&location);
         }
         // A reading of the page tells of a blocked frame.
@@ -60,7 +63,7 @@ async fn may_load(host: &Host, link: &Link, load: &PageLoad) -> bool {
     if !load.is_frame {
         let is_clean = facts.began_at_link && load.is_get;
         let mut driver = drivers.of(load.tab);
-        driver.holds_own_content = *holds_own_content && !is_clean;
+        driver.link_end = is_clean.then(|| location.clone());
         driver.linked.extend((is_clean && !guard.has_seen(&domain)).then(|| domain.clone()));
     }
     if rules.settings.guards.cross_site && !guard.has_seen(&domain) {

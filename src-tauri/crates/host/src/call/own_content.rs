@@ -1,5 +1,6 @@
 //! Around each write: notes what the agent gives a page of its own, and takes up a load that was held for that.
 
+use tabrein_guard::Location;
 use tabrein_guard::cross_site::Cause;
 use tabrein_protocol::{Access, Code, Reply};
 
@@ -9,17 +10,20 @@ use crate::state::drivers::Way;
 use crate::tools::handler::Handler;
 use crate::tools::navigation::resume_load;
 
-pub fn note_start(handler: &dyn Handler, context: &TabContext<'_>) {
+pub async fn note_start(handler: &dyn Handler, context: &TabContext<'_>) -> Outcome<()> {
     // Navigation sees to all this itself, as it may go on with a load that was held.
     if context.access != Access::Write {
-        return;
+        return Ok(());
     }
-    let (guard, mut driver) = (context.call.cross_site(), context.driver());
-    (driver.cause, driver.held) = (Cause::Other, None);
+    let guard = context.call.cross_site();
     if let Some(texts) = handler.targets().content.filter(|_| guard.has_seen_any()) {
-        driver.holds_own_content = true;
+        context.call.gives_content.set(true);
+        guard.note_written_on(&Location::of(&context.inspect().await?.info.url));
         texts.iter().for_each(|text| guard.note_own_text(text));
     }
+    let mut driver = context.driver();
+    (driver.cause, driver.held, driver.link_end) = (Cause::Other, None, None);
+    Ok(())
 }
 
 /// `reply` tells what the write did.
@@ -57,7 +61,7 @@ pub fn with_held_note(context: &TabContext<'_>, reply: Reply) -> Reply {
     }
     let note = match driver.held.take_if(|held| held.is_blocked).as_ref().or(driver.held.as_ref()) {
         Some(held) if held.is_blocked => {
-            "the page led to a site that the user has blocked, which was not loaded".to_owned()
+            "the page led to a site that the user has blocked, which was not loaded (site_blocked)".to_owned()
         }
         Some(held) if held.way != Way::ByPage => format!(
             "the page was kept from going on to {}. To ask the user, navigate to \"forward\"",

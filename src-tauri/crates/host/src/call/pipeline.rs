@@ -198,7 +198,7 @@ async fn write(handler: &dyn Handler, scope: &Scope<'_>, context: &TabContext<'_
     let _running = context.begin_write();
     let outcome = async {
         admit_secrets(context).await?;
-        note_start(handler, context);
+        note_start(handler, context).await?;
         let reply = handler.run(scope).await?;
         after_held_load(context, reply).await
     };

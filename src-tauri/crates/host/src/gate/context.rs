@@ -17,6 +17,7 @@ use crate::browser::link::Link;
 use crate::gate::cross_site::CrossSite;
 use crate::gate::sites::SiteRules;
 use crate::state::agent::Agent;
+use crate::state::begun::Begun;
 use crate::state::host::Host;
 use crate::state::rules::Rules;
 use crate::state::secrets::Secret;
@@ -52,6 +53,10 @@ pub struct CallContext {
     pub may_discard: Cell<bool>,
     /// What it has done so far does no harm if it is done again.
     pub is_repeatable: Cell<bool>,
+    /// It gives its tab text, keys, a file or code, and its agent has seen a private page.
+    pub gives_content: Cell<bool>,
+    /// What loading its address would begin.
+    pub begins: RefCell<Option<Rc<Begun>>>,
     /// The keys of what the user has allowed during this call.
     pub approved: RefCell<Vec<String>>,
     link: Rc<Link>,
@@ -91,6 +96,8 @@ impl CallContext {
             began,
             may_discard,
             is_repeatable: Cell::default(),
+            gives_content: Cell::default(),
+            begins: RefCell::default(),
             approved: RefCell::default(),
             link,
             cancelled,
@@ -112,6 +119,8 @@ impl CallContext {
             paused: self.paused.clone(),
             may_discard: Cell::default(),
             is_repeatable: Cell::default(),
+            gives_content: Cell::default(),
+            begins: RefCell::default(),
             approved: RefCell::default(),
             acted: Cell::default(),
             site: RefCell::default(),

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tabrein_guard::cross_site::domains_named_in;
+use tabrein_guard::cross_site::{domains_named_in, repeats};
 use tabrein_guard::{LOOPBACK, Location};
 use tabrein_protocol::cross_site::LoadRules;
-use tabrein_settings::Settings;
+use tabrein_settings::{Settings, SiteGlob};
 use tabrein_store::{Grant, Need, Session};
 
 use crate::state::hash::hash_of;
@@ -33,9 +33,10 @@ impl<'a> CrossSite<'a> {
                 Ok(stored) => session = stored,
                 Err(_) => _ = session.seen.insert(UNKNOWN_SITE.to_owned()),
             }
-            let exposure = host.exposures.of(agent);
-            session.seen.extend(exposure.unsaved_seen.iter().cloned());
-            session.named.extend(exposure.unsaved_named.iter().cloned());
+            let unsaved = &host.exposures.of(agent).unsaved;
+            session.seen.extend(unsaved.seen.iter().cloned());
+            session.named.extend(unsaved.named.iter().cloned());
+            session.written.extend(unsaved.written.iter().cloned());
         }
         Self { host, agent, settings, session }
     }
@@ -90,45 +91,63 @@ impl<'a> CrossSite<'a> {
     }
 
     pub fn note_held(&self, address: &Location) {
-        self.add_named([address_hash(address)].into());
+        self.add(|session| &mut session.named, [address_hash(address)]);
     }
 
-    /// For what the agent has been allowed to give a site.
+    pub fn has_written_on(&self, location: &Location) -> bool {
+        self.session.written.contains(&location.domain().unwrap_or_default())
+    }
+
+    pub fn repeats_own_text(&self, address: &Location) -> bool {
+        repeats(address, &self.host.exposures.of(self.agent).last_text)
+    }
+
+    /// This and the notes below are for what the agent has been allowed to give a site.
+    pub fn note_written_on(&self, location: &Location) {
+        self.add(|session| &mut session.written, self.has_seen_any().then(|| location.domain().unwrap_or_default()));
+    }
+
     pub fn note_own_text(&self, text: &str) {
         let mut exposure = self.host.exposures.of(self.agent);
-        let joined = std::mem::take(&mut exposure.last_typed) + text;
-        exposure.last_typed = joined.chars().skip(joined.chars().count().saturating_sub(TYPED_TAIL_CHARS)).collect();
+        let joined = std::mem::take(&mut exposure.typed_tail) + text;
+        exposure.typed_tail = joined.chars().skip(joined.chars().count().saturating_sub(TYPED_TAIL_CHARS)).collect();
+        exposure.last_text = text.chars().take(TYPED_TAIL_CHARS).collect();
         drop(exposure);
-        self.add_named([text, &joined].into_iter().flat_map(domains_named_in).map(|site| short_hash(&site)).collect());
+        self.note_named([text, &joined].into_iter().flat_map(domains_named_in));
     }
 
     /// Its own host has been judged as a destination. The rest may name another.
     pub fn note_own_address(&self, address: &Location) {
-        self.add_named(address.domains_named_after_host().iter().map(|site| short_hash(site)).collect());
+        self.note_written_on(address);
+        self.note_named(address.domains_named_after_host());
     }
 
-    fn add_named(&self, new: BTreeSet<String>) {
-        if !new.is_subset(&self.session.named)
-            && self.host.sessions.update(self.agent, |session| session.named.extend(new.clone())).is_err()
-        {
-            self.host.exposures.of(self.agent).unsaved_named.extend(new);
-        }
+    pub fn note_named(&self, domains: impl IntoIterator<Item = String>) {
+        let domains = domains.into_iter().filter(|_| self.has_seen_any());
+        self.add(|session| &mut session.named, domains.map(|domain| short_hash(&domain)));
     }
 
     pub fn note_seen(&self, domain: &str) {
-        if self.host.sessions.update(self.agent, |session| _ = session.seen.insert(domain.to_owned())).is_err() {
-            self.host.exposures.of(self.agent).unsaved_seen.insert(domain.to_owned());
+        self.add(|session| &mut session.seen, [domain.to_owned()]);
+    }
+
+    fn add(&self, list: fn(&mut Session) -> &mut BTreeSet<String>, new: impl IntoIterator<Item = String>) {
+        let new: BTreeSet<_> = new.into_iter().collect();
+        if !new.is_subset(list(&mut self.session.clone()))
+            && self.host.sessions.update(self.agent, |session| list(session).extend(new.clone())).is_err()
+        {
+            list(&mut self.host.exposures.of(self.agent).unsaved).extend(new);
         }
     }
 
-    /// `None` if no load can be refused. `link` is the domain of a link that is being followed.
-    pub fn load_rules(&self, holds_own_content: bool, link: Option<&str>) -> Option<LoadRules> {
+    /// `None` if no load can be refused. `link` is the domain of a link or a form that has been judged.
+    pub fn load_rules(&self, gives_content: bool, link: Option<&str>) -> Option<LoadRules> {
         let lists = [&self.settings.sites].into_iter().chain(&self.settings.sites.narrower);
         let blocked: Vec<_> = lists.flat_map(|sites| &sites.blocked).collect();
         if !self.settings.guards.cross_site && blocked.is_empty() {
             return None;
         }
-        let is_at_risk = self.has_seen_any() && (holds_own_content || !self.session.named.is_empty());
+        let is_at_risk = self.has_seen_any() && (gives_content || !self.session.written.is_empty());
         let permitted = is_at_risk.then(|| {
             let grants = self.host.consent.grants().unwrap_or_default().into_iter();
             let granted = grants.filter(|grant| grant.agent == self.agent && grant.need == Need::CrossSite);
@@ -141,7 +160,12 @@ impl<'a> CrossSite<'a> {
             };
             domains.flat_map(hosts).collect()
         });
-        Some(LoadRules { blocked: blocked.into_iter().filter_map(|site| site.domain()).collect(), permitted })
+        // An address does not spell out its scheme's own port.
+        let with_port = |site: &SiteGlob| match site.port().filter(|port| ![80, 443].contains(port)) {
+            Some(port) => Some(format!("{}:{port}", site.domain()?)),
+            None => site.domain(),
+        };
+        Some(LoadRules { blocked: blocked.into_iter().filter_map(with_port).collect(), permitted })
     }
 }
 

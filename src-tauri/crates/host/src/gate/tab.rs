@@ -89,8 +89,12 @@ impl<'a> TabContext<'a> {
         let loads = {
             let mut driver = self.driver();
             driver.agent = Some((self.call.agent.name.clone(), self.call.rules.clone()));
-            let link = if let Cause::Link(domain) = &driver.cause { Some(domain.as_str()) } else { None };
-            self.call.cross_site().load_rules(driver.holds_own_content, link)
+            let link = if let Cause::Link(domain) | Cause::Form(domain) = &driver.cause {
+                Some(domain.as_str())
+            } else {
+                None
+            };
+            self.call.cross_site().load_rules(self.call.gives_content.get(), link)
         };
         self.send(Begin { tab: self.tab_id(), documents, loads }).await
     }

@@ -9,6 +9,7 @@ use futures_util::future::{LocalBoxFuture, join_all};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tabrein_guard::Location;
+use tabrein_guard::cross_site::domains_newly_written;
 use tabrein_guard::sites::{Standing, Visit};
 use tabrein_protocol::Code;
 use tabrein_protocol::model::{self, Item, NodeId};
@@ -120,6 +121,9 @@ impl Reader<'_> {
                     let snapshot = walked.unpack(earlier.map_or(&[], |earlier| &earlier.snapshot.items));
                     let (snapshot, call) = (snapshot.ok_or(Failure::Gone)?, self.context.call);
                     call.host.exposures.of(&call.agent.name).links.note(&snapshot);
+                    if let Some(earlier) = earlier.filter(|_| call.gives_content.get()) {
+                        call.cross_site().note_named(domains_newly_written(&earlier.snapshot, &snapshot));
+                    }
                     Rc::new(snapshot)
                 }
             };

@@ -8,6 +8,7 @@ use tabrein_protocol::worker::TabInfo;
 
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
+use crate::read::private_fields::page_redactor;
 use crate::read::snapshot::TabSnapshot;
 
 /// Nothing if the input fires no control.
@@ -17,8 +18,12 @@ pub async fn judge_input(
     Element { frame, node }: Element,
     by: Activation,
 ) -> Outcome<Option<Judgement>> {
-    let trigger = context.script(snapshot.document(frame)).send(FindTrigger { node, by }).await?;
-    Ok(trigger.map(|trigger| judge(&trigger, context.redactor())))
+    let Some(trigger) = context.script(snapshot.document(frame)).send(FindTrigger { node, by }).await? else {
+        return Ok(None);
+    };
+    let judgement = judge(&trigger, context.redactor());
+    // Out of its place, a quote may not look like the secret that the page masks. Finding those takes a while.
+    Ok(Some(if judgement.kinds.is_empty() { judgement } else { judge(&trigger, &page_redactor(context)?) }))
 }
 
 /// Such as `the button "Pay"`.

@@ -14,8 +14,8 @@ pub struct Begun {
     pub kinds: Vec<Irreversible>,
     pub control: String,
     pub amounts: Vec<String>,
-    /// The page before it.
-    pub page: Rc<Page>,
+    /// The page before it, unless it was begun by loading an address.
+    pub page: Option<Rc<Page>>,
     pub at: Instant,
 }
 
@@ -27,9 +27,9 @@ impl Begun {
         judgement: &Judgement,
         control: Option<(&Page, Element)>,
     ) -> bool {
-        let was_there = control.is_some_and(|(page, element)| {
-            let subject = self.page.same_as(page, element);
-            self.page.reachable_controls().any(|known| Some(known) == subject) && judgement.control == self.control
+        let was_there = control.zip(self.page.as_ref()).is_some_and(|((page, element), before)| {
+            let subject = before.same_as(page, element);
+            before.reachable_controls().any(|known| Some(known) == subject) && judgement.control == self.control
         });
         let is_allowed = |kind: &Irreversible| self.kinds.contains(kind);
         // "Send 900 EUR?" confirms a payment.

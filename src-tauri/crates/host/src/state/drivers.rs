@@ -17,11 +17,11 @@ pub struct Drivers(RefCell<HashMap<TabId, Driver>>);
 pub struct Driver {
     /// Its name, and its rules as they were then.
     pub agent: Option<(String, Rc<Rules>)>,
-    /// An agent that had seen a private page has typed here, or made up the address, and has followed no link since.
-    pub holds_own_content: bool,
     pub cause: Cause,
     /// The domains that links have taken an agent to here. The user did not open those, even if the tab is theirs.
     pub linked: HashSet<String>,
+    /// Where the link that is being followed has led so far. That page may redirect in its turn.
+    pub link_end: Option<Location>,
     pub held: Option<HeldLoad>,
 }
 
@@ -42,11 +42,6 @@ pub enum Way {
 }
 
 impl Drivers {
-    /// What was typed in `open` under an earlier host is not known.
-    pub fn in_doubt_of(open: impl Iterator<Item = TabId>) -> Self {
-        Self(RefCell::new(open.map(|tab| (tab, Driver { holds_own_content: true, ..Driver::default() })).collect()))
-    }
-
     pub fn of(&self, tab: TabId) -> RefMut<'_, Driver> {
         RefMut::map(self.0.borrow_mut(), |drivers| drivers.entry(tab).or_default())
     }

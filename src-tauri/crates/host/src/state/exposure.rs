@@ -1,13 +1,14 @@
 //! What the guard between sites keeps in memory. What must outlast the host is in the store's sessions.
 
 use std::cell::{RefCell, RefMut};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use tabrein_guard::Location;
 use tabrein_guard::cross_site::{FirstVisit, ShownLinks};
 use tabrein_protocol::model::Snapshot;
 use tabrein_protocol::worker::TabId;
+use tabrein_store::Session;
 
 /// Past this many, all are forgotten, and the cookies that those sites have set count as sign-ins.
 const MAX_FIRST_VISITS: usize = 5000;
@@ -26,10 +27,10 @@ pub struct Exposure {
     /// What it has read, and that has yet to be judged private or not.
     pub unjudged: Vec<Rc<SeenPage>>,
     /// What the store could not take.
-    pub unsaved_seen: BTreeSet<String>,
-    pub unsaved_named: BTreeSet<String>,
+    pub unsaved: Session,
+    pub last_text: String,
     /// The end of all that it has typed, as an address can be typed in pieces.
-    pub last_typed: String,
+    pub typed_tail: String,
 }
 
 pub struct SeenPage {

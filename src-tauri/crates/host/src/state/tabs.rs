@@ -48,13 +48,11 @@ impl Tabs {
         }
         let open: BTreeSet<TabId> = open.into_iter().collect();
         excluded.retain(|id| open.contains(id));
-        let drivers = Drivers::in_doubt_of(handles.keys().copied().filter(|id| open.contains(id)));
         let known = handles.into_iter().filter(|(id, _)| open.contains(id));
         Ok(Self {
             known: RefCell::new(known.map(|(id, (handle, opener))| (id, Tab::new(id, handle, opener))).collect()),
             excluded: RefCell::new(excluded),
             windows: RefCell::new(windows),
-            drivers,
             ..Self::default()
         })
     }

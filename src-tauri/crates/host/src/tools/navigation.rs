@@ -9,7 +9,6 @@ use tabrein_protocol::worker::{Create, Destination, EndIfHung, Failure, Go, Remo
 use tabrein_protocol::{Code, Reply};
 use tabrein_settings::Timeouts;
 
-use crate::act::guards::note_harmless_input;
 use crate::act::held_load::ask_about_load;
 use crate::browser::error::{Fault, Outcome, dialog_line, refuse};
 use crate::gate::context::CallContext;
@@ -150,14 +149,13 @@ async fn go(context: &TabContext<'_>, mut to: Destination) -> Outcome<Arrival> {
 }
 
 fn note_cause(context: &TabContext<'_>, to: &Destination) {
-    note_harmless_input(context, false);
+    context.call.agent.shown.update_view(&context.tab.handle, |view| view.begun = context.call.begins.take());
     let (guard, mut driver) = (context.call.cross_site(), context.driver());
-    (driver.cause, driver.held) = (Cause::History, None);
+    (driver.cause, driver.held, driver.link_end) = (Cause::History, None, None);
     let Destination::Url(address) = to else { return };
     let address = Location::of(&address.as_str().into());
     driver.cause = Cause::Link(address.domain().unwrap_or_default());
     if guard.has_seen_any() && !guard.is_shown_link(&address) {
-        driver.holds_own_content = true;
         guard.note_own_address(&address);
     }
 }

@@ -10,6 +10,7 @@ use tabrein_page::quote;
 use tabrein_protocol::script::Href;
 use tabrein_protocol::toolbox::{Download, Permission};
 use tabrein_protocol::tools::DownloadFile;
+use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::worker::{
     Destination, EndDownload, ExpectDownload, Failure, FollowDownload, StartDownload, TabInfo,
 };
@@ -18,6 +19,8 @@ use tokio::time::{Instant, sleep};
 
 use crate::act::action::Action;
 use crate::act::click::{Press, click_target};
+use crate::act::guards::ask_before_input;
+use crate::act::held_load::ask_about_load;
 use crate::browser::error::{Fault, Outcome, refuse};
 use crate::gate::context::CallContext;
 use crate::gate::permission::need_permission;
@@ -131,6 +134,7 @@ impl Transfer<'_> {
         if !action.is_trusted() {
             // Only the debugger tells which download a click started. A plain link needs no click.
             let element = action.resolve(target, Use::Act).await?.element;
+            while ask_before_input(&mut action, element, Activation::Click { point: None }, "download from").await? {}
             let href = action.script(element.frame).send(Href { node: element.node }).await?;
             let link = Location::of(&href);
             let to = link.destination().ok().filter(|_| !link.is_within(&action.snapshot().site(element.frame)));
@@ -155,7 +159,18 @@ impl Transfer<'_> {
             Err(fault) if !action.has_steps() => return action.finish(Err(fault)).await,
             _ => {}
         }
-        let saved = self.finish(Some(Instant::now() + START_LIMIT)).await;
+        let held = context.driver().held.clone();
+        let saved = async {
+            // A redirect on the way to the file. Once it is allowed, the browser follows it at the next click.
+            if let Some(held) = held {
+                ask_about_load(context, &held).await?;
+                let cause =
+                    "the user has allowed the site that the file is on only now, so it was not saved. Call again.";
+                return refuse(Code::NotActionable, cause);
+            }
+            self.finish(Some(Instant::now() + START_LIMIT)).await
+        };
+        let saved = saved.await;
         // The page may have gone on while the file came.
         if action.read_again().await.is_ok() {
             _ = action.watch(0).await;
