@@ -60,6 +60,7 @@ test("a list of allowed sites restricts agents unless a mode says otherwise, als
   assert.equal((await tab.call("read_page")).code, "site_blocked");
 
   await on.rig.set("sites.mode", "all");
+  await on.rig.switchGuardsOff();
   assert.match((await on.rig.cli("settings", "set", "sites.read", '["docs.test"]')).stderr, /not used until/);
   assert.deepEqual(await reached(["other.test"]), ["other.test"]);
 });

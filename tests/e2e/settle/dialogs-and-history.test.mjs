@@ -55,3 +55,15 @@ test("back, forward, a link's ref and an anchor all arrive", async () => {
   assert.match(await tab.must("navigate", { url: "forward" }), /# Second/);
   assert.match(await tab.must("navigate", { url: on.site.page("Gone", { status: 404 }) }), /HTTP 404/);
 });
+
+test("a page that a click has left answers when it comes back from the browser's cache", async () => {
+  // Holding loads for the guard can keep a page out of that cache.
+  await on.rig.switchGuardsOff();
+  const tab =
+    await on.agent.open(`<a href="${on.site.page("Help")}">Help</a><button onclick="hit('pressed')">Press</button>
+    <script>onpageshow = ({ persisted }) => persisted && hit("restored")</script>`);
+  await tab.must("click", { target: "text=Help" });
+  await tab.must("navigate", { url: "back" });
+  await tab.must("click", { target: "text=Press" });
+  assert.deepEqual(on.site.hits, ["restored", "pressed"]);
+});
