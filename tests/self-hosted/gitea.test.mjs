@@ -1,12 +1,12 @@
 // Jobs in Gitea: a long file in Monaco, a pull request, a label and a board. Its repository and its API are the judges.
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
 import { startRig } from "../support/index.mjs";
 import { refIn } from "../support/outline.mjs";
 import { until } from "../support/until.mjs";
 import { edited } from "./support/documents.mjs";
 import { startGitea } from "./support/gitea.mjs";
-import { appears } from "./support/hosting.mjs";
+import { allowAll, appears } from "./support/hosting.mjs";
 
 const EDITOR = "css=.monaco-editor textarea.inputarea";
 const sixLines = (n) => `export function total${n}(rows) {
@@ -22,14 +22,16 @@ const OLD = 'throw new Error("over 87 rows");';
 const NEW = 'for (const row of rows) {\n            warn("skipped", [row]);\n        }';
 const PHRASE = 'sum(rows, [42, "net"])';
 
-let rig, gitea, agent;
+let rig, gitea, agent, user;
 
 before(async () => {
   rig = await startRig();
   gitea = await startGitea(rig);
   agent = await rig.agent();
+  user = allowAll(rig);
   await gitea.signIn(agent);
 });
+afterEach(() => user.wasAskedOnlyFor());
 after(() => rig?.close());
 
 test("an agent edits a file in three places, and commits it", async () => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startRig } from "../support/index.mjs";
 import { edited, handbook, NEW, OLD, PHRASE } from "./support/documents.mjs";
-import { appears } from "./support/hosting.mjs";
+import { allowAll, appears } from "./support/hosting.mjs";
 import { startMediaWiki } from "./support/mediawiki.mjs";
 
 const EDITOR = "css=.ve-ce-documentNode[contenteditable=true]";
@@ -21,6 +21,7 @@ test("an agent edits a page in three places, and saves it", async (t) => {
   const wiki = await startMediaWiki(rig);
   const page = await wiki.create("Handbook", ORIGINAL);
   const agent = await rig.agent();
+  const user = allowAll(rig);
   await wiki.signIn(agent);
   const tab = await agent.open(page.editUrl);
   await appears(tab, "css=.ve-active .ve-ce-documentNode");
@@ -35,4 +36,5 @@ test("an agent edits a page in three places, and saves it", async (t) => {
   await tab.must("click", { target: save });
   await appears(tab, "css=html:not(.ve-activated) #mw-content-text");
   assert.equal(await page.stored(), `${edited(ORIGINAL, [OLD, NEW], [PHRASE, `'''${PHRASE}'''`])}\n\nMore.`);
+  user.wasAskedOnlyFor();
 });

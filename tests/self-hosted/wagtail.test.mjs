@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startRig } from "../support/index.mjs";
 import { edited, handbook, NEW, OLD, PHRASE } from "./support/documents.mjs";
-import { appears } from "./support/hosting.mjs";
+import { allowAll, appears } from "./support/hosting.mjs";
 import { startWagtail } from "./support/wagtail.mjs";
 
 const EDITOR = "css=.public-DraftEditor-content";
@@ -23,6 +23,7 @@ test("an agent edits a page in three places, and publishes it", async (t) => {
   const wagtail = await startWagtail(rig);
   const page = await wagtail.create("Handbook", ORIGINAL);
   const agent = await rig.agent();
+  const user = allowAll(rig);
   await wagtail.signIn(agent);
   const tab = await agent.open(page.editUrl);
   await appears(tab, EDITOR);
@@ -39,4 +40,5 @@ test("an agent edits a page in three places, and publishes it", async (t) => {
   const [, key] = /"(\w+)">More\.<\/p>$/.exec(stored) ?? [];
   const added = `<p data-block-key="${key}">More.</p>`;
   assert.equal(stored, edited(ORIGINAL, [OLD, NEW], [PHRASE, `<b>${PHRASE}</b>`]) + added);
+  user.wasAskedOnlyFor(/"Publish".*would send/);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startRig } from "../support/index.mjs";
 import { edited, handbook, NEW, OLD, PHRASE } from "./support/documents.mjs";
-import { appears } from "./support/hosting.mjs";
+import { allowAll, appears } from "./support/hosting.mjs";
 import { startWordPress } from "./support/wordpress.mjs";
 
 const paragraph = (n) => `css=.is-root-container > p:nth-of-type(${n})`;
@@ -23,6 +23,7 @@ test("an agent edits a post in three places, and updates it", async (t) => {
   const wordpress = await startWordPress(rig);
   const post = await wordpress.create("Handbook", ORIGINAL);
   const agent = await rig.agent();
+  const user = allowAll(rig);
   await wordpress.signIn(agent);
   const tab = await agent.open(post.editUrl);
   await appears(tab, paragraph(60));
@@ -35,4 +36,5 @@ test("an agent edits a post in three places, and updates it", async (t) => {
   await appears(tab, "text=Post updated.");
   const added = `\n\n${block("paragraph", "<p>More.</p>")}`;
   assert.equal(await post.stored(), edited(ORIGINAL, [OLD, NEW], [PHRASE, `<strong>${PHRASE}</strong>`]) + added);
+  user.wasAskedOnlyFor();
 });

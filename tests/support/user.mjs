@@ -27,9 +27,8 @@ export function everythingStored(rig) {
   return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8")).join("\n");
 }
 
-/** Answers each request with `command` until `work` is done. Resolves to the requests, and to what `work` gave. */
-export async function answerAll(rig, work, command = "approve", ...flags) {
-  const requests = [];
+/** Answers each request with `command` until `work` is done. Resolves to the `requests`, and to what `work` gave. */
+export async function answerAll(rig, work, command = "approve", requests = []) {
   let isDone = false;
   const done = Promise.resolve(work).finally(() => {
     isDone = true;
@@ -41,7 +40,7 @@ export async function answerAll(rig, work, command = "approve", ...flags) {
   while (!isDone) {
     for (const request of hasAny() ? await waiting(rig) : []) {
       requests.push(request);
-      await rig.must(command, request.id, ...flags);
+      await rig.must(command, request.id);
     }
     await Promise.race([pause(POLL_MS), done.catch(() => {})]);
   }

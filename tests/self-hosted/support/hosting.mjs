@@ -17,6 +17,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { deferred } from "../../support/deferred.mjs";
 import { run, start } from "../../support/process.mjs";
 import { until } from "../../support/until.mjs";
 import { answerAll } from "../../support/user.mjs";
@@ -130,11 +131,21 @@ export function appears(tab, target) {
   return tab.must("wait_for", { target, timeout_ms: 45_000 });
 }
 
-/** Does a job with a user who allows everything, and checks that they were asked once for each of `deeds`, and no more. */
-export async function askingOnlyFor(rig, deeds, job) {
-  const { requests } = await answerAll(rig, job());
-  const asked = requests.map(({ summary, reasons }) => `${summary}: ${reasons.join(" ")}`);
-  assert.equal(asked.length, deeds.length, asked.join("\n"));
-  for (const [index, deed] of deeds.entries()) assert.match(asked[index], deed);
-  assert.doesNotMatch(asked.join(), /private pages/);
+/** A user who allows whatever is asked until the rig closes. */
+export function allowAll(rig) {
+  const [closing, requests] = [deferred(), []];
+  const answering = answerAll(rig, closing.promise, "approve", requests);
+  rig.onClose(() => {
+    closing.resolve();
+    return answering;
+  });
+  return {
+    /** Since the last check: once for each of `deeds`, and never about another site. */
+    wasAskedOnlyFor(...deeds) {
+      const asked = requests.splice(0).map(({ summary, reasons }) => `${summary}: ${reasons.join(" ")}`);
+      assert.equal(asked.length, deeds.length, asked.join("\n"));
+      for (const [index, deed] of deeds.entries()) assert.match(asked[index], deed);
+      assert.doesNotMatch(asked.join(), /private pages/);
+    },
+  };
 }
