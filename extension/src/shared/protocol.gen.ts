@@ -884,5 +884,6 @@ export type WorkerCommands = {
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
   FindCredentials: { params: { domain: string, }; result: Credentials | null };
+  FindStorageNames: { params: { tab: number, document: string, }; result: Array<StorageName> };
   AnswerLoad: { params: { id: number, allow: boolean, }; result: null };
 };

@@ -1,8 +1,12 @@
 // Tells the host by what the browser could be signed in to a site. No value leaves the worker.
-import type { CookieSign, Credentials, WorkerCommands } from "../../shared/protocol.gen.ts";
+import { endsWithin } from "../../shared/async.ts";
+import type { CookieSign, Credentials, StorageName, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { listen } from "../cdp/events.ts";
+import { documentsOf } from "./documents.ts";
+import { callScript } from "./script.ts";
 
 const MAX_HOSTS = 1000;
+const STORAGE_MS = 1000;
 
 /** HTTP logins and tokens that a page keeps in memory show nowhere but in its requests. */
 const authorizedHosts = new Set<string>();
@@ -27,6 +31,16 @@ export async function findCredentials({
     cookies: await Promise.all(cookies.map(signOf)),
     is_authorized: [...authorizedHosts].some((host) => host === domain || host.endsWith(`.${domain}`)),
   };
+}
+
+export async function findStorageNames({
+  tab,
+  document,
+}: WorkerCommands["FindStorageNames"]["params"]): Promise<StorageName[]> {
+  // One that has gone into the back-forward cache would never answer.
+  if (!(await documentsOf(tab)).some(({ id }) => id === document)) return [];
+  const names = callScript(tab, document, "StorageNames").catch(() => []);
+  return (await endsWithin(STORAGE_MS, names)) ? names : [];
 }
 
 async function signOf({ name, value, httpOnly }: chrome.cookies.Cookie): Promise<CookieSign> {

@@ -4,7 +4,7 @@ import type { WorkerCommands } from "../../shared/protocol.gen.ts";
 import { findBookmarks, saveBookmark } from "./bookmarks.ts";
 import { forgetConsole, readConsole } from "./console.ts";
 import { cookies } from "./cookies.ts";
-import { findCredentials } from "./credentials.ts";
+import { findCredentials, findStorageNames } from "./credentials.ts";
 import { endDownload, expectDownload, followDownload, startDownload } from "./downloads.ts";
 import { evaluate } from "./evaluate.ts";
 import { findExtensions, offerRemoval } from "./extensions.ts";
@@ -23,6 +23,7 @@ export const toolbox = {
   Interrupt: interrupt,
   Cookies: cookies,
   FindCredentials: findCredentials,
+  FindStorageNames: findStorageNames,
   HasPermission: ({ name }) => chrome.permissions.contains({ permissions: [name] }),
   ExpectChooser: expectChooser,
   AnswerChooser: answerChooser,

@@ -14,7 +14,7 @@ commands! {
     StorageNames {} -> Vec<StorageName>;
 }
 
-pub use of_worker::{AnswerLoad, FindCredentials};
+pub use of_worker::{AnswerLoad, FindCredentials, FindStorageNames};
 
 pub(crate) mod of_worker {
     use super::*;
@@ -24,6 +24,8 @@ pub(crate) mod of_worker {
         WorkerCommand;
         /// For a domain with its subdomains. Nothing if the browser withholds that from the extension.
         FindCredentials { domain: String } -> Option<Credentials>;
+        /// Empty if the document has left, or does not answer at once.
+        FindStorageNames { tab: TabId, document: String } -> Vec<StorageName>;
         AnswerLoad { id: u32, allow: bool } -> ();
     }
 }

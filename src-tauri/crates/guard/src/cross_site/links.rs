@@ -1,17 +1,20 @@
 //! Tells an address that a page has shown from one that an agent has made up.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use tabrein_protocol::model::{BlockKind, Item, Snapshot};
+use url::Position;
 
 use crate::Location;
 
 /// Past twice this many, the older half is forgotten, which at worst makes the user be asked.
 const GENERATION: usize = 100_000;
+const MAX_TEXTS: usize = 32;
+const MAX_TEXT_CHARS: usize = 60;
 
 /// Hashes of the links of the pages that an agent has read.
 #[derive(Default)]
@@ -91,11 +94,36 @@ fn editable_words(snapshot: &Snapshot) -> HashSet<&str> {
     texts.into_iter().flat_map(|text| text.expose().split_whitespace()).collect()
 }
 
-/// Whether an address holds `text`, however that is encoded for a URL. A short text could be there by chance.
-pub fn repeats(address: &Location, text: &str) -> bool {
-    let plain = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let text = plain(text);
-    text.len() >= 6 && plain(&percent_decode_str(address.raw().expose()).decode_utf8_lossy()).contains(&text)
+/// What an agent has lately given a site, which a page may put into an address. It goes beside the rules on where data
+/// can go, for the links and frames that those let through.
+#[derive(Default)]
+pub struct OwnTexts(VecDeque<String>);
+
+impl OwnTexts {
+    /// A short text could be in an address by chance.
+    pub fn note(&mut self, text: &str) {
+        let text: String = letters_of(text).take(MAX_TEXT_CHARS).collect();
+        if text.len() >= 6 && !self.0.contains(&text) {
+            self.0.truncate(MAX_TEXTS - 1);
+            self.0.push_front(text);
+        }
+    }
+
+    pub fn note_query(&mut self, address: &Location) {
+        address.url().into_iter().flat_map(|url| url.query_pairs()).for_each(|(_, value)| self.note(&value));
+    }
+
+    /// The host and the path of a search's results repeat its words anyway, so a link's do not count.
+    pub fn are_in(&self, address: &Location, is_link: bool) -> bool {
+        let Some(url) = address.url() else { return false };
+        let part = &url[if is_link { Position::AfterPath } else { Position::BeforeHost }..];
+        let part: String = letters_of(&percent_decode_str(part).decode_utf8_lossy()).collect();
+        self.0.iter().any(|text| part.contains(text))
+    }
+}
+
+fn letters_of(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub struct Load<'a> {
     pub cause: &'a Cause,
     /// It comes from a site that the agent has given text or an address of its own.
     pub is_from_written_site: bool,
-    /// Its address repeats what the agent has last typed.
+    /// Its address repeats what the agent has lately typed.
     pub repeats_own_text: bool,
     pub is_by_page: bool,
     /// It began at an address that a page has shown as a link, or on the page that such a link has just led to.

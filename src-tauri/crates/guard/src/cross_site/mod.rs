@@ -4,6 +4,6 @@ mod links;
 mod load;
 mod sign_in;
 
-pub use links::{ShownLinks, domains_named_in, domains_newly_written, repeats};
+pub use links::{OwnTexts, ShownLinks, domains_named_in, domains_newly_written};
 pub use load::{Cause, Load};
 pub use sign_in::{FirstVisit, PageSigns, has_credentials, may_be_signed_in};

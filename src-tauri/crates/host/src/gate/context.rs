@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use tabrein_guard::gate::{self, TabFacts};
 use tabrein_guard::{Location, Redactor};
-use tabrein_protocol::worker::{Script, TabId, WorkerCommand};
+use tabrein_protocol::worker::{TabId, WorkerCommand};
 use tabrein_protocol::{Access, Code, Tool, ToolError};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -190,11 +190,6 @@ impl CallContext {
 
     /// Sends a command that finishes or undoes what this call began. It is sent even if the gate has closed since.
     pub async fn follow_up<C: WorkerCommand>(&self, command: C) -> Outcome<C::Output> {
-        self.exchange(command).await
-    }
-
-    /// As [`Self::follow_up`], for a command to a page script, whose answer has a type of its own.
-    pub async fn look_up<T: DeserializeOwned>(&self, command: Script) -> Outcome<T> {
         self.exchange(command).await
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabrein_guard::cross_site::{domains_named_in, repeats};
+use tabrein_guard::cross_site::domains_named_in;
 use tabrein_guard::{LOOPBACK, Location};
 use tabrein_protocol::cross_site::LoadRules;
 use tabrein_settings::{Settings, SiteGlob};
@@ -81,9 +81,10 @@ impl<'a> CrossSite<'a> {
         self.host.exposures.of(self.agent).links.has(address)
     }
 
-    /// Whether the agent has written an address on that site, so that a link there may be its own.
+    /// Whether a link may be the agent's own: it has written an address on that site, or its text is in the query.
     pub fn is_named(&self, location: &Location) -> bool {
         location.domain().is_some_and(|domain| self.session.named.contains(&short_hash(&domain)))
+            || self.host.exposures.of(self.agent).own_texts.are_in(location, true)
     }
 
     pub fn was_held(&self, address: &Location) -> bool {
@@ -99,7 +100,7 @@ impl<'a> CrossSite<'a> {
     }
 
     pub fn repeats_own_text(&self, address: &Location) -> bool {
-        repeats(address, &self.host.exposures.of(self.agent).last_text)
+        self.host.exposures.of(self.agent).own_texts.are_in(address, false)
     }
 
     /// This and the notes below are for what the agent has been allowed to give a site.
@@ -111,7 +112,7 @@ impl<'a> CrossSite<'a> {
         let mut exposure = self.host.exposures.of(self.agent);
         let joined = std::mem::take(&mut exposure.typed_tail) + text;
         exposure.typed_tail = joined.chars().skip(joined.chars().count().saturating_sub(TYPED_TAIL_CHARS)).collect();
-        exposure.last_text = text.chars().take(TYPED_TAIL_CHARS).collect();
+        exposure.own_texts.note(text);
         drop(exposure);
         self.note_named([text, &joined].into_iter().flat_map(domains_named_in));
     }
@@ -119,6 +120,7 @@ impl<'a> CrossSite<'a> {
     /// Its own host has been judged as a destination. The rest may name another.
     pub fn note_own_address(&self, address: &Location) {
         self.note_written_on(address);
+        self.host.exposures.of(self.agent).own_texts.note_query(address);
         self.note_named(address.domains_named_after_host());
     }
 

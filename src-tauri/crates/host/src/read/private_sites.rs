@@ -5,9 +5,8 @@ use std::rc::Rc;
 use futures_util::future::join_all;
 use tabrein_guard::cross_site::{PageSigns, may_be_signed_in};
 use tabrein_guard::{LOOPBACK, Location};
-use tabrein_protocol::cross_site::{Credentials, FindCredentials, StorageNames};
-use tabrein_protocol::script::ScriptCommand;
-use tabrein_protocol::worker::{Script, TabState};
+use tabrein_protocol::cross_site::{Credentials, FindCredentials, FindStorageNames};
+use tabrein_protocol::worker::TabState;
 
 use crate::gate::context::CallContext;
 use crate::gate::cross_site::UNKNOWN_SITE;
@@ -36,14 +35,8 @@ async fn is_private(call: &CallContext, page: &SeenPage, domain: &str) -> bool {
     if page.is_users || page.location.is_intranet() {
         return true;
     }
-    let (name, params) = (StorageNames::NAME.to_owned(), serde_json::json!(StorageNames {}));
-    let names = Script { tab: page.tab, document: page.document.clone(), name, params };
-    // Without a snapshot, it is not known that the page answers.
-    let storage = async {
-        page.snapshot.as_ref()?;
-        call.look_up(names).await.ok()
-    };
-    let (credentials, storage): (_, Option<Vec<_>>) = tokio::join!(credentials_for(call, &page.location), storage);
+    let names = FindStorageNames { tab: page.tab, document: page.document.clone() };
+    let (credentials, storage) = tokio::join!(credentials_for(call, &page.location), call.follow_up(names));
     let signs = page.snapshot.as_deref().map(PageSigns::of).unwrap_or_default();
     credentials.is_none_or(|credentials| {
         let mut visits = call.host.exposures.first_visits();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use tabrein_guard::Location;
-use tabrein_guard::cross_site::{FirstVisit, ShownLinks};
+use tabrein_guard::cross_site::{FirstVisit, OwnTexts, ShownLinks};
 use tabrein_protocol::model::Snapshot;
 use tabrein_protocol::worker::TabId;
 use tabrein_store::Session;
@@ -28,7 +28,7 @@ pub struct Exposure {
     pub unjudged: Vec<Rc<SeenPage>>,
     /// What the store could not take.
     pub unsaved: Session,
-    pub last_text: String,
+    pub own_texts: OwnTexts,
     /// The end of all that it has typed, as an address can be typed in pieces.
     pub typed_tail: String,
 }

@@ -10,9 +10,9 @@ use crate::gate::tab::TabContext;
 use crate::read::geometry::measure;
 use crate::read::snapshot::TabSnapshot;
 
-/// In CSS pixels: about a row's width, with some rows around it.
-const AREA: (f64, f64) = (800.0, 400.0);
-const SCALE: f64 = 0.8;
+/// In CSS pixels: a whole row, with some rows around it.
+const AREA: (f64, f64) = (1300.0, 500.0);
+const MAX_WIDTH: f64 = 800.0;
 const MARGIN: f64 = 40.0;
 
 /// A JPEG in base64 of the page around an element of `snapshot`, which is marked. The page is not scrolled. A request
@@ -33,7 +33,8 @@ pub async fn thumbnail(context: &TabContext<'_>, snapshot: &TabSnapshot, element
     // What a button is about mostly stands before it.
     let x = place((control.x + control.width + MARGIN - width).min(control.x - MARGIN), width, bounds.x, bounds.width);
     let y = place(control.y + (control.height - height) / 2.0, height, bounds.y, bounds.height);
-    let framing = Framing { area: Rect { x, y, width, height }, view, scale: SCALE, sheet: None };
+    let framing =
+        Framing { area: Rect { x, y, width, height }, view, scale: (MAX_WIDTH / width).min(1.0), sheet: None };
     let style = Style { format: ImageFormat::Jpeg, marks: Marks::Outline(control) };
     Some(shoot(context, style, &mut reading, &framing).await.ok()?.picture?.base64)
 }
