@@ -1,5 +1,6 @@
 // The worker: it carries out the host's commands, and decides nothing.
 import "./cdp/no-debugger.ts";
+import "./tabs/first-loads.ts";
 import { type Handlers, run } from "../shared/commands.ts";
 import type { WorkerCommands } from "../shared/protocol.gen.ts";
 import { attach } from "./cdp/attach.ts";

@@ -73,6 +73,7 @@ test("the user types on while an agent opens, types, clicks, scrolls and picture
 });
 
 test("a popup's handle is in the reply, and the user's tab is put back", async () => {
+  await on.rig.switchGuardsOff();
   const url = await userAtWork();
   const popup = on.site.page(
     `<title>Sign in</title><button onclick="opener.postMessage('ann', '*'); window.close()">Allow</button>`,

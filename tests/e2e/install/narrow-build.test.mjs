@@ -19,6 +19,7 @@ before(async () => {
   await rig.must("install", "--narrow", "--user-data-dir", `${rig.home}/profile`);
   // This installs again, without the flag.
   await rig.startBrowser();
+  await rig.switchGuardsOff();
   agent = await rig.agent();
 });
 afterEach(() => site.forget());

@@ -2,6 +2,7 @@
 
 use tabrein_guard::Location;
 use tabrein_guard::cross_site::Cause;
+use tabrein_guard::sites::Visit;
 use tabrein_protocol::{Access, Code, Reply};
 
 use crate::browser::error::{Outcome, refuse};
@@ -34,7 +35,7 @@ pub async fn after_held_load(context: &TabContext<'_>, reply: Reply) -> Outcome<
         return Ok(with_held_note(context, reply));
     }
     context.call.is_repeatable.set(false);
-    let (site, way) = (held.location.site().unwrap_or_default(), held.way);
+    let (site, way) = (site_name(context, &held.location), held.way);
     let error = match resume_load(context, held).await {
         Ok(next) => {
             let fields = reply.fields.into_iter().chain(next.fields.into_iter().filter(|_| way == Way::SameTab));
@@ -65,9 +66,15 @@ pub fn with_held_note(context: &TabContext<'_>, reply: Reply) -> Reply {
         }
         Some(held) if held.way != Way::ByPage => format!(
             "the page was kept from going on to {}. To ask the user, navigate to \"forward\"",
-            held.location.site().unwrap_or_default()
+            site_name(context, &held.location)
         ),
         _ => return reply,
     };
     Reply { text: format!("{}\nnote: {note}", reply.text), ..reply }
+}
+
+/// Where a redirect led is the agent's to know only if it may read that site.
+fn site_name(context: &TabContext<'_>, location: &Location) -> String {
+    let may_read = context.call.sites().admit(Visit { location, shared: false, writes: false }).is_ok();
+    location.site().filter(|_| may_read).unwrap_or_else(|| "another site".to_owned())
 }

@@ -96,10 +96,9 @@ pub async fn resume_load(context: &TabContext<'_>, held: HeldLoad) -> Outcome<Re
     match held.way {
         Way::SameTab => navigate(context, held.location.destination()?).await,
         Way::NewTab => open_tab(context.call, held.location.destination()?, None, false).await,
-        Way::ByPage => Ok(Reply::text(format!(
-            "note: a form or a frame was kept from loading {}. The user has allowed that now, so repeat the step",
-            held.location.site().unwrap_or_default()
-        ))),
+        Way::ByPage => Ok(Reply::text(
+            "note: a form or a frame was kept from loading another site. The user has allowed that now, so repeat the step",
+        )),
     }
 }
 
