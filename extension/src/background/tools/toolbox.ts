@@ -11,6 +11,7 @@ import { findExtensions, offerRemoval } from "./extensions.ts";
 import { answerChooser, expectChooser } from "./file-chooser.ts";
 import { interrupt } from "./interrupt.ts";
 import { forgetNetwork, readNetwork } from "./network.ts";
+import { listPermissions, offerPermission } from "./permissions.ts";
 
 export const toolbox = {
   ReadConsole: readConsole,
@@ -24,7 +25,8 @@ export const toolbox = {
   Cookies: cookies,
   FindCredentials: findCredentials,
   FindStorageNames: findStorageNames,
-  HasPermission: ({ name }) => chrome.permissions.contains({ permissions: [name] }),
+  ListPermissions: listPermissions,
+  OfferPermission: offerPermission,
   ExpectChooser: expectChooser,
   AnswerChooser: answerChooser,
   ExpectDownload: expectDownload,

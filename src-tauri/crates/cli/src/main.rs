@@ -143,6 +143,7 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Outcome {
+    tabrein_messages::follow_system();
     #[cfg(windows)]
     tabrein_win32::serve_without_console();
     // A host manifest has no field for arguments. Chrome passes the extension's origin, and that is the sign.

@@ -133,10 +133,10 @@ impl Client {
         }
     }
 
-    /// The user's settings, narrowed by this agent's policies. The error is a sentence on why they cannot be read.
+    /// The user's settings, narrowed by its rules for this agent and by the agent's policies. The error is a sentence on why they cannot be read.
     pub fn settings(&self) -> Result<Settings, String> {
         let settings = self.settings.load().map_err(|error| error.to_string())?;
-        settings.narrowed_by_all(&self.agent.policies).map_err(|error| error.to_string())
+        settings.for_agent(&self.agent.shown_name(), &self.agent.policies).map_err(|error| error.to_string())
     }
 
     pub(crate) async fn announce_long_batch(&self) {

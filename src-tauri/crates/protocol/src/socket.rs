@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::toolbox::Permission;
 use crate::worker::SwitchName;
 use crate::{ToolError, UserRequest};
 
@@ -65,13 +66,17 @@ pub enum ToHost {
     ShowTab {
         request: String,
     },
+    /// Unless the browser has given the extension this permission, brings up the page that asks for it.
+    OfferPermission {
+        name: Permission,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FromHost {
     Outcome(Result<Reply, ToolError>),
-    /// The answer to `Owns`, `Recalls` and `ShowTab`.
+    /// The answer to `Owns`, `Recalls`, `ShowTab` and `OfferPermission`.
     Knows(bool),
     Requests(Vec<UserRequest>),
     Status(BrowserStatus),
@@ -150,6 +155,8 @@ pub struct BrowserStatus {
     pub advice: Option<String>,
     #[serde(default)]
     pub unsaved: UnsavedStops,
+    /// The optional permissions that the extension has; `None` if it did not say.
+    pub permissions: Option<Vec<Permission>>,
 }
 
 /// The stops that a host holds because the settings file would not take them.

@@ -120,12 +120,24 @@ pub struct Resource {
 }
 
 /// Those that the user grants by a click in the panel.
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Permission {
     Downloads,
     Bookmarks,
     Management,
+}
+
+impl Permission {
+    /// The one that the tool of this name cannot work without.
+    pub fn needed_by(tool: &str) -> Option<Self> {
+        match tool {
+            "download_file" => Some(Self::Downloads),
+            "bookmarks" => Some(Self::Bookmarks),
+            "extensions" => Some(Self::Management),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Serialize, TS)]

@@ -19,7 +19,7 @@ pub type TabId = i32;
 
 /// Goes up, here and in `background/host/port.ts`, whenever a host and an extension from before the change cannot work
 /// with one from after it. An extension from a store is not updated together with the host.
-pub const PROTOCOL: u32 = 6;
+pub const PROTOCOL: u32 = 7;
 
 pub trait WorkerCommand: Serialize {
     const NAME: &'static str;
@@ -83,7 +83,10 @@ commands! {
     /// Ends the script that keeps the page from answering. False if the page answers.
     Interrupt { tab: TabId } -> bool;
     Cookies { tab: TabId, document: String, values: bool } -> Vec<Stored>;
-    HasPermission { name: Permission } -> bool;
+    /// The optional ones that the user has granted.
+    ListPermissions {} -> Vec<Permission>;
+    /// Brings up a page where one click asks the browser for it.
+    OfferPermission { name: Permission } -> ();
     /// While on, the input that asks for a file chooser is noted, in any frame.
     ExpectChooser { tab: TabId, on: bool } -> ();
     /// Gives that input the files of the document that knows `token`.
@@ -158,6 +161,8 @@ pub enum Notice {
         tab: TabId,
     },
     Load(PageLoad),
+    /// The user granted an optional permission, or took one back.
+    PermissionsChanged {},
     /// Chrome gave a tab a new number, as it may on discarding one.
     TabReplaced {
         old: TabId,

@@ -4,8 +4,8 @@ use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 
 use crate::parse::BOM;
 
-/// Sets `name`, in `table` or at the top level.
-pub(crate) fn put(document: &mut DocumentMut, table: Option<&str>, name: &str, value: Value) {
+/// Sets the key at the end of `path`, and makes the tables that lead to it.
+pub(crate) fn put(document: &mut DocumentMut, path: &[&str], value: Value) {
     if document.is_empty() {
         // In a file of comments alone they count as its end, and would be pushed below the new key.
         let mut comments = text_of(Some(document.trailing())).to_owned();
@@ -16,14 +16,33 @@ pub(crate) fn put(document: &mut DocumentMut, table: Option<&str>, name: &str, v
         document.decor_mut().set_prefix(comments);
         document.insert("version", toml_edit::value(i64::from(crate::FORMAT_VERSION)));
     }
-    let parent: Option<&mut dyn TableLike> = match table {
-        Some(table) => document.entry(table).or_insert_with(toml_edit::table).as_table_like_mut(),
-        None => Some(document.as_table_mut()),
-    };
-    let Some(parent) = parent else { return };
+    let Some((name, tables)) = path.split_last() else { return };
+    let mut parent: &mut dyn TableLike = document.as_table_mut();
+    for table in tables {
+        if !parent.contains_key(table) {
+            let mut new = toml_edit::Table::new();
+            // It gets a heading only once it has a value of its own.
+            new.set_implicit(true);
+            parent.insert(table, Item::Table(new));
+        }
+        let Some(inner) = parent.get_mut(table).and_then(Item::as_table_like_mut) else { return };
+        parent = inner;
+    }
     match parent.get_mut(name).and_then(Item::as_value_mut) {
         Some(old) => replace(old, value),
         None => drop(parent.insert(name, Item::Value(value))),
+    }
+}
+
+/// Removes the key at the end of `path`, and each table that this leaves empty.
+pub(crate) fn remove(parent: &mut dyn TableLike, path: &[&str]) {
+    let Some((name, rest)) = path.split_first() else { return };
+    let is_left_empty = |inner: &mut dyn TableLike| {
+        remove(inner, rest);
+        inner.is_empty()
+    };
+    if rest.is_empty() || parent.get_mut(name).and_then(Item::as_table_like_mut).is_some_and(is_left_empty) {
+        parent.remove(name);
     }
 }
 

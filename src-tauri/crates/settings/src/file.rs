@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use toml_edit::DocumentMut;
 
 use crate::parse::parse;
 use crate::{Home, Settings, SettingsError, Watcher, create_private_dir, edit, lock_file, write_atomic};
@@ -24,7 +25,7 @@ impl SettingsFile {
     }
 
     /// The settings now in force. A missing or empty file means the defaults. While the file is unchanged, the
-    /// same `Arc` comes back.
+    /// same `Arc` comes back, except during a pause that ends by itself: then `paused` is set in a copy.
     pub fn load(&self) -> Result<Arc<Settings>, SettingsError> {
         // Bytes are compared because a timestamp misses two changes within one tick of the clock.
         let bytes = self.read()?;
@@ -33,7 +34,10 @@ impl SettingsFile {
             let (settings, _) = parse(&self.path, &bytes)?;
             *last = (bytes, Arc::new(settings));
         }
-        Ok(Arc::clone(&last.1))
+        Ok(match last.1.pause_left() {
+            Some(_) => Arc::new(Settings { paused: true, ..Settings::clone(&last.1) }),
+            None => Arc::clone(&last.1),
+        })
     }
 
     /// The value of a dotted key or of a table, or with no key all the settings.
@@ -48,16 +52,38 @@ impl SettingsFile {
     /// Sets a dotted key. Given a table's name and an object, sets the keys in that object together.
     pub fn set(&self, key: &str, value: Value) -> Result<(), SettingsError> {
         let changes = checked_changes(key, value)?;
+        self.edit(|document| {
+            // Pausing and resuming both end a pause for a time.
+            if key == "paused" {
+                document.remove("paused_until");
+            }
+            put_all(document, &[], changes);
+        })
+    }
+
+    /// Pauses until this time, in seconds since 1970, in place of any other pause.
+    pub fn pause_until(&self, time: u64) -> Result<(), SettingsError> {
+        let changes = [checked_changes("paused", false.into())?, checked_changes("paused_until", time.into())?];
+        self.edit(|document| put_all(document, &[], changes.concat()))
+    }
+
+    /// As [`Self::set`], in an agent's own rules. With no value, that key no longer narrows anything.
+    pub fn set_for_agent(&self, agent: &str, key: &str, value: Option<Value>) -> Result<(), SettingsError> {
+        let (table, changes) = (["agents", agent], value.map(|value| checked_changes(key, value)).transpose()?);
+        self.edit(|document| match changes {
+            Some(changes) => put_all(document, &table, changes),
+            None => edit::remove(document.as_table_mut(), &path_of(&table, key)),
+        })
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<(), SettingsError> {
         let cannot_write = |source| SettingsError::Write { path: self.path.clone(), source };
         create_private_dir(self.home.root()).map_err(cannot_write)?;
         let _lock = lock_file(&self.home.settings_lock()).map_err(cannot_write)?;
 
         let original = self.read()?;
         let (_, mut document) = parse(&self.path, &original)?;
-        for (key, value) in changes {
-            let (table, name) = key.split_once('.').map_or((None, key.as_str()), |(table, name)| (Some(table), name));
-            edit::put(&mut document, table, name, value);
-        }
+        change(&mut document);
         let text = edit::render(&document, &original);
         if text.as_bytes() == original {
             return Ok(());
@@ -83,6 +109,16 @@ impl SettingsFile {
             result => result.map_err(|source| SettingsError::Read { path: self.path.clone(), source }),
         }
     }
+}
+
+fn put_all(document: &mut DocumentMut, table: &[&str], changes: Vec<(String, toml_edit::Value)>) {
+    for (key, value) in changes {
+        edit::put(document, &path_of(table, &key), value);
+    }
+}
+
+fn path_of<'a>(table: &[&'a str], key: &'a str) -> Vec<&'a str> {
+    table.iter().copied().chain(key.split('.')).collect()
 }
 
 fn slot<'a>(all: &'a mut Value, key: &str) -> Result<&'a mut Value, SettingsError> {

@@ -24,7 +24,7 @@ pub use fs::{
 pub use home::{Home, HomeError};
 pub use policy::read_policy;
 pub use schema::{
-    Approvals, Browser, FORMAT_VERSION, Guards, InputMode, Limits, Redaction, Settings, SiteMode, Sites,
+    Approvals, Browser, FORMAT_VERSION, Guards, History, InputMode, Limits, Redaction, Settings, SiteMode, Sites,
     compile_pattern,
 };
 pub use site_glob::SiteGlob;

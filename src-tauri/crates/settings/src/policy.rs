@@ -1,8 +1,10 @@
 //! A policy has the settings' keys, holds for one agent, and can only narrow what the user's settings allow.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::parse::parse;
@@ -15,13 +17,38 @@ pub fn read_policy(path: &Path) -> Result<Value, SettingsError> {
     toml_edit::de::from_document(document).map_err(|error| unreadable(std::io::Error::other(error)))
 }
 
+/// The `[agents.NAME]` tables of a settings file.
+pub(crate) fn by_agent<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Value>, D::Error> {
+    struct Policy(Value);
+
+    impl<'de> Deserialize<'de> for Policy {
+        fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            let policy = Value::Object(Deserialize::deserialize(input)?);
+            as_settings(&policy).map_err(D::Error::custom)?;
+            Ok(Policy(policy))
+        }
+    }
+
+    Ok(BTreeMap::<String, Policy>::deserialize(input)?.into_iter().map(|(name, policy)| (name, policy.0)).collect())
+}
+
+/// Ignoring a key would leave the user believing that it holds.
+fn as_settings(policy: &Value) -> Result<Settings, serde_json::Error> {
+    match ["agents", "history", "paused_until"].into_iter().find(|key| policy.get(key).is_some()) {
+        Some(key) => Err(Error::custom(format!("`{key}` holds for all agents, and cannot be set for one"))),
+        None => Settings::deserialize(policy),
+    }
+}
+
 impl Settings {
-    pub fn narrowed_by_all(&self, policies: &[Value]) -> Result<Self, serde_json::Error> {
-        policies.iter().try_fold(self.clone(), |settings, policy| settings.narrowed(policy))
+    /// Narrowed by the user's rules for the agent of this name, and by the policies that it was started with.
+    pub fn for_agent(&self, name: &str, policies: &[Value]) -> Result<Self, serde_json::Error> {
+        let mut all = self.agents.get(name).into_iter().chain(policies);
+        all.try_fold(self.clone(), |settings, policy| settings.narrowed(policy))
     }
 
     pub fn narrowed(&self, policy: &Value) -> Result<Self, serde_json::Error> {
-        let (mut narrow, wish) = (self.clone(), Self::deserialize(policy)?);
+        let (mut narrow, wish) = (self.clone(), as_settings(policy)?);
         let has = |pointer: &str| policy.pointer(pointer).is_some();
         narrow.paused |= wish.paused;
         narrow.writes &= wish.writes;
@@ -49,6 +76,7 @@ impl Settings {
         if has("/tools") {
             narrow.tools.retain(|tool| wish.tools.contains(tool));
         }
+        narrow.disabled_tools.extend(wish.disabled_tools);
         narrow.files.narrower_uploads.extend(has("/files/upload_roots").then_some(wish.files.upload_roots));
         narrow.files.narrower_downloads.extend(has("/files/download_roots").then_some(wish.files.download_roots));
 
@@ -113,6 +141,18 @@ mod tests {
             assert_eq!(narrow[key], strict[key]);
         }
         assert_eq!([&narrow["redaction"]["urls"], &narrow["browse_without_writes"]], [false, false]);
+    }
+
+    #[test]
+    fn an_agents_own_rules_narrow_the_general_ones_for_it_alone() {
+        let own = json!({ "writes": false, "tools": ["record", "bookmarks"], "disabled_tools": ["find"] });
+        let user = Settings::deserialize(json!({ "tools": ["record"], "agents": { "ann": own } })).unwrap();
+        let (ann, bob) = (user.for_agent("ann", &[]).unwrap(), user.for_agent("bob", &[]).unwrap());
+        assert_eq!((ann.writes, ann.tools, ann.disabled_tools), (false, vec!["record".into()], vec!["find".into()]));
+        assert_eq!(bob, user);
+        for own in [json!({ "write": false }), json!({ "history": {} }), json!([])] {
+            assert!(Settings::deserialize(json!({ "agents": { "ann": own } })).is_err());
+        }
     }
 
     #[test]

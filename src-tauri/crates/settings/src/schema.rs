@@ -1,5 +1,8 @@
 //! The keys, their defaults and their ranges. A key is added here together with the code that enforces it.
 
+use std::collections::BTreeMap;
+use std::time::{Duration, UNIX_EPOCH};
+
 use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -18,6 +21,8 @@ pub struct Settings {
     pub version: u32,
     /// Every tool but `status` is refused.
     pub paused: bool,
+    /// Also paused before this time, in seconds since 1970.
+    pub paused_until: u64,
     /// When false, only tools that read work.
     pub writes: bool,
     /// Opening, navigating and closing the agent's own tabs need no write access.
@@ -34,10 +39,17 @@ pub struct Settings {
     /// The opt-in tools that are switched on.
     #[serde(deserialize_with = "tools")]
     pub tools: Vec<String>,
+    /// Tools that are switched off, also those that are on by default.
+    #[serde(deserialize_with = "tools")]
+    pub disabled_tools: Vec<String>,
     pub files: Files,
     pub redaction: Redaction,
     pub limits: Limits,
     pub browser: Browser,
+    pub history: History,
+    /// A policy for each agent that has rules of its own, by its name.
+    #[serde(deserialize_with = "crate::policy::by_agent")]
+    pub agents: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,10 +185,31 @@ pub struct Browser {
     pub fallback: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct History {
+    /// Keep the details of what agents did on disk, with a picture of each write.
+    pub keep: bool,
+    #[serde(deserialize_with = "days")]
+    pub days: u32,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        History { keep: false, days: 7 }
+    }
+}
+
 impl Settings {
     /// Whether the tool is listed, and may be called.
     pub fn offers(&self, tool: &Tool) -> bool {
-        !tool.is_opt_in() || self.tools.iter().any(|name| name == tool.name)
+        let is_in = |names: &[String]| names.iter().any(|name| name == tool.name);
+        (!tool.is_opt_in() || is_in(&self.tools)) && !is_in(&self.disabled_tools)
+    }
+
+    /// How long a pause that ends by itself has left.
+    pub fn pause_left(&self) -> Option<Duration> {
+        Duration::from_secs(self.paused_until).checked_sub(UNIX_EPOCH.elapsed().ok()?)
     }
 }
 
@@ -185,6 +218,7 @@ impl Default for Settings {
         Settings {
             version: FORMAT_VERSION,
             paused: false,
+            paused_until: 0,
             writes: true,
             browse_without_writes: false,
             input: InputMode::default(),
@@ -194,10 +228,13 @@ impl Default for Settings {
             guards: Guards::default(),
             protected: PROTECTED_BY_DEFAULT.map(str::to_owned).into(),
             tools: Vec::new(),
+            disabled_tools: Vec::new(),
             files: Files::default(),
             redaction: Redaction::default(),
             limits: Limits::default(),
             browser: Browser::default(),
+            history: History::default(),
+            agents: BTreeMap::new(),
         }
     }
 }
@@ -268,6 +305,14 @@ fn reply_tokens<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> 
     match value.as_u64() {
         Some(tokens @ 200..=100_000) => Ok(tokens as usize),
         _ => Err(D::Error::custom(format!("reply_tokens must be a whole number from 200 to 100000, not {value}"))),
+    }
+}
+
+fn days<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    let value = Value::deserialize(input)?;
+    match value.as_u64() {
+        Some(days @ 1..=365) => Ok(days as u32),
+        _ => Err(D::Error::custom(format!("days must be a whole number from 1 to 365, not {value}"))),
     }
 }
 

@@ -4,33 +4,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use tabrein_protocol::worker::{Announce, Detach, Notice, Oversight, ShowState};
-use tabrein_protocol::{AgentStatus, BrowserStatus, VERSION};
 use tabrein_settings::SiteMode;
 use tabrein_store::{Answer, StoreError};
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until};
 
-use crate::browser::link::{Link, ping};
+use crate::browser::link::Link;
 use crate::call::loads::answer_load;
-use crate::state::host::{Browser, Host};
-
-pub async fn browser_status(host: &Host, link: &Link) -> BrowserStatus {
-    let start = Instant::now();
-    let echo = timeout(Duration::from_secs(2), link.send(ping())).await;
-    let Browser { brand, extension_version, installation, mismatch, .. } = &host.browser;
-    let agents = host.agents.connected().into_iter();
-    BrowserStatus {
-        id: host.id.clone(),
-        name: installation.profile_name().map_or_else(|| brand.clone(), |name| format!("{name} ({brand})")),
-        host_version: VERSION.to_owned(),
-        extension_version: extension_version.clone(),
-        own: installation.is_own_profile(),
-        advice: mismatch.as_ref().map(|mismatch| mismatch.advice.clone()),
-        round_trip_ms: matches!(echo, Ok(Ok(_))).then(|| start.elapsed().as_micros() as f64 / 1000.0),
-        agents: agents.map(|agent| AgentStatus { name: agent.name.clone(), tabs: host.tabs.held_by(&agent) }).collect(),
-        busy: host.is_busy(),
-        unsaved: host.stops.switches(),
-    }
-}
+use crate::state::host::Host;
 
 /// Returns once the extension has the switches, and has let go of every tab if they say paused.
 pub async fn show_state(host: &Host, link: &Link) {
@@ -104,6 +84,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
             host.changed();
         }
         Notice::Load(load) => answer_load(&host, &link, load).await,
+        Notice::PermissionsChanged {} => host.changed(),
         Notice::TabClosed { tab } => host.tabs.forget(tab),
         Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
         Notice::Switch { name, on } => {

@@ -8,4 +8,5 @@ mod loads;
 mod own_content;
 mod pipeline;
 pub mod server;
+mod status;
 mod unsaved;

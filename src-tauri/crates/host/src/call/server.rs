@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use serde::de::IgnoredAny;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
-use tabrein_protocol::worker::{Announce, Arrange, Arrangement, Detach};
+use tabrein_protocol::worker::{Announce, Arrange, Arrangement, Detach, ListPermissions, OfferPermission};
 use tabrein_protocol::{Code, ToolError};
 use tabrein_settings::Timeouts;
 use tabrein_transport::Channel;
@@ -18,8 +18,9 @@ use tokio::task::{spawn_local, yield_now};
 use tokio_util::sync::CancellationToken;
 
 use crate::browser::link::Link;
-use crate::call::extension::{browser_status, show_state};
+use crate::call::extension::show_state;
 use crate::call::pipeline::{IncomingCall, run_call};
+use crate::call::status::browser_status;
 use crate::state::agent::Agent;
 use crate::state::heap;
 use crate::state::host::Host;
@@ -148,6 +149,10 @@ impl Session {
                     async move { answer(FromHost::Status(browser_status(&host, &link).await)).await },
                 )
             }
+            ToHost::OfferPermission { name } => self.start(id, cancelled, async move {
+                let is_granted = link.send(ListPermissions {}).await.is_ok_and(|granted| granted.contains(&name));
+                answer(FromHost::Knows(is_granted || link.send(OfferPermission { name }).await.is_ok())).await;
+            }),
             ToHost::SettingsChanged => self.start(id, cancelled, async move {
                 show_state(&host, &link).await;
                 answer(FromHost::Status(browser_status(&host, &link).await)).await;

@@ -59,6 +59,8 @@ pub struct CallContext {
     pub begins: RefCell<Option<Rc<Begun>>>,
     /// The keys of what the user has allowed during this call.
     pub approved: RefCell<Vec<String>>,
+    /// It takes a picture for the user, and the agent learns nothing from it.
+    pub is_for_user: bool,
     link: Rc<Link>,
     cancelled: CancellationToken,
     paused: CancellationToken,
@@ -99,6 +101,7 @@ impl CallContext {
             gives_content: Cell::default(),
             begins: RefCell::default(),
             approved: RefCell::default(),
+            is_for_user: false,
             link,
             cancelled,
             paused,

@@ -2,13 +2,13 @@
 
 use tabrein_protocol::Code;
 use tabrein_protocol::toolbox::Permission;
-use tabrein_protocol::worker::HasPermission;
+use tabrein_protocol::worker::ListPermissions;
 
 use crate::browser::error::{Outcome, refuse};
 use crate::gate::context::CallContext;
 
 pub async fn need_permission(call: &CallContext, name: Permission) -> Outcome<()> {
-    if call.send(HasPermission { name }).await? {
+    if call.send(ListPermissions {}).await?.contains(&name) {
         return Ok(());
     }
     let title = match name {

@@ -101,6 +101,9 @@ impl<'a> TabContext<'a> {
 
     /// Notes that the agent may learn something of a document. Whether that is private is judged before the reply.
     pub fn note_seen(&self, url: &Raw, document: &str, is_top: bool, snapshot: Option<Rc<Snapshot>>) {
+        if self.call.is_for_user {
+            return;
+        }
         let location = Location::of(url);
         let is_linked = location.domain().is_some_and(|domain| self.driver().linked.contains(&domain));
         let is_users = is_top && self.tab.opener.borrow().is_none() && !is_linked;

@@ -159,7 +159,7 @@ impl Host {
             saved,
             self.stops.switches(),
             &self.typed_secrets,
-            &agent.policies,
+            (&agent.name, &agent.policies),
             &mut agent.rules.borrow_mut(),
         )
     }

@@ -24,7 +24,7 @@ impl Rules {
         saved: Result<Arc<Settings>, SettingsError>,
         unsaved: UnsavedStops,
         typed: &TypedSecrets,
-        policies: &[Value],
+        (name, policies): (&str, &[Value]),
         cached: &mut Option<Rc<Self>>,
     ) -> Result<Rc<Self>, ToolError> {
         let unreadable = |cause: &dyn std::fmt::Display| ToolError::unreadable_settings(cause);
@@ -32,7 +32,7 @@ impl Rules {
         if let Some(rules) = cached.as_ref().filter(|rules| rules.source == source) {
             return Ok(rules.clone());
         }
-        let mut settings = source.0.narrowed_by_all(policies).map_err(|error| unreadable(&error))?;
+        let mut settings = source.0.for_agent(name, policies).map_err(|error| unreadable(&error))?;
         (settings.paused, settings.writes) = unsaved.over(settings.paused, settings.writes);
         let redactor = Redactor::new(&settings.redaction).and_then(|redactor| redactor.with_secrets(&typed.values()));
         let redactor = redactor.map_err(|error| unreadable(&error))?;
