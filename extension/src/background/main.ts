@@ -20,7 +20,7 @@ import { input } from "./tools/input.ts";
 import { inspectAndWalk } from "./tools/inspect-and-walk.ts";
 import { answerAnyDialog, findUnsaved, overrule } from "./tools/leaving.ts";
 import { go } from "./tools/navigate.ts";
-import { capture } from "./tools/screenshot.ts";
+import { capture, preview } from "./tools/screenshot.ts";
 import { script } from "./tools/script.ts";
 import { settle } from "./tools/settle.ts";
 import { create, endIfHung, inspect, listAll, remove } from "./tools/tabs.ts";
@@ -60,6 +60,7 @@ const handlers: Handlers<WorkerCommands> = {
   Input: input,
   AnswerDialog: answerAnyDialog,
   Capture: (options) => withoutIndicator(options.tab, () => capture(options)),
+  Preview: preview,
 };
 
 servePanels();

@@ -422,7 +422,7 @@ export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
 export type Message = { level: Level, text: Raw, url: Raw, line: number | null, places: Array<Raw>, };
 
-export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "load": PageLoad } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
+export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "load": PageLoad } | { "permissions_changed": Record<string, never> } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
 
 export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
 /**
@@ -816,6 +816,7 @@ export type ScriptCommands = {
   Captions: { params: Record<string, never>; result: Array<Raw> };
   Cover: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Covered> };
   Uncover: { params: Record<string, never>; result: null };
+  FindMasks: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Rect> };
   Panes: { params: Record<string, never>; result: Array<Pane> };
   HoldPane: { params: { node: number, top: number, first: boolean, last: boolean, }; result: number };
   ReleasePane: { params: Record<string, never>; result: null };
@@ -871,7 +872,8 @@ export type WorkerCommands = {
   Evaluate: { params: { tab: number, document: string, code: string, limit_ms: number, }; result: Evaluated };
   Interrupt: { params: { tab: number, }; result: boolean };
   Cookies: { params: { tab: number, document: string, values: boolean, }; result: Array<Stored> };
-  HasPermission: { params: { name: Permission, }; result: boolean };
+  ListPermissions: { params: Record<string, never>; result: Array<Permission> };
+  OfferPermission: { params: { name: Permission, }; result: null };
   ExpectChooser: { params: { tab: number, on: boolean, }; result: null };
   AnswerChooser: { params: { tab: number, token: string, }; result: Given };
   ExpectDownload: { params: { tab: number, key: string, }; result: boolean };
@@ -883,6 +885,7 @@ export type WorkerCommands = {
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
+  Preview: { params: { tab: number, documents: Array<string>, view: Viewport, scale: number, masks: Array<Rect>, }; result: Picture };
   FindCredentials: { params: { domain: string, }; result: Credentials | null };
   FindStorageNames: { params: { tab: number, document: string, }; result: Array<StorageName> };
   AnswerLoad: { params: { id: number, allow: boolean, }; result: null };

@@ -30,9 +30,7 @@ export function capture(options: CaptureOptions): Promise<Picture | null> {
     const base64 = await (isAttached(options.tab)
       ? captureWithDebugger(options, isOnScreen)
       : captureVisibleTab(options, isOnScreen));
-    const { frames } = await inspect(options);
-    if (!options.documents.every((document) => frames.some((frame) => frame.document === document)))
-      throw new CommandError("gone");
+    await checkDocuments(options);
     const size = {
       width: Math.max(Math.round(area.width * scale), 1),
       height: Math.max(Math.round(area.height * scale), 1),
@@ -45,6 +43,27 @@ export function capture(options: CaptureOptions): Promise<Picture | null> {
     const joined = addToSheet(sheet, canvas, options);
     return sheet.is_finished ? encode(joined, format) : null;
   });
+}
+
+export function preview({ masks, ...given }: WorkerCommands["Preview"]["params"]): Promise<Picture> {
+  const area = { ...given.view.visible, x: 0, y: 0 };
+  const options: CaptureOptions = { ...given, area, format: "jpeg", labels: [], sheet: null };
+  return withPageTimeout(options.tab, LIMIT_MS, async () => {
+    const base64 = await (isAttached(options.tab) ? captureWithDebugger : captureVisibleTab)(options, true);
+    await checkDocuments(options);
+    const size = { width: Math.round(area.width * options.scale), height: Math.round(area.height * options.scale) };
+    const canvas = await redraw(base64, area, options, size);
+    const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    context.fillStyle = "grey";
+    for (const { x, y, width, height } of masks) context.fillRect(x, y, width, height);
+    return encode(canvas, "jpeg");
+  });
+}
+
+async function checkDocuments(options: CaptureOptions): Promise<void> {
+  const { frames } = await inspect(options);
+  if (!options.documents.every((document) => frames.some((frame) => frame.document === document)))
+    throw new CommandError("gone");
 }
 
 async function captureWithDebugger(options: CaptureOptions, isOnScreen: boolean): Promise<string> {

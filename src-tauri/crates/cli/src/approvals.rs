@@ -77,7 +77,7 @@ pub async fn run(home: &Home, action: Action) -> Outcome {
         Action::Grants { json: true } => say!("{}", json!(consent.grants()?)),
         Action::Grants { json: false } => {
             for grant in consent.grants()? {
-                say!("{}", columns(&[&grant.agent, &grant.site, &grant.describe(), grant.duration()]));
+                say!("{}", columns(&[&grant.agent, &grant.site, &grant.describe(), &grant.duration()]));
             }
         }
         Action::Revoke { agent, site } => {

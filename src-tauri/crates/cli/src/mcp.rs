@@ -103,8 +103,11 @@ pub async fn serve(home: Home, options: Options) -> Outcome {
 impl Server {
     /// Settings that cannot be read offer the default tools, whose calls then say what is wrong.
     fn offered(&self) -> Vec<&'static tabrein_protocol::Tool> {
-        let agent = Agent { policies: self.policies.clone(), ..Agent::named("") };
-        let settings = Client::new(&self.home, agent).settings().unwrap_or_default();
+        let settings = match self.client.get() {
+            Some((client, _)) => client.settings(),
+            None => Client::new(&self.home, Agent { policies: self.policies.clone(), ..Agent::named("") }).settings(),
+        };
+        let settings = settings.unwrap_or_default();
         CATALOGUE.iter().filter(|tool| settings.offers(tool)).collect()
     }
 

@@ -12,9 +12,9 @@ use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tabrein_settings::{Home, Settings, SettingsFile, Timeouts, Watcher, create_private_dir};
 use tabrein_store::Secrets;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::connection::{Broken, Connection};
+use crate::connection::{Broken, Connection, PROMPT};
 use crate::echo::without_echo;
 use crate::hosts::Hosts;
 use crate::route::{Routes, no_browser};
@@ -93,6 +93,11 @@ impl Client {
         // The hosts' gate decides. This only gives the same answer when there is no host to ask.
         let settings = settings.map_err(|error| ToolError::unreadable_settings(&error))?;
         if settings.paused {
+            let log = async {
+                let message = ToHost::Paused { tool: request.tool.name.to_owned(), args };
+                self.route(request).await.ok()?.0.ask(message, PROMPT).await.ok()
+            };
+            _ = timeout(PROMPT, log).await;
             return Err(ToolError::paused());
         }
         let send = async |host: &Connection, patience: Duration| {
@@ -106,12 +111,12 @@ impl Client {
         };
         // The admission of a batch runs none of its steps.
         let writes = request.tool.access.writes() && request.tool.access != Access::Steps;
-        let timeout = Timeouts::get().host;
+        let limit = Timeouts::get().host;
         let mut may_retry = true;
         loop {
             let outcome = if let Some(list) = request.args_of::<ListTabs>() {
                 let hosts = self.hosts.all().await;
-                let patience = if hosts.len() > 1 { LIST_TIMEOUT.min(timeout) } else { timeout };
+                let patience = if hosts.len() > 1 { LIST_TIMEOUT.min(limit) } else { limit };
                 let lists = join_all(hosts.iter().map(|host| send(host, patience))).await;
                 if may_retry && lists.iter().any(|list| matches!(list, Err(Broken::Unsent | Broken::Lost))) {
                     Err(Broken::Lost)
@@ -122,7 +127,7 @@ impl Client {
                 }
             } else {
                 let (host, note) = self.route(request).await?;
-                send(&host, timeout).await.map(|answer| with_note(answer, note.as_deref()))
+                send(&host, limit).await.map(|answer| with_note(answer, note.as_deref()))
             };
             // A write that may have reached the browser is never sent again.
             match (outcome, writes) {

@@ -44,7 +44,7 @@ pub fn admit_tool(settings: &Settings, tool: &Tool) -> Result<(), ToolError> {
         (true, _) => Ok(()),
         (false, true) => Err(ToolError::paused()),
         (false, false) => Err(Code::ToolDisabled.because(format!(
-            "{} is switched off. Ask the user to switch it on under Tools in the Tabrein app, or do without it.",
+            "{} is switched off. Ask the user to switch it on under Rules or Agents in the Tabrein app, or do without it.",
             tool.name
         ))),
     }

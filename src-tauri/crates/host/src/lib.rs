@@ -2,7 +2,7 @@
 //!
 //! Each folder uses only those below it:
 //!
-//! | Folder | TabContext |
+//! | Folder | Job |
 //! |---|---|
 //! | `call` | Serves clients, and takes each call through the gate, the approval and the queue |
 //! | `tools` | Each tool's handler, with its targets and its words for the user |
@@ -42,7 +42,9 @@ use crate::browser::link::Link;
 use crate::browser::upgrade;
 pub use crate::browser::upgrade::{Installation, Renewal};
 use crate::call::extension::{handle_notice, keep_state_shown};
+use crate::call::history::keep_pruning;
 use crate::call::server::serve_client;
+use crate::call::work::enforce_stops;
 use crate::state::host::{Browser, Host};
 
 /// For the last words to the clients. One that does not read holds up nobody for longer.
@@ -98,6 +100,7 @@ async fn serve(
         tracing::warn!(%error, "the settings are not watched; each call still reads them");
     });
     spawn_local(keep_state_shown(host.clone(), link.clone()));
+    spawn_local(keep_pruning(host.clone()));
     let sessions = TaskTracker::new();
     let mut outdated = pin!(async {
         replaced.await;
@@ -114,7 +117,11 @@ async fn serve(
                     sleep(Duration::from_millis(100)).await;
                 }
             },
-            Some(()) = changes.recv() => host.changed(),
+            Some(()) = changes.recv() => {
+                let (host, link) = (host.clone(), link.clone());
+                host.changed();
+                spawn_local(async move { enforce_stops(&host, &link).await });
+            }
             () = &mut outdated => break,
         }
     }

@@ -5,6 +5,7 @@ pub mod budget;
 mod collect;
 mod columns;
 mod compact;
+mod description;
 mod diff;
 mod editor;
 mod find;
@@ -21,6 +22,7 @@ mod topic;
 mod unread;
 
 pub use collect::Collector;
+pub use description::Description;
 pub use diff::{changes, passed_between};
 pub use editor::{ContentKey, content_lines};
 pub use find::normalise;

@@ -19,6 +19,8 @@ commands! {
     /// nothing, no `Uncover` follows. Of the frames, only those that `frames` hold stay uncovered.
     Cover { passages: Vec<Passage>, values: bool, frames: Vec<NodeId> } -> Vec<Covered>;
     Uncover {} -> ();
+    /// Boxes that hold all that `Cover` would cover. It changes nothing in the page.
+    FindMasks { passages: Vec<Passage>, values: bool, frames: Vec<NodeId> } -> Vec<Rect>;
     /// The elements that scroll up and down on their own. A frame's whole document is one.
     Panes {} -> Vec<Pane>;
     /// Scrolls a pane until `ReleasePane`, and answers with where it is. Bars over its upper half show only with
@@ -29,7 +31,7 @@ commands! {
     ScrollPane { node: NodeId, top: f64 } -> f64;
 }
 
-pub use of_worker::Capture;
+pub use of_worker::{Capture, Preview};
 
 pub(crate) mod of_worker {
     use super::*;
@@ -40,6 +42,8 @@ pub(crate) mod of_worker {
         /// `area` and the labels are in CSS pixels from the viewport's corner. Fails unless `documents` are still there
         /// afterwards. Answers with nothing for a sheet that is not finished.
         Capture { tab: TabId, documents: Vec<String>, area: Rect, view: Viewport, scale: f64, format: ImageFormat, labels: Vec<Caption>, sheet: Option<Sheet> } -> Option<Picture>;
+        /// A JPEG of the viewport, with `masks` drawn on it. It changes nothing in the tab, and attaches no debugger.
+        Preview { tab: TabId, documents: Vec<String>, view: Viewport, scale: f64, masks: Vec<Rect> } -> Picture;
     }
 }
 
@@ -56,6 +60,18 @@ pub struct Viewport {
     pub page_width: f64,
     pub page_height: f64,
     pub pixel_ratio: f64,
+}
+
+impl Viewport {
+    /// What shows, from the viewport's corner.
+    pub fn screen(self) -> Rect {
+        Rect { x: 0.0, y: 0.0, ..self.visible }
+    }
+
+    /// The whole document, from the viewport's corner.
+    pub fn page(self) -> Rect {
+        Rect { x: -self.visible.x.max(0.0), y: -self.visible.y, width: self.page_width, height: self.page_height }
+    }
 }
 
 #[derive(Clone, Serialize, TS)]

@@ -12,6 +12,7 @@ pub mod capture;
 pub mod cross_site;
 pub mod editing;
 mod error;
+pub mod history;
 pub mod model;
 pub mod packed;
 mod raw;

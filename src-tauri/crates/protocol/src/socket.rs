@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::history::{HistoryEntry, Work};
 use crate::toolbox::Permission;
 use crate::worker::SwitchName;
 use crate::{ToolError, UserRequest};
@@ -34,6 +35,11 @@ pub enum ToHost {
         sent: u64,
         /// How much of the call's time has gone already, as on a batch's earlier steps.
         spent_ms: u64,
+    },
+    /// The client has refused this call because of a pause. The host only logs it.
+    Paused {
+        tool: String,
+        args: Value,
     },
     /// A batch that ran long enough for the user to have looked away has ended. It has no answer.
     LongBatchEnded,
@@ -70,6 +76,11 @@ pub enum ToHost {
     OfferPermission {
         name: Permission,
     },
+    /// Asks for the calls that the host remembers. This and the next two are not for agents.
+    History,
+    ForgetHistory,
+    /// Asks where each agent works. A tab is pictured anew if a call has been made in it since its last picture.
+    Work,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,6 +90,8 @@ pub enum FromHost {
     /// The answer to `Owns`, `Recalls`, `ShowTab` and `OfferPermission`.
     Knows(bool),
     Requests(Vec<UserRequest>),
+    History(Vec<HistoryEntry>),
+    Work(Vec<Work>),
     Status(BrowserStatus),
     Pong,
     /// The host's last word before it makes way for a newer one: it has run nothing that it has not answered.

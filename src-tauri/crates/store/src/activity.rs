@@ -5,6 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tabrein_settings::{Home, Watcher};
 
@@ -30,18 +31,7 @@ pub struct Event {
 impl Event {
     /// Such as `2030-01-31T14:30:00Z`.
     pub fn time(&self) -> String {
-        let seconds = self.micros / 1_000_000;
-        let (mut year, mut month, mut days) = (1970, 1, seconds / 86_400);
-        loop {
-            let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-            let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1];
-            if days < length {
-                break;
-            }
-            (year, month, days) = (year + u64::from(month == 12), month % 12 + 1, days - length);
-        }
-        let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-        format!("{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{second:02}Z", days + 1)
+        format!("{:.0}", Timestamp::from_microsecond(self.micros as i64).unwrap_or_default())
     }
 }
 
@@ -56,10 +46,11 @@ impl Activity {
         Self { newer: JsonFile::new(home, "activity.jsonl"), older: JsonFile::new(home, "activity.1.jsonl") }
     }
 
-    pub fn record(&self, agent: &str, tool: &str, site: &str, outcome: &str) -> Result<(), StoreError> {
+    /// Gives the event's `micros`.
+    pub fn record(&self, agent: &str, tool: &str, site: &str, outcome: &str) -> Result<u64, StoreError> {
         // The time is taken under the lock, so that the lines of several hosts are in order.
         let _lock = self.newer.lock()?;
-        let micros = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
+        let micros = micros_now();
         let event =
             Event { micros, agent: agent.into(), tool: tool.into(), site: site.into(), outcome: outcome.into() };
         let open = || File::options().create(true).read(true).append(true).open(&self.newer.path);
@@ -83,7 +74,7 @@ impl Activity {
             let gap = if last == *b"\n" { "" } else { "\n" };
             file.write_all(format!("{gap}{}\n", serde_json::to_string(&event)?).as_bytes())
         };
-        append().map_err(io_error)
+        append().map(|()| micros).map_err(io_error)
     }
 
     /// The oldest first. A line that a full disk cut short is passed over.
@@ -105,7 +96,11 @@ impl Activity {
     }
 }
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn micros_now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64
+}
+
+pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(|&byte| byte == b'\n')
 }
 

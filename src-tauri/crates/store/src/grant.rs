@@ -1,7 +1,11 @@
 //! What the user has allowed an agent on a site, and the buttons that say so.
 
 use serde::{Deserialize, Serialize};
-use tabrein_protocol::{Choice, Irreversible, Verdict};
+use tabrein_messages::{message, t};
+use tabrein_protocol::{CATALOGUE, Choice, Irreversible, Verdict};
+
+/// Follows a tool's name in a grant that also covers the values that it can read.
+pub const WITH_VALUES: &str = " with values";
 
 /// Something that an agent may do on a site.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,24 +48,27 @@ impl Grant {
     /// Such as "read pages".
     pub fn describe(&self) -> String {
         match &self.need {
-            Need::Read => "read pages".to_owned(),
-            Need::Write => "read and act on pages".to_owned(),
-            Need::Browse => "open and close pages without asking".to_owned(),
-            Need::Unattended => "click, type and act without asking each time".to_owned(),
-            Need::Tool(tool) if tool == "secret" => "type secrets".to_owned(),
-            Need::Tool(tool) => format!("use {tool}"),
-            Need::CrossSite => "enter what it has seen on other sites".to_owned(),
-            Need::Irreversible(kind) => format!("{} without asking", kind.verb()),
+            Need::Read => t!("may-read"),
+            Need::Write => t!("may-write"),
+            Need::Browse => t!("may-browse"),
+            Need::Unattended => t!("may-unattended"),
+            Need::Tool(tool) if tool == "secret" => t!("may-secret"),
+            Need::Tool(tool) => match tool.strip_suffix(WITH_VALUES) {
+                Some(tool) => t!("may-tool-with-values", tool = tool_in_words(tool)),
+                None => t!("may-tool", tool = tool_in_words(tool)),
+            },
+            Need::CrossSite => t!("may-cross-site"),
+            Need::Irreversible(kind) => t!("may-irreversible", kind = format!("{kind:?}")),
         }
     }
 
     /// Such as "until you revoke it".
-    pub fn duration(&self) -> &'static str {
-        match self.until {
-            None => "until you revoke it",
-            Some(Until::Disconnected) => "until it disconnects",
-            Some(Until::Idle) => "while it is connected, and for an hour after its last call",
-        }
+    pub fn duration(&self) -> String {
+        t!(match self.until {
+            None => "until-revoked",
+            Some(Until::Disconnected) => "until-disconnected",
+            Some(Until::Idle) => "until-idle",
+        })
     }
 
     pub fn covers(&self, wanted: &Self) -> bool {
@@ -89,24 +96,28 @@ impl Offer {
     }
 
     pub(crate) fn choice(&self, tool: &str, verdict: Verdict) -> Choice {
-        let (label, meaning) = match (verdict, tool) {
-            (Verdict::Deny, "ask_user") => ("Decline", "The agent is told that you said no.".to_owned()),
-            (Verdict::Once, "ask_user") => ("Done", "The agent goes on, and reads your answer.".to_owned()),
-            (Verdict::Deny, _) => ("Deny", "This is not done.".to_owned()),
-            (Verdict::Always, _) => ("Always allow", sentence(&self.always)),
-            (Verdict::Once, _) if self.for_now.is_empty() => {
-                ("Allow once", "Only this, and only this time.".to_owned())
-            }
-            (Verdict::Once, _) => ("Allow for now", sentence(&self.for_now)),
+        let (message, grants) = match (verdict, tool) {
+            (Verdict::Deny, "ask_user") => (message!("choice-decline"), None),
+            (Verdict::Once, "ask_user") => (message!("choice-done"), None),
+            (Verdict::Deny, _) => (message!("choice-deny"), None),
+            (Verdict::Always, _) => (message!("choice-always"), Some(&self.always)),
+            (Verdict::Once, _) if self.for_now.is_empty() => (message!("choice-once"), None),
+            (Verdict::Once, _) => (message!("choice-for-now"), Some(&self.for_now)),
         };
-        Choice { verdict, label: label.to_owned(), meaning }
+        let meaning = grants.map_or_else(|| message.attribute("meaning"), |grants| sentence(grants));
+        Choice { verdict, label: message.text(), meaning }
     }
 }
 
+/// A stored name may be that of a tool from another release.
+pub fn tool_in_words(name: &str) -> String {
+    if CATALOGUE.iter().any(|tool| tool.name == name) { t!(format!("tool-{name}")) } else { name.to_owned() }
+}
+
 fn sentence(grants: &[Grant]) -> String {
-    let clause = |grant: &Grant| match grant.site.as_str() {
-        "" => format!("This agent may {}, {}.", grant.describe(), grant.duration()),
-        site => format!("On {site}, this agent may {}, {}.", grant.describe(), grant.duration()),
+    let clause = |grant: &Grant| {
+        let id = if grant.site.is_empty() { "grant-anywhere" } else { "grant-on-site" };
+        t!(id, site = &grant.site, may = grant.describe(), until = grant.duration())
     };
     grants.iter().map(clause).collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,5 @@
-//! What Tabrein keeps beside its settings: requests for the user, grants, sessions, secrets and the activity log.
+//! What Tabrein keeps beside its settings: requests for the user, grants, sessions, secrets, the activity log and the
+//! history.
 //!
 //! Each is a file in the home's private state folder, so that hosts, the tray app and the command line all see the
 //! same, and learn of a change from the system's events.
@@ -6,13 +7,15 @@
 mod activity;
 mod consent;
 mod grant;
+mod history;
 mod json_file;
 mod secrets;
 mod sessions;
 
-pub use activity::{Activity, Event};
+pub use activity::{Activity, Event, micros_now};
 pub use consent::{Answer, Consent};
-pub use grant::{Grant, Need, Offer, Until};
+pub use grant::{Grant, Need, Offer, Until, WITH_VALUES, tool_in_words};
+pub use history::KeptHistory;
 pub use json_file::{StoreError, now};
 pub use secrets::{SecretInfo, Secrets};
 pub use sessions::{Presence, Session, Sessions};

@@ -78,6 +78,11 @@ impl Sessions {
         })
     }
 
+    /// Whether a program of this name is running as an agent, with or without a browser.
+    pub fn is_running(&self, agent: &str) -> bool {
+        is_held(&self.lock_of(agent))
+    }
+
     /// For an agent that is connected.
     pub fn of(&self, agent: &str) -> Result<Session, StoreError> {
         Ok(self.file.load()?.into_iter().find(|session| session.agent == agent).unwrap_or_default())

@@ -8,11 +8,13 @@ mod quotes;
 mod situation;
 mod words;
 
+use tabrein_messages::t;
 use tabrein_protocol::model::NodeId;
 use tabrein_protocol::trigger::Trigger;
 use tabrein_protocol::{Irreversible, Quote, Raw};
 
 use self::quotes::Shown;
+pub use self::quotes::control_in_words;
 use self::situation::Situation;
 use crate::{Location, Redactor};
 
@@ -32,6 +34,8 @@ pub struct Judgement {
     pub quotes: Vec<Quote>,
     /// The sums of money shown, as bare numbers such as `1250.5`.
     pub amounts: Vec<String>,
+    /// The one of them that it is about, as it is written.
+    pub amount: Option<String>,
     /// Where a form is submitted, if one is.
     pub form_action: Option<Location>,
     pub link: Option<Location>,
@@ -42,7 +46,7 @@ pub fn judge(trigger: &Trigger, redactor: &Redactor) -> Judgement {
     let (actor, kinds) = situation.deeds();
     let kinds = distinct(kinds);
     let is_confirmation = situation.is_confirmation(actor, &kinds);
-    let Shown { record, quotes, amounts } = quotes::of(trigger, actor, &kinds, is_confirmation, redactor);
+    let Shown { record, quotes, amounts, amount } = quotes::of(trigger, actor, &kinds, is_confirmation, redactor);
     Judgement {
         is_confirmation,
         kinds,
@@ -51,6 +55,7 @@ pub fn judge(trigger: &Trigger, redactor: &Redactor) -> Judgement {
         record,
         quotes,
         amounts,
+        amount,
         form_action: trigger.form_action.as_ref().map(Location::of),
         link: trigger.href.as_ref().map(Location::of),
     }
@@ -58,15 +63,16 @@ pub fn judge(trigger: &Trigger, redactor: &Redactor) -> Judgement {
 
 /// Of accepting a native `confirm` or `prompt`.
 pub fn judge_dialog(message: &Raw, redactor: &Redactor) -> Judgement {
-    let Shown { record, quotes, amounts } = quotes::of_dialog(message, redactor);
+    let Shown { record, quotes, amounts, amount } = quotes::of_dialog(message, redactor);
     Judgement {
         kinds: names::by_question([message.expose()]),
         node: 0,
-        control: "the dialog's OK".to_owned(),
+        control: t!("control-dialog-ok"),
         record,
         is_confirmation: true,
         quotes,
         amounts,
+        amount,
         form_action: None,
         link: None,
     }

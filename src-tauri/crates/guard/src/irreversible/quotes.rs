@@ -1,5 +1,6 @@
 //! What a person needs to see of the page to decide, redacted.
 
+use tabrein_messages::t;
 use tabrein_protocol::trigger::{Actor, Entry, EntryKind, Trait, Trigger};
 use tabrein_protocol::{Irreversible, Quote, Raw};
 
@@ -17,18 +18,27 @@ pub struct Shown {
     pub record: Option<String>,
     pub quotes: Vec<Quote>,
     pub amounts: Vec<String>,
+    pub amount: Option<String>,
 }
 
 pub fn control(actor: &Actor, redactor: &Redactor) -> String {
-    let noun = match actor.role.as_str() {
-        "clickable" => "element",
+    let name = shortened(&redactor.text(&actor.name), MAX_NAME_CHARS);
+    control_in_words(&actor.role, (!name.is_empty()).then(|| format!("\"{name}\"")))
+}
+
+/// Such as `the button "Pay"`. The name comes with its quotation marks.
+pub fn control_in_words(role: &str, name: Option<String>) -> String {
+    let role = match role {
         "textbox" | "searchbox" | "password" | "spinbutton" => "field",
         "combobox" | "listbox" => "list",
-        "menuitem" | "menuitemcheckbox" | "menuitemradio" => "menu item",
+        "menuitemcheckbox" | "menuitemradio" => "menuitem",
         role => role,
     };
-    let name = shortened(&redactor.text(&actor.name), MAX_NAME_CHARS);
-    if name.is_empty() { format!("an unnamed {noun}") } else { format!("the {noun} \"{name}\"") }
+    let noun = t!("control-noun", role = role);
+    match name {
+        Some(name) => t!("control-named", noun = noun, name = name),
+        None => t!("control-unnamed", noun = noun),
+    }
 }
 
 pub fn of(
@@ -43,7 +53,7 @@ pub fn of(
         trigger.ticked.iter().map(|cells| row(cells, redactor)).filter(|row| !row.is_empty()).collect();
     let more = (trigger.ticked_count as usize).saturating_sub(trigger.ticked.len());
     if more > 0 && !ticked.is_empty() {
-        ticked.push(format!("… and {more} more"));
+        ticked.push(t!("quote-more-rows", count = more));
     }
     // The heading may be what marks the first line as a secret.
     let mut lines = redactor.lines(&trigger.heading.iter().chain(&trigger.lines).cloned().collect::<Vec<_>>());
@@ -59,6 +69,7 @@ pub fn of(
     let total = total.and_then(|at| lines[at..].iter().take(2).flat_map(|line| sums_in(line)).next());
     let only = sums.first().filter(|first| sums.iter().all(|sum| sum.1 == first.1)).cloned();
     let amount = sums_in(&name).into_iter().next().or(total).or(only).filter(|_| typed.is_empty());
+    let amount = amount.map(|(written, _)| written);
     let mut amounts: Vec<_> = sums.into_iter().map(|(_, number)| number).chain(typed).collect();
     amounts.sort();
     amounts.dedup();
@@ -72,15 +83,15 @@ pub fn of(
             && kinds.iter().any(|kind| matches!(kind, Irreversible::Pay | Irreversible::Grant) || lines.len() <= 3);
     let words = (is_dialog || is_told).then(|| shortened(&lines.join("\n"), MAX_WORDS_CHARS));
     let parts = [
-        ("Record", record.clone()),
-        ("Selected", Some(ticked.join("\n"))),
-        ("Heading", heading.map(|heading| shortened(&heading, MAX_RECORD_CHARS))),
-        (if is_dialog { "Dialog" } else { "Page" }, words),
-        ("Amount", amount.map(|(written, _)| written)),
+        ("quote-record", record.clone()),
+        ("quote-selected", Some(ticked.join("\n"))),
+        ("quote-heading", heading.map(|heading| shortened(&heading, MAX_RECORD_CHARS))),
+        (if is_dialog { "quote-dialog" } else { "quote-page" }, words),
+        ("quote-amount", amount.clone()),
     ];
-    let parts = parts.into_iter().filter_map(|(label, text)| {
-        Some(Quote { label: label.to_owned(), text: text.filter(|text| !text.is_empty())? })
-    });
+    let parts = parts
+        .into_iter()
+        .filter_map(|(label, text)| Some(Quote { text: text.filter(|text| !text.is_empty())?, label: t!(label) }));
     let mut quotes: Vec<_> = parts.collect();
     for (entry, quote) in fields {
         // A list has its bulk action twice, above and below.
@@ -88,7 +99,7 @@ pub fn of(
             quotes.push(quote);
         }
     }
-    Shown { record, quotes, amounts }
+    Shown { record, quotes, amounts, amount }
 }
 
 fn entries<'a>(trigger: &'a Trigger, kinds: &[Irreversible]) -> impl Iterator<Item = &'a Entry> {
@@ -108,7 +119,8 @@ fn entries<'a>(trigger: &'a Trigger, kinds: &[Irreversible]) -> impl Iterator<It
 pub fn of_dialog(message: &Raw, redactor: &Redactor) -> Shown {
     let text = redactor.text(message);
     let amounts = sums_in(&text).into_iter().map(|(_, number)| number).collect();
-    Shown { record: None, quotes: vec![Quote { label: "Dialog".to_owned(), text: whole(&text, false) }], amounts }
+    let quotes = vec![Quote { label: t!("quote-dialog"), text: whole(&text, false) }];
+    Shown { record: None, quotes, amounts, amount: None }
 }
 
 fn row(cells: &[(Raw, Raw)], redactor: &Redactor) -> String {
@@ -125,22 +137,22 @@ fn row(cells: &[(Raw, Raw)], redactor: &Redactor) -> String {
 fn field(entry: &Entry, redactor: &Redactor) -> Option<Quote> {
     let text = match entry.kind {
         EntryKind::Tick if entry.is_changed && !entry.label.is_empty() => {
-            if entry.is_filled { "(ticked)" } else { "(not ticked)" }.to_owned()
+            t!(if entry.is_filled { "quote-ticked" } else { "quote-not-ticked" })
         }
         EntryKind::Tick => return None,
         _ if !entry.is_filled => return None,
-        EntryKind::Protected => "(hidden)".to_owned(),
+        EntryKind::Protected => t!("quote-hidden"),
         _ => whole(&redactor.value_under(entry.label.expose(), &entry.value), entry.is_cut),
     };
     let label = shortened(redactor.text(&entry.label).trim_end_matches([':', '：', '*', ' ']), MAX_NAME_CHARS);
-    Some(Quote { label: if label.is_empty() { "Field".to_owned() } else { label }, text })
+    Some(Quote { label: if label.is_empty() { t!("quote-field") } else { label }, text })
 }
 
 /// A text that is to be sent. A person must know if they are not shown all of it.
 fn whole(text: &str, is_cut: bool) -> String {
     match text.char_indices().nth(MAX_TEXT_CHARS) {
-        Some((end, _)) => format!("{}\n[Cut after {MAX_TEXT_CHARS} characters. The rest is in the tab.]", &text[..end]),
-        None if is_cut => format!("{text}\n[There may be more in the tab.]"),
+        Some((end, _)) => format!("{}\n{}", &text[..end], t!("quote-cut", count = MAX_TEXT_CHARS)),
+        None if is_cut => format!("{text}\n{}", t!("quote-maybe-cut")),
         None => text.to_owned(),
     }
 }

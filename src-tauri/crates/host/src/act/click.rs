@@ -1,5 +1,6 @@
 //! Presses an element, and makes sure that the press reached it.
 
+use tabrein_messages::{message, t};
 use tabrein_page::{Element, Output};
 use tabrein_protocol::script::{Aim, Aimed, EndGuard, Guard, Landing, Point, Purpose};
 use tabrein_protocol::tools::Button;
@@ -28,21 +29,16 @@ pub struct Press {
 impl Press {
     pub const PLAIN: Self = Self { button: Button::Left, count: 1, modifiers: 0 };
 
-    /// Such as `Shift+right-click`.
-    pub fn describe(self) -> String {
+    /// Such as `Shift+right-click …`. It lacks its `target`.
+    pub fn describe(self) -> tabrein_messages::Message {
         let held = [Modifier::Control, Modifier::Alt, Modifier::Meta, Modifier::Shift];
         let held = held.into_iter().filter(|&key| self.modifiers & key as u8 != 0).map(|key| format!("{key:?}+"));
-        let count = match self.count {
-            2 => "double-",
-            3 => "triple-",
-            _ => "",
-        };
         let button = match self.button {
-            Button::Left => "",
-            Button::Right => "right-",
-            Button::Middle => "middle-",
+            Button::Left => t!("press-left"),
+            Button::Right => t!("press-right"),
+            Button::Middle => t!("press-middle"),
         };
-        format!("{}{count}{button}click", held.collect::<String>())
+        message!("do-click", press = held.collect::<String>() + &t!("press", count = self.count, button = button))
     }
 }
 
@@ -120,7 +116,7 @@ pub async fn ask_before_click(action: &mut Action<'_>, found: &Found, point: Poi
             }
         }
     };
-    ask_before_input(action, element, Activation::Click { point: own }, &press.describe()).await
+    ask_before_input(action, element, Activation::Click { point: own }, || press.describe()).await
 }
 
 async fn press_at(action: &mut Action<'_>, found: &Found, Point { x, y }: Point, press: Press) -> Outcome<PressReport> {

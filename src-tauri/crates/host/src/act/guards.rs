@@ -8,6 +8,7 @@ use tabrein_guard::Location;
 use tabrein_guard::cross_site::Cause;
 use tabrein_guard::irreversible::Judgement;
 use tabrein_guard::sites::Standing;
+use tabrein_messages::Message;
 use tabrein_page::{Element, Page};
 use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::{Irreversible, Quote};
@@ -30,8 +31,13 @@ pub fn is_guarded(action: &Action<'_>, frame: usize) -> bool {
 }
 
 /// Asks the user if the guards want it. True if it has, and then the page may have changed, and this is called again.
-/// `verb` goes before the control's name, as in `press Enter, which fires`.
-pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Activation, verb: &str) -> Outcome<bool> {
+/// `what` says what the agent would do, and is given the control as its `target`.
+pub async fn ask_before_input(
+    action: &mut Action<'_>,
+    element: Element,
+    by: Activation,
+    what: impl FnOnce() -> Message,
+) -> Outcome<bool> {
     if !is_guarded(action, element.frame) {
         return Ok(false);
     }
@@ -58,7 +64,7 @@ pub async fn ask_before_input(action: &mut Action<'_>, element: Element, by: Act
         question.add_irreversible(call, &site, &kinds);
     }
     if question.has_reason() {
-        question.request.summary = format!("{verb} {}{}", judgement.control, in_record(&judgement));
+        question.request.summary = what().with("target", in_record(&judgement.control, &judgement)).text();
         question.request.page = judgement.quotes;
         let sites = [Some(&site), destination_of(&question, &judgement.form_action, &judgement.link)];
         question.request.site = site_list(sites.into_iter().flatten());
@@ -115,7 +121,7 @@ fn destination_of<'a>(
 pub async fn ask_before_content(
     action: &mut Action<'_>,
     element: Element,
-    what: impl FnOnce() -> String,
+    what: impl FnOnce() -> Message,
 ) -> Outcome<bool> {
     let (call, site) = (action.context.call, action.snapshot().site(element.frame));
     let mut question = Question::new(call);
@@ -125,7 +131,7 @@ pub async fn ask_before_content(
         return Ok(false);
     }
     action.admit_frame(element.frame)?;
-    question.request.summary = format!("{} {}", what(), in_words(&action.name_of(element)));
+    question.request.summary = what().with("target", in_words(&action.snapshot().page.describe(element))).text();
     question.request.site = site_list([&site]);
     question.key = hash_of(&[&call.agent.name, &question.request.site, &question.request.summary]);
     ask(action, question, element).await?;

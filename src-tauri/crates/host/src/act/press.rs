@@ -1,6 +1,7 @@
 //! Presses one chord. Those that copy, cut and paste use the agent's clipboard, and never reach the system's.
 
 use tabrein_guard::gate;
+use tabrein_messages::message;
 use tabrein_page::Element;
 use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{ClipboardKey, Field, FieldKind};
@@ -31,12 +32,13 @@ pub fn admit_key(action: &Action<'_>, frame: usize, field: &Field, chord: &Chord
 /// Presses a chord on the element that has the focus, which `field` describes, and notes the step.
 pub async fn press(action: &mut Action<'_>, element: Element, field: &Field, chord: &Chord) -> Outcome<()> {
     admit_key(action, element.frame, field, chord)?;
-    while ask_before_content(action, element, || format!("press {chord} on")).await? {}
+    let pressing = |action| message!(action, keys = chord.to_string());
+    while ask_before_content(action, element, || pressing("do-press-on")).await? {}
     if chord.is_printable() && matches!(field.kind, FieldKind::Line | FieldKind::Lines | FieldKind::Editor) {
         note_harmless_input(action.context, true);
     } else {
         let by = Activation::Key { key: chord.key.clone(), modifiers: chord.modifiers };
-        while ask_before_input(action, element, by.clone(), &format!("press {chord}, which fires")).await? {}
+        while ask_before_input(action, element, by.clone(), || pressing("do-press-firing")).await? {}
     }
     let outcome = match chord.clipboard_operation() {
         Some(operation) => press_clipboard_key(action, element.frame, chord, operation).await,

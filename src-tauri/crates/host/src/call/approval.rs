@@ -4,6 +4,7 @@
 use serde_json::json;
 use tabrein_guard::Location;
 use tabrein_guard::sites::{Standing, Visit, are_open};
+use tabrein_messages::t;
 use tabrein_protocol::tools::Step;
 use tabrein_protocol::{Access, Request};
 use tabrein_settings::Approvals;
@@ -90,7 +91,6 @@ impl<'a> Supervision<'a> {
     }
 
     fn add_to(&self, question: &mut Question, call: &CallContext, policy: &Policy, places: &[Location]) {
-        const CHOSEN: &str = "You have chosen to approve what agents do.";
         let unattended = if call.access == Access::Write { Need::Unattended } else { Need::Browse };
         let tools = self.protected.iter().map(|name| Need::Tool(format!("{name}{}", policy.grant_suffix)));
         let nowhere = [Location::of(&"".into())];
@@ -99,14 +99,14 @@ impl<'a> Supervision<'a> {
                 if places.is_empty() { &nowhere } else { places }.iter().map(|at| call.sites().grant(at, need.clone()));
             for grant in grants.filter(|grant| !call.sites().holds(grant)) {
                 question.add_reason(match need {
-                    Need::Tool(_) => format!("Agents have to ask before they {}.", grant.describe()),
-                    _ => CHOSEN.to_owned(),
+                    Need::Tool(_) => t!("reason-protected", may = grant.describe()),
+                    _ => t!("reason-chosen"),
                 });
                 question.offer(grant, None);
             }
         }
         if self.always_asks {
-            question.add_reason(CHOSEN);
+            question.add_reason(t!("reason-chosen"));
         }
     }
 }
@@ -149,7 +149,7 @@ async fn question(
     let mut question = Question::new(call);
     supervision.add_to(&mut question, call, &policy, &places);
     if loss.is_some() {
-        question.add_reason("It could cost you text that you have typed.");
+        question.add_reason(t!("reason-unsaved"));
         question
             .notes
             .push("The tab may hold text that they typed and have not saved. open_tab leaves it alone.".into());
@@ -164,7 +164,7 @@ async fn question(
         question.add_irreversible(call, &fired.site, &guarded_kinds(call, &fired.site, &fired.judgement.kinds));
     }
     for grant in &unlisted {
-        question.add_reason(format!("You have not allowed this agent on {} yet.", grant.site));
+        question.add_reason(t!("reason-new-site", site = &grant.site));
         question.offer(grant.clone(), Some(if call.agent.one_shot { Until::Idle } else { Until::Disconnected }));
     }
     if !question.has_reason() {
@@ -172,7 +172,7 @@ async fn question(
     }
 
     let (site, summary) = (site_list(&places), &intent.summary);
-    let summary = loss.map_or_else(|| summary.clone(), |loss| format!("{summary}. {loss}"));
+    let summary = loss.map_or_else(|| summary.clone(), |loss| t!("summary-with-loss", summary = summary, loss = loss));
     // Calls that only want the same site wait for one answer together.
     question.key = match is_about_action {
         true => hash_of(&[
@@ -186,7 +186,7 @@ async fn question(
         false => hash_of(&[&json!(unlisted).to_string()]),
     };
     question.request.summary = match unlisted.first() {
-        Some(grant) => format!("{} on this site, starting with this: {summary}", grant.describe()),
+        Some(grant) => t!("summary-new-site", may = grant.describe(), summary = summary),
         None => summary,
     };
     (question.request.site, question.request.page) = (site, intent.quotes.clone());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tabrein_guard::Location;
 use tabrein_guard::irreversible::{Judgement, judge_dialog};
 use tabrein_guard::sites::{Standing, Visit};
+use tabrein_messages::t;
 use tabrein_page::Element;
 use tabrein_protocol::trigger::Activation;
 use tabrein_protocol::worker::{Destination, TabState};
@@ -162,7 +163,7 @@ async fn add_elements<'a>(
         let site = snapshot.site(found.element.frame);
         intent.places.push((site.clone(), snapshot.state.info.shared));
         intent.receivers.push(site);
-        words.names.push((target, in_words(&found.name(&snapshot))));
+        words.names.push((target, in_words(&snapshot.page.describe(found.element))));
         elements.push((target, found.element));
     }
     let mut marked = elements.last().map(|found| found.1);
@@ -179,9 +180,9 @@ async fn add_elements<'a>(
             marked = Some(element);
             if let Ok(Some(judgement)) = judge_input(context, &snapshot, element, by.clone()).await {
                 let name = words.names.iter_mut().rfind(|name| Some(name.0) == *target);
-                name.into_iter().for_each(|name| name.1 += &in_record(&judgement));
+                name.into_iter().for_each(|name| name.1 = in_record(&name.1, &judgement));
                 if judgement.node != element.node {
-                    intent.quotes.push(Quote { label: "It fires".to_owned(), text: judgement.control.clone() });
+                    intent.quotes.push(Quote { label: t!("quote-fires"), text: judgement.control.clone() });
                 }
                 intent.quotes.extend(judgement.quotes.iter().cloned());
                 marked = Some(Element { node: judgement.node, ..element });
@@ -218,7 +219,7 @@ async fn add_link(intent: &mut Intent, context: &TabContext<'_>, url: &str, addr
     let Some(element) = element else { return };
     let judgement = judge_input(context, &snapshot, element, Activation::Click { point: None }).await;
     if let Ok(Some(judgement)) = judgement.map(|found| found.filter(|found| found.link.as_ref() == Some(address))) {
-        intent.quotes.push(Quote { label: "Link".to_owned(), text: judgement.control.clone() });
+        intent.quotes.push(Quote { label: t!("quote-link"), text: judgement.control.clone() });
         intent.quotes.extend(judgement.quotes.iter().cloned());
         (intent.link, intent.marked) = (Some(judgement), Some((snapshot, element)));
     }

@@ -3,6 +3,7 @@
 mod approval;
 pub mod extension;
 mod guards;
+pub mod history;
 mod intent;
 mod loads;
 mod own_content;
@@ -10,3 +11,4 @@ mod pipeline;
 pub mod server;
 mod status;
 mod unsaved;
+pub mod work;

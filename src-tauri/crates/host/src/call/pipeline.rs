@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use serde_json::Value;
+use tabrein_messages::t;
 use tabrein_protocol::worker::{Abandon, Failure};
 use tabrein_protocol::{Access, Code, Reply, Request, ToolError};
 use tabrein_settings::Timeouts;
@@ -16,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use crate::browser::error::{Fault, Outcome, refuse, with_dialog_field};
 use crate::browser::link::Link;
 use crate::call::approval::obtain_approval;
+use crate::call::history::{log_call, log_refusal};
 use crate::call::own_content::{after_held_load, note_start, with_held_note};
 use crate::gate::context::{CallContext, GateRequest};
 use crate::gate::tab::TabContext;
@@ -52,18 +54,22 @@ pub async fn run_call(host: Rc<Host>, link: Rc<Link>, agent: Rc<Agent>, incoming
     let (tool, handler, start) = (request.tool, handler_of(request), Instant::now());
     let access = if handler.policy().only_reads { Access::Read } else { tool.access };
     let wanted = GateRequest { tool, access, secrets: &handler.targets().secrets, spent, cancelled };
-    let (answer, site) = match CallContext::admit(host.clone(), link.clone(), agent.clone(), wanted).await {
-        Ok(call) => (
-            host.while_busy(Pipeline { call: &call, link: &link, request, planned }.run_once()).await,
-            call.logged_site(),
-        ),
-        Err(error) => (Err(error), None),
+    let answer = match CallContext::admit(host.clone(), link.clone(), agent.clone(), wanted).await {
+        Ok(call) => {
+            let run_and_log = async {
+                let answer = Pipeline { call: &call, link: &link, request, planned }.run_once().await;
+                log_call(&call, &link, request, answer.as_ref().err()).await;
+                answer
+            };
+            host.while_busy(run_and_log).await
+        }
+        Err(error) => {
+            log_refusal(host, link, agent, request, &error).await;
+            Err(error)
+        }
     };
     let outcome = answer.as_ref().map_or_else(|error| error.code.to_string(), |_| "ok".to_owned());
     tracing::info!(tool = tool.name, outcome, ms = start.elapsed().as_millis(), "call");
-    if let Err(error) = host.activity.record(&agent.name, tool.name, &site.unwrap_or_default(), &outcome) {
-        tracing::warn!(%error, "the activity log misses a call");
-    }
     answer
 }
 
@@ -83,7 +89,10 @@ impl Pipeline<'_> {
         let Some(id) = &self.request.request_id else { return self.run_in_time(None).await };
         let entry = match host.idempotency.begin(&agent.name, id, self.request).await {
             Ok(Admission::New(entry)) => entry,
-            Ok(Admission::Repeat(answer)) => return answer,
+            Ok(Admission::Repeat(answer)) => {
+                self.call.trace().note(t!("note-repeated"));
+                return answer;
+            }
             Err(fault) => return Err(fault.explain(&rules.redactor)),
         };
         let answer = self.run_in_time(Some(entry)).await;

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use serde::de::IgnoredAny;
+use tabrein_messages::t;
 use tabrein_protocol::socket::{FromHost, MAX_REQUEST_BYTES, Numbered, ToHost};
 use tabrein_protocol::worker::{Announce, Arrange, Arrangement, Detach, ListPermissions, OfferPermission};
-use tabrein_protocol::{Code, ToolError};
+use tabrein_protocol::{Code, Request, ToolError};
 use tabrein_settings::Timeouts;
 use tabrein_transport::Channel;
 use tokio::sync::mpsc;
@@ -19,8 +20,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::browser::link::Link;
 use crate::call::extension::show_state;
+use crate::call::history::log_refusal;
 use crate::call::pipeline::{IncomingCall, run_call};
 use crate::call::status::browser_status;
+use crate::call::work::{current_work, enforce_stops};
 use crate::state::agent::Agent;
 use crate::state::heap;
 use crate::state::host::Host;
@@ -93,8 +96,9 @@ impl Session {
                 host.changed();
             }
             ToHost::LongBatchEnded => {
-                let agent = self.agent.as_ref().map_or("An agent", |agent| &agent.name);
-                _ = link.send(Announce { text: format!("{agent} has finished a batch of steps.") }).await;
+                if let Some(agent) = &self.agent {
+                    _ = link.send(Announce { text: t!("batch-finished", agent = &agent.name) }).await;
+                }
             }
             ToHost::Cancel => self.running.borrow().get(&id).into_iter().for_each(CancellationToken::cancel),
             ToHost::Ping => answer(FromHost::Pong).await,
@@ -106,6 +110,14 @@ impl Session {
             ToHost::Requests => {
                 let only_of = self.agent.as_ref().map(|agent| agent.id);
                 answer(FromHost::Requests(host.requests.waiting(&host.consent, only_of))).await;
+            }
+            ToHost::History | ToHost::ForgetHistory | ToHost::Work if self.agent.is_some() => {
+                answer(refusal(Code::Denied.because("the history is for the user alone."))).await;
+            }
+            ToHost::History => answer(FromHost::History(host.history.entries())).await,
+            ToHost::ForgetHistory => {
+                host.history.forget();
+                answer(FromHost::Pong).await;
             }
             ToHost::ShowTab { request } => {
                 let waiting = host.requests.waiting(&host.consent, None);
@@ -142,6 +154,18 @@ impl Session {
                     heap::release(start.elapsed());
                 });
             }
+            ToHost::Paused { tool, args } => {
+                let call = self.agent.clone().zip(Request::parse(&tool, args).ok());
+                self.start(id, cancelled, async move {
+                    if let Some((agent, request)) = call {
+                        log_refusal(host, link, agent, &request, &ToolError::paused()).await;
+                    }
+                    answer(FromHost::Pong).await;
+                });
+            }
+            ToHost::Work => {
+                self.start(id, cancelled, async move { answer(FromHost::Work(current_work(&host, &link).await)).await })
+            }
             ToHost::Status => {
                 self.start(
                     id,
@@ -154,6 +178,7 @@ impl Session {
                 answer(FromHost::Knows(is_granted || link.send(OfferPermission { name }).await.is_ok())).await;
             }),
             ToHost::SettingsChanged => self.start(id, cancelled, async move {
+                enforce_stops(&host, &link).await;
                 show_state(&host, &link).await;
                 answer(FromHost::Status(browser_status(&host, &link).await)).await;
             }),

@@ -1,5 +1,6 @@
 //! Finds out whether a call would cost the user text that they have typed.
 
+use tabrein_messages::t;
 use tabrein_page::quote;
 use tabrein_protocol::worker::{FindUnsaved, Unsaved};
 
@@ -22,7 +23,7 @@ pub async fn possible_loss(scope: &Scope<'_>, discards: Discards) -> Outcome<Opt
     let title = quote(&tab_line(&context.tab.handle, &info, context.redactor()).title);
     Ok(match unsaved {
         Unsaved::None => None,
-        Unsaved::Text => Some(format!("You have typed in {title}, and any text that is not saved will be lost")),
-        Unsaved::Unknown => Some(format!("Tabrein cannot look into {title}. Any unsaved text there will be lost")),
+        Unsaved::Text => Some(t!("loss-typed", title = title)),
+        Unsaved::Unknown => Some(t!("loss-unknown", title = title)),
     })
 }

@@ -1,6 +1,6 @@
 //! One call's way to the browser, and the only owner of whether that call has acted.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ use crate::browser::error::Outcome;
 use crate::browser::link::Link;
 use crate::gate::cross_site::CrossSite;
 use crate::gate::sites::SiteRules;
+use crate::gate::trace::Trace;
 use crate::state::agent::Agent;
 use crate::state::begun::Begun;
 use crate::state::host::Host;
@@ -65,8 +66,7 @@ pub struct CallContext {
     cancelled: CancellationToken,
     paused: CancellationToken,
     acted: Cell<bool>,
-    /// For the activity log.
-    site: RefCell<Option<String>>,
+    trace: RefCell<Trace>,
 }
 
 impl CallContext {
@@ -77,36 +77,41 @@ impl CallContext {
         request: GateRequest<'_>,
     ) -> Result<Self, ToolError> {
         let GateRequest { tool, access, secrets, spent, cancelled } = request;
-        let received = Instant::now();
-        let settings = &host.rules(&agent)?.settings;
+        let call = Self::for_user(host, link, agent, tool)?;
+        let (Self { host, link, agent, received, .. }, settings) = (&call, &call.rules.settings);
         gate::admit_tool(settings, tool)?;
         gate::admit(settings, access, TabFacts { held_by: None, opened_by_caller: true })?;
         agent.count_call(settings.limits.calls_per_second)?;
-        let paused = host.until_paused.borrow().clone();
-        let secrets = host.typed_secrets.unlock(&link, &host.secrets, secrets).await?;
+        let secrets = host.typed_secrets.unlock(link, &host.secrets, secrets).await?;
         // Made again, so that they mask those secrets.
-        let rules = host.rules(&agent)?;
-        let (began, (acted, site, may_discard)) = (received.checked_sub(spent).unwrap_or(received), Default::default());
+        let rules = host.rules(agent)?;
+        let began = received.checked_sub(spent).unwrap_or(*received);
+        Ok(Self { rules, access, secrets, began, cancelled, is_for_user: false, ..call })
+    }
+
+    /// To show the user what a call of an agent's was about. It can only read, and only what that agent may.
+    pub fn for_user(host: Rc<Host>, link: Rc<Link>, agent: Rc<Agent>, tool: &'static Tool) -> Result<Self, ToolError> {
+        let (rules, paused) = (host.rules(&agent)?, agent.until_stopped(&host.until_paused.borrow()));
         Ok(Self {
             host,
             agent,
             rules,
             tool,
-            access,
-            secrets,
-            received,
-            began,
-            may_discard,
+            access: Access::Read,
+            secrets: Vec::new(),
+            received: Instant::now(),
+            began: Instant::now(),
+            may_discard: Cell::default(),
             is_repeatable: Cell::default(),
             gives_content: Cell::default(),
             begins: RefCell::default(),
             approved: RefCell::default(),
-            is_for_user: false,
+            is_for_user: true,
             link,
-            cancelled,
+            cancelled: CancellationToken::new(),
             paused,
-            acted,
-            site,
+            acted: Cell::default(),
+            trace: RefCell::default(),
         })
     }
 
@@ -126,7 +131,7 @@ impl CallContext {
             begins: RefCell::default(),
             approved: RefCell::default(),
             acted: Cell::default(),
-            site: RefCell::default(),
+            trace: RefCell::default(),
             ..*self
         }
     }
@@ -238,10 +243,10 @@ impl CallContext {
 
     /// Makes this the site that the activity log names for the call.
     pub fn log_site(&self, location: &Location) {
-        self.site.replace(location.site());
+        self.trace().site = location.site();
     }
 
-    pub fn logged_site(&self) -> Option<String> {
-        self.site.borrow().clone()
+    pub fn trace(&self) -> RefMut<'_, Trace> {
+        self.trace.borrow_mut()
     }
 }

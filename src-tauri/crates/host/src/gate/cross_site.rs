@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use tabrein_guard::cross_site::domains_named_in;
 use tabrein_guard::{LOOPBACK, Location};
+use tabrein_messages::t;
 use tabrein_protocol::cross_site::LoadRules;
 use tabrein_settings::{Settings, SiteGlob};
 use tabrein_store::{Grant, Need, Session};
@@ -71,10 +72,9 @@ impl<'a> CrossSite<'a> {
         let seen: Vec<_> = self.others(to).collect();
         let mut sites = seen[..seen.len().min(MAX_SITES_NAMED)].join(", ");
         if seen.len() > MAX_SITES_NAMED {
-            sites += &format!(" and {} more", seen.len() - MAX_SITES_NAMED);
+            sites = t!("reason-more-sites", sites = sites, count = seen.len() - MAX_SITES_NAMED);
         }
-        let to = if to.is_empty() { "any site" } else { to };
-        format!("This agent has seen your private pages on {sites}. This could pass what it saw to {to}.")
+        t!("reason-cross-site", sites = sites, to = if to.is_empty() { t!("reason-any-site") } else { to.to_owned() })
     }
 
     pub fn is_shown_link(&self, address: &Location) -> bool {

@@ -6,3 +6,4 @@ pub mod permission;
 pub mod question;
 pub mod sites;
 pub mod tab;
+pub mod trace;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tabrein_guard::Location;
 use tabrein_guard::gate::TabFacts;
+use tabrein_messages::t;
 use tabrein_protocol::{Access, Code, Irreversible, UserRequest, Verdict};
 use tabrein_settings::Timeouts;
 use tabrein_store::{Answer, Grant, Need, Offer, Until};
@@ -33,8 +34,8 @@ impl Question {
         !self.request.reasons.is_empty()
     }
 
-    pub fn add_reason(&mut self, reason: impl Into<String>) {
-        add_new(&mut self.request.reasons, reason.into());
+    pub fn add_reason(&mut self, reason: String) {
+        add_new(&mut self.request.reasons, reason);
     }
 
     /// With `for_now`, the answer that is not "always" grants it too.
@@ -57,7 +58,7 @@ impl Question {
     /// `kinds` are those that [`guarded_kinds`] gives.
     pub fn add_irreversible(&mut self, call: &CallContext, location: &Location, kinds: &[Irreversible]) {
         for &kind in kinds {
-            self.add_reason(format!("This looks like it would {}, which may be impossible to undo.", kind.verb()));
+            self.add_reason(t!("reason-irreversible", kind = format!("{kind:?}")));
             self.offer(call.sites().grant(location, Need::Irreversible(kind)), None);
             add_new(&mut self.notes, format!("It looks like it would {}.", kind.verb()));
         }
@@ -120,14 +121,23 @@ pub async fn ask_and_wait(
             .flatten()
         {
             Some(Answer { verdict: Verdict::Deny, .. }) => {
+                call.trace().note(t!("note-denied"));
                 return refuse_with_notes(
                     Code::Denied,
                     "the user said no. Do not try another way; ask them what they want instead.",
                 );
             }
-            Some(answer) => return Ok(Some(answer)),
+            Some(answer) => {
+                call.trace().note(match answer.verdict {
+                    _ if !question.has_reason() => t!("note-answered"),
+                    Verdict::Always => t!("note-allowed-always"),
+                    _ => t!("note-allowed"),
+                });
+                return Ok(Some(answer));
+            }
             None if call.began.elapsed() < late && is_settled() => {
                 consent.withdraw(&question.key).map_err(store_error)?;
+                call.trace().note(t!("note-allowed"));
                 return Ok(None);
             }
             None => {}

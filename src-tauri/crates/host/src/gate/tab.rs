@@ -151,6 +151,9 @@ impl<'a> TabContext<'a> {
 
     /// Tells the agent of a dialog. That can come from any frame, or from where a redirect led.
     pub fn blocked_by(&self, dialog: Dialog) -> Fault {
+        if self.call.is_for_user {
+            return Failure::Dialog(dialog).into();
+        }
         self.call.agent.shown.update_view(&self.tab.handle, |view| view.dialog = Some(dialog.message.clone()));
         let dialog = self.call.sites().readable_part(dialog);
         if !dialog.message.is_empty() {
@@ -162,18 +165,19 @@ impl<'a> TabContext<'a> {
     pub async fn inspect(&self) -> Outcome<TabState> {
         let state = self.send(Inspect { tab: self.tab_id() }).await?;
         self.log_first_site(&state.info.url);
+        self.call.trace().saw_tab(&state.info);
         Ok(state)
     }
 
     /// Gives the activity log this site for the call, unless it has one.
     pub fn log_first_site(&self, url: &Raw) {
-        if self.call.logged_site().is_none() {
+        if self.call.trace().site.is_none() {
             self.call.log_site(&Location::of(url));
         }
     }
 
     pub fn may_wake(&self) -> bool {
-        self.settings().input == InputMode::Trusted
+        self.settings().input == InputMode::Trusted && !self.call.is_for_user
     }
 
     /// Makes the tab run as if it were in front. False where the debugger is switched off or refused.

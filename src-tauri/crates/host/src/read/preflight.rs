@@ -65,6 +65,7 @@ pub async fn preflight(context: &TabContext<'_>, options: ReadOptions<'_>, wake:
         .or(url.as_ref())
         .inspect(|url| context.log_first_site(url));
     let InspectedAndWalked { state, walked, awake } = answer?;
+    context.call.trace().saw_tab(&state.info);
     Ok(Preflight { state: make_readable(context, state).await?, is_awake: awake && context.may_wake(), cache, walked })
 }
 

@@ -113,6 +113,17 @@ pub async fn locate(
     target: &Target,
     purpose: Use,
 ) -> Result<Found, Miss> {
+    let found = look_up(context, snapshot, target, purpose).await?;
+    context.call.trace().found(target, snapshot.page.describe(found.element));
+    Ok(found)
+}
+
+async fn look_up(
+    context: &TabContext<'_>,
+    snapshot: &TabSnapshot,
+    target: &Target,
+    purpose: Use,
+) -> Result<Found, Miss> {
     match target {
         Target::Ref(name) => by_ref(context, snapshot, *name, purpose).await.map(Found::at),
         Target::Text(text) => {

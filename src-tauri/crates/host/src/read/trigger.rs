@@ -1,10 +1,11 @@
 //! Finds the control that an input would really fire, and judges it.
 
-use tabrein_guard::irreversible::{Judgement, judge};
-use tabrein_page::{Element, Output, quote};
-use tabrein_protocol::Quote;
+use tabrein_guard::irreversible::{Judgement, control_in_words, judge};
+use tabrein_messages::t;
+use tabrein_page::{Description, Element, quote};
 use tabrein_protocol::trigger::{Activation, FindTrigger};
 use tabrein_protocol::worker::TabInfo;
+use tabrein_protocol::{Irreversible, Quote};
 
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
@@ -23,26 +24,31 @@ pub async fn judge_input(
     };
     let judgement = judge(&trigger, context.redactor());
     // Out of its place, a quote may not look like the secret that the page masks. Finding those takes a while.
-    Ok(Some(if judgement.kinds.is_empty() { judgement } else { judge(&trigger, &page_redactor(context)?) }))
+    let judgement = if judgement.kinds.is_empty() { judgement } else { judge(&trigger, &page_redactor(context)?) };
+    if judgement.kinds.contains(&Irreversible::Pay) {
+        context.call.trace().amount.clone_from(&judgement.amount);
+    }
+    Ok(Some(judgement))
 }
 
 /// Such as `the button "Pay"`.
-pub fn in_words(name: &Output) -> String {
-    format!("the {}", name.bare().trim_matches(['[', ']', ' ']))
+pub fn in_words(Description { role, name, .. }: &Description) -> String {
+    control_in_words(role, (!name.is_empty()).then(|| quote(name)))
 }
 
-/// Such as ` in "INV-1002 | 9,800 EUR"`, or nothing.
-pub fn in_record(judgement: &Judgement) -> String {
-    judgement.record.as_ref().map_or_else(String::new, |record| format!(" in {}", quote(record)))
+/// Such as `the button "Pay" in "INV-1002 · 9,800 EUR"`.
+pub fn in_record(control: &str, judgement: &Judgement) -> String {
+    let with_record = |record: &String| t!("control-in-record", control = control, record = quote(record));
+    judgement.record.as_ref().map_or_else(|| control.to_owned(), with_record)
 }
 
 /// The page's title and address.
 pub fn page_quotes(context: &TabContext<'_>, info: &TabInfo) -> Vec<Quote> {
     let redactor = context.redactor();
-    let quotes = [("Title", redactor.title(&info.title, &info.url)), ("Address", redactor.url(&info.url))];
+    let quotes = [("quote-title", redactor.title(&info.title, &info.url)), ("quote-address", redactor.url(&info.url))];
     quotes
         .into_iter()
         .filter(|(_, text)| !text.is_empty())
-        .map(|(label, text)| Quote { label: label.into(), text })
+        .map(|(label, text)| Quote { label: t!(label), text })
         .collect()
 }

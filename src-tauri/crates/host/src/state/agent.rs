@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tabrein_guard::Clipboard;
 use tabrein_protocol::{Code, ToolError, socket};
+use tokio_util::sync::CancellationToken;
 
 use crate::state::recording::Recording;
 use crate::state::rules::Rules;
@@ -25,6 +26,8 @@ pub struct Agent {
     pub recording: RefCell<Option<Recording>>,
     pub shown: Shown,
     pub clipboard: RefCell<Option<Clipboard>>,
+    /// Cancelled when the user stops it, or pauses.
+    stopped: RefCell<Option<CancellationToken>>,
     /// When its calls of the last second came.
     calls: RefCell<VecDeque<Instant>>,
 }
@@ -32,8 +35,20 @@ pub struct Agent {
 impl Agent {
     pub fn new(id: u64, name: String, introduced: &socket::Agent) -> Self {
         let socket::Agent { one_shot, compact, policies, .. } = introduced.clone();
-        let (rules, watches, recording, shown, clipboard, calls) = Default::default();
-        Self { id, name, one_shot, policies, compact, rules, watches, recording, shown, clipboard, calls }
+        let (rules, watches, recording, shown, clipboard, stopped, calls) = Default::default();
+        Self { id, name, one_shot, policies, compact, rules, watches, recording, shown, clipboard, stopped, calls }
+    }
+
+    /// For a call that begins now. `until_paused` is the host's.
+    pub fn until_stopped(&self, until_paused: &CancellationToken) -> CancellationToken {
+        let mut stopped = self.stopped.borrow_mut();
+        stopped.take_if(|token| token.is_cancelled());
+        stopped.get_or_insert_with(|| until_paused.child_token()).clone()
+    }
+
+    /// Ends the calls that it has begun. False if it has begun none since it was last stopped.
+    pub fn stop(&self) -> bool {
+        self.stopped.take().inspect(CancellationToken::cancel).is_some()
     }
 
     pub fn count_call(&self, per_second: u32) -> Result<(), ToolError> {

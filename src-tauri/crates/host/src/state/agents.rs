@@ -46,6 +46,11 @@ impl Agents {
         self.connected.borrow().iter().filter_map(Weak::upgrade).collect()
     }
 
+    /// Also those of `tabrein call`, which have no connection between their calls.
+    pub fn all(&self) -> Vec<Rc<Agent>> {
+        self.connected().into_iter().chain(self.one_shot.borrow().iter().cloned()).collect()
+    }
+
     pub fn next_cursor_name(&self) -> String {
         self.last_cursor.update(|number| number + 1);
         format!("c{}", self.last_cursor.get())

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tabrein_protocol::ToolError;
 use tabrein_settings::{Home, SettingsFile};
-use tabrein_store::{Activity, Consent, Secrets, Sessions};
+use tabrein_store::{Activity, Consent, KeptHistory, Secrets, Sessions};
 use tokio::sync::{Notify, watch};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -18,6 +18,7 @@ use crate::browser::upgrade::{Installation, Mismatch};
 use crate::state::agent::Agent;
 use crate::state::agents::Agents;
 use crate::state::exposure::Exposures;
+use crate::state::history::History;
 use crate::state::idempotency::Idempotency;
 use crate::state::refs::RefNumbers;
 use crate::state::requests::Requests;
@@ -57,6 +58,8 @@ pub struct Host {
     pub secrets: Secrets,
     pub typed_secrets: TypedSecrets,
     pub activity: Activity,
+    pub history: History,
+    pub kept_history: KeptHistory,
     /// Cancelled by a pause, so that a call that was waiting does not run after a quick resume.
     pub until_paused: RefCell<CancellationToken>,
     pub tabs: Tabs,
@@ -98,6 +101,8 @@ impl Host {
             exposures: Exposures::default(),
             secrets: Secrets::new(&home),
             activity: Activity::new(&home),
+            history: History::default(),
+            kept_history: KeptHistory::new(&home),
             until_paused: RefCell::default(),
             typed_secrets,
             agents: Agents::default(),

@@ -8,6 +8,7 @@ pub mod drivers;
 pub mod exposure;
 pub mod hash;
 pub mod heap;
+pub mod history;
 pub mod host;
 pub mod idempotency;
 pub mod recording;

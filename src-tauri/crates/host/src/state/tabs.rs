@@ -97,6 +97,10 @@ impl Tabs {
         self.known.borrow().values().find(|tab| tab.handle == handle && !self.is_excluded(tab.id.get())).cloned()
     }
 
+    pub fn by_id(&self, id: TabId) -> Option<Rc<Tab>> {
+        self.known.borrow().get(&id).cloned()
+    }
+
     pub fn is_excluded(&self, id: TabId) -> bool {
         self.excluded.borrow().contains(&id)
     }

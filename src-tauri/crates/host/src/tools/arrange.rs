@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_guard::sites::Visit;
+use tabrein_messages::message;
 use tabrein_protocol::tools::{ArrangeAction, ArrangeTabs};
 use tabrein_protocol::worker::{Arrange, Arrangement, Failure, ListAll, TabInfo};
 use tabrein_protocol::{Code, Reply};
@@ -20,14 +21,14 @@ impl Handler for ArrangeTabs {
         Targets { tab: TabUse::Arrange, other_tabs: self.tabs.get(1..).unwrap_or_default(), ..Targets::default() }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        let verb = match self.action {
-            ArrangeAction::Focus => "focus",
-            ArrangeAction::Group => "group",
-            ArrangeAction::Ungroup => "ungroup",
-            ArrangeAction::Move => "move",
+    fn describe(&self, words: &Words<'_>) -> String {
+        let action = match self.action {
+            ArrangeAction::Focus => "do-focus-tabs",
+            ArrangeAction::Group => "do-group-tabs",
+            ArrangeAction::Ungroup => "do-ungroup-tabs",
+            ArrangeAction::Move => "do-move-tabs",
         };
-        format!("{verb} {} of your tabs", self.tabs.len())
+        words.say(message!(action, count = self.tabs.len()))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

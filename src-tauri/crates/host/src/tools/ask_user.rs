@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tabrein_guard::Location;
+use tabrein_messages::message;
 use tabrein_page::quote;
 use tabrein_protocol::tools::AskUser;
 use tabrein_protocol::worker::Detach;
@@ -23,8 +24,8 @@ impl Handler for AskUser {
         Targets { tab: TabUse::Inspect, ..Targets::default() }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "ask you a question".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-ask"))
     }
 
     fn policy(&self) -> Policy {

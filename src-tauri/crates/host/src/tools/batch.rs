@@ -1,13 +1,14 @@
 //! Admits a `batch` as a whole. The client then sends its steps as calls of their own.
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_protocol::tools::Batch;
 use tabrein_protocol::{Code, Reply};
 
 use crate::browser::error::{Outcome, refuse};
 use crate::read::tab::read_tab;
 use crate::tools::handler::{Handler, Policy, Scope, TabUse, Targets};
-use crate::tools::words::Words;
+use crate::tools::words::{Occasion, Words};
 
 #[async_trait(?Send)]
 impl Handler for Batch {
@@ -16,11 +17,11 @@ impl Handler for Batch {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        (1..)
-            .zip(&words.step_descriptions)
-            .map(|(number, step)| format!("{number}. {step}"))
-            .collect::<Vec<_>>()
-            .join("\n")
+        if words.occasion != Occasion::Asking {
+            return words.say(message!("do-batch", count = self.calls.len()));
+        }
+        let steps = (1..).zip(&words.step_descriptions).map(|(number, step)| format!("{number}. {step}"));
+        steps.collect::<Vec<_>>().join("\n")
     }
 
     fn policy(&self) -> Policy {

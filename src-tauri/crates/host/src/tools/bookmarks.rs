@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use serde_json::{Value, json};
 use tabrein_guard::{Location, gate, web_url};
+use tabrein_messages::{message, t};
 use tabrein_page::quote;
 use tabrein_protocol::toolbox::{Bookmark, Permission};
 use tabrein_protocol::tools::{BookmarkAction, Bookmarks};
@@ -43,11 +44,13 @@ impl Handler for Bookmarks {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        let (url, title) =
-            (words.address(&self.url), self.title.as_ref().map(|title| format!(" as {}", words.quoted(title))));
-        match self.action {
-            BookmarkAction::Find => format!("look for a bookmark of {url}"),
-            BookmarkAction::Save => format!("put {url} on your bookmarks bar{}", title.unwrap_or_default()),
+        let say = |action| words.say(message!(action, address = words.address(&self.url)));
+        match (&self.action, &self.title) {
+            (BookmarkAction::Find, _) => say("do-find-bookmark"),
+            (BookmarkAction::Save, None) => say("do-bookmark"),
+            (BookmarkAction::Save, Some(title)) => {
+                t!("bookmark-titled", action = say("do-bookmark"), title = words.quoted(title))
+            }
         }
     }
 

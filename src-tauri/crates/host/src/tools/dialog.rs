@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use tabrein_guard::sites::Visit;
 use tabrein_guard::{Location, gate};
+use tabrein_messages::message;
 use tabrein_protocol::tools::HandleDialog;
 use tabrein_protocol::worker::{AnswerDialog, Settle};
 use tabrein_protocol::{Code, Reply};
@@ -22,11 +23,11 @@ impl Handler for HandleDialog {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        match (self.accept, &self.text) {
-            (true, Some(text)) => format!("answer the page's dialog with {}", words.typed(text, None)),
-            (true, None) => "accept the page's dialog".to_owned(),
-            (false, _) => "dismiss the page's dialog".to_owned(),
-        }
+        words.say(match (self.accept, &self.text) {
+            (true, Some(text)) => message!("do-answer-dialog", text = words.typed(text, None)),
+            (true, None) => message!("do-accept-dialog"),
+            (false, _) => message!("do-dismiss-dialog"),
+        })
     }
 
     fn policy(&self) -> Policy {

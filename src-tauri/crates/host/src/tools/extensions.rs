@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
+use tabrein_messages::message;
 use tabrein_page::quote;
 use tabrein_protocol::toolbox::{Installed, Permission};
 use tabrein_protocol::tools::{ExtensionAction, Extensions};
@@ -24,10 +25,11 @@ impl Handler for Extensions {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        match self.action {
-            ExtensionAction::Find => format!("see whether you have the extension {}", words.quoted(&self.name)),
-            ExtensionAction::Remove => format!("suggest removing the extension {}", words.quoted(&self.name)),
-        }
+        let action = match self.action {
+            ExtensionAction::Find => "do-find-extension",
+            ExtensionAction::Remove => "do-remove-extension",
+        };
+        words.say(message!(action, name = words.quoted(&self.name)))
     }
 
     fn policy(&self) -> Policy {

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use tabrein_guard::Location;
+use tabrein_messages::message;
 use tabrein_page::budget::fit;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::Reply;
@@ -33,8 +34,8 @@ impl Handler for ReadConsole {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page's console".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-read-console"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -77,8 +78,8 @@ impl Handler for ReadNetwork {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "list a page's requests".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-read-network"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -170,8 +171,8 @@ impl Handler for ReadPerformance {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read how fast a page loaded".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-read-performance"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

@@ -1,6 +1,7 @@
 //! The pointer's tools: `click`, `hover` and `drag`.
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_page::Element;
 use tabrein_protocol::script::{DropZone, Point, Purpose};
 use tabrein_protocol::tools::{Button, Click, Drag, Hover};
@@ -27,7 +28,7 @@ impl Handler for Click {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("{} {}", press_of(self).describe(), words.target(&self.target))
+        words.say(press_of(self).describe().with("target", words.target(&self.target)))
     }
 
     fn policy(&self) -> Policy {
@@ -72,7 +73,7 @@ impl Handler for Hover {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("hover over {}", words.target(&self.target))
+        words.say(message!("do-hover", target = words.target(&self.target)))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -97,7 +98,7 @@ impl Handler for Drag {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("drag {} to {}", words.target(&self.target), words.target(&self.to))
+        words.say(message!("do-drag", source = words.target(&self.target), target = words.target(&self.to)))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -179,11 +180,12 @@ impl Handler for Drag {
 
 /// True if the user has been asked.
 async fn ask_before_drag(action: &mut Action<'_>, source: &Found, from: Point, to: &Found) -> Outcome<bool> {
-    let what = format!("drag {} onto", in_words(&action.name_of(source.element)));
+    let name = in_words(&action.snapshot().page.describe(source.element));
+    let what = || message!("do-drop", source = &name);
     let domain = |found: &Found| action.snapshot().site(found.element.frame).domain();
     let changes_site = domain(source) != domain(to);
-    Ok(changes_site && ask_before_content(action, to.element, || what.clone()).await?
+    Ok(changes_site && ask_before_content(action, to.element, what).await?
         // A drag that ends on the control where it began is a click.
         || ask_before_click(action, source, from, Press::PLAIN).await?
-        || ask_before_input(action, to.element, Activation::Drop, &what).await?)
+        || ask_before_input(action, to.element, Activation::Drop, what).await?)
 }

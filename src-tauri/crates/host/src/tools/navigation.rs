@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_guard::cross_site::Cause;
+use tabrein_messages::message;
 use tabrein_protocol::settle::EventKind;
 use tabrein_protocol::tools::{Navigate, OpenTab};
 use tabrein_protocol::worker::{Create, Destination, EndIfHung, Failure, Go, Remove, Settle, TabInfo};
@@ -29,7 +30,7 @@ impl Handler for OpenTab {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("open {} in a new tab", words.address(&self.url))
+        words.say(message!("do-open", address = words.address(&self.url)))
     }
 
     fn policy(&self) -> Policy {
@@ -67,7 +68,7 @@ impl Handler for Navigate {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("take a tab to {}", words.address(&self.url))
+        words.say(message!("do-navigate", address = words.address(&self.url)))
     }
 
     fn policy(&self) -> Policy {

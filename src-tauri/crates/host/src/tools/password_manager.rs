@@ -1,6 +1,7 @@
 //! `password_manager`: has the browser offer its saved login to the user.
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_protocol::script::FieldKind;
 use tabrein_protocol::tools::PasswordManager;
 use tabrein_protocol::worker::{Arrange, Arrangement, Failure};
@@ -23,7 +24,7 @@ impl Handler for PasswordManager {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        format!("bring a tab to the front, and offer your saved login in {}", words.target(&self.target))
+        words.say(message!("do-offer-login", target = words.target(&self.target)))
     }
 
     /// The reply tells nothing of the page, since the click may have made the browser fill in the user's name.

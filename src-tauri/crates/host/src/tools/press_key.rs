@@ -1,6 +1,7 @@
 //! `press_key`.
 
 use async_trait::async_trait;
+use tabrein_messages::{message, t};
 use tabrein_page::Element;
 use tabrein_protocol::editing::ClipboardOperation;
 use tabrein_protocol::script::{FieldKind, Selection};
@@ -18,7 +19,7 @@ use crate::act::user::yield_to_user;
 use crate::browser::error::{Outcome, refuse};
 use crate::read::target::Use;
 use crate::tools::handler::{Handler, Scope, Targets};
-use crate::tools::words::Words;
+use crate::tools::words::{Words, joined};
 
 #[async_trait(?Send)]
 impl Handler for PressKey {
@@ -40,17 +41,23 @@ impl Handler for PressKey {
             let key = chord.to_string();
             match &words.clipboard {
                 Some(text) if chord.clipboard_operation() == Some(ClipboardOperation::Paste) => {
-                    format!("{key} to paste {}", words.typed(text, None))
+                    t!("key-to-paste", key = key, text = words.typed(text, None))
                 }
-                _ if key.chars().count() > 1 => key,
-                _ => words.text(&key).unwrap_or_else(|| "a key".to_owned()),
+                _ if !chord.is_printable() => key,
+                _ if key.chars().count() > 1 && words.shows_text => key,
+                _ => words.text(&key).unwrap_or_else(|| t!("key-unnamed")),
             }
         };
-        let select = self.select.iter().map(|passage| format!("select {}", words.typed(passage, None)));
-        let keys =
-            self.key.iter().map(|keys| format!("press {}", keys.0.iter().map(name).collect::<Vec<_>>().join(", ")));
-        let on = self.target.as_ref().map(|target| format!(" on {}", words.target(target)));
-        select.chain(keys).collect::<Vec<_>>().join(" and ") + &on.unwrap_or_default()
+        let select = self.select.iter().map(|passage| message!("do-select", text = words.typed(passage, None)));
+        let keys = self
+            .key
+            .iter()
+            .map(|keys| message!("do-press", keys = keys.0.iter().map(name).collect::<Vec<_>>().join(", ")));
+        let action = joined(select.chain(keys).map(|action| words.say(action)), "joined-and");
+        match &self.target {
+            Some(target) => t!("on-target", action = action, target = words.target(target)),
+            None => action,
+        }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

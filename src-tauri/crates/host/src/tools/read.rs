@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_page::{Output, Page, View, changes, html};
 use tabrein_protocol::tools::{Find, ReadMode, ReadPage};
 use tabrein_protocol::{Code, Reply};
@@ -32,8 +33,8 @@ impl Handler for ReadPage {
         Targets { all_frames: self.mode == ReadMode::Frames, ..Targets::elements(&self.target, Use::Read) }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-read"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -114,8 +115,8 @@ impl Handler for Find {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-find"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

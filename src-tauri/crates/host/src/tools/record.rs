@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tabrein_guard::MASK_PREFIX;
+use tabrein_messages::message;
 use tabrein_protocol::tools::{self, Batch, Kind, Record, RecordAction};
 use tabrein_protocol::tools::{Chord, Keys};
 use tabrein_protocol::{Access, Code, Ref, Reply, Request, Target, Tool};
@@ -25,8 +26,8 @@ impl Handler for Record {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        format!("{} recording its own actions", if self.action == RecordAction::Start { "start" } else { "stop" })
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!(if self.action == RecordAction::Start { "do-start-recording" } else { "do-stop-recording" }))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tabrein_guard::{Redactor, gate};
+use tabrein_messages::message;
 use tabrein_page::budget::fit;
 use tabrein_page::{Element, quote};
 use tabrein_protocol::script::PrivateValues;
@@ -18,7 +19,7 @@ use crate::browser::error::{Fault, Outcome, refuse};
 use crate::read::private_fields::{masking_redactor, private_fields};
 use crate::reply::lists::{clipped, json_line, tokens_left};
 use crate::tools::handler::{Handler, Policy, Scope, Targets};
-use crate::tools::words::Words;
+use crate::tools::words::{Occasion, Words};
 
 const DEFAULT_MS: u32 = 10_000;
 const MAX_MS: u32 = 30_000;
@@ -37,8 +38,9 @@ impl Handler for RunJavascript {
         Policy { runs_code: true, ..Policy::default() }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        code_summary(&self.code)
+    fn describe(&self, words: &Words<'_>) -> String {
+        // Code is shown as it is, and so may hold what the history must not.
+        if words.occasion == Occasion::Asking { code_summary(&self.code).text() } else { words.say(message!("do-run")) }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -53,7 +55,7 @@ impl Handler for RunJavascript {
         }
         action.admit_frame(0)?;
         let top = Element { frame: 0, node: 0 };
-        while ask_before_content(&mut action, top, || format!("{} in", code_summary(&self.code))).await? {}
+        while ask_before_content(&mut action, top, || code_summary(&self.code)).await? {}
         let mut private = private_fields(context, &action.snapshot().state).await?;
         if private.secret_typed {
             let why =
@@ -145,7 +147,7 @@ fn explain(failure: &Evaluated, limit_ms: u32, redactor: &Redactor) -> ToolError
 }
 
 /// Code is the agent's own words, and is not redacted: a mask could hide what it does.
-fn code_summary(code: &str) -> String {
+fn code_summary(code: &str) -> tabrein_messages::Message {
     let visible = |c: char| {
         if c.is_ascii_graphic() || c == '\t' { c.to_string() } else { c.escape_debug().to_string() }
     };
@@ -153,9 +155,7 @@ fn code_summary(code: &str) -> String {
     let lines: String =
         clipped(code, MAX_CODE_CHARS).lines().filter(|line| !line.trim().is_empty()).map(line).collect();
     match code.chars().count() {
-        all if all > MAX_CODE_CHARS => {
-            format!("run code in the page, of which only {MAX_CODE_CHARS} of {all} characters are shown:{lines}")
-        }
-        all => format!("run this code in the page ({all} characters):{lines}"),
+        all if all > MAX_CODE_CHARS => message!("do-run-long-code", shown = MAX_CODE_CHARS, all = all, code = lines),
+        all => message!("do-run-code", all = all, code = lines),
     }
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_page::{Collector, Element, View};
 use tabrein_protocol::script::{Point, Purpose, ScrollBy, Scrolled};
 use tabrein_protocol::settle::NextChange;
@@ -35,8 +36,8 @@ impl Handler for Scroll {
         Targets::elements(&self.target, Use::Read)
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-scroll"))
     }
 
     fn policy(&self) -> Policy {

@@ -1,6 +1,7 @@
 //! `read_storage`: a page's cookies, local storage and session storage.
 
 use async_trait::async_trait;
+use tabrein_messages::{message, t};
 use tabrein_page::budget::fit;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::script::WebStorage;
@@ -25,18 +26,18 @@ impl Handler for ReadStorage {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
+    fn describe(&self, words: &Words<'_>) -> String {
         let what = match self.kind {
-            StorageKind::Cookies => "cookies",
-            StorageKind::Local => "local storage",
-            StorageKind::Session => "session storage",
+            StorageKind::Cookies => t!("stored-cookies"),
+            StorageKind::Local => t!("stored-local"),
+            StorageKind::Session => t!("stored-session"),
         };
-        format!("read the {} of this site's {what}", if self.values { "names and values" } else { "names" })
+        words.say(message!(if self.values { "do-read-stored-values" } else { "do-read-stored-names" }, what = what))
     }
 
     fn policy(&self) -> Policy {
         // Whoever has allowed the names for good has not allowed the values.
-        Policy { grant_suffix: if self.values { " with values" } else { "" }, ..Policy::default() }
+        Policy { grant_suffix: if self.values { tabrein_store::WITH_VALUES } else { "" }, ..Policy::default() }
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

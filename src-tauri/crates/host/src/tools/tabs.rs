@@ -5,6 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::json;
 use tabrein_guard::{Location, Redactor};
+use tabrein_messages::message;
 use tabrein_page::{normalise, quote};
 use tabrein_protocol::tools::CloseTab;
 use tabrein_protocol::tools::{ListTabs, ReleaseTab, Status};
@@ -29,8 +30,8 @@ impl Handler for Status {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "see which browsers are connected".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-status"))
     }
 
     async fn run(&self, _: &Scope<'_>) -> Outcome<Reply> {
@@ -47,8 +48,8 @@ impl Handler for ListTabs {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "list your tabs".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-list"))
     }
 
     fn policy(&self) -> Policy {
@@ -103,8 +104,8 @@ impl Handler for CloseTab {
         Targets { tab: TabUse::Leave, ..Targets::default() }
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "close a tab".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-close"))
     }
 
     fn policy(&self) -> Policy {
@@ -140,8 +141,8 @@ impl Handler for ReleaseTab {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        if self.exclude { "hide a tab from all agents" } else { "hand a tab back to you" }.to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!(if self.exclude { "do-hide" } else { "do-release" }))
     }
 
     fn policy(&self) -> Policy {

@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use tabrein_guard::edit::{Content, Placement};
 use tabrein_guard::gate;
+use tabrein_messages::{message, t};
 use tabrein_page::Element;
 use tabrein_protocol::script::{Blur, FieldKind};
 use tabrein_protocol::tools::{FillForm, FormField, TextFormat, TypeText};
@@ -21,9 +22,7 @@ use crate::gate::tab::TabContext;
 use crate::read::target::{Miss, Use, locate};
 use crate::state::secrets::Secret;
 use crate::tools::handler::{Handler, Policy, Scope, Targets};
-use crate::tools::words::Words;
-
-const OVERWRITE: &str = ", even over content that it was not shown";
+use crate::tools::words::{Words, joined};
 
 #[async_trait(?Send)]
 impl Handler for TypeText {
@@ -38,25 +37,24 @@ impl Handler for TypeText {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        let format = match self.format {
-            TextFormat::Text => "",
-            TextFormat::Markdown => " as Markdown",
-            TextFormat::Html => " as HTML",
+        let text = words.typed(self.text.as_deref().unwrap_or_default(), self.secret.as_deref());
+        let text = match self.format {
+            TextFormat::Text => text,
+            TextFormat::Markdown => t!("text-in-format", text = text, format = "Markdown"),
+            TextFormat::Html => t!("text-in-format", text = text, format = "HTML"),
         };
-        let text = words.typed(self.text.as_deref().unwrap_or_default(), self.secret.as_deref()) + format;
         let is_empty = self.secret.is_none() && self.text.as_deref().is_none_or(str::is_empty);
-        let target = self.target.as_ref().map(|target| words.target(target));
-        let field = target.as_deref().unwrap_or("the field that has the focus");
-        let edit = match self.replace.as_deref().filter(|passage| !passage.is_empty()) {
-            Some(passage) if is_empty => format!("delete {} from {field}", words.typed(passage, None)),
-            Some(passage) => format!("replace {} with {text} in {field}", words.typed(passage, None)),
-            None if self.append => format!("add {text} at the end of {field}"),
-            None if target.is_none() => format!("type {text} at the caret"),
-            None if is_empty => format!("delete all that is in {field}"),
-            None => format!("type {text} into {field}"),
+        let action = match self.replace.as_deref().filter(|passage| !passage.is_empty()) {
+            Some(passage) if is_empty => message!("do-delete-passage", passage = words.typed(passage, None)),
+            Some(passage) => message!("do-replace", passage = words.typed(passage, None)),
+            None if self.append => message!("do-append"),
+            None if self.target.is_none() => message!("do-type-at-caret"),
+            None if is_empty => message!("do-clear"),
+            None => message!("do-type"),
         };
-        let overwrite = if self.overwrite { OVERWRITE } else { "" };
-        format!("{edit}{overwrite}{}", if self.submit { ", and press Enter" } else { "" })
+        let target = self.target.as_ref().map_or_else(|| t!("control-focused"), |target| words.target(target));
+        let edit = overwriting(words, action.with("text", text).with("target", target), self.overwrite);
+        if self.submit { words.say(message!("do-submit", edit = edit)) } else { edit }
     }
 
     fn policy(&self) -> Policy {
@@ -154,15 +152,12 @@ impl Handler for FillForm {
     fn describe(&self, words: &Words<'_>) -> String {
         let set = |field: &FormField| {
             let values: Vec<_> = field.values.iter().flatten().chain(&field.value).map(String::as_str).collect();
-            format!(
-                "set {} to {}{}",
-                words.target(&field.target),
-                words.typed(&values.join(", "), field.secret.as_deref()),
-                if field.overwrite { OVERWRITE } else { "" }
-            )
+            let text = words.typed(&values.join(", "), field.secret.as_deref());
+            overwriting(words, message!("do-set", target = words.target(&field.target), text = text), field.overwrite)
         };
-        let click = self.submit.as_ref().map(|submit| format!("click {}", words.target(submit)));
-        self.fields.iter().map(set).chain(click).collect::<Vec<_>>().join(", then ")
+        let click =
+            self.submit.as_ref().map(|submit| words.say(Press::PLAIN.describe().with("target", words.target(submit))));
+        joined(self.fields.iter().map(set).chain(click), "joined-then")
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {
@@ -223,4 +218,9 @@ async fn fill_fields(action: &mut Action<'_>, args: &FillForm, fillings: &[Filli
         _ = action.script(frame).send(Blur { node }).await;
     }
     Ok(typed)
+}
+
+fn overwriting(words: &Words<'_>, edit: tabrein_messages::Message, overwrite: bool) -> String {
+    let edit = words.say(edit);
+    if overwrite { words.say(message!("do-overwrite", edit = edit)) } else { edit }
 }

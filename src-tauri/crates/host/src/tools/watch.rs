@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tabrein_guard::gate;
+use tabrein_messages::message;
 use tabrein_page::budget::fit;
 use tabrein_page::{Output, View, budget, changes};
 use tabrein_protocol::tools::{Trigger, WatchAction, WatchPage};
@@ -38,12 +39,11 @@ impl Handler for WatchPage {
         Targets::default()
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        match self.action {
-            WatchAction::Start => "keep reading a page in the background",
-            WatchAction::Fetch | WatchAction::Stop => "read what it has seen of a page",
-        }
-        .to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(match self.action {
+            WatchAction::Start => message!("do-watch"),
+            WatchAction::Fetch | WatchAction::Stop => message!("do-fetch-watched"),
+        })
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

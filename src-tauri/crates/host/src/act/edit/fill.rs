@@ -1,6 +1,7 @@
 //! Gives any kind of control a value.
 
 use tabrein_guard::edit::Placement;
+use tabrein_messages::{message, t};
 use tabrein_page::{Element, quote};
 use tabrein_protocol::script::{Field, FieldKind, Purpose, Selection};
 use tabrein_protocol::worker::Failure;
@@ -73,7 +74,7 @@ pub async fn fill(
         let (redactor, is_hidden) =
             (action.context.redactor(), aimed.field.protected || filling.typing.secret.is_some());
         let text = || quote(&redactor.text(&filling.values.join(", ").as_str().into()));
-        let what = || format!("type {} into", if is_hidden { "some text".to_owned() } else { text() });
+        let what = || message!("do-type", text = if is_hidden { t!("text-unshown") } else { text() });
         if !ask_before_content(action, aimed.element, what).await? {
             break aimed;
         }

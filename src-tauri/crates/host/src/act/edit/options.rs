@@ -2,6 +2,7 @@
 
 use tabrein_guard::edit::Content;
 use tabrein_guard::gate;
+use tabrein_messages::message;
 use tabrein_page::{Element, Subject, changes, normalise, quote};
 use tabrein_protocol::script::{Choose, Chosen, Field, Selection};
 use tabrein_protocol::trigger::Activation;
@@ -35,7 +36,7 @@ pub async fn choose(
     }
     let document = action.snapshot().document(element.frame).clone();
     let by = Activation::Choose { values: values.to_vec() };
-    while ask_before_input(action, option.unwrap_or(element), by.clone(), "choose").await? {}
+    while ask_before_input(action, option.unwrap_or(element), by.clone(), || message!("do-choose")).await? {}
     yield_to_user(action, element).await?;
     let choose = async |action: &mut Action<'_>, leave_step| {
         action.watch(element.frame).await?;

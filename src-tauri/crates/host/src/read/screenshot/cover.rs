@@ -20,6 +20,14 @@ const MAX_ORDINARY_PLACES: usize = 200;
 
 /// What each frame has covered. If this fails as a whole, none has been asked to.
 pub async fn cover(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<Outcome<Vec<Covered>>>> {
+    let commands = reading.snapshot.page.frames.iter().zip(cover_commands(context, reading).await?);
+    // A `Cover` that the gate refuses must not be taken back, as that would lift another call's.
+    context.check()?;
+    Ok(join_all(commands.map(|(frame, command)| context.script(&frame.document).send(command))).await)
+}
+
+/// One for each frame.
+pub async fn cover_commands(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<Cover>> {
     let (page, redaction) = (&reading.snapshot.page, &context.settings().redaction);
     let masked = page.frames.iter().map(async |frame| -> Outcome<_> {
         if !redaction.screenshots {
@@ -47,10 +55,7 @@ pub async fn cover(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<O
             frames: held.map(|holder| holder.node).collect(),
         }
     });
-    // A `Cover` that the gate refuses must not be taken back, as that would lift another call's.
-    context.check()?;
-    let covers = page.frames.iter().zip(commands).map(|(frame, command)| context.script(&frame.document).send(command));
-    Ok(join_all(covers.collect::<Vec<_>>()).await)
+    Ok(commands.collect())
 }
 
 fn masked_in(redactor: &Redactor, captions: Vec<Raw>) -> Vec<String> {

@@ -36,7 +36,7 @@ impl Reading {
     }
 
     /// The page as it is now, if it has gained a masked passage.
-    async fn overtaken(&self, context: &TabContext<'_>) -> Outcome<Option<Self>> {
+    pub(super) async fn overtaken(&self, context: &TabContext<'_>) -> Outcome<Option<Self>> {
         if !context.settings().redaction.screenshots || Rc::ptr_eq(&read_tab(context).await?.page, &self.snapshot.page)
         {
             return Ok(None);

@@ -24,10 +24,7 @@ pub async fn thumbnail(context: &TabContext<'_>, snapshot: &TabSnapshot, element
     let Measures { view, boxes } =
         measure(context, &reading.snapshot, &[Element { frame, ..element }], true).await.ok()?;
     let control = (*boxes.first()?)?;
-    let screen = Rect { x: 0.0, y: 0.0, ..view.visible };
-    let page =
-        Rect { x: -view.visible.x.max(0.0), y: -view.visible.y, width: view.page_width, height: view.page_height };
-    let bounds = if control.within(screen).is_some() { screen } else { page };
+    let bounds = if control.within(view.screen()).is_some() { view.screen() } else { view.page() };
     let place = |wanted: f64, size: f64, from: f64, room: f64| wanted.min(from + room - size).max(from);
     let (width, height) = (AREA.0.min(bounds.width), AREA.1.min(bounds.height));
     // What a button is about mostly stands before it.

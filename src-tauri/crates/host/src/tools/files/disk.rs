@@ -63,7 +63,7 @@ pub fn open_uploads(files: &Files, home: &Home, paths: &[String]) -> Result<Vec<
     let folders = files.upload_folders();
     if folders.is_empty() {
         return Err(Code::FileRefused.because(
-            "no upload folder is set, or none exists. Ask the user to add one under Tools in the Tabrein app \
+            "no upload folder is set, or none exists. Ask the user to add one under Rules in the Tabrein app \
              (files.upload_roots).",
         ));
     }
@@ -119,7 +119,7 @@ fn open(folders: &[PathBuf], home: &Home, text: &str) -> Result<Upload, String> 
 pub fn download_folder(files: &Files, home: &Home) -> Result<PathBuf, ToolError> {
     files.download_folders().into_iter().find(|folder| !lies_in_home(folder, home)).ok_or_else(|| {
         Code::FileRefused.because(
-            "no download folder is set, or none exists outside Tabrein's own. Ask the user to add one under Tools in \
+            "no download folder is set, or none exists outside Tabrein's own. Ask the user to add one under Rules in \
              the Tabrein app (files.download_roots).",
         )
     })

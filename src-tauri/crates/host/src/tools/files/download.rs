@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tabrein_guard::sites::{Standing, Visit};
 use tabrein_guard::{Location, downloaded_file};
+use tabrein_messages::{message, t};
 use tabrein_page::quote;
 use tabrein_protocol::script::Href;
 use tabrein_protocol::toolbox::{Download, Permission};
@@ -51,11 +52,11 @@ impl Handler for DownloadFile {
     }
 
     fn describe(&self, words: &Words<'_>) -> String {
-        match (&self.url, &self.target) {
-            (Some(url), _) => format!("download {}", words.address(url)),
-            (None, Some(target)) => format!("click {}, and save the file that it downloads", words.target(target)),
-            (None, None) => "download a file".to_owned(),
-        }
+        words.say(match (&self.url, &self.target) {
+            (Some(url), _) => message!("do-download", address = words.address(url)),
+            (None, Some(target)) => message!("do-download-by-click", target = words.target(target)),
+            (None, None) => message!("do-download-any"),
+        })
     }
 
     fn policy(&self) -> Policy {
@@ -134,7 +135,11 @@ impl Transfer<'_> {
         if !action.is_trusted() {
             // Only the debugger tells which download a click started. A plain link needs no click.
             let element = action.resolve(target, Use::Act).await?.element;
-            while ask_before_input(&mut action, element, Activation::Click { point: None }, "download from").await? {}
+            while ask_before_input(&mut action, element, Activation::Click { point: None }, || {
+                message!("do-download-from")
+            })
+            .await?
+            {}
             let href = action.script(element.frame).send(Href { node: element.node }).await?;
             let link = Location::of(&href);
             let to = link.destination().ok().filter(|_| !link.is_within(&action.snapshot().site(element.frame)));
@@ -291,6 +296,7 @@ impl Transfer<'_> {
         })?;
         self.after = if is_in_place { After::Keep } else { After::Discard };
         let (path, mime) = (disk::shown(&saved.path), redactor.text(&download.mime));
+        self.context.call.trace().note(t!("note-saved", path = redactor.text(&path.as_str().into())));
         let line = format!("saved {} size={} sha256={} type={}", quote(&path), saved.bytes, saved.sha256, quote(&mime));
         Ok(tab_reply(self.context, [line]).with("path", path).with("size", saved.bytes).with("sha256", saved.sha256))
     }

@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures_util::{TryStreamExt, stream};
+use tabrein_messages::message;
 use tabrein_page::{Element, Output, quote};
 use tabrein_protocol::script::{
     CatchChooser, DescribeFileTarget, DropFiles, FilePart, GiveFiles, OfferFiles, WithdrawFiles,
@@ -48,11 +49,8 @@ impl Handler for UploadFile {
         // Where a link leads, and not what it is called.
         let real = |path: &str| Folder::expand(path).filter(|path| disk::is_local(path))?.canonicalize().ok();
         let name = |path: &String| words.quoted(&real(path).map_or_else(|| path.clone(), |path| disk::shown(&path)));
-        format!(
-            "upload {} to {}",
-            self.paths.iter().map(name).collect::<Vec<_>>().join(", "),
-            words.target(&self.target)
-        )
+        let files = self.paths.iter().map(name).collect::<Vec<_>>().join(", ");
+        words.say(message!("do-upload", files = files, target = words.target(&self.target)))
     }
 
     async fn precheck(&self, call: &CallContext) -> Outcome<()> {
@@ -79,7 +77,8 @@ impl Handler for UploadFile {
                 "the target is in another site's frame. Read the page, and name it by its ref.",
             );
         }
-        let what = || format!("upload {} to", self.paths.iter().map(|path| quote(path)).collect::<Vec<_>>().join(", "));
+        let what =
+            || message!("do-upload", files = self.paths.iter().map(|path| quote(path)).collect::<Vec<_>>().join(", "));
         while ask_before_content(&mut action, found.element, what).await? {}
         let document = action.snapshot().document(frame).clone();
         let target_kind = context.script(&document).send(DescribeFileTarget { node }).await?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_page::{Page, changes, normalise, quote};
 use tabrein_protocol::tools::WaitFor;
 use tabrein_protocol::worker::Failure;
@@ -27,8 +28,8 @@ impl Handler for WaitFor {
         Targets::elements(&self.target, Use::Read)
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "read a page".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-wait"))
     }
 
     fn policy(&self) -> Policy {

@@ -18,15 +18,10 @@ pub fn scale_for(area: Rect) -> f64 {
     (MAX_SIDE / area.width.max(area.height)).min(1.0)
 }
 
-pub fn whole_page(Viewport { visible, page_width, page_height, .. }: Viewport) -> Rect {
-    Rect { x: -visible.x.max(0.0), y: -visible.y, width: page_width, height: page_height }
-}
-
 /// What to capture, from the viewport's corner, and the words for it.
 pub fn area_of(args: &Screenshot, view: Viewport, target: Option<&Option<Rect>>) -> Outcome<(Rect, String)> {
     let Viewport { visible, page_height, .. } = view;
-    let screen = Rect { x: 0.0, y: 0.0, ..visible };
-    let page = whole_page(view);
+    let (screen, page) = (view.screen(), view.page());
     let (wanted, what) = match (target, args.region) {
         (Some(area), _) => (area.and_then(|area| area.within(page)), "the element"),
         (None, Some(region)) => {

@@ -6,6 +6,7 @@ mod pane;
 use std::cell::RefCell;
 
 use async_trait::async_trait;
+use tabrein_messages::message;
 use tabrein_page::Element;
 use tabrein_protocol::capture::{Measures, Picture};
 use tabrein_protocol::script::{Point, Purpose};
@@ -36,8 +37,8 @@ impl Handler for Screenshot {
         Targets::elements(&self.target, Use::Read)
     }
 
-    fn describe(&self, _: &Words<'_>) -> String {
-        "take a screenshot of a page".to_owned()
+    fn describe(&self, words: &Words<'_>) -> String {
+        words.say(message!("do-screenshot"))
     }
 
     async fn run(&self, scope: &Scope<'_>) -> Outcome<Reply> {

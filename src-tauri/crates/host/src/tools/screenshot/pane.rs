@@ -9,7 +9,7 @@ use tabrein_protocol::script::Rect;
 use tabrein_protocol::tools::Screenshot;
 use tabrein_protocol::worker::Failure;
 
-use super::area::{MAX_AREA_SIDE, scale_for, whole_page};
+use super::area::{MAX_AREA_SIDE, scale_for};
 use crate::browser::error::Outcome;
 use crate::gate::tab::TabContext;
 use crate::read::geometry::in_top_frame;
@@ -119,7 +119,7 @@ impl Unrolled {
         args: &Screenshot,
         snapshot: &TabSnapshot,
     ) -> Outcome<Option<Shot>> {
-        let (area, id) = (whole_page(self.view), SHEETS.fetch_add(1, Ordering::Relaxed));
+        let (area, id) = (self.view.page(), SHEETS.fetch_add(1, Ordering::Relaxed));
         let height = area.height + self.extra;
         let scale = scale_for(Rect { height, ..area });
         let (mut covered, mut previous, mut shift) = (HashSet::new(), None, 0.0);
@@ -148,7 +148,7 @@ impl Unrolled {
 
     /// What the sheet takes from the part that is scrolled `shift` further than the first.
     fn strips(&self, previous: Option<f64>, shift: f64) -> Vec<Strip> {
-        let (page, pane) = (whole_page(self.view), self.pane.area);
+        let (page, pane) = (self.view.page(), self.pane.area);
         let bottom = pane.y + pane.height;
         let moved = |from: Rect, down: f64| Strip { from, to: Rect { y: from.y + down, ..from } };
         let Some(previous) = previous else {
