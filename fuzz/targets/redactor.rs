@@ -10,7 +10,8 @@ const KEY_BODY: &str = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
 const TYPED: &str = "plum Kettle/41";
 
 static REDACTOR: LazyLock<Redactor> = LazyLock::new(|| {
-    let rules = Redaction { emails: true, patterns: vec![r"ID-\d+".to_owned()], ..Redaction::default() };
+    let words = ["Zoë Lee", "张伟", "+49 30 1234567"].map(str::to_owned).into();
+    let rules = Redaction { emails: true, words, patterns: vec![r"ID-\d+".to_owned()], ..Redaction::default() };
     Redactor::new(&rules).and_then(|redactor| redactor.with_secrets(&[TYPED.to_owned()])).unwrap()
 });
 

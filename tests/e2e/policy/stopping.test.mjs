@@ -85,7 +85,10 @@ test("a pause that cannot be saved holds in every browser, shows, outlasts the h
 test("writes go off without the disk, and a resume does not bring them back", async () => {
   breakWrites();
 
-  assert.match(await rig.must("settings", "set", "writes", "false"), /^Writes are off, but that is not saved/);
+  assert.match(
+    await rig.must("settings", "set", "writes", "false"),
+    /^Agents may not make changes, but that is not saved/,
+  );
   await rig.must("resume");
 
   assert.deepEqual(await clicks(), ["writes_off", "writes_off"]);

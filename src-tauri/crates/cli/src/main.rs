@@ -68,7 +68,7 @@ enum Command {
     },
     /// Print the folder to load as an unpacked extension.
     ExtensionPath,
-    /// Check each link from here to the browser, and name the first broken one.
+    /// Check each step from here to the browser, and say what to do about the first problem.
     Doctor {
         #[arg(long)]
         json: bool,
@@ -113,7 +113,11 @@ enum Command {
         json: bool,
     },
     /// Stop every agent from reaching any page.
-    Pause,
+    Pause {
+        /// Resume without being told after this long, up to a week.
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=7 * 24 * 60))]
+        minutes: Option<u32>,
+    },
     /// Undo pause.
     Resume,
     #[command(flatten)]
@@ -187,8 +191,8 @@ async fn run(home: Home, command: Command) -> Outcome {
         Command::Oversight(action) => approvals::run(&home, action).await,
         Command::Secret(action) => secret::run(&home, action),
         Command::Call { tool, args, json } => call::call(&home, &tool, args.as_deref(), json).await,
-        Command::Pause => settings::set_paused(&home, true).await,
-        Command::Resume => settings::set_paused(&home, false).await,
+        Command::Pause { minutes } => settings::pause(&home, minutes).await,
+        Command::Resume => settings::resume(&home).await,
         Command::Settings(action) => settings::run(&home, action).await,
         Command::Browser(options) => browser::run(&home, options).await,
         Command::Demo => demo::run().await,

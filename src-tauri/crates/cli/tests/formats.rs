@@ -178,6 +178,8 @@ fn the_doctor_repairs_nothing_over_a_newer_record() {
     let user = User::of_format_1();
     user.write(".tabrein/installed.json", "{\"version\":2}");
     user.is_refused(&["uninstall", "--purge"], "newer Tabrein");
+    // Whoever reads the settings first keeps a copy of them.
+    user.runs(&["settings", "get"]);
     let before = files_in(&user.path(""));
     assert!(user.exits(3, &["doctor", "--fix"]).0.contains("installed.json was written by a newer Tabrein"));
     assert!(files_in(&user.path("")) == before);

@@ -45,7 +45,7 @@ impl Home {
     fn command(&self, limits: &str, args: &[&str]) -> Command {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", &format!("{limits}\nexec \"$0\" \"$@\""), BINARY]).args(args);
-        command.env_clear().env("HOME", self.folder.path()).env("TABREIN_HOME", self.root());
+        command.env_clear().env("LANG", "en_US.UTF-8").env("HOME", self.folder.path()).env("TABREIN_HOME", self.root());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -97,6 +97,27 @@ fn a_writer_that_is_killed_half_way_loses_nothing_and_holds_nobody_up() {
     assert!(home.text().replace("paused = true\n", "") == home.original && home.settings()["paused"] == true);
     home.runs(&["uninstall", "--purge"]);
     assert!(!home.root().exists(), "{:?}", home.files());
+}
+
+#[test]
+fn a_copy_that_cannot_be_renewed_is_never_restored() {
+    let home = Home::new();
+    home.runs(&["settings", "set", "writes", "true"]);
+    fs::write(home.root().join("settings.toml"), &home.original).unwrap();
+    let no_room = home.command("trap '' XFSZ; ulimit -f 1", &["settings", "get", "writes"]).output().unwrap();
+    assert_eq!(succeeded(no_room), "false\n");
+
+    fs::write(home.root().join("settings.toml"), "[sites").unwrap();
+    let output = home.command("", &["settings", "restore"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no earlier copy") && home.text() == "[sites");
+}
+
+#[test]
+fn a_pause_that_cannot_be_saved_is_not_taken_for_the_one_that_will_end() {
+    let home = Home::new();
+    home.runs(&["pause", "--minutes", "60"]);
+    let output = home.command("trap '' XFSZ; ulimit -f 1", &["pause"]).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("free space"), "{output:?}");
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use futures_util::future::join_all;
 use serde_json::Value;
+use tabrein_messages::t;
 use tabrein_protocol::socket::{FromHost, ToHost};
 use tabrein_protocol::worker::SwitchName;
-use tabrein_settings::{Home, SettingsError, SettingsFile};
+use tabrein_settings::{Home, Settings, SettingsError, SettingsFile};
 
 use crate::connection::{Connection, PROMPT};
 use crate::{settings_changed, transport};
@@ -16,19 +17,29 @@ use crate::{settings_changed, transport};
 pub enum NotSaved {
     #[error("{0}")]
     Refused(SettingsError),
-    #[error("{state}, but that is not saved: it holds only until the browser quits. {cause}")]
-    Held { state: &'static str, cause: SettingsError },
-    #[error("{cause} No browser is connected, so nothing was stopped: agents can work in the next one that starts.")]
+    #[error("{}", t!(held_message(*name), cause = cause.to_string()))]
+    Held { name: SwitchName, cause: SettingsError },
+    #[error("{}", t!("unsaved-no-browser", cause = cause.to_string()))]
     NoBrowser { cause: SettingsError },
-    #[error("{cause} A browser did not answer either, and agents may go on in it: quit that browser to stop them.")]
+    #[error("{}", t!("unsaved-unheard", cause = cause.to_string()))]
     Unheard { cause: SettingsError },
 }
 
-/// Returns once every host has taken the change in.
+fn held_message(name: SwitchName) -> &'static str {
+    match name {
+        SwitchName::Paused => "unsaved-paused",
+        SwitchName::Writes => "unsaved-read-only",
+    }
+}
+
+/// Returns once every host has taken the change in. A `paused_until` that is still to come replaces any other pause.
 pub async fn change_setting(home: &Home, key: &str, value: Value) -> Result<(), NotSaved> {
-    match (key, value.as_bool()) {
-        ("paused", Some(on)) => set_switch(home, SwitchName::Paused, on).await,
-        ("writes", Some(on)) => set_switch(home, SwitchName::Writes, on).await,
+    match (key, value.as_bool(), value.as_i64().and_then(|time| u64::try_from(time).ok())) {
+        ("paused", Some(on), _) => set_switch(home, SwitchName::Paused, on).await,
+        ("writes", Some(on), _) => set_switch(home, SwitchName::Writes, on).await,
+        ("paused_until", _, Some(time)) if time > tabrein_store::now() => {
+            announce(home, SwitchName::Paused, true, SettingsFile::new(home).pause_until(time).err()).await
+        }
         _ => {
             let saved = SettingsFile::new(home).set(key, value);
             settings_changed(home).await;
@@ -39,12 +50,17 @@ pub async fn change_setting(home: &Home, key: &str, value: Value) -> Result<(), 
 
 /// Only a stop is ever held in memory: one that the file has is not lifted without the file.
 pub async fn set_switch(home: &Home, name: SwitchName, on: bool) -> Result<(), NotSaved> {
-    let (key, state) = match name {
-        SwitchName::Paused => ("paused", "Paused"),
-        SwitchName::Writes => ("writes", "Writes are off"),
-    };
     let file = SettingsFile::new(home);
-    let failure = file.set(key, on.into()).err().filter(|_| !file.get(Some(key)).is_ok_and(|saved| saved == on));
+    let (key, is_so): (_, fn(&Settings, bool) -> bool) = match name {
+        // A pause that ends by itself is neither of the two.
+        SwitchName::Paused => ("paused", |saved, on| saved.paused == on && saved.pause_left().is_none()),
+        SwitchName::Writes => ("writes", |saved, on| saved.writes == on),
+    };
+    let failure = file.set(key, on.into()).err().filter(|_| !file.load().is_ok_and(|saved| is_so(&saved, on)));
+    announce(home, name, on, failure).await
+}
+
+async fn announce(home: &Home, name: SwitchName, on: bool, failure: Option<SettingsError>) -> Result<(), NotSaved> {
     match failure {
         None => {
             tell_hosts(home, name, false).await;
@@ -53,7 +69,7 @@ pub async fn set_switch(home: &Home, name: SwitchName, on: bool) -> Result<(), N
         Some(cause) if name.stops(on) => Err(match &tell_hosts(home, name, true).await[..] {
             [] => NotSaved::NoBrowser { cause },
             answered if answered.contains(&false) => NotSaved::Unheard { cause },
-            _ => NotSaved::Held { state, cause },
+            _ => NotSaved::Held { name, cause },
         }),
         Some(cause) => {
             settings_changed(home).await;

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use tabrein_protocol::Raw;
-use tabrein_settings::{Redaction, compile_pattern};
+use tabrein_settings::{Redaction, Word, compile_pattern};
 use url::{Position, Url};
 
 use crate::invisible;
@@ -29,15 +29,18 @@ pub fn has_mask(text: &str) -> bool {
 pub struct Redactor {
     pub(crate) rules: Redaction,
     patterns: Vec<Regex>,
+    /// Shared, as a copy of a regular expression starts with nothing learnt.
+    words: Arc<[Word]>,
     /// The stored secrets that have been typed. No setting unmasks these.
     typed: Option<Regex>,
 }
 
 impl Redactor {
-    /// Fails on a pattern that is not valid, with the reason.
+    /// Fails on a pattern or a word that is not valid, with the reason.
     pub fn new(rules: &Redaction) -> Result<Self, String> {
         let patterns = rules.patterns.iter().map(|source| compile_pattern(source)).collect::<Result<_, _>>()?;
-        Ok(Self { rules: rules.clone(), patterns, typed: None })
+        let words = rules.words.iter().map(|entry| Word::new(entry)).collect::<Result<_, _>>()?;
+        Ok(Self { rules: rules.clone(), patterns, words, typed: None })
     }
 
     /// The same, but these values are masked too, in each form in which a page may echo them.
@@ -139,7 +142,7 @@ impl Redactor {
         echoes
     }
 
-    /// Queries, addresses, typed secrets and the user's patterns, in one run of text.
+    /// Queries, addresses, typed secrets and the user's patterns and words, in one run of text.
     pub(crate) fn find_by_rule(&self, text: &str, found: &mut Vec<Found>) {
         if self.rules.urls {
             secrets::urls::queries(text, found);
@@ -151,11 +154,13 @@ impl Redactor {
         let mut from = 0;
         let own =
             || self.typed.iter().map(|typed| (typed, "secret")).chain(self.patterns.iter().map(|own| (own, "pattern")));
-        let masks = own().next().map(|_| MASK.find_iter(text).map(|mask| mask.range()));
+        let masks =
+            (own().next().is_some() || !self.words.is_empty()).then(|| MASK.find_iter(text).map(|mask| mask.range()));
         for mask in masks.into_iter().flatten().chain(std::iter::once(text.len()..text.len())) {
-            for (pattern, kind) in own() {
-                let matches = all_matches(pattern, &text[from..mask.start]).into_iter();
-                found.extend(matches.map(|range| (from + range.start..from + range.end, kind)));
+            let part = &text[from..mask.start];
+            let matches = own().map(|(pattern, kind)| (all_matches(pattern, part), kind));
+            for (ranges, kind) in matches.chain(self.words.iter().map(|word| (word.places(part), "pattern"))) {
+                found.extend(ranges.into_iter().map(|range| (from + range.start..from + range.end, kind)));
             }
             from = mask.end;
         }

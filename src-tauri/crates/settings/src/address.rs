@@ -1,5 +1,7 @@
 //! Cuts an address, as people paste it, down to the part that names its site.
 
+use tabrein_messages::t;
+
 /// What a site entry says once its scheme, credentials, path, query and fragment are gone.
 pub(crate) struct Address<'a> {
     /// The host, with the star and the port that were written.
@@ -10,7 +12,7 @@ pub(crate) struct Address<'a> {
 
 impl<'a> Address<'a> {
     /// The error is the cause alone, and quotes nothing: the text may hold a password.
-    pub fn read(text: &'a str) -> Result<Self, &'static str> {
+    pub fn read(text: &'a str) -> Result<Self, String> {
         let (scheme, rest) = match text.split_once("://") {
             Some((scheme, rest)) if !scheme.contains(ENDS_SITE) => (Some(scheme.to_ascii_lowercase()), rest),
             _ => (None, text),
@@ -19,17 +21,17 @@ impl<'a> Address<'a> {
             Some("http") => Some(80),
             Some("https") => Some(443),
             None | Some("*") => None,
-            Some(_) => return Err("only http and https addresses name one"),
+            Some(_) => return Err(t!("site-scheme")),
         };
         let (authority, tail) = rest.split_at(rest.find(ENDS_SITE).unwrap_or(rest.len()));
         let site = match authority.rsplit_once('@') {
-            Some((user, _)) if scheme.is_none() && !user.contains(':') => return Err("it looks like an email address"),
+            Some((user, _)) if scheme.is_none() && !user.contains(':') => return Err(t!("site-email")),
             Some((_, site)) => site,
             None => authority,
         };
         // Dropped with the path, a second site would be left unblocked with nothing said.
         if site.contains([',', ';']) || holds_another(tail) {
-            return Err("each site needs its own list entry");
+            return Err(t!("site-several"));
         }
         Ok(Address { site, usual_port })
     }

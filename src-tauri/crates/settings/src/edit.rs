@@ -1,6 +1,6 @@
 //! Changes values in a settings file, and leaves the rest as the user wrote it.
 
-use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
+use toml_edit::{Array, Decor, DocumentMut, Item, RawString, TableLike, Value};
 
 use crate::parse::BOM;
 
@@ -34,16 +34,33 @@ pub(crate) fn put(document: &mut DocumentMut, path: &[&str], value: Value) {
     }
 }
 
-/// Removes the key at the end of `path`, and each table that this leaves empty.
+/// Removes the key at the end of `path`, and each table that this leaves empty. A heading with a comment stays.
 pub(crate) fn remove(parent: &mut dyn TableLike, path: &[&str]) {
     let Some((name, rest)) = path.split_first() else { return };
-    let is_left_empty = |inner: &mut dyn TableLike| {
-        remove(inner, rest);
-        inner.is_empty()
+    let is_left_empty = |item: &mut Item| {
+        let stays = item.as_table().is_some_and(|table| has_comment(table.decor()));
+        item.as_table_like_mut().is_some_and(|inner| {
+            remove(inner, rest);
+            inner.iter().next().is_none() && !stays
+        })
     };
-    if rest.is_empty() || parent.get_mut(name).and_then(Item::as_table_like_mut).is_some_and(is_left_empty) {
+    if rest.is_empty() || parent.get_mut(name).is_some_and(is_left_empty) {
         parent.remove(name);
     }
+}
+
+/// Removes a top-level key. One with a comment, which may be the head of the whole file, gets its default instead.
+pub(crate) fn unset(document: &mut DocumentMut, name: &str, default: Value) {
+    let Some((key, Item::Value(value))) = document.get_key_value(name) else { return };
+    if has_comment(key.leaf_decor()) || has_comment(value.decor()) {
+        put(document, &[name], default);
+    } else {
+        document.remove(name);
+    }
+}
+
+fn has_comment(decor: &Decor) -> bool {
+    [decor.prefix(), decor.suffix()].into_iter().any(|text| text_of(text).contains('#'))
 }
 
 fn replace(old: &mut Value, mut new: Value) {
@@ -74,7 +91,7 @@ fn keep_layout(old: &Array, new: &mut Array) {
         if let Some((_, old)) = kept {
             *entry = old.clone();
         }
-        *entry.decor_mut() = toml_edit::Decor::new(format!("{line_end}\n{above}"), "");
+        *entry.decor_mut() = Decor::new(format!("{line_end}\n{above}"), "");
         line_end = beside;
     }
     new.set_trailing(format!("{line_end}\n{}", gaps[old.len()].1));

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use toml_edit::DocumentMut;
 
+use crate::changes::{self, Change, path_of};
+use crate::last_good::{LastGood, save_broken};
 use crate::parse::parse;
 use crate::{Home, Settings, SettingsError, Watcher, create_private_dir, edit, lock_file, write_atomic};
 
@@ -15,13 +16,23 @@ use crate::{Home, Settings, SettingsError, Watcher, create_private_dir, edit, lo
 pub struct SettingsFile {
     home: Home,
     path: PathBuf,
-    /// The bytes last parsed, and what they meant.
-    last: Mutex<(Vec<u8>, Arc<Settings>)>,
+    last_good: LastGood,
+    last: Mutex<Parsed>,
+}
+
+/// The bytes last parsed, and what they meant.
+#[derive(Debug, Default)]
+struct Parsed {
+    bytes: Vec<u8>,
+    settings: Arc<Settings>,
+    /// Each new try would wake whoever watches the folder, who would load the settings and try again.
+    copy_failed: bool,
 }
 
 impl SettingsFile {
     pub fn new(home: &Home) -> SettingsFile {
-        SettingsFile { home: home.clone(), path: home.settings_file(), last: Mutex::default() }
+        let (path, last_good) = (home.settings_file(), LastGood::new(home));
+        SettingsFile { home: home.clone(), path, last_good, last: Mutex::default() }
     }
 
     /// The settings now in force. A missing or empty file means the defaults. While the file is unchanged, the
@@ -30,67 +41,131 @@ impl SettingsFile {
         // Bytes are compared because a timestamp misses two changes within one tick of the clock.
         let bytes = self.read()?;
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.0 != bytes {
-            let (settings, _) = parse(&self.path, &bytes)?;
-            *last = (bytes, Arc::new(settings));
+        if last.bytes != bytes {
+            let (settings, _) = self.parse(&bytes)?;
+            *last = Parsed { bytes, settings: Arc::new(settings), copy_failed: false };
         }
-        Ok(match last.1.pause_left() {
-            Some(_) => Arc::new(Settings { paused: true, ..Settings::clone(&last.1) }),
-            None => Arc::clone(&last.1),
+        // Also if nothing seems changed: another process may have copied a version that this one never saw.
+        last.copy_failed = last.copy_failed || self.keep_copy(&last.bytes).is_err();
+        Ok(match last.settings.pause_left() {
+            Some(_) => Arc::new(Settings { paused: true, ..Settings::clone(&last.settings) }),
+            None => Arc::clone(&last.settings),
         })
     }
 
     /// The value of a dotted key or of a table, or with no key all the settings.
     pub fn get(&self, key: Option<&str>) -> Result<Value, SettingsError> {
-        let mut all = json!(self.load()?);
-        match key {
-            Some(key) => slot(&mut all, key).map(Value::take),
-            None => Ok(all),
-        }
+        let settings = self.load()?;
+        key.map_or_else(|| Ok(json!(settings)), |key| changes::value_at(&settings, &path_of(key)))
     }
 
-    /// Sets a dotted key. Given a table's name and an object, sets the keys in that object together.
+    /// Sets a dotted key. Given a table's name and an object, sets the keys in that object together. Under `agents`,
+    /// null removes a key or a table.
     pub fn set(&self, key: &str, value: Value) -> Result<(), SettingsError> {
-        let changes = checked_changes(key, value)?;
+        let path = path_of(key);
+        let changes = changes::checked(&path, value)?;
         self.edit(|document| {
+            apply(document, changes);
             // Pausing and resuming both end a pause for a time.
-            if key == "paused" {
-                document.remove("paused_until");
+            if path == ["paused"] {
+                edit::unset(document, "paused_until", 0.into());
             }
-            put_all(document, &[], changes);
         })
     }
 
     /// Pauses until this time, in seconds since 1970, in place of any other pause.
     pub fn pause_until(&self, time: u64) -> Result<(), SettingsError> {
-        let changes = [checked_changes("paused", false.into())?, checked_changes("paused_until", time.into())?];
-        self.edit(|document| put_all(document, &[], changes.concat()))
+        let mut changes = changes::checked(&path_of("paused"), false.into())?;
+        changes.extend(changes::checked(&path_of("paused_until"), time.into())?);
+        self.edit(|document| apply(document, changes))
     }
 
-    /// As [`Self::set`], in an agent's own rules. With no value, that key no longer narrows anything.
+    /// As [`Self::set`], in an agent's own rules. With no value, that key no longer narrows anything. An empty key
+    /// stands for all of its rules.
     pub fn set_for_agent(&self, agent: &str, key: &str, value: Option<Value>) -> Result<(), SettingsError> {
-        let (table, changes) = (["agents", agent], value.map(|value| checked_changes(key, value)).transpose()?);
-        self.edit(|document| match changes {
-            Some(changes) => put_all(document, &table, changes),
-            None => edit::remove(document.as_table_mut(), &path_of(&table, key)),
+        let mut path = vec!["agents".to_owned(), agent.to_owned()];
+        path.extend(if key.is_empty() { Vec::new() } else { path_of(key) });
+        let changes = changes::checked(&path, value.unwrap_or_default())?;
+        self.edit(|document| apply(document, changes))
+    }
+
+    /// Whether the file has a mistake in it, and there is an earlier one to go back to.
+    pub fn can_restore(&self) -> bool {
+        matches!(self.load(), Err(SettingsError::Invalid { restorable: true, .. }))
+    }
+
+    /// Puts the last file that could be read in place of one with a mistake, and says where that one is kept.
+    pub fn restore(&self) -> Result<PathBuf, SettingsError> {
+        // Locking creates the home, so that waits until there is a reason.
+        self.broken_and_good()?;
+        let _lock = self.lock()?;
+        let (broken, good) = self.broken_and_good()?;
+        let kept = save_broken(&self.home, &broken).map_err(|source| self.cannot_write(source))?;
+        if let Err(source) = write_atomic(&self.path, &good) {
+            _ = fs::remove_file(&kept);
+            return Err(self.cannot_write(source));
+        }
+        Ok(kept)
+    }
+
+    fn broken_and_good(&self) -> Result<(Vec<u8>, Vec<u8>), SettingsError> {
+        let (bytes, path) = (self.read()?, self.path.clone());
+        match self.parse(&bytes) {
+            Ok(_) => Err(SettingsError::NotBroken { path }),
+            Err(SettingsError::Invalid { .. }) => {
+                Ok((bytes, self.good_copy().ok_or(SettingsError::NoGoodCopy { path })?))
+            }
+            Err(newer) => Err(newer),
+        }
+    }
+
+    /// Another release may have made the copy, so it is checked.
+    fn good_copy(&self) -> Option<Vec<u8>> {
+        self.last_good.read().filter(|bytes| parse(&self.path, bytes).is_ok())
+    }
+
+    /// A load takes no lock, so a slow process may have put older settings over another's copy. It looks again.
+    fn keep_copy(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut written = self.last_good.keep(bytes)?;
+        while written && let Some(now) = self.read().ok().filter(|now| now == bytes || parse(&self.path, now).is_ok()) {
+            written = self.last_good.keep(&now)?;
+        }
+        Ok(())
+    }
+
+    /// For the bytes that are in the file.
+    fn parse(&self, bytes: &[u8]) -> Result<(Settings, DocumentMut), SettingsError> {
+        parse(&self.path, bytes).map_err(|mut error| {
+            if let SettingsError::Invalid { restorable, .. } = &mut error {
+                self.last_good.note_broken();
+                *restorable = self.good_copy().is_some();
+            }
+            error
         })
     }
 
     fn edit(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<(), SettingsError> {
-        let cannot_write = |source| SettingsError::Write { path: self.path.clone(), source };
-        create_private_dir(self.home.root()).map_err(cannot_write)?;
-        let _lock = lock_file(&self.home.settings_lock()).map_err(cannot_write)?;
-
+        let _lock = self.lock()?;
         let original = self.read()?;
-        let (_, mut document) = parse(&self.path, &original)?;
+        let (_, mut document) = self.parse(&original)?;
         change(&mut document);
         let text = edit::render(&document, &original);
-        if text.as_bytes() == original {
-            return Ok(());
+        if text.as_bytes() != original {
+            // A file that does not read back would stop every agent.
+            parse(&self.path, text.as_bytes())?;
+            write_atomic(&self.path, text.as_bytes()).map_err(|source| self.cannot_write(source))?;
         }
-        // A file that does not read back would stop every agent.
-        parse(&self.path, text.as_bytes())?;
-        write_atomic(&self.path, text.as_bytes()).map_err(cannot_write)
+        _ = self.keep_copy(text.as_bytes());
+        Ok(())
+    }
+
+    fn lock(&self) -> Result<fs::File, SettingsError> {
+        let lock = create_private_dir(self.home.root()).and_then(|()| lock_file(&self.home.settings_lock()));
+        lock.map_err(|source| self.cannot_write(source))
+    }
+
+    fn cannot_write(&self, source: io::Error) -> SettingsError {
+        SettingsError::Write { path: self.path.clone(), source }
     }
 
     /// Calls `on_change`, on another thread, when the file may have changed, until the watcher is dropped. One
@@ -111,50 +186,12 @@ impl SettingsFile {
     }
 }
 
-fn put_all(document: &mut DocumentMut, table: &[&str], changes: Vec<(String, toml_edit::Value)>) {
-    for (key, value) in changes {
-        edit::put(document, &path_of(table, &key), value);
-    }
-}
-
-fn path_of<'a>(table: &[&'a str], key: &'a str) -> Vec<&'a str> {
-    table.iter().copied().chain(key.split('.')).collect()
-}
-
-fn slot<'a>(all: &'a mut Value, key: &str) -> Result<&'a mut Value, SettingsError> {
-    key.split('.')
-        .try_fold(all, |table, name| table.get_mut(name))
-        .ok_or_else(|| SettingsError::UnknownKey { key: key.to_owned() })
-}
-
-/// The single keys that setting `key` stands for, each with a value that the schema accepts.
-fn checked_changes(key: &str, value: Value) -> Result<Vec<(String, toml_edit::Value)>, SettingsError> {
-    let bad_value = |problem: String| SettingsError::BadValue { key: key.to_owned(), problem };
-    let mut trial = json!(Settings::default());
-    let place = slot(&mut trial, key)?;
-    match (&*place, value) {
-        (Value::Object(_), Value::Object(table)) => {
-            let mut changes = Vec::new();
-            for (name, value) in table {
-                changes.extend(checked_changes(&format!("{key}.{name}"), value)?);
-            }
-            Ok(changes)
-        }
-        (Value::Object(_), _) => Err(bad_value("it is a table; name one of its keys, or give a JSON object".into())),
-        (Value::Array(_), value) if !value.is_array() => {
-            Err(bad_value(format!("it takes a JSON list, such as '{}'", json!([value]))))
-        }
-        (Value::Bool(_), value) if !value.is_boolean() => {
-            Err(bad_value(format!("it takes true or false, not {value}")))
-        }
-        (_, value) => {
-            place.clone_from(&value);
-            let read = Settings::deserialize(trial).map_err(|error| bad_value(error.to_string()))?;
-            // As it was understood, so that the password or the query in a pasted address is not stored.
-            let understood = slot(&mut json!(read), key)?.take();
-            let toml = edit::to_toml(&value).and(edit::to_toml(&understood));
-            let toml = toml.ok_or_else(|| bad_value(format!("{value} is not a value it takes")))?;
-            Ok(vec![(key.to_owned(), toml)])
+fn apply(document: &mut DocumentMut, changes: Vec<Change>) {
+    for (path, value) in changes {
+        let path: Vec<&str> = path.iter().map(String::as_str).collect();
+        match value {
+            Some(value) => edit::put(document, &path, value),
+            None => edit::remove(document.as_table_mut(), &path),
         }
     }
 }

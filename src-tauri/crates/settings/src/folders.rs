@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::{env, fmt};
 
 use serde::{Deserialize, Deserializer, Serialize};
+use tabrein_messages::t;
 
 use crate::checked;
 
@@ -70,7 +71,7 @@ impl FromStr for Folder {
     fn from_str(text: &str) -> Result<Self, String> {
         let path = Path::new(text);
         if !(path.is_absolute() || path.starts_with("~")) || text.contains('\0') {
-            return Err(format!("`{text}` is not a whole path; write one such as ~/Documents/outbox"));
+            return Err(t!("folder-not-whole", text = text));
         }
         Ok(Self(text.to_owned()))
     }

@@ -90,5 +90,5 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path.pop();
         path.push(target);
     }
-    Err(io::Error::other("its symbolic links form a loop"))
+    Err(io::Error::other(tabrein_messages::t!("file-loop")))
 }

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use tabrein_messages::t;
+
 /// Tabrein's folder. Naming a path in it creates nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Home {
@@ -12,9 +14,9 @@ pub struct Home {
 
 #[derive(Debug, thiserror::Error)]
 pub enum HomeError {
-    #[error("Cannot find your home folder. Set TABREIN_HOME to the folder where Tabrein may keep its files.")]
+    #[error("{}", t!("settings-no-home"))]
     Unknown,
-    #[error("Cannot resolve the folder {}: {source}. Set TABREIN_HOME to an absolute path.", path.display())]
+    #[error("{}", t!("settings-relative-home", path = path.display().to_string(), cause = source.to_string()))]
     Relative { path: PathBuf, source: io::Error },
 }
 

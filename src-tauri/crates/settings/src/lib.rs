@@ -1,6 +1,7 @@
 //! Where Tabrein keeps its files, and the settings file.
 
 mod address;
+mod changes;
 mod checked;
 mod edit;
 mod error;
@@ -8,12 +9,14 @@ mod file;
 mod folders;
 mod fs;
 mod home;
+mod last_good;
 mod parse;
 mod policy;
 mod schema;
 mod site_glob;
 mod timeouts;
 mod watch;
+mod words;
 
 pub use error::SettingsError;
 pub use file::SettingsFile;
@@ -22,6 +25,7 @@ pub use fs::{
     create_private_dir, is_unfinished, lock_file, mark_in_use, put_in_place, rename, temporary_in, write_atomic,
 };
 pub use home::{Home, HomeError};
+pub use last_good::is_broken_settings;
 pub use policy::read_policy;
 pub use schema::{
     Approvals, Browser, FORMAT_VERSION, Guards, History, InputMode, Limits, Redaction, Settings, SiteMode, Sites,
@@ -30,3 +34,4 @@ pub use schema::{
 pub use site_glob::SiteGlob;
 pub use timeouts::Timeouts;
 pub use watch::{Watcher, watcher_of_changes};
+pub use words::{Word, word_pattern};

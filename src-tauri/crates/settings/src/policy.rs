@@ -6,14 +6,19 @@ use std::path::Path;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use tabrein_messages::t;
 
-use crate::parse::parse;
+use crate::parse::parse_policy;
+use crate::schema::is_table;
 use crate::{InputMode, Settings, SettingsError, SiteGlob};
+
+/// The keys that no policy has.
+pub(crate) const FOR_ALL: [&str; 3] = ["agents", "history", "paused_until"];
 
 /// The keys that a policy file sets, as JSON. One that it leaves out narrows nothing.
 pub fn read_policy(path: &Path) -> Result<Value, SettingsError> {
     let unreadable = |source| SettingsError::Read { path: path.to_owned(), source };
-    let (_, document) = parse(path, &std::fs::read(path).map_err(unreadable)?)?;
+    let document = parse_policy(path, &std::fs::read(path).map_err(unreadable)?)?;
     toml_edit::de::from_document(document).map_err(|error| unreadable(std::io::Error::other(error)))
 }
 
@@ -34,10 +39,16 @@ pub(crate) fn by_agent<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<S
 
 /// Ignoring a key would leave the user believing that it holds.
 fn as_settings(policy: &Value) -> Result<Settings, serde_json::Error> {
-    match ["agents", "history", "paused_until"].into_iter().find(|key| policy.get(key).is_some()) {
-        Some(key) => Err(Error::custom(format!("`{key}` holds for all agents, and cannot be set for one"))),
-        None => Settings::deserialize(policy),
+    for (key, value) in policy.as_object().into_iter().flatten() {
+        if FOR_ALL.contains(&key.as_str()) {
+            return Err(Error::custom(t!("settings-for-all", key = key.as_str())));
+        }
+        // Serde would fill a table from a list by position.
+        if value.is_array() && is_table(key) {
+            return Err(Error::custom(t!("settings-not-list", key = key.as_str())));
+        }
     }
+    Settings::deserialize(policy)
 }
 
 impl Settings {
@@ -95,6 +106,7 @@ impl Settings {
         masks.field_values |= wanted.field_values;
         masks.allow_full_urls &= wanted.allow_full_urls;
         masks.patterns.extend(wanted.patterns);
+        masks.words.extend(wanted.words);
 
         if has("/limits/reply_tokens") {
             narrow.limits.reply_tokens = narrow.limits.reply_tokens.min(wish.limits.reply_tokens);

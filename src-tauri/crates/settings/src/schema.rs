@@ -1,12 +1,14 @@
 //! The keys, their defaults and their ranges. A key is added here together with the code that enforces it.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::time::{Duration, UNIX_EPOCH};
 
 use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
+use tabrein_messages::t;
 use tabrein_protocol::{CATALOGUE, Irreversible, Tool};
 
 use crate::{Files, SiteGlob, checked};
@@ -40,7 +42,7 @@ pub struct Settings {
     #[serde(deserialize_with = "tools")]
     pub tools: Vec<String>,
     /// Tools that are switched off, also those that are on by default.
-    #[serde(deserialize_with = "tools")]
+    #[serde(deserialize_with = "disabled_tools")]
     pub disabled_tools: Vec<String>,
     pub files: Files,
     pub redaction: Redaction,
@@ -166,6 +168,10 @@ pub struct Redaction {
     /// The user's own regular expressions. Those read from a file have passed [`compile_pattern`].
     #[serde(deserialize_with = "patterns")]
     pub patterns: Vec<String>,
+    /// The user's own words, names and phone numbers, as plain text. Those read from a file have passed
+    /// [`crate::word_pattern`].
+    #[serde(deserialize_with = "crate::words::list")]
+    pub words: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -251,6 +257,7 @@ impl Default for Redaction {
             emails: false,
             field_values: false,
             patterns: Vec::new(),
+            words: Vec::new(),
         }
     }
 }
@@ -265,17 +272,17 @@ impl Default for Limits {
 pub fn compile_pattern(pattern: &str) -> Result<Regex, String> {
     const SIZE_LIMIT: usize = 4 << 20;
     let regex = RegexBuilder::new(pattern).size_limit(SIZE_LIMIT).build().map_err(|error| match error {
-        regex::Error::CompiledTooBig(_) => format!("the pattern `{pattern}` is too large; use smaller repeat counts"),
+        regex::Error::CompiledTooBig(_) => t!("pattern-too-large", pattern = pattern),
         // The library draws a diagram over several lines, and the last one gives the cause.
         other => {
             let report = other.to_string();
             let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            format!("the pattern `{pattern}` is not a valid regular expression ({cause})")
+            t!("pattern-invalid", pattern = pattern, cause = cause)
         }
     })?;
     // Trying the empty string would let `\b` through, which matches nothing but only beside a word.
     if regex_syntax::parse(pattern).is_ok_and(|syntax| syntax.properties().minimum_len() == Some(0)) {
-        return Err(format!("the pattern `{pattern}` matches the empty string; make it need at least one character"));
+        return Err(t!("pattern-empty", pattern = pattern));
     }
     Ok(regex)
 }
@@ -287,33 +294,39 @@ pub(crate) fn keys() -> Vec<String> {
         .into_iter()
         .flatten()
         .flat_map(|(name, value)| match value {
+            _ if name == "agents" => vec!["agents.NAME.KEY".to_owned()],
             Value::Object(table) => table.keys().map(|key| format!("{name}.{key}")).collect(),
             _ => vec![name.clone()],
         })
         .collect()
 }
 
+/// Whether this top-level key holds a table.
+pub(crate) fn is_table(key: &str) -> bool {
+    json!(Settings::default())[key].is_object()
+}
+
 fn version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
     match Value::deserialize(input)? {
         value if value == FORMAT_VERSION => Ok(FORMAT_VERSION),
-        value => Err(D::Error::custom(format!("the format version must be {FORMAT_VERSION}, not {value}"))),
+        value => Err(D::Error::custom(t!("settings-version", version = FORMAT_VERSION, value = value.to_string()))),
     }
 }
 
 fn reply_tokens<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
-    let value = Value::deserialize(input)?;
-    match value.as_u64() {
-        Some(tokens @ 200..=100_000) => Ok(tokens as usize),
-        _ => Err(D::Error::custom(format!("reply_tokens must be a whole number from 200 to 100000, not {value}"))),
-    }
+    whole_number(input, "reply_tokens", 200..=100_000).map(|tokens| tokens as usize)
 }
 
 fn days<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    whole_number(input, "days", 1..=365)
+}
+
+fn whole_number<'de, D: Deserializer<'de>>(input: D, key: &str, range: RangeInclusive<u32>) -> Result<u32, D::Error> {
     let value = Value::deserialize(input)?;
-    match value.as_u64() {
-        Some(days @ 1..=365) => Ok(days as u32),
-        _ => Err(D::Error::custom(format!("days must be a whole number from 1 to 365, not {value}"))),
-    }
+    u32::deserialize(&value).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        D::Error::custom(t!("settings-range", key = key, least = least, most = most, value = value.to_string()))
+    })
 }
 
 fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
@@ -345,16 +358,29 @@ fn protected<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Erro
     let names = Vec::<String>::deserialize(input)?;
     let is_known = |name: &str| name == "secret" || CATALOGUE.iter().any(|tool| tool.name == name);
     match names.iter().find(|name| !is_known(name)) {
-        Some(name) => Err(D::Error::custom(format!("`{name}` is neither a tool's name nor `secret`"))),
+        Some(name) => Err(D::Error::custom(t!("settings-not-protectable", name = name.as_str()))),
         None => Ok(names),
     }
 }
 
 fn tools<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    tool_names(input, |name| {
+        let known: Vec<_> = CATALOGUE.iter().filter(|tool| tool.is_opt_in()).map(|tool| tool.name).collect();
+        t!("settings-not-opt-in-tool", name = name, tools = known.join(", "))
+    })
+}
+
+fn disabled_tools<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    tool_names(input, |name| {
+        let known: Vec<_> = CATALOGUE.iter().map(|tool| tool.name).collect();
+        t!("settings-not-tool", name = name, tools = known.join(", "))
+    })
+}
+
+fn tool_names<'de, D: Deserializer<'de>>(input: D, unknown: fn(&str) -> String) -> Result<Vec<String>, D::Error> {
     let names = Vec::<String>::deserialize(input)?;
-    let Some(name) = names.iter().find(|name| CATALOGUE.iter().all(|tool| tool.name != *name)) else {
-        return Ok(names);
-    };
-    let known: Vec<_> = CATALOGUE.iter().filter(|tool| tool.is_opt_in()).map(|tool| tool.name).collect();
-    Err(D::Error::custom(format!("`{name}` is not a tool's name; the opt-in tools are: {}", known.join(", "))))
+    match names.iter().find(|name| CATALOGUE.iter().all(|tool| tool.name != *name)) {
+        Some(name) => Err(D::Error::custom(unknown(name))),
+        None => Ok(names),
+    }
 }

@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tabrein_messages::t;
 use url::{Host, Origin, Url};
 
 use crate::address::{Address, ENDS_SITE, trimmed};
@@ -86,32 +87,31 @@ impl SiteGlob {
 
     /// The entry, and the address that it was cut from if it was one.
     fn read(text: &str) -> Result<(Self, Option<Address<'_>>), String> {
-        const EXAMPLES: &str = "write example.com, *.example.com, localhost:3000, [::1] or a page's address";
         let text = trimmed(text);
-        let address = Address::read(text).map_err(|cause| format!("that is not a site: {cause}; {EXAMPLES}"))?;
+        let address = Address::read(text).map_err(|cause| t!("site-refused-unnamed", cause = cause))?;
         let site = address.site;
-        let refuse = |cause: &str| format!("`{site}` is not a site: {cause}; {EXAMPLES}");
+        let refuse = |cause: String| t!("site-refused", site = site, cause = cause);
         let (subdomains, rest) = site.strip_prefix("*.").map_or((false, site), |rest| (true, rest));
         if rest.contains('*') {
-            return Err(refuse("a star may only stand first, before a dot"));
+            return Err(refuse(t!("site-star")));
         }
         let (name, port) = match rest.rsplit_once(':') {
             Some((name, port)) if !rest.ends_with(']') => (name, Some(port)),
             _ => (rest, None),
         };
-        let host = Host::parse(name).map(without_root_dot).map_err(|error| refuse(&error.to_string()))?;
-        let port = port.map(str::parse).transpose().map_err(|_| refuse("its port is not a number up to 65535"))?;
+        let host = Host::parse(name).map(without_root_dot).map_err(|error| refuse(error.to_string()))?;
+        let port = port.map(str::parse).transpose().map_err(|_| refuse(t!("site-port")))?;
         let mut glob = SiteGlob { text: text.to_owned(), host, subdomains, free_bits: 0, port };
         let bits = text.strip_prefix(name).and_then(|tail| tail.strip_prefix('/'));
         match (&glob.host, bits.filter(|bits| bits.starts_with(|first: char| first.is_ascii_digit()))) {
-            (Host::Domain(name), _) if name.split('.').any(str::is_empty) => Err(refuse("a part of its name is empty")),
-            (Host::Ipv4(_) | Host::Ipv6(_), _) if subdomains => Err(refuse("an address has no subdomains")),
+            (Host::Domain(name), _) if name.split('.').any(str::is_empty) => Err(refuse(t!("site-empty-part"))),
+            (Host::Ipv4(_) | Host::Ipv6(_), _) if subdomains => Err(refuse(t!("site-no-subdomains"))),
             (Host::Ipv4(_) | Host::Ipv6(_), Some(bits)) => match (name.parse::<Ipv4Addr>(), bits.parse::<u32>()) {
                 (Ok(_), Ok(bits @ 1..=32)) => {
                     glob.free_bits = 32 - bits;
                     Ok((glob, None))
                 }
-                _ => Err(refuse("a network is an IPv4 address and 1 to 32 bits, as in 10.0.0.0/8")),
+                _ => Err(refuse(t!("site-network"))),
             },
             _ => Ok((glob, (site != text).then_some(address))),
         }

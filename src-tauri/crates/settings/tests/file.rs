@@ -1,46 +1,20 @@
 //! The settings file, as people and other programs leave it.
 #![cfg(test)]
 
+mod fixture;
+
 use std::fs;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use fixture::Fixture;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use tabrein_settings::{Home, InputMode, Settings, SettingsError, SettingsFile, compile_pattern};
+use tabrein_settings::{InputMode, Settings, SettingsError, SettingsFile, compile_pattern};
 
 /// Turns a hang into a failure; nothing is expected to take this long.
 const GIVE_UP: Duration = Duration::from_secs(60);
-
-struct Fixture {
-    home: Home,
-    file: SettingsFile,
-    folder: tempfile::TempDir,
-}
-
-impl Fixture {
-    fn new() -> Fixture {
-        let folder = tempfile::tempdir().unwrap();
-        let home = Home::at(folder.path().join("home"));
-        Fixture { file: SettingsFile::new(&home), home, folder }
-    }
-
-    fn with(content: impl AsRef<[u8]>) -> Fixture {
-        let fixture = Fixture::new();
-        fs::create_dir(fixture.home.root()).unwrap();
-        fixture.write(content);
-        fixture
-    }
-
-    fn write(&self, content: impl AsRef<[u8]>) {
-        fs::write(self.home.settings_file(), content).unwrap();
-    }
-
-    fn text(&self) -> String {
-        fs::read_to_string(self.home.settings_file()).unwrap()
-    }
-}
 
 fn after_set(before: &str, key: &str, value: Value) -> String {
     let fixture = Fixture::with(before);
@@ -111,10 +85,11 @@ fn a_missing_or_empty_file_means_the_defaults_and_reading_creates_nothing() {
             "files": { "upload_roots": [], "download_roots": [] },
             "redaction": {
                 "urls": true, "allow_full_urls": true, "secrets": true, "cards": true, "hidden_text": true,
-                "screenshots": true, "emails": false, "field_values": false, "patterns": []
+                "screenshots": true, "emails": false, "field_values": false, "patterns": [], "words": []
             },
             "limits": { "reply_tokens": 8000, "calls_per_second": 0 },
-            "browser": { "fallback": false }
+            "browser": { "fallback": false },
+            "paused_until": 0, "disabled_tools": [], "history": { "keep": false, "days": 7 }, "agents": {}
         })
     );
     assert_eq!(fs::read_dir(missing.folder.path()).unwrap().count(), 0);
@@ -153,6 +128,16 @@ fn a_bad_file_is_named_with_its_line_and_never_overwritten() {
         (b"[sites]\npasswords = [\n  'a.test',\n  'ftp://b.test/',\n]\n", 4, "only http and https"),
         ("\nwrites\u{a0}= false".as_bytes(), 2, "special space"),
         ("input = “dom”".as_bytes(), 1, "curly quotes"),
+        (b"[redaction]\nwords = [\n  'Ann',\n  '--',\n]\n", 4, "no letter or digit"),
+        (b"[history]\ndays = 0\n", 2, "from 1 to 365"),
+        (b"\ndisabled_tools = ['clik']\n", 2, "click"),
+        (b"\npaused_until = -1\n", 2, "-1"),
+        (b"\nagents = []\n", 2, "must be a table"),
+        (b"[agents.ann]\npaused = true\nwrite = false\n", 3, "unknown key `write`"),
+        (b"\n[agents.ann.sites]\nread = [\n  'ftp://a.test',\n]\n", 4, "only http and https"),
+        (b"\n[agents.ann]\nlimits = [500]\n", 2, "must be a table"),
+        (b"\n[agents.ann]\npaused_until = 1\n", 2, "holds for all agents"),
+        (b"\n\n[agents.ann.history]\nkeep = true\n", 3, "holds for all agents"),
         (b"version = 0\n", 1, "must be 1"),
         (b"future = 1\nversion = 2\n", 2, "newer Tabrein"),
         (b"\n# caf\xe9\n", 2, "UTF-8"),
@@ -185,6 +170,19 @@ fn a_bad_value_is_refused_with_its_cause_and_changes_nothing() {
         ("redaction", json!(false), "it is a table"),
         ("redaction", json!({ "emails": true, "phones": true }), "`redaction.phones`"),
         ("redaction.patterns", json!(["a*"]), "empty string"),
+        ("redaction.words", json!([" "]), "no letter or digit"),
+        ("redaction.words", json!(["n".repeat(101)]), "at most 100 characters"),
+        ("redaction.words", json!(vec!["Ann"; 201]), "more than 200"),
+        ("redaction", json!({}), "the object is empty"),
+        ("history.days", json!(366), "from 1 to 365"),
+        ("paused_until", json!(u64::MAX), "not a value it takes"),
+        ("agents", json!({}), "`agents.NAME` to null"),
+        ("agents", json!(null), "it is a table"),
+        ("agents", json!({ "ann": { "writes": false }, "bob": { "write": false } }), "`agents.bob.write`"),
+        ("agents.ann.write", json!(null), "There is no setting"),
+        ("agents.ann.writes", json!("no"), "true or false"),
+        ("agents.ann.history.keep", json!(true), "holds for all agents"),
+        ("agents.' '.writes", json!(false), "no agent can have that name"),
     ] {
         let message = fixture.file.set(key, value).unwrap_err().to_string();
         assert!(message.contains(cause), "{key}: {message}");
