@@ -21,7 +21,7 @@ test("outside the checkout, and with no system library to be found, it gives a s
   assert.doesNotMatch(await must("ldd", [rig.binary]), /gtk|webkit|glib|X11|dbus/);
   const { profile } = await rig.startBrowser();
   await readsAPage(rig);
-  assert.match(await rig.must("doctor"), /Every link holds/);
+  assert.match(await rig.must("doctor"), /Everything is working/);
   const manifest = readFileSync(join(profile, "NativeMessagingHosts/app.tabrein.host.json"), "utf8");
   assert.ok(manifest.includes(`chrome-extension://${STORE_ID}/`), "a store's id can be built in");
 });

@@ -41,6 +41,7 @@ class Rig {
   home = mkdtempSync(join(tmpdir(), "rein é "));
   env = {
     PATH: process.env.PATH,
+    // Nothing else of the developer's locale is passed on, so all that a test starts speaks English.
     LANG: "C.UTF-8",
     HOME: this.home,
     TMPDIR: join(this.home, "tmp"),
@@ -88,8 +89,8 @@ class Rig {
   }
 
   async agent(name = "agent", ...flags) {
-    const { TABREIN_HOME, TABREIN_TIMEOUTS } = this.env;
-    const env = { HOME: this.home, TABREIN_HOME, TABREIN_TIMEOUTS };
+    const { LANG, TABREIN_HOME, TABREIN_TIMEOUTS } = this.env;
+    const env = { HOME: this.home, LANG, TABREIN_HOME, TABREIN_TIMEOUTS };
     const agent = await connectAgent({ binary: this.binary, args: ["--agent", name, ...flags], env, site: this.site });
     this.onClose(() => agent.close());
     return agent;

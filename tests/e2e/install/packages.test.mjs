@@ -83,7 +83,7 @@ test("the store's extension, which has another id, connects once that id is allo
 
   await until(async () => (await rig.connected()).length === 1);
   await packages.readsAPage(rig);
-  assert.match(await rig.must("doctor"), /Every link holds/);
+  assert.match(await rig.must("doctor"), /Everything is working/);
 });
 
 test("the tarball has a sidecar that runs, completions that complete, and a man page with every command", async (t) => {

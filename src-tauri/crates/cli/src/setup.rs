@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use tabrein_messages::t;
 use tabrein_settings::Home;
 use tabrein_setup::{Build, Choices, Report, Setup, StoreId};
 
@@ -93,10 +94,10 @@ pub fn extension_path(home: &Home) -> Outcome {
 pub async fn doctor(home: &Home, json: bool, fix: bool) -> Outcome {
     let mut report = diagnose(home).await;
     if fix {
-        for (link, result) in Setup::new(home).repair(&report) {
+        for (check, result) in Setup::new(home).repair(&report) {
             match result {
                 Ok(()) if json => {}
-                Ok(()) => say!("Repaired: {}", link.as_str()),
+                Ok(()) => say!("{}", t!("doctor-repaired", title = check.title())),
                 Err(error) => eprintln!("{error}"),
             }
         }
@@ -117,12 +118,15 @@ async fn diagnose(home: &Home) -> Report {
 
 fn print(report: &Report) {
     for check in &report.checks {
-        say!("{:<4}  {:<12}  {}", if check.ok { "ok" } else { "FAIL" }, check.name.as_str(), check.detail);
+        let mark = match (check.ok, check.idle) {
+            (true, _) => t!("doctor-mark-ok"),
+            (false, true) => t!("doctor-mark-idle"),
+            (false, false) => t!("doctor-mark-problem"),
+        };
+        say!("{mark:<4}  {}", t!("doctor-line", title = check.title.as_str(), text = check.detail.as_str()));
     }
-    match report.first_broken() {
-        Some(check) => {
-            say!("\nThe first broken link is: {}. {}", check.name.as_str(), check.fix.as_deref().unwrap_or_default());
-        }
-        None => say!("\nEvery link holds."),
+    say!("\n{}", report.summary());
+    if let Some(check) = report.problems().next().or_else(|| report.checks.iter().find(|check| check.idle)) {
+        say!("{}", t!("doctor-line", title = check.title.as_str(), text = check.fix.as_deref().unwrap_or_default()));
     }
 }

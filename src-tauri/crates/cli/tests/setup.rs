@@ -23,7 +23,7 @@ impl User {
         serde_json::from_str(&self.runs(&["settings", "get", key])).unwrap()
     }
 
-    fn broken_links(&self, args: &[&str]) -> Vec<Value> {
+    fn failing_checks(&self, args: &[&str]) -> Vec<Value> {
         let report: Value = serde_json::from_str(&self.exits(3, args).0).unwrap();
         assert_eq!(report["ok"], false);
         let broken = report["checks"].as_array().unwrap().iter().filter(|check| check["ok"] == false);
@@ -68,11 +68,66 @@ fn the_default_home_ignores_what_mcp_clients_strip() {
 }
 
 #[test]
-fn doctor_names_the_first_broken_link_and_fix_mends_what_it_can() {
+fn doctor_names_the_first_problem_and_fix_mends_what_it_can() {
     let user = User::with_chromium();
-    assert!(user.exits(3, &["doctor"]).0.ends_with("The first broken link is: binary. Run `tabrein doctor --fix`."));
-    assert_eq!(user.broken_links(&["doctor", "--json"]), ["binary", "extension", "registration", "browser"]);
-    assert_eq!(user.broken_links(&["doctor", "--json", "--fix"]), ["browser"]);
+    assert!(user.exits(3, &["doctor"]).0.ends_with("4 problems\nTabrein's program: Run `tabrein doctor --fix`."));
+    assert_eq!(user.failing_checks(&["doctor", "--json"]), ["binary", "extension", "registration", "browser"]);
+    assert_eq!(user.failing_checks(&["doctor", "--json", "--fix"]), ["browser"]);
+}
+
+#[test]
+fn a_closed_browser_is_no_problem_but_a_script_still_learns_that_none_is_connected() {
+    let user = User::with_chromium();
+    user.runs(&["install"]);
+    let (said, _) = user.exits(3, &["doctor"]);
+    assert!(said.contains("idle  Browser: Your browser is closed.") && said.contains("No problems."), "{said}");
+    let report: Value = serde_json::from_str(&user.exits(3, &["doctor", "--json"]).0).unwrap();
+    let idle = report["checks"].as_array().unwrap().iter().filter(|check| check["idle"] == true);
+    assert_eq!(idle.map(|check| [&check["name"], &check["title"]]).collect::<Vec<_>>(), [["browser", "Browser"]]);
+}
+
+#[test]
+fn the_doctor_speaks_chinese_to_a_user_who_reads_it_and_keeps_its_names() {
+    let mut user = User::with_chromium();
+    user.variables.push(("LANG", "zh_CN.UTF-8"));
+    user.write(".tabrein/settings.toml", "[sites]\nblocked = ['ftp://a.test']");
+    let (said, _) = user.exits(3, &["doctor", "--fix"]);
+    for words in ["已修复：Tabrein 程序", "第 2 行有错误：这不是网站", "浏览器：浏览器目前未打开。", "\n1 个问题\n"]
+    {
+        assert!(said.contains(words), "{words}: {said}");
+    }
+    assert_eq!(user.failing_checks(&["doctor", "--json"]), ["settings", "browser"]);
+}
+
+#[test]
+fn a_broken_settings_file_is_restored_and_a_purge_takes_what_was_kept() {
+    let user = User::new();
+    user.is_refused(&["settings", "restore"], "no mistake");
+    user.exits(3, &["doctor"]);
+    assert!(!user.path(".tabrein").exists());
+    user.runs(&["settings", "set", "sites.blocked", r#"["bank.test"]"#]);
+    user.write(".tabrein/settings.toml", "[sites");
+    user.is_refused(&["settings", "get"], "`tabrein settings restore`");
+
+    assert!(user.runs(&["settings", "restore"]).ends_with(".tabrein/settings.broken-1.toml"));
+    assert_eq!(user.setting("sites.blocked"), json!(["bank.test"]));
+    assert_eq!(fs::read_to_string(user.path(".tabrein/settings.broken-1.toml")).unwrap(), "[sites");
+    user.runs(&["uninstall", "--purge"]);
+    assert!(!user.path(".tabrein").exists());
+}
+
+#[test]
+fn a_pause_for_some_minutes_ends_at_that_time_or_on_resume() {
+    let user = User::new();
+    let earliest = tabrein_store::now() + 15 * 60;
+    assert!(user.runs(&["pause", "--minutes", "15"]).starts_with("Paused for 15 minutes. `tabrein resume`"));
+    assert!((earliest..=tabrein_store::now() + 15 * 60).contains(&user.setting("paused_until").as_u64().unwrap()));
+    assert_eq!(user.setting("paused"), true);
+    user.runs(&["resume"]);
+    assert_eq!([user.setting("paused"), user.setting("paused_until")], [json!(false), json!(0)]);
+    for minutes in ["0", "1.5", "10081"] {
+        user.exits(64, &["pause", "--minutes", minutes]);
+    }
 }
 
 #[test]
@@ -94,6 +149,10 @@ fn a_setting_takes_json_or_a_bare_word() {
         ("input", "\"trusted\"", json!("trusted")),
         ("writes", "false", json!(false)),
         ("limits.reply_tokens", "500", json!(500)),
+        ("history.days", "30", json!(30)),
+        ("agents", r#"{"a.b": {"writes": false}}"#, json!({ "a.b": { "writes": false } })),
+        ("agents.'a.b'.input", "dom", json!("dom")),
+        ("agents.'a.b'", "null", json!(null)),
         ("sites.passwords", r#"["*.example.test"]"#, json!(["*.example.test"])),
     ] {
         user.runs(&["settings", "set", key, typed]);
@@ -101,7 +160,7 @@ fn a_setting_takes_json_or_a_bare_word() {
     }
     user.is_refused(&["settings", "set", "sites.passwords", "[example.test]"], "single quotes");
     user.is_refused(&["settings", "set", "limits.reply_tokens", "-1"], "from 200 to 100000");
-    user.is_refused(&["settings", "get", "write"], "The settings are: version, paused, writes");
+    user.is_refused(&["settings", "get", "write"], "The settings are: version, paused, paused_until, writes");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 use bytes::Bytes;
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
+use tabrein_messages::t;
 use tabrein_protocol::BrowserStatus;
 use tabrein_protocol::socket::{FromHost, Numbered, ToHost};
 use tabrein_settings::Home;
@@ -24,7 +25,11 @@ pub struct Discovery {
 pub async fn discover(home: &Home) -> Discovery {
     let mut discovery = Discovery::default();
     let sockets = transport::sockets(home).unwrap_or_else(|error| {
-        discovery.unreachable.push(format!("{} cannot be read: {error}.", home.sockets_dir().display()));
+        discovery.unreachable.push(t!(
+            "connection-unlisted",
+            path = home.sockets_dir().display().to_string(),
+            cause = error.to_string()
+        ));
         Vec::new()
     });
     for outcome in join_all(sockets.iter().map(|socket| status_of(socket))).await {
@@ -37,12 +42,14 @@ pub async fn discover(home: &Home) -> Discovery {
 }
 
 async fn status_of(socket: &Path) -> Result<Option<BrowserStatus>, String> {
-    let opened =
-        Connection::open(socket).await.map_err(|error| format!("{} cannot be opened: {error}.", socket.display()));
+    let path = || socket.display().to_string();
+    let opened = Connection::open(socket)
+        .await
+        .map_err(|error| t!("connection-unopened", path = path(), cause = error.to_string()));
     let Some(connection) = opened? else { return Ok(None) };
     match connection.status().await {
         Ok(status) => Ok(Some(status)),
-        Err(Broken::Late) => Err(format!("The host behind {} does not answer.", socket.display())),
+        Err(Broken::Late) => Err(t!("connection-silent", path = path())),
         Err(_) => Ok(None),
     }
 }

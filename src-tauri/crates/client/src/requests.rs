@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use futures_util::future::join_all;
+use tabrein_messages::t;
 use tabrein_protocol::UserRequest;
 use tabrein_protocol::socket::{FromHost, ToHost};
 use tabrein_settings::Home;
@@ -46,14 +47,12 @@ pub fn still_waiting(home: &Home, told: &[UserRequest]) -> Result<Vec<UserReques
 }
 
 /// Brings a request's tab to the front. The error is a sentence for the user.
-pub async fn show_request_tab(home: &Home, id: &str) -> Result<(), &'static str> {
+pub async fn show_request_tab(home: &Home, id: &str) -> Result<(), String> {
     let sockets = transport::sockets(home).unwrap_or_default();
     let answers = join_all(sockets.iter().map(|socket| ask_host(socket, ToHost::ShowTab { request: id.to_owned() })));
     match answers.await.iter().any(|answer| matches!(answer, Some(FromHost::Knows(true)))) {
         true => Ok(()),
-        false => {
-            Err("There is no tab to show: the request no longer waits, it is about no tab, or its tab has closed.")
-        }
+        false => Err(t!("store-no-tab-to-show")),
     }
 }
 

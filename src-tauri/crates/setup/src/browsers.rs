@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::binary::is_executable;
 use crate::known_browsers::{BROWSERS, Browser, CHROME, Paths, SANDBOXED};
 use crate::machine::{Machine, System};
+use crate::registration::profile_label;
 use crate::{Place, Registration, SetupError};
 
 impl Machine {
@@ -35,7 +36,7 @@ impl Machine {
             System::Windows => Place::in_registry(CHROME.registry_key),
             _ => Place::in_data_dir(data_dir),
         };
-        Registration::new(&format!("the profile in {}", data_dir.display()), data_dir, place)
+        Registration::new(&profile_label(data_dir), data_dir, place)
     }
 
     /// The program to start with the extension loaded, and whether it is known to heed `--load-extension`.

@@ -9,6 +9,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tabrein_messages::t;
 
 const FLAGS: [&str; 2] = ["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"];
 const LOAD_LIMIT: Duration = Duration::from_secs(60);
@@ -57,7 +58,7 @@ impl Pipe {
             Ok(answer) => answer["error"]["message"]
                 .as_str()
                 .map_or(Ok(()), |message| Err(message.trim_end_matches('.').to_owned())),
-            Err(RecvTimeoutError::Timeout) => Err("it did not answer".to_owned()),
+            Err(RecvTimeoutError::Timeout) => Err(t!("setup-no-answer")),
             Err(RecvTimeoutError::Disconnected) => Ok(()),
         }
     }

@@ -1,66 +1,109 @@
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use tabrein_messages::t;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SetupError {
-    #[error("Cannot {action} {}: {source}. Check that path, its permissions and the free space.", path.display())]
-    File { action: &'static str, path: PathBuf, source: io::Error },
-    #[error("Cannot change the registry key HKCU\\{key}: {source}. A policy may forbid it; ask your administrator.")]
-    Registry { key: String, source: io::Error },
-    #[error("Cannot find the running program's own file: {0}. Start it by its full path.")]
+    File {
+        action: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
+    Registry {
+        key: String,
+        source: io::Error,
+    },
     OwnPath(io::Error),
-    #[error("The path {} is not Unicode, so a browser cannot be told of it. Choose another folder.", .0.display())]
     NotUnicode(PathBuf),
-    #[error("Cannot read {}: {problem}. Delete it and run `tabrein install`.", path.display())]
-    Record { path: PathBuf, problem: String },
-    #[error("{} was written by a newer Tabrein. Use that release, or update this one.", .0.display())]
+    Record {
+        path: PathBuf,
+        problem: String,
+    },
     NewerRecord(PathBuf),
-    #[error("{} holds an extension that Tabrein did not put there. Set TABREIN_HOME to a folder of its own.", .0.display())]
     ForeignExtension(PathBuf),
-    #[error("{} did not load the extension: {cause}. Update it, or set TABREIN_BROWSER to another browser.", program.display())]
-    NotLoaded { program: PathBuf, cause: String },
-    #[error(
-        "Found no browser to start; a Snap or Flatpak one cannot run Tabrein's host. Install Chromium (on Debian: \
-         `sudo apt-get install chromium`), or set TABREIN_BROWSER to the program of Chrome or Chromium."
-    )]
+    NotLoaded {
+        program: PathBuf,
+        cause: String,
+    },
     NoBrowser,
-    #[error(
-        "{0} is installed, but Tabrein cannot start it with the extension loaded. Install Chrome or Chromium, or set \
-         TABREIN_BROWSER to the program of one. To work in {0} itself, run `tabrein install`, then \
-         open chrome://extensions, switch on Developer mode and load unpacked the folder that it prints."
-    )]
     CannotPreload(&'static str),
-    #[error("There is no display to show a browser on (DISPLAY and WAYLAND_DISPLAY are unset). Run it headless.")]
     NoDisplay,
-    #[error("Cannot start {}: {source}. Set TABREIN_BROWSER to a Chromium program that runs.", program.display())]
-    Start { program: PathBuf, source: io::Error },
-    #[error("{}, line {line}: {problem}. The file was left as it is. Correct it and try again.", path.display())]
-    ClientFile { path: PathBuf, line: usize, problem: String },
-    #[error(
-        "{} is read-only, so it was left as it is. Make it writable, or edit it yourself: `tabrein config CLIENT` \
-         prints the entry.", .0.display()
-    )]
+    Start {
+        program: PathBuf,
+        source: io::Error,
+    },
+    /// A browser of the user's own, by its name, is not installed.
+    BrowserGone(String),
+    /// A browser of the user's own did not start.
+    NotOpened {
+        browser: String,
+        source: io::Error,
+    },
+    ClientFile {
+        path: PathBuf,
+        line: usize,
+        problem: String,
+    },
     ReadOnly(PathBuf),
-    #[error(
-        "Cannot delete {which} from the keyring: {source} {} is kept, since it lists the secrets: purge again when \
-         that is mended.", kept.display()
-    )]
-    SecretsKept { which: String, kept: PathBuf, source: Box<tabrein_store::StoreError> },
-    #[error("{} has changed, but could not update Tabrein's copy: {problem} Run `tabrein install`.", path.display())]
-    Refresh { path: PathBuf, problem: String },
-    #[error("Another program changed {} just now, so it was left as it is. Try again.", .0.display())]
+    SecretsKept {
+        which: String,
+        kept: PathBuf,
+        source: Box<tabrein_store::StoreError>,
+    },
+    Refresh {
+        path: PathBuf,
+        problem: String,
+    },
     ChangedMeanwhile(PathBuf),
-    #[error("Cannot find your home folder, where clients keep their settings. Set HOME, or use `tabrein config`.")]
     NoUserHome,
-    #[error(
-        "This is WSL, where a client reaches a Windows browser only through the Windows build of Tabrein, and \
-         /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe was not found. Run `tabrein.exe install` in Windows, \
-         then try again. For a browser inside WSL, run `tabrein install` here first."
-    )]
     NotInWindows,
 }
 
-/// For `map_err`: says what was being done, and to which path.
+impl fmt::Display for SetupError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&match self {
+            Self::File { action, path, source } => {
+                t!(format!("setup-cannot-{action}"), path = shown(path), cause = source.to_string())
+            }
+            Self::Registry { key, source } => t!("setup-registry", key = key.as_str(), cause = source.to_string()),
+            Self::OwnPath(source) => t!("setup-own-path", cause = source.to_string()),
+            Self::NotUnicode(path) => t!("setup-not-unicode", path = shown(path)),
+            Self::Record { path, problem } => t!("setup-record", path = shown(path), problem = problem.as_str()),
+            Self::NewerRecord(path) => t!("setup-newer-record", path = shown(path)),
+            Self::ForeignExtension(path) => t!("setup-foreign-extension", path = shown(path)),
+            Self::NotLoaded { program, cause } => t!("setup-not-loaded", path = shown(program), cause = cause.as_str()),
+            Self::NoBrowser => t!("setup-no-browser"),
+            Self::CannotPreload(browser) => t!("setup-no-preload", browser = *browser),
+            Self::NoDisplay => t!("setup-no-display"),
+            Self::Start { program, source } => {
+                t!("setup-not-started", path = shown(program), cause = source.to_string())
+            }
+            Self::BrowserGone(browser) => t!("setup-browser-gone", browser = browser.as_str()),
+            Self::NotOpened { browser, source } => {
+                t!("setup-not-opened", browser = browser.as_str(), cause = source.to_string())
+            }
+            Self::ClientFile { path, line, problem } => {
+                t!("setup-client-file", path = shown(path), line = *line, problem = problem.as_str())
+            }
+            Self::ReadOnly(path) => t!("setup-read-only", path = shown(path)),
+            Self::SecretsKept { which, kept, source } => {
+                t!("setup-secrets-kept", which = which.as_str(), path = shown(kept), cause = source.to_string())
+            }
+            Self::Refresh { path, problem } => t!("setup-refresh", path = shown(path), problem = problem.as_str()),
+            Self::ChangedMeanwhile(path) => t!("setup-changed-meanwhile", path = shown(path)),
+            Self::NoUserHome => t!("setup-no-user-home"),
+            Self::NotInWindows => t!("setup-not-in-windows"),
+        })
+    }
+}
+
+/// A path as an argument of a message.
+pub(crate) fn shown(path: &Path) -> String {
+    path.display().to_string()
+}
+
+/// For `map_err`: says what was being done, and to which path. Each action has a message `setup-cannot-ACTION`.
 pub(crate) fn cannot(action: &'static str, path: &Path) -> impl Fn(io::Error) -> SetupError {
     move |source| SetupError::File { action, path: path.to_path_buf(), source }
 }

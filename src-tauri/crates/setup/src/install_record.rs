@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tabrein_messages::t;
 use tabrein_settings::{Home, lock_file};
 
 use crate::error::cannot;
@@ -54,7 +55,7 @@ impl InstallRecord {
         let record = InstallRecord::deserialize(value).map_err(|error| damaged(error.to_string()))?;
         let is_inside = |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         if !record.extension_files.iter().all(is_inside) {
-            return Err(damaged("it names a file outside the extension's folder".to_owned()));
+            return Err(damaged(t!("setup-record-outside")));
         }
         Ok(InstallRecord { path, ..record })
     }

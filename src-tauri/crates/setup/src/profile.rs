@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tabrein_messages::t;
 
 use crate::Setup;
 use crate::install_record::InstallRecord;
@@ -52,7 +53,7 @@ impl Profile {
     /// The name in the browser's profile menu. Where the user has given none, a custom data folder's name says more.
     pub fn name(&self) -> Option<String> {
         if self.is_own {
-            return Some("Tabrein's own".to_owned());
+            return Some(t!("setup-own-profile"));
         }
         let name_of = |path: &Path| path.file_name().map(|name| name.to_string_lossy().into_owned());
         let folder = name_of(&self.folder)?;

@@ -5,8 +5,10 @@ use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabrein_messages::t;
 use tabrein_settings::Home;
 
+use crate::error::shown;
 use crate::{SetupError, StoreId, files, registry, store_id};
 
 /// The name that the extension connects to.
@@ -69,6 +71,14 @@ impl Registration {
         Registration { browser: browser.to_owned(), data_dir: data_dir.to_path_buf(), place, displaced }
     }
 
+    /// The browser's name, or for a profile that was named by its folder, words for that in the user's language.
+    pub fn shown_browser(&self) -> String {
+        match self.browser == profile_label(&self.data_dir) {
+            true => t!("setup-profile-in", path = shown(&self.data_dir)),
+            false => self.browser.clone(),
+        }
+    }
+
     /// False once the user has deleted the profile, which is no fault to repair.
     pub(crate) fn is_wanted(&self) -> bool {
         matches!(self.place, Place::Registry(_)) || self.data_dir.is_dir()
@@ -127,13 +137,18 @@ impl Registration {
     /// Why the browser could not start this home's host, if there is a reason.
     pub(crate) fn problem(&self, home: &Home, store_ids: &[StoreId]) -> Option<String> {
         let cause = match self.place.manifest_file().map(fs::read) {
-            None => "is missing".to_owned(),
-            Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => "is missing".to_owned(),
-            Some(Err(error)) => format!("cannot be read: {error}"),
+            None => t!("doctor-entry-missing"),
+            Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => t!("doctor-entry-missing"),
+            Some(Err(error)) => t!("doctor-entry-unreadable", cause = error.to_string()),
             Some(Ok(bytes)) => manifest_problem(&bytes, &home.binary(), store_ids)?,
         };
-        Some(format!("The registration for {} ({}) {cause}.", self.browser, self.place))
+        Some(t!("doctor-entry", browser = self.shown_browser(), place = self.place.to_string(), cause = cause))
     }
+}
+
+/// What stands for the browser's name in the record, whatever the language.
+pub(crate) fn profile_label(data_dir: &Path) -> String {
+    format!("the profile in {}", data_dir.display())
 }
 
 /// The one manifest that every registry key names.
@@ -151,14 +166,14 @@ fn manifest_problem(bytes: &[u8], binary: &Path, store_ids: &[StoreId]) -> Optio
     let allows =
         |origin: &String| manifest["allowed_origins"].as_array().is_some_and(|all| all.contains(&json!(origin)));
     match program_of(&manifest).filter(|_| is_host) {
-        None => Some("is not a valid host manifest".to_owned()),
+        None => Some(t!("doctor-entry-damaged")),
         Some(program) if !same_file(program, binary) => {
-            let what = if program.exists() { "another copy of Tabrein" } else { "which was moved or deleted" };
-            Some(format!("is stale: it starts {}, {what}", program.display()))
+            let id = if program.exists() { "doctor-entry-other-copy" } else { "doctor-entry-moved" };
+            Some(t!(id, path = shown(program)))
         }
         Some(_) => {
             let missing = store_id::origins(store_ids).into_iter().find(|origin| !allows(origin))?;
-            Some(format!("allows the wrong extension id: it lacks {missing}"))
+            Some(t!("doctor-entry-other-extension", origin = missing))
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use tabrein_messages::t;
 
 use crate::EXTENSION_ORIGIN;
 
@@ -14,7 +15,7 @@ const BUILT_IN: Option<&str> = option_env!("TABREIN_STORE_IDS");
 pub struct StoreId(String);
 
 #[derive(Debug, thiserror::Error)]
-#[error("an extension's id is 32 letters from a to p. Copy it from chrome://extensions, with Developer mode on")]
+#[error("{}", t!("setup-bad-store-id"))]
 pub struct BadStoreId;
 
 impl TryFrom<String> for StoreId {

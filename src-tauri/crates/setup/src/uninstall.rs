@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use tabrein_settings::is_unfinished;
+use tabrein_messages::t;
+use tabrein_settings::{is_broken_settings, is_unfinished};
 use tabrein_store::Secrets;
 
 use crate::files::files_in;
@@ -61,6 +62,9 @@ impl Setup {
         [home.logs_dir(), home.sockets_dir()].iter().for_each(|folder| files::prune(folder));
 
         if purge {
+            for broken in files_in(home.root(), is_broken_settings) {
+                done.removed_files |= files::remove(&broken)?;
+            }
             done.removed_files |= files::remove(&home.settings_file())?;
             match self.remove_secrets() {
                 Ok(()) => done.removed_files |= files::remove_tree(&home.state_dir())?,
@@ -72,6 +76,7 @@ impl Setup {
         }
         let users = [home.settings_file(), home.state_dir(), home.browser_profile_dir(), self.backups_dir()];
         done.kept = users.into_iter().filter(|path| path.exists()).collect();
+        done.kept.extend(files_in(home.root(), is_broken_settings));
 
         // The record goes last, so that an uninstall that failed can be run again.
         files::remove(&home.install_record())?;
@@ -86,7 +91,7 @@ impl Setup {
         let kept =
             |which, source| SetupError::SecretsKept { which, kept: self.home.state_dir(), source: Box::new(source) };
         let secrets = Secrets::new(&self.home);
-        let all = secrets.list().map_err(|error| kept("the secrets".to_owned(), error))?;
+        let all = secrets.list().map_err(|error| kept(t!("setup-the-secrets"), error))?;
         let (names, mut errors): (Vec<_>, Vec<_>) = all
             .iter()
             .filter_map(|secret| Some((format!("`{}`", secret.name), secrets.remove(&secret.name).err()?)))

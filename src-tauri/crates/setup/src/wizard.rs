@@ -30,16 +30,26 @@ impl Setup {
     /// Brings up one of [`Setup::browser_programs`], on the user's own profile. A browser may ignore a `chrome://`
     /// address that another program hands it, and show a new tab.
     pub fn open_extensions_page(&self, name: &str) -> Result<(), SetupError> {
+        self.open(name, Some("chrome://extensions"))
+    }
+
+    /// Starts one of [`Setup::browser_programs`] on the user's own profile, as its icon would.
+    pub fn open_browser(&self, name: &str) -> Result<(), SetupError> {
+        self.open(name, None)
+    }
+
+    fn open(&self, name: &str, page: Option<&str>) -> Result<(), SetupError> {
         let browser = BROWSERS.iter().find(|browser| browser.name == name);
-        let program = browser.and_then(|browser| self.machine.program(browser)).ok_or(SetupError::NoBrowser)?;
-        let mut command = Command::new(&program);
+        let program = browser.and_then(|browser| self.machine.program(browser));
+        let program = program.ok_or_else(|| SetupError::BrowserGone(name.to_owned()))?;
+        let mut command = Command::new(program);
         // Chromium refuses to start its sandbox as root.
-        command.args(self.machine.root.then_some("--no-sandbox")).arg("chrome://extensions");
+        command.args(self.machine.root.then_some("--no-sandbox")).args(page);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // Ctrl-C in the terminal that started the caller must not close the user's browser.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(|source| SetupError::Start { program, source })?;
+        let mut child = command.spawn().map_err(|source| SetupError::NotOpened { browser: name.to_owned(), source })?;
         std::thread::spawn(move || child.wait());
         Ok(())
     }

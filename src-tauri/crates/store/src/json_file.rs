@@ -1,37 +1,46 @@
 //! A versioned JSON file that several processes change.
 
 use std::marker::PhantomData;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tabrein_messages::t;
 use tabrein_settings::{Home, Watcher, create_private_dir, lock_file, write_atomic};
 
 const VERSION: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("{} cannot be used: {source}. Check the disk, and the file's permissions.", path.display())]
     Io { path: PathBuf, source: io::Error },
-    #[error("{} is damaged ({source}), and was left as it is. Mend or delete it.", path.display())]
     Damaged { path: PathBuf, source: serde_json::Error },
-    #[error("{} is from a newer Tabrein, and was left as it is. Upgrade Tabrein.", path.display())]
     Newer { path: PathBuf },
-    #[error("no request {0} is waiting. `tabrein approvals` lists those that are.")]
     NoSuchRequest(String),
-    #[error("{0} requests are waiting for the user already. Wait until some are answered.")]
     TooManyRequests(usize),
-    #[error("there is no secret named {0:?}. `tabrein secret list` shows those that there are.")]
     NoSuchSecret(String),
-    #[error("{0}")]
-    BadSecret(&'static str),
-    #[error(
-        "the system's keyring cannot be used, and Tabrein keeps secrets nowhere else. Unlock it, or on Linux start a \
-         Secret Service such as gnome-keyring or KeePassXC. (The system says: {0})"
-    )]
+    BadSecret(String),
     Keyring(String),
+}
+
+impl fmt::Display for StoreError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |path: &Path| path.display().to_string();
+        out.write_str(&match self {
+            Self::Io { path, source } => t!("store-unusable", path = shown(path), cause = source.to_string()),
+            Self::Damaged { path, source } => t!("store-damaged", path = shown(path), cause = source.to_string()),
+            Self::Newer { path } => t!("store-newer", path = shown(path)),
+            Self::NoSuchRequest(id) => t!("store-no-such-request", id = id.as_str()),
+            // Only an agent reads this one.
+            Self::TooManyRequests(count) => {
+                format!("{count} requests are waiting for the user already. Wait until some are answered.")
+            }
+            Self::NoSuchSecret(name) => t!("store-no-such-secret", name = format!("{name:?}")),
+            Self::BadSecret(cause) => cause.clone(),
+            Self::Keyring(cause) => t!("store-no-keyring", cause = cause.as_str()),
+        })
+    }
 }
 
 /// Seconds since 1970.

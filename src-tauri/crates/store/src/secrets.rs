@@ -6,6 +6,7 @@ use keyring_core::api::CredentialStoreApi;
 use keyring_core::{Entry, Error};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tabrein_messages::t;
 use tabrein_settings::{Home, SiteGlob, Watcher};
 
 use crate::json_file::{JsonFile, StoreError};
@@ -49,22 +50,18 @@ impl Secrets {
     pub fn set(&self, name: &str, sites: Vec<SiteGlob>, value: &str) -> Result<(), StoreError> {
         let is_word = |character: char| character.is_alphanumeric() || "-_.@".contains(character);
         if name.is_empty() || name.len() > 64 || !name.chars().all(is_word) {
-            return Err(StoreError::BadSecret(
-                "a secret's name is 1 to 64 letters, digits and - _ . @. Choose another.",
-            ));
+            return Err(StoreError::BadSecret(t!("store-secret-name")));
         }
         if sites.is_empty() {
-            return Err(StoreError::BadSecret("a secret needs a site where it may be typed. Name at least one."));
+            return Err(StoreError::BadSecret(t!("store-secret-site")));
         }
         if !(MIN_VALUE_CHARS..=MAX_VALUE_CHARS).contains(&value.chars().count()) || value.contains(['\n', '\r']) {
-            return Err(StoreError::BadSecret("a secret is one line of 4 to 1,000 characters. Check the value."));
+            return Err(StoreError::BadSecret(t!("store-secret-value")));
         }
         let is_twin = |other: &SecretInfo| other.name != name && other.name.to_uppercase() == name.to_uppercase();
         // Windows would keep one value for both, and each would be typed on the other's sites.
         if self.list()?.iter().any(is_twin) && cfg!(windows) {
-            return Err(StoreError::BadSecret(
-                "another secret's name differs from this one only in case, which Windows ignores. Choose another.",
-            ));
+            return Err(StoreError::BadSecret(t!("store-secret-twin")));
         }
         self.entry(name)?.set_password(value).map_err(keyring_error)?;
         self.index.update(|secrets| {
@@ -111,9 +108,7 @@ impl Secrets {
 
 fn keyring_error(error: Error) -> StoreError {
     match error {
-        Error::TooLong(..) => {
-            StoreError::BadSecret("the system's keyring has no room for so long a value. Shorten it.")
-        }
+        Error::TooLong(..) => StoreError::BadSecret(t!("store-secret-too-long")),
         error => StoreError::Keyring(error.to_string()),
     }
 }

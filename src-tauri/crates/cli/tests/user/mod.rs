@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-/// A user with nothing on the `PATH`, so that this computer's browsers are not found.
+/// A user with nothing on the `PATH`, so that this computer's browsers are not found, who reads English.
 pub struct User {
     home: tempfile::TempDir,
     pub variables: Vec<(&'static str, &'static str)>,
@@ -29,6 +29,7 @@ impl User {
             .current_dir(self.home.path())
             .env_clear()
             .env("HOME", self.home.path())
+            .env("LANG", "en_US.UTF-8")
             .env("PATH", self.path("no programs"))
             .envs(self.variables.iter().copied())
             .output()

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabrein_messages::t;
 use tabrein_settings::Home;
 
 use super::ServerCommand;
@@ -31,7 +32,7 @@ pub enum McpClient {
 use McpClient::*;
 
 #[derive(Debug, thiserror::Error)]
-#[error("There is no client `{0}`. The clients are: {all}.", all = McpClient::ALL.map(McpClient::id).join(", "))]
+#[error("{}", t!("setup-unknown-client", name = _0.as_str(), all = McpClient::ALL.map(McpClient::id).join(", ")))]
 pub struct UnknownClient(String);
 
 impl McpClient {

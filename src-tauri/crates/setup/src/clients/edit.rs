@@ -1,6 +1,7 @@
 //! Puts Tabrein's entry into the text of a client's file, and takes it out again.
 
 use serde_json::Value;
+use tabrein_messages::t;
 
 use super::{McpClient, ServerCommand};
 use crate::document::{Document, EditError, is_empty, merge};
@@ -13,7 +14,7 @@ pub(crate) fn entry_in(client: McpClient, text: &str) -> Result<Value, EditError
 fn entry(client: McpClient, document: &Document) -> Result<Value, EditError> {
     match document.get(&client.entry_path())?.unwrap_or_default() {
         entry @ (Value::Null | Value::Object(_)) => Ok(entry),
-        _ => Err(document.error_at(&client.entry_path(), "`tabrein` must hold a server's settings; remove it")),
+        _ => Err(document.error_at(&client.entry_path(), &t!("document-not-server"))),
     }
 }
 

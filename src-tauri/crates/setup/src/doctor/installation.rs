@@ -1,97 +1,107 @@
-//! The links that are files.
+//! The checks of files.
 
+use std::sync::Arc;
+
+use tabrein_messages::t;
 use tabrein_protocol::BrowserStatus;
 use tabrein_protocol::socket::UnsavedStops;
-use tabrein_settings::SettingsFile;
+use tabrein_settings::{Settings, SettingsError};
 
 use super::{Check, CheckName, list};
+use crate::error::shown;
 use crate::install_record::InstallRecord;
-use crate::{Build, Setup, binary, extension};
+use crate::{Build, Registration, Setup, SetupError, binary, extension};
 
 impl Setup {
-    pub(super) fn check_settings(&self, hosts: &[BrowserStatus]) -> Check {
+    pub(super) fn check_settings(
+        &self,
+        settings: &Result<Arc<Settings>, SettingsError>,
+        hosts: &[BrowserStatus],
+    ) -> Check {
         let path = self.home.settings_file();
-        match SettingsFile::new(&self.home).load() {
-            Err(error) => CheckName::Settings.broken(
-                error.to_string(),
-                format!("Correct {} in an editor. Until then Tabrein acts as paused.", path.display()),
-            ),
-            Ok(settings) if settings.paused => {
-                CheckName::Settings.passed("Tabrein is paused; `tabrein resume` ends that.")
+        let settings = match settings {
+            Ok(settings) => settings,
+            Err(error) => {
+                let (detail, fix) = match error {
+                    SettingsError::Invalid { line, problem, restorable, .. } => {
+                        let detail = t!(
+                            "doctor-settings-mistake",
+                            path = shown(&path),
+                            line = *line,
+                            problem = problem.as_str()
+                        );
+                        (detail, if *restorable { "doctor-settings-restore" } else { "doctor-settings-correct" })
+                    }
+                    _ => (error.to_string(), "doctor-settings-meanwhile"),
+                };
+                return CheckName::Settings.broken(detail, t!(fix));
             }
-            Ok(_) if UnsavedStops::among(hosts).paused => CheckName::Settings
-                .passed("Tabrein is paused, but that is not saved; `tabrein resume` or quitting the browser ends it."),
-            Ok(_) if path.exists() => CheckName::Settings.passed(path.display().to_string()),
-            Ok(_) => CheckName::Settings.passed("No settings file; the defaults apply."),
-        }
+        };
+        CheckName::Settings.passed(match settings.pause_left() {
+            Some(_) => t!("doctor-paused-for"),
+            None if settings.paused => t!("doctor-paused"),
+            None if UnsavedStops::among(hosts).paused => t!("doctor-paused-unsaved"),
+            None if path.exists() => t!("doctor-settings", path = shown(&path)),
+            None => t!("doctor-settings-defaults"),
+        })
     }
 
     pub(super) fn check_binary(&self) -> Check {
-        let copy = self.home.binary();
-        let shown = copy.display();
+        let (name, copy) = (CheckName::Binary, self.home.binary());
+        let path = shown(&copy);
         if !copy.exists() {
             let was_installed = InstallRecord::read(&self.home).is_ok_and(|record| !record.registrations.is_empty());
-            let cause = if was_installed { "it was moved or deleted" } else { "Tabrein is not installed" };
-            return CheckName::Binary.repairable(format!("{shown} is missing: {cause}."));
+            let id = if was_installed { "doctor-program-gone" } else { "doctor-program-not-installed" };
+            return name.repairable(t!(id, path = path));
         }
         if !binary::is_executable(&copy) {
-            return CheckName::Binary.repairable(format!("{shown} is not executable."));
+            return name.repairable(t!("doctor-program-not-runnable", path = path));
         }
         match self.sidecar() {
-            Ok(sidecar) if binary::is_current(&sidecar, &copy) => CheckName::Binary.passed(shown.to_string()),
-            Ok(sidecar) => {
-                CheckName::Binary.repairable(format!("{shown} is stale: it differs from {}.", sidecar.display()))
-            }
-            Err(error) => CheckName::Binary.broken(error.to_string(), format!("Run {shown} itself.")),
+            Ok(sidecar) if binary::is_current(&sidecar, &copy) => name.passed(t!("doctor-program", path = path)),
+            Ok(sidecar) => name.repairable(t!("doctor-program-stale", path = path, other = shown(&sidecar))),
+            Err(error) => name.broken(error.to_string(), t!("doctor-program-run-itself", path = path)),
         }
     }
 
     pub(super) fn check_extension(&self) -> Check {
-        let folder = self.home.extension_dir();
-        let shown = folder.display();
-        let build = self.build();
-        let which = if build == Build::Narrow { ", the narrow build" } else { "" };
+        let (name, folder, build) = (CheckName::Extension, self.home.extension_dir(), self.build());
+        let path = shown(&folder);
         match extension::first_difference(&folder, build) {
-            None => CheckName::Extension.passed(format!("{shown}, version {}{which}", build.version())),
-            Some(_) if !folder.exists() => CheckName::Extension.repairable(format!("{shown} is missing.")),
-            Some(file) => {
-                CheckName::Extension.repairable(format!("{shown} is stale: {file} is missing or not this build's."))
-            }
+            None if build == Build::Narrow => name.passed(t!("doctor-extension-narrow", path = path)),
+            None => name.passed(t!("doctor-extension", path = path)),
+            Some(_) if !folder.exists() => name.repairable(t!("doctor-extension-missing", path = path)),
+            Some(_) => name.repairable(t!("doctor-extension-stale", path = path)),
         }
     }
 
     pub(super) fn check_registration(&self, connected: bool) -> Check {
-        let link = CheckName::Registration;
+        let name = CheckName::Registration;
         let record = match InstallRecord::read(&self.home) {
             Ok(record) => record,
-            Err(error @ crate::SetupError::NewerRecord(_)) => return link.broken(error.to_string(), "Update Tabrein."),
-            Err(error) => return link.broken("The record of what was installed cannot be used.", error.to_string()),
+            Err(error @ SetupError::NewerRecord(_)) => return name.broken(error.to_string(), t!("doctor-update")),
+            Err(error) => return name.broken(t!("doctor-record"), error.to_string()),
         };
         let mut expected = record.wanted();
         let mut others = self.machine.browsers();
         others.retain(|found| !record.has(found));
-        // A browser that was never registered is no fault while the user works in another.
-        if record.wants_every_browser() && (!connected || expected.is_empty()) {
+        // A browser that was never registered is no fault while the user works in another, or has them all closed.
+        let is_in_use = |other: &Registration| !connected && self.machine.is_running(&other.data_dir);
+        if record.wants_every_browser() && (expected.is_empty() || others.iter().any(is_in_use)) {
             expected.append(&mut others);
         }
 
         let faults: Vec<String> =
             expected.iter().filter_map(|registration| registration.problem(&self.home, &record.store_ids)).collect();
         if !faults.is_empty() {
-            return link.repairable(faults.join(" "));
+            return name.repairable(faults.join(" "));
         }
-        match (list(expected.iter().map(|it| &it.browser)), list(others.iter().map(|it| &it.browser))) {
-            (names, others) if names.is_empty() && others.is_empty() => link.broken(
-                "Found no browser to register with.",
-                "Install Chrome or Chromium and run `tabrein install`. For a browser with its own data folder, run \
-                 `tabrein install --user-data-dir DIR`.",
-            ),
-            (names, others) if names.is_empty() => link.broken(
-                format!("The profiles that were registered are gone, and {others} never was."),
-                "Run `tabrein install`.",
-            ),
-            (names, others) if others.is_empty() => link.passed(format!("Registered with {names}.")),
-            (names, others) => link.passed(format!("Registered with {names}; `tabrein install` would add {others}.")),
+        let [browsers, others] = [expected, others].map(|some| list(some.iter().map(Registration::shown_browser)));
+        match (browsers.is_empty(), others.is_empty()) {
+            (true, true) => name.broken(t!("doctor-no-browser"), t!("doctor-get-browser")),
+            (true, false) => name.broken(t!("doctor-profiles-gone", others = others), t!("doctor-run-install")),
+            (false, true) => name.passed(t!("doctor-registered", browsers = browsers)),
+            (false, false) => name.passed(t!("doctor-registered-some", browsers = browsers, others = others)),
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use tabrein_messages::t;
+
 use super::{Check, CheckName, list};
+use crate::error::shown;
 use crate::install_record::InstallRecord;
 use crate::machine::System;
 use crate::{HOST_NAME, Setup, registry};
@@ -27,24 +30,15 @@ impl Setup {
         let mut obstacles = Vec::new();
         if self.machine.wsl {
             let way_out = match self.machine.windows_binary() {
-                Some(windows) => format!(
-                    "Use the Tabrein in Windows, which WSL can run: `tabrein config` gives your MCP client {0}, and \
-                     `{0} doctor` checks its links.",
-                    windows.display()
-                ),
-                None => "Install Tabrein in Windows. `tabrein config` then gives your MCP client the path of that \
-                         tabrein.exe, which WSL can run: /mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe."
-                    .to_owned(),
+                Some(windows) => t!("doctor-wsl-use", path = shown(&windows)),
+                None => t!("doctor-wsl-install"),
             };
-            let cause = "This is WSL, and a browser that runs in Windows cannot start a Linux host.".to_owned();
-            obstacles.push(Obstacle { cause, way_out });
+            obstacles.push(Obstacle { cause: t!("doctor-wsl"), way_out });
         }
         let sandboxed = self.machine.sandboxed_browsers();
         if !sandboxed.is_empty() {
-            obstacles.push(Obstacle {
-                cause: format!("The sandbox of {} keeps it from starting Tabrein's host.", list(&sandboxed)),
-                way_out: "Install the browser from a .deb or .rpm package, then run `tabrein install`.".to_owned(),
-            });
+            let cause = t!("doctor-sandbox", browsers = list(sandboxed));
+            obstacles.push(Obstacle { cause, way_out: t!("doctor-sandbox-fix") });
         }
         obstacles.extend(MANAGED.into_iter().filter_map(|(browser, key)| forbidding_policy(browser, key)));
         obstacles
@@ -56,12 +50,11 @@ impl Setup {
         let has_profile = InstallRecord::read(&self.home).is_ok_and(|record| !record.wanted().is_empty());
         if obstacles.is_empty() {
             CheckName::Platform.passed(match self.machine.system {
-                System::Linux => "No Snap, Flatpak or WSL in the way.",
-                System::MacOs => "Nothing to check on macOS.",
-                System::Windows => "No policy of Chrome, Edge or Chromium forbids Tabrein's host.",
+                System::Linux | System::Windows => t!("doctor-no-obstacle"),
+                System::MacOs => t!("doctor-nothing-to-check"),
             })
         } else if connected || has_profile || !self.machine.browsers().is_empty() {
-            CheckName::Platform.passed(format!("{causes} Other browsers here are not affected."))
+            CheckName::Platform.passed(t!("doctor-others-work", causes = causes))
         } else {
             CheckName::Platform.broken(
                 causes,
@@ -75,15 +68,12 @@ impl Setup {
 fn forbidding_policy(browser: &str, key: &str) -> Option<Obstacle> {
     let has = |policy, entry: &str| registry::policy_list(key, policy).iter().any(|listed| listed == entry);
     let is_blocked = has("NativeMessagingBlocklist", "*") || has("NativeMessagingBlocklist", HOST_NAME);
-    let (policy, change) = if registry::policy_number(key, "NativeMessagingUserLevelHosts") == Some(0) {
-        ("NativeMessagingUserLevelHosts", "switch it on".to_owned())
+    let (policy, way_out) = if registry::policy_number(key, "NativeMessagingUserLevelHosts") == Some(0) {
+        ("NativeMessagingUserLevelHosts", t!("doctor-policy-switch-on"))
     } else if is_blocked && !has("NativeMessagingAllowlist", HOST_NAME) {
-        ("NativeMessagingBlocklist", format!("add {HOST_NAME} to NativeMessagingAllowlist"))
+        ("NativeMessagingBlocklist", t!("doctor-policy-allow", name = HOST_NAME))
     } else {
         return None;
     };
-    Some(Obstacle {
-        cause: format!("The policy {policy} keeps {browser} from starting Tabrein's host."),
-        way_out: format!("Ask your administrator to {change}."),
-    })
+    Some(Obstacle { cause: t!("doctor-policy", policy = policy, browser = browser), way_out })
 }

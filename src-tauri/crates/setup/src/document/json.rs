@@ -4,6 +4,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde_json::Value;
+use tabrein_messages::t;
 
 use super::tree::{Kind, Member, Node};
 use super::{EditError, merge, nest};
@@ -27,8 +28,8 @@ pub(super) fn parse(text: &str) -> Result<Node, EditError> {
         let at = error.range().start;
         let rest = text.get(at..).unwrap_or_default().trim_start_matches('-');
         let cause = match ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
-            Some(word) => format!("JSON has no {word}"),
-            None => format!("it is not valid JSON: {}", error.kind().to_string().to_lowercase()),
+            Some(word) => t!("document-json-word", word = word),
+            None => t!("document-not-json", cause = error.kind().to_string().to_lowercase()),
         };
         EditError::syntax(text, at, &cause)
     })?;

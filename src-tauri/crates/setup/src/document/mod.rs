@@ -7,6 +7,7 @@ mod tree;
 mod yaml;
 
 use serde_json::Value;
+use tabrein_messages::t;
 
 pub(crate) use merge::merge;
 use tree::Node;
@@ -36,13 +37,16 @@ impl EditError {
         let mut error = EditError::at(text, offset, message.trim().replace('\n', "; "));
         // Text pasted from a web page brings characters that look right and are not.
         let line = text.lines().nth(error.line - 1).unwrap_or_default();
-        if line.starts_with("```") {
-            error.problem.push_str(" (the line is a Markdown fence; remove it and its partner)");
+        let hint = if line.starts_with("```") {
+            t!("document-fence")
         } else if line.contains(['‘', '’', '“', '”']) {
-            error.problem.push_str(" (the line has curly quotes; type straight ones)");
+            t!("file-curly-quotes")
         } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}']) {
-            error.problem.push_str(" (the line has a special space; type a plain one)");
-        }
+            t!("file-special-space")
+        } else {
+            return error;
+        };
+        error.problem.extend([" ", &hint]);
         error
     }
 }
@@ -53,9 +57,9 @@ const BOM: &str = "\u{feff}";
 pub(crate) fn decode(bytes: &[u8]) -> Result<&str, EditError> {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     if bytes.contains(&0) {
-        Err(EditError::at("", 0, "it is UTF-16 or not text, which the client cannot read; save it as UTF-8"))
+        Err(EditError::at("", 0, t!("document-not-text")))
     } else if valid.len() < bytes.len() {
-        Err(EditError::at(valid, valid.len(), "the text is not UTF-8; save it as UTF-8"))
+        Err(EditError::at(valid, valid.len(), t!("document-not-utf8")))
     } else {
         Ok(valid)
     }
@@ -111,7 +115,7 @@ impl Document {
             // What is put under an anchor could never be taken out again.
             .filter(|document| document.get(path).is_ok())
             .filter(|document| without_empties(document.root.to_value(), path) == without_empties(expected, path))
-            .ok_or_else(|| self.error_at(path, "this layout cannot be edited without changing something else in it"))
+            .ok_or_else(|| self.error_at(path, &t!("document-layout")))
     }
 
     /// Whether both hold the same values, an empty or null map along `path` being as good as none.

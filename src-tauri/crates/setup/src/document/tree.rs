@@ -1,6 +1,7 @@
 //! What the three formats have in common: maps of keys to values, each at a known place in the text.
 
 use serde_json::Value;
+use tabrein_messages::t;
 
 use super::EditError;
 
@@ -40,22 +41,22 @@ impl Node {
         let mut trail: Vec<&Member> = Vec::new();
         for key in path {
             let node = trail.last().map_or(self, |member| &member.value);
-            let error = |problem: &str| match trail.last() {
-                Some(member) => EditError::at(text, member.start, format!("`{}` {problem}", member.key)),
-                None => EditError::at(text, node.start, format!("the file {problem}")),
+            let error = |id: &str| match trail.last() {
+                Some(member) => EditError::at(text, member.start, t!(id, what = format!("`{}`", member.key))),
+                None => EditError::at(text, node.start, t!(id, what = t!("document-the-file"))),
             };
             let members = match &node.kind {
                 Kind::Map(members) => members,
                 Kind::Leaf(Value::Null) => break,
-                Kind::Leaf(Value::Array(_)) => return Err(error("must hold names with values, not a list")),
-                Kind::Leaf(_) => return Err(error("must hold names with values, not a single value")),
-                Kind::Shared(_) => return Err(error("has an anchor, so a change to it would reach other settings")),
+                Kind::Leaf(Value::Array(_)) => return Err(error("document-is-list")),
+                Kind::Leaf(_) => return Err(error("document-is-value")),
+                Kind::Shared(_) => return Err(error("document-anchor")),
             };
             let mut named = members.iter().filter(|member| member.key == *key);
             let Some(member) = named.next() else { break };
             // Some clients take the last of the two, and some refuse the file.
             if let Some(second) = named.next() {
-                let problem = format!("`{key}` is there twice; join the two into one");
+                let problem = t!("document-twice", key = *key);
                 return Err(EditError::at(text, second.start, problem));
             }
             trail.push(member);

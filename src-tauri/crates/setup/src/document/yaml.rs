@@ -3,6 +3,7 @@
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 use serde_json::Value;
+use tabrein_messages::t;
 use yaml_edit::{Mapping, ScalarValue, TextPosition, YamlFile, YamlValue};
 
 use super::tree::{Kind, Member, Node};
@@ -12,7 +13,7 @@ const MAX_DEPTH: usize = 128;
 
 pub(super) fn parse(text: &str) -> Result<Node, EditError> {
     if let Some((at, _)) = text.match_indices('\r').find(|(at, _)| !text[*at..].starts_with("\r\n")) {
-        return Err(EditError::at(text, at, "a line ends in CR alone; save the file with LF or CRLF line ends"));
+        return Err(EditError::at(text, at, t!("document-line-end")));
     }
     // The parser counts characters, not bytes.
     let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
@@ -27,7 +28,7 @@ pub(super) fn parse(text: &str) -> Result<Node, EditError> {
     while let Some((event, start)) = reader.events.next() {
         match event {
             Event::DocumentStart(_) if root.is_some() => {
-                return Err(EditError::at(text, start, "a second document starts here, and the client reads one"));
+                return Err(EditError::at(text, start, t!("document-second")));
             }
             Event::DocumentStart(_) => root = reader.node(0)?,
             _ => {}
@@ -46,7 +47,7 @@ impl Reader<'_> {
     fn node(&mut self, depth: usize) -> Result<Option<Node>, EditError> {
         let Some((event, start)) = self.events.next() else { return Ok(None) };
         if depth > MAX_DEPTH {
-            return Err(EditError::at(self.text, start, "it is nested too deeply"));
+            return Err(EditError::at(self.text, start, t!("document-too-deep")));
         }
         let kind = match event {
             Event::Scalar(word, ScalarStyle::Plain, ..) => Kind::Leaf(plain(&word)),

@@ -146,7 +146,7 @@ fn a_store_id_is_allowed_beside_the_pinned_one_until_it_is_taken_back() {
 
     computer.write(MANIFEST, &computer.text(MANIFEST).replace(&id, &"c".repeat(32)));
     let report = computer.setup.diagnose(&[], &[]);
-    assert_eq!(report.first_broken().unwrap().name, CheckName::Registration);
+    assert_eq!(report.problems().next().unwrap().name, CheckName::Registration);
     computer.setup.repair(&report);
     assert_eq!(computer.json(MANIFEST)["allowed_origins"], both);
 

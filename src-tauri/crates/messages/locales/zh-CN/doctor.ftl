@@ -1,0 +1,104 @@
+doctor-all-well = 一切正常。
+doctor-only-closed = 没有问题。浏览器目前未打开。
+doctor-problems = { $count } 个问题
+doctor-line = { $title }：{ $text }
+doctor-mark-ok = 正常
+doctor-mark-idle = 待机
+doctor-mark-problem = 问题
+doctor-repaired = 已修复：{ $title }
+doctor-list-separator = 、
+doctor-run-fix = 请运行 `tabrein doctor --fix`。
+doctor-nothing-to-check = 在此系统上无需检查。
+
+doctor-title-settings = 设置
+doctor-settings = 你的设置保存在 { $path }。
+doctor-settings-defaults = 你尚未更改任何设置，正在使用默认设置。
+doctor-settings-mistake = { $path } 第 { $line } 行有错误：{ $problem }。
+doctor-settings-meanwhile = 在该文件可以读取之前，Tabrein 会保持暂停。
+doctor-settings-correct = 请修正这一行，或删除该文件以使用默认设置。{ doctor-settings-meanwhile }
+doctor-settings-restore = 请恢复上一份可用的设置（`tabrein settings restore`），或修正这一行。{ doctor-settings-meanwhile }
+doctor-paused = Tabrein 已暂停，直到你恢复它（`tabrein resume`）。
+doctor-paused-for = Tabrein 已暂停一段时间。它会自动恢复，你也可以提前恢复（`tabrein resume`）。
+doctor-paused-unsaved = Tabrein 已暂停，但未能保存。恢复（`tabrein resume`）或退出浏览器后，暂停即结束。
+
+doctor-title-binary = Tabrein 程序
+doctor-program = 已安装在 { $path }。
+doctor-program-not-installed = 尚未安装 Tabrein：缺少 { $path }。
+doctor-program-gone = 缺少 { $path }：它已被移动或删除。
+doctor-program-not-runnable = { $path } 没有运行权限。
+doctor-program-stale = { $path } 来自其他版本：它与 { $other } 不同。
+doctor-program-run-itself = 请直接运行 { $path }。
+
+doctor-title-extension = 扩展程序文件
+doctor-extension = 已是最新，位于 { $path }。
+doctor-extension-narrow = 已是最新，位于 { $path }。这是受限版，只能访问你共享的标签页。
+doctor-extension-missing = 缺少 { $path }。
+doctor-extension-stale = { $path } 中有文件缺失、损坏或来自其他版本。
+
+doctor-title-platform = 这台电脑
+doctor-no-obstacle = 没有发现妨碍浏览器启动 Tabrein 的情况。
+doctor-others-work = { $causes }这里的其他浏览器不受影响。
+doctor-wsl = 当前环境是 WSL，在 Windows 中运行的浏览器无法启动 Linux 版的 Tabrein。
+doctor-wsl-use = 请使用 Windows 中的 Tabrein，WSL 可以运行它：`tabrein config` 会为智能体提供 { $path }，`{ $path } doctor` 可以检查它。
+doctor-wsl-install = 请在 Windows 中安装 Tabrein。之后 `tabrein config` 会为智能体提供该 tabrein.exe 的路径，WSL 可以运行它：/mnt/c/Users/NAME/AppData/Local/Tabrein/bin/tabrein.exe。
+doctor-sandbox = { $browsers } 的安装方式使它无法启动 Tabrein。
+doctor-sandbox-fix = 请用 .deb 或 .rpm 安装包安装浏览器，然后运行 `tabrein install`。
+doctor-policy = 策略 { $policy } 使 { $browser } 无法启动 Tabrein。
+doctor-policy-switch-on = 请让管理员开启该策略。
+doctor-policy-allow = 请让管理员把 { $name } 添加到 NativeMessagingAllowlist。
+
+doctor-title-registration = 浏览器配置
+doctor-registered = 已为 { $browsers } 配置好 Tabrein。
+doctor-registered-some = 已为 { $browsers } 配置好 Tabrein；运行 `tabrein install` 可添加 { $others }。
+doctor-no-browser = 没有找到 Tabrein 可以使用的浏览器。
+doctor-get-browser = 请安装 Chrome 或 Chromium，然后运行 `tabrein install`。如果浏览器使用单独的数据文件夹，请运行 `tabrein install --user-data-dir DIR`。
+doctor-profiles-gone = 配置过 Tabrein 的浏览器个人资料已不存在，而 { $others } 尚未配置。
+doctor-run-install = 请运行 `tabrein install`。
+doctor-record = 安装记录无法使用。
+doctor-update = 请更新 Tabrein。
+doctor-entry = Tabrein 在 { $browser } 中的登记信息{ $cause }（{ $place }）。
+doctor-entry-missing = 不存在
+doctor-entry-unreadable = 无法读取：{ $cause }
+doctor-entry-damaged = 已损坏
+doctor-entry-other-copy = 指向 { $path }，那是 Tabrein 的另一个副本
+doctor-entry-moved = 指向 { $path }，但它已被移动或删除
+doctor-entry-other-extension = 对应的扩展程序不对：缺少 { $origin }
+
+doctor-title-sockets = 私密连接
+doctor-private = 这台电脑的其他用户无法通过 Tabrein 访问你的浏览器。
+doctor-private-open = { $path } 的权限是 { $mode }。能打开该文件夹的人就能控制你的浏览器，因此权限必须是 700，即仅限你本人。
+doctor-private-unopened = 无法打开 { $path }：{ $cause }。
+doctor-private-not-folder = { $path } 不是文件夹。
+doctor-private-foreign = { $path } 属于其他用户。
+doctor-private-remove = 请删除 { $path } 并重启浏览器。Tabrein 会重新创建该文件夹。
+
+doctor-title-browser = 浏览器
+doctor-browser-connected = 已连接：{ $browsers }。
+doctor-browser-closed = 浏览器目前未打开。
+doctor-browser-open = 智能体需要时再打开即可。如果还没有添加扩展程序，{ doctor-browser-steps } { $folder }。
+doctor-browser-steps = 请打开 chrome://extensions，开启“开发者模式”，点击“加载未打包的扩展程序”，然后选择
+doctor-browser-none = 还没有为任何浏览器配置 Tabrein。
+doctor-browser-install = 请运行 `tabrein install`。然后在浏览器中，{ doctor-browser-steps } { $folder }。
+doctor-browser-unconnected = 浏览器正在运行（{ $browsers }），但扩展程序尚未连接。
+doctor-browser-load = 在该浏览器中，{ doctor-browser-steps } { $folder }。如果列表中已有 Tabrein，请开启或重新加载它，然后查看 { $logs }。
+doctor-browser-silent = { $browser } 中的扩展程序没有响应。
+doctor-browser-restart = 请重启该浏览器。如果再次出现，请查看 { $logs } 中的日志。
+connection-silent = 某个浏览器与 Tabrein 的连接没有响应（{ $path }）。
+connection-unopened = 无法打开某个浏览器与 Tabrein 的连接（{ $path }）：{ $cause }。
+connection-unlisted = 无法读取 { $path }：{ $cause }。
+
+doctor-title-versions = 版本
+doctor-versions = Tabrein { $program }，扩展程序 { $extension }。
+doctor-other-program = { $browser } 运行的是 Tabrein { $theirs }，而当前版本是 { $ours }。
+doctor-other-extension = { $browser } 运行的是扩展程序 { $theirs }，而当前版本是 { $ours }。
+doctor-versions-fix = 请运行 `tabrein doctor --fix`，然后重启浏览器，或在 chrome://extensions 中重新加载 Tabrein。
+
+doctor-title-tools = 额外能力
+doctor-tools-none = 没有开启任何额外能力。
+doctor-tools-on = 已开启：{ $tools }。
+doctor-tools-unknown = 设置可以读取后才会检查。
+doctor-tool-no-folder = “{ $tool }”已开启，但还没有选择文件夹。
+doctor-tool-folder-gone = “{ $tool }”已开启，但为它选择的文件夹都不存在（{ $folders }）。
+doctor-tool-choose-folder = 请在应用的“规则”>“额外能力”中为“{ $tool }”选择文件夹（即设置 `{ $key }`），或将其关闭。
+doctor-tool-no-permission = “{ $tool }”已开启，但 { $browsers } 尚未授予权限。
+doctor-tool-give-permission = 请在应用的“规则”>“额外能力”中为“{ $tool }”授予权限，或在该浏览器的 Tabrein 侧边栏中点击“允许”。也可以将其关闭。

@@ -1,0 +1,12 @@
+store-unusable = 无法使用 { $path }：{ $cause }。请检查磁盘和该文件的权限。
+store-damaged = { $path } 已损坏（{ $cause }），未做改动。请修复或删除它。
+store-newer = { $path } 来自更新的 Tabrein，未做改动。请升级 Tabrein。
+store-no-such-request = 没有正在等待的请求 { $id }。`tabrein approvals` 会列出正在等待的请求。
+store-no-tab-to-show = 没有可显示的标签页：该请求已不再等待、与标签页无关，或它的标签页已关闭。
+store-no-such-secret = 没有名为 { $name } 的密钥。`tabrein secret list` 会列出现有的密钥。
+store-no-keyring = 无法使用系统的密钥环，而 Tabrein 不会把密钥存放在别处。请将其解锁；在 Linux 上，请启动 gnome-keyring 或 KeePassXC 等 Secret Service。（系统提示：{ $cause }）
+store-secret-name = 密钥名称须为 1 到 64 个字母、数字或 - _ . @。请换一个名称。
+store-secret-site = 密钥需要指定可以输入它的网站。请至少填写一个。
+store-secret-value = 密钥须为一行，长度在 4 到 1,000 个字符之间。请检查内容。
+store-secret-twin = 另一个密钥的名称与它只有大小写之别，而 Windows 不区分大小写。请换一个名称。
+store-secret-too-long = 系统的密钥环存不下这么长的内容。请将其缩短。
