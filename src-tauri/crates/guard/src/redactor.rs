@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use tabrein_protocol::Raw;
-use tabrein_settings::{Redaction, Word, compile_pattern};
+use tabrein_settings::{Redaction, Words, compile_pattern};
 use url::{Position, Url};
 
 use crate::invisible;
@@ -30,7 +30,7 @@ pub struct Redactor {
     pub(crate) rules: Redaction,
     patterns: Vec<Regex>,
     /// Shared, as a copy of a regular expression starts with nothing learnt.
-    words: Arc<[Word]>,
+    words: Arc<Words>,
     /// The stored secrets that have been typed. No setting unmasks these.
     typed: Option<Regex>,
 }
@@ -39,7 +39,7 @@ impl Redactor {
     /// Fails on a pattern or a word that is not valid, with the reason.
     pub fn new(rules: &Redaction) -> Result<Self, String> {
         let patterns = rules.patterns.iter().map(|source| compile_pattern(source)).collect::<Result<_, _>>()?;
-        let words = rules.words.iter().map(|entry| Word::new(entry)).collect::<Result<_, _>>()?;
+        let words = Arc::new(Words::new(&rules.words)?);
         Ok(Self { rules: rules.clone(), patterns, words, typed: None })
     }
 
@@ -159,7 +159,7 @@ impl Redactor {
         for mask in masks.into_iter().flatten().chain(std::iter::once(text.len()..text.len())) {
             let part = &text[from..mask.start];
             let matches = own().map(|(pattern, kind)| (all_matches(pattern, part), kind));
-            for (ranges, kind) in matches.chain(self.words.iter().map(|word| (word.places(part), "pattern"))) {
+            for (ranges, kind) in matches.chain([(self.words.places(part), "pattern")]) {
                 found.extend(ranges.into_iter().map(|range| (from + range.start..from + range.end, kind)));
             }
             from = mask.end;

@@ -103,7 +103,7 @@ fn a_word_is_masked_in_a_title_and_in_an_address() {
 #[test]
 fn the_longest_entries_can_be_used_and_thousands_of_places_are_each_masked() {
     for entry in ["ǟ".repeat(100), "7".repeat(100), "한".repeat(100), "i ".repeat(50)] {
-        assert_masks(&entry, &[entry.trim()], &[]);
+        assert_eq!(shown(&redactor(&[entry.as_str(); 17]), entry.trim()), "█");
     }
     assert_eq!(shown(&redactor(&["Ann"]), &"é Ann Anna ".repeat(5000)), "é █ Anna ".repeat(5000));
 }

@@ -34,4 +34,4 @@ pub use schema::{
 pub use site_glob::SiteGlob;
 pub use timeouts::Timeouts;
 pub use watch::{Watcher, watcher_of_changes};
-pub use words::{Word, word_pattern};
+pub use words::{Words, word_pattern};

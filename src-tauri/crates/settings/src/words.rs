@@ -5,7 +5,7 @@ mod phone;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use regex::Regex;
+use regex::{Regex, RegexSet};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use tabrein_messages::t;
@@ -36,30 +36,49 @@ const DASHES: [&str; 7] = ["-", "‐", "‑", "‒", "–", "—", "−"];
 /// Each of a group stands for the others. No case folding joins the Turkish i's, or ß and ss.
 const ALIKE: [&[&str]; 4] = [&["'", "’", "‘", "ʼ", "`", "´"], &DASHES, &["i", "I", "ı", "İ"], &["ß", "ẞ", "ss"]];
 
-/// One entry of `redaction.words`, ready to be searched for.
-#[derive(Clone, Debug)]
-pub struct Word(Regex);
+/// The entries of `redaction.words`, ready to be searched for.
+#[derive(Debug)]
+pub struct Words {
+    /// Most lines hold no entry, and one search for several of them shows that.
+    groups: Vec<(RegexSet, Vec<Regex>)>,
+}
 
-impl Word {
-    pub fn new(entry: &str) -> Result<Word, String> {
-        Regex::new(&word_pattern(entry)?).map(Word).map_err(|_| too_long())
+impl Words {
+    pub fn new(entries: &[String]) -> Result<Words, String> {
+        // A set of the longest entries must stay within the library's limit on size.
+        const GROUP: usize = 16;
+        let group = |entries: &[String]| {
+            let patterns = entries.iter().map(|entry| word_pattern(entry)).collect::<Result<Vec<_>, _>>()?;
+            let each = patterns.iter().map(|pattern| Regex::new(pattern)).collect::<Result<Vec<_>, _>>();
+            RegexSet::new(&patterns).and_then(|any| Ok((any, each?))).map_err(|_| too_long())
+        };
+        Ok(Words { groups: entries.chunks(GROUP).map(group).collect::<Result<_, _>>()? })
     }
 
-    /// Each place where it stands. Two of them may overlap.
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
+
+    /// Each place where an entry stands, in no order. Two of them may overlap.
     pub fn places(&self, text: &str) -> Vec<Range<usize>> {
-        let mut places = Vec::new();
-        let mut from = 0;
-        while self.0.is_match_at(text, from)
-            && let Some(found) = self.0.captures_at(text, from).and_then(|groups| groups.get(1))
-        {
-            // Its last character may be what sets the next one apart.
-            from = text.floor_char_boundary(found.end() - 1).max(text.ceil_char_boundary(found.start() + 1));
-            let closes_first = found.as_str().matches(['(', ')']).next() == Some(")");
-            let bracket = usize::from(closes_first && text[..found.start()].ends_with('('));
-            places.push(found.start() - bracket..found.end());
-        }
-        places
+        let likely = self.groups.iter().filter(|(any, _)| any.is_match(text)).flat_map(|(_, each)| each);
+        likely.flat_map(|entry| places_of(entry, text)).collect()
     }
+}
+
+fn places_of(entry: &Regex, text: &str) -> Vec<Range<usize>> {
+    let mut places = Vec::new();
+    let mut from = 0;
+    while entry.is_match_at(text, from)
+        && let Some(found) = entry.captures_at(text, from).and_then(|groups| groups.get(1))
+    {
+        // Its last character may be what sets the next one apart.
+        from = text.floor_char_boundary(found.end() - 1).max(text.ceil_char_boundary(found.start() + 1));
+        let closes_first = found.as_str().matches(['(', ')']).next() == Some(")");
+        let bracket = usize::from(closes_first && text[..found.start()].ends_with('('));
+        places.push(found.start() - bracket..found.end());
+    }
+    places
 }
 
 /// The regular expression for one entry, or why the entry cannot be used. Its first group is what to mask: the rest is
