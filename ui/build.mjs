@@ -18,6 +18,7 @@ await esbuild
     entryPoints: ["src/main.tsx", "src/styles/main.css"],
     entryNames: "[name]",
     nodePaths: [join(packages, "node_modules")],
+    loader: { ".ftl": "text" },
     bundle: true,
     format: "esm",
     // The web view is the system's, and macOS has the oldest.

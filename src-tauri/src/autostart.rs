@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tabrein_messages::t;
 use tauri::plugin::TauriPlugin;
 use tauri::{AppHandle, Wry};
 use tauri_plugin_autostart::ManagerExt;
@@ -20,14 +21,10 @@ pub fn is_on(app: &AppHandle) -> bool {
 
 pub fn set(app: &AppHandle, on: bool) -> Result<()> {
     if on && cfg!(target_os = "macos") && is_in_temporary_place(&std::env::current_exe()?) {
-        return Err(
-            "Tabrein runs from a place that will be gone at the next login. Quit it, drag it to Applications in \
-                    the Finder, and start it from there."
-                .into(),
-        );
+        return Err(t!("app-login-temporary").into());
     }
     let outcome = if on { enable(app) } else { app.autolaunch().disable().map_err(Into::into) };
-    outcome.map_err(|error| format!("Cannot change Start at login: {error}. Use the system's own settings.").into())
+    outcome.map_err(|error| t!("app-login-failed", cause = error.to_string()).into())
 }
 
 /// The plugin puts the path in a command line unquoted, which breaks at a space. This writes the same entry quoted.

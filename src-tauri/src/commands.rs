@@ -1,12 +1,16 @@
 //! The window's commands, declared once for Tauri and for TypeScript.
 
 use tabrein_protocol::Verdict;
+use tabrein_protocol::history::Work;
+use tabrein_protocol::toolbox::Permission;
 use tauri::ipc::Invoke;
 use tauri::{AppHandle, Wry};
 
+use crate::actions::history::{self, History};
 use crate::actions::setup::{self, Installed};
-use crate::actions::test_call::{self, TestCall};
-use crate::actions::{self, settings, store};
+use crate::actions::test_call::{self, ListedTab};
+use crate::actions::{self, settings, stopping, store, tools};
+use crate::history::Filter;
 use crate::snapshot::{Choice, Limit, List, Switch};
 
 macro_rules! commands {
@@ -38,13 +42,26 @@ commands! {
     quit() -> () = actions::quit;
     set_switch(key: Switch, on: bool) -> () = settings::set_switch;
     set_start_at_login(on: bool) -> () = settings::set_start_at_login;
-    add_pattern(pattern: String) -> () = settings::add_pattern;
-    remove_pattern(pattern: String) -> () = settings::remove_pattern;
+    set_aside(on: bool) -> () = actions::set_aside;
+    pause_for(minutes: u32) -> () = stopping::pause_for;
+    set_stopped(agent: String, stopped: bool) -> () = stopping::set_stopped;
+    set_read_only(agent: String, on: bool) -> () = settings::set_read_only;
+    set_only_listed(agent: String, on: bool) -> () = settings::set_only_listed;
+    restore_settings() -> String = settings::restore_settings;
+    open_settings() -> () = settings::open_settings;
+    set_tool(name: String, on: bool) -> () = tools::set_tool;
+    add_folder(list: List) -> bool = tools::add_folder;
+    offer_permission(name: Permission) -> () = tools::offer_permission;
+    current_work() -> Vec<Work> = history::current_work;
+    read_history(filter: Filter, limit: usize) -> History = history::history;
+    history_picture(micros: f64) -> Option<String> = history::history_picture;
+    export_history(filter: Filter) -> Option<String> = history::export_history;
+    clear_history() -> () = history::clear_history;
     preview(text: String) -> String = settings::preview;
     choose(key: Choice, value: String) -> () = settings::choose;
     deny_all() -> () = settings::deny_all;
     set_limit(key: Limit, value: String) -> () = settings::set_limit;
-    set_listed(list: List, entry: String, listed: bool) -> () = settings::set_listed;
+    set_listed(list: List, entry: String, listed: bool, agent: Option<String>) -> () = settings::set_listed;
     answer(id: String, verdict: Verdict, text: Option<String>) -> () = store::answer;
     show_tab(id: String) -> () = store::show_tab;
     revoke(key: String) -> () = store::revoke;
@@ -53,10 +70,11 @@ commands! {
     install(narrow: Option<bool>) -> Installed = setup::install;
     uninstall(purge: bool) -> () = setup::uninstall;
     open_browser(name: String) -> () = setup::open_browser;
+    open_extensions_page(name: String) -> () = setup::open_extensions_page;
     repair() -> () = setup::repair;
     snippet(client: Option<String>) -> String = setup::snippet;
     set_connected(client: String, connected: bool) -> () = setup::set_connected;
-    run_test_call() -> TestCall = test_call::run;
+    run_test_call() -> Vec<ListedTab> = test_call::run;
     copy(text: String) -> () = actions::copy;
     copy_diagnostics() -> () = actions::copy_diagnostics;
 }

@@ -13,6 +13,7 @@ mod autostart;
 mod commands;
 mod common;
 mod desktop;
+mod history;
 mod monitor;
 mod shortcut;
 mod snapshot;
@@ -67,6 +68,7 @@ fn run(hidden: bool) -> Result<()> {
     let program = env::current_exe()?;
     #[cfg(target_os = "linux")]
     desktop::restart::without_gl(&program);
+    tabrein_messages::follow_system();
     let (wake, inbox) = mpsc::channel();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, args, _| {
@@ -75,6 +77,7 @@ fn run(hidden: bool) -> Result<()> {
             }
         }))
         .plugin(autostart::plugin())
+        .plugin(tauri_plugin_dialog::init())
         .manage(AppState::new(&program, wake)?)
         .invoke_handler(commands::handler())
         .on_window_event(window::on_event)

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::Sender;
 
 use arboard::Clipboard;
+use tabrein_messages::t;
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, SettingsFile};
 use tabrein_setup::Setup;
@@ -87,7 +88,7 @@ impl AppState {
         let clipboard = kept.take().map_or_else(Clipboard::new, |(clipboard, _)| Ok(clipboard));
         clipboard
             .and_then(|clipboard| kept.insert((clipboard, text.to_owned())).0.set_text(text))
-            .map_err(|error| format!("Cannot use the clipboard: {error}. Select the text and copy it by hand.").into())
+            .map_err(|error| t!("app-no-clipboard", cause = error.to_string()).into())
     }
 
     /// The text last copied here, unless the user has copied something else since.

@@ -2,12 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use tabrein_messages::t;
 use tauri::image::Image;
 use tauri::menu::{CheckMenuItem, Menu, MenuBuilder, MenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Manager, Wry};
 
 use crate::actions::settings::{set_start_at_login, set_switch};
+use crate::actions::stopping::pause_for;
 use crate::common::locked;
 use crate::snapshot::{Browser, Snapshot, State, Switch};
 use crate::state::AppState;
@@ -45,21 +47,24 @@ impl Tray {
     fn build(app: &AppHandle) -> tauri::Result<Tray> {
         let check = |id, text| CheckMenuItem::with_id(app, id, text, true, false, None::<&str>);
         let checks = Checks {
-            pause: check("pause", "Pause")?,
-            writes: check("writes", "Allow writes")?,
-            login: check("login", "Start at login")?,
+            pause: check("pause", t!("tray-pause"))?,
+            writes: check("writes", t!("tray-changes"))?,
+            login: check("login", t!("tray-login"))?,
         };
-        let headline = MenuItem::new(app, "Starting", false, None::<&str>)?;
+        let headline = MenuItem::new(app, t!("tray-starting"), false, None::<&str>)?;
         let requests = MenuItem::with_id(app, "requests", requests_label(0), false, None::<&str>)?;
         let menu = MenuBuilder::new(app)
             .item(&headline)
             .separator()
-            .items(&[&checks.pause, &checks.writes])
+            .item(&checks.pause)
+            .text("pause-quarter", t!("tray-pause-quarter"))
+            .text("pause-hour", t!("tray-pause-hour"))
+            .item(&checks.writes)
             .separator()
             .item(&requests)
-            .text("open", "Open Tabrein")
+            .text("open", t!("tray-open"))
             .item(&checks.login)
-            .text("quit", "Quit")
+            .text("quit", t!("tray-quit"))
             .build()?;
         let icon = TrayIconBuilder::with_id("tabrein")
             .icon(image(State::Disconnected)?)
@@ -76,7 +81,7 @@ impl Tray {
             self.state = Some(snapshot.state);
         }
         if self.headline.text()? != snapshot.headline {
-            self.headline.set_text(snapshot.headline)?;
+            self.headline.set_text(&snapshot.headline)?;
             self.icon.set_tooltip(Some(format!("Tabrein: {}", snapshot.headline)))?;
         }
         let waiting = snapshot.requests.items.len();
@@ -115,6 +120,8 @@ fn on_click(app: &AppHandle, id: &str) {
     let flip = |switch| actions::spawn_and_show_error(app, set_switch(app.clone(), switch, !shown.is_on(switch)));
     match id {
         "pause" => flip(Switch::Paused),
+        "pause-quarter" => actions::spawn_and_show_error(app, pause_for(app.clone(), 15)),
+        "pause-hour" => actions::spawn_and_show_error(app, pause_for(app.clone(), 60)),
         "writes" => flip(Switch::Writes),
         "login" => actions::spawn_and_show_error(app, set_start_at_login(app.clone(), !shown.starts_at_login)),
         "requests" => {
@@ -128,11 +135,7 @@ fn on_click(app: &AppHandle, id: &str) {
 }
 
 fn requests_label(waiting: usize) -> String {
-    match waiting {
-        0 => "No requests".to_owned(),
-        1 => "Answer 1 request".to_owned(),
-        _ => format!("Answer {waiting} requests"),
-    }
+    t!("tray-requests", count = waiting)
 }
 
 fn image(state: State) -> tauri::Result<Image<'static>> {
@@ -146,14 +149,15 @@ fn image(state: State) -> tauri::Result<Image<'static>> {
 }
 
 fn connection_lines(browsers: &[Browser]) -> Vec<String> {
-    let mut lines: Vec<String> = browsers.iter().map(|browser| format!("Browser: {}", short(&browser.name))).collect();
-    let mut agents: Vec<&str> = browsers.iter().flat_map(|it| &it.agents).map(|agent| agent.name.as_str()).collect();
+    let mut lines: Vec<String> =
+        browsers.iter().map(|browser| t!("tray-browser", name = short(&browser.name))).collect();
+    let mut agents: Vec<&str> = browsers.iter().flat_map(|it| &it.agents).map(String::as_str).collect();
     agents.sort_unstable();
     agents.dedup();
-    lines.extend(agents.iter().take(MAX_AGENTS).map(|name| format!("Agent: {}", short(name))));
+    lines.extend(agents.iter().take(MAX_AGENTS).map(|name| t!("tray-agent", name = short(name))));
     match agents.len() {
-        0 if !browsers.is_empty() => lines.push("No agent connected".to_owned()),
-        count if count > MAX_AGENTS => lines.push(format!("and {} more", count - MAX_AGENTS)),
+        0 if !browsers.is_empty() => lines.push(t!("tray-no-agent")),
+        count if count > MAX_AGENTS => lines.push(t!("tray-more-agents", count = count - MAX_AGENTS)),
         _ => {}
     }
     lines

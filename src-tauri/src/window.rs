@@ -1,14 +1,42 @@
 //! The one window. It is made when asked for and destroyed on closing, since a web view costs more than all the rest.
 
-use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent};
+use tauri::{
+    AppHandle, LogicalPosition, LogicalSize, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
+    WindowEvent,
+};
 
 use crate::common::{Result, locked};
 use crate::state::{AppState, Wake};
 
 const LABEL: &str = "main";
+const SIZE: LogicalSize<f64> = LogicalSize::new(960.0, 660.0);
+const MIN_SIZE: LogicalSize<f64> = LogicalSize::new(820.0, 540.0);
+const SIZE_ASIDE: LogicalSize<f64> = LogicalSize::new(400.0, 500.0);
+const MARGIN_ASIDE: f64 = 48.0;
+
+pub fn get(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(LABEL)
+}
+
+/// Makes the window small and keeps it on top, in the corner that the browser's extensions page does not need. Wayland
+/// lets an app choose only the size.
+pub fn set_aside(app: &AppHandle, aside: bool) -> Result<()> {
+    let Some(window) = get(app) else { return Ok(()) };
+    let (min_size, size) = if aside { (SIZE_ASIDE, SIZE_ASIDE) } else { (MIN_SIZE, SIZE) };
+    window.unmaximize()?;
+    window.set_always_on_top(aside)?;
+    window.set_min_size(Some(min_size))?;
+    window.set_size(size)?;
+    let Some(monitor) = window.current_monitor()? else { return Ok(()) };
+    let (area, scale) = (monitor.work_area(), monitor.scale_factor());
+    let (corner, room) = (area.position.to_logical::<f64>(scale), area.size.to_logical::<f64>(scale));
+    let place = |free: f64| if aside { free - MARGIN_ASIDE } else { free / 2.0 }.max(0.0);
+    let (x, y) = (corner.x + place(room.width - size.width), corner.y + place(room.height - size.height));
+    Ok(window.set_position(LogicalPosition::new(x, y))?)
+}
 
 pub fn is_open(app: &AppHandle) -> bool {
-    app.get_webview_window(LABEL).is_some()
+    get(app).is_some()
 }
 
 pub fn open(app: &AppHandle) {
@@ -24,7 +52,7 @@ pub fn open(app: &AppHandle) {
 }
 
 fn show(app: &AppHandle) -> Result<()> {
-    if let Some(window) = app.get_webview_window(LABEL) {
+    if let Some(window) = get(app) {
         window.unminimize()?;
         return Ok(window.set_focus()?);
     }
@@ -35,8 +63,8 @@ fn show(app: &AppHandle) -> Result<()> {
     tabrein_settings::create_private_dir(state.home.root())?;
     WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Tabrein")
-        .inner_size(960.0, 660.0)
-        .min_inner_size(820.0, 540.0)
+        .inner_size(SIZE.width, SIZE.height)
+        .min_inner_size(MIN_SIZE.width, MIN_SIZE.height)
         .data_directory(state.home.state_dir().join("window"))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;

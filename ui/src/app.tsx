@@ -1,46 +1,49 @@
 // The frame: the state and the switches on the left, one page on the right.
+import type { FunctionComponent } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { call, type View } from "./backend.ts";
-import { Actions } from "./pages/actions.tsx";
-import { Activity } from "./pages/activity.tsx";
-import { Agents } from "./pages/agents.tsx";
-import { General } from "./pages/general.tsx";
-import { Health } from "./pages/health.tsx";
-import { Privacy } from "./pages/privacy.tsx";
+import { t } from "./messages.ts";
+import { type Go, PAGES, type Page } from "./navigation.ts";
+import { Agents } from "./pages/agents/page.tsx";
+import { Health, problemsOf } from "./pages/health.tsx";
+import { History } from "./pages/history/page.tsx";
+import { Home } from "./pages/home.tsx";
+import { Privacy } from "./pages/privacy/page.tsx";
 import { RequestBar, Requests } from "./pages/requests.tsx";
-import { Secrets } from "./pages/secrets.tsx";
-import { Sites } from "./pages/sites.tsx";
-import { Tools } from "./pages/tools.tsx";
-import { Wizard } from "./pages/wizard.tsx";
+import { Rules } from "./pages/rules/page.tsx";
+import { Settings } from "./pages/settings.tsx";
+import { Wizard } from "./pages/wizard/page.tsx";
+import { BrokenSettings } from "./parts/broken-settings.tsx";
 import { SettingSwitch, takeFocus } from "./parts/controls.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Alert } from "./parts/text.tsx";
 
-const PAGES = {
-  setup: "Set-up",
-  health: "Health",
-  requests: "Requests",
-  activity: "Activity",
-  agents: "Agents",
-  sites: "Sites",
-  actions: "Actions",
-  tools: "Tools",
-  privacy: "Privacy",
-  secrets: "Secrets",
-  general: "General",
-} as const;
-type Page = keyof typeof PAGES;
+const CONTENT: Record<Page, FunctionComponent<{ view: View; go: Go }>> = {
+  home: Home,
+  history: History,
+  agents: Agents,
+  rules: Rules,
+  privacy: Privacy,
+  health: Health,
+  settings: Settings,
+  setup: Wizard,
+  requests: Requests,
+};
+/** With a settings file that cannot be read, these would show rules that are not the user's. */
+const OF_SETTINGS: Page[] = ["agents", "rules", "privacy"];
 
 export function App({ view }: { view: View }) {
   const isSetUp = view.installed && !view.flags.awaiting_extension;
   const waiting = view.requests.items;
-  const [page, setPage] = useState<Page>(waiting.length > 0 ? "requests" : isSetUp ? "health" : "setup");
-  const isBroken = isSetUp && view.details.checks.some((check) => !check.ok);
+  const [page, go] = useState<Page>(waiting.length > 0 ? "requests" : isSetUp ? "home" : "setup");
   const { failure, no_tray, requests_menu_clicks } = view.flags;
   const [clicksAtOpening] = useState(requests_menu_clicks);
   useEffect(() => {
-    if (requests_menu_clicks !== clicksAtOpening) setPage("requests");
+    if (requests_menu_clicks !== clicksAtOpening) go("requests");
   }, [requests_menu_clicks]);
+  const listed: readonly Page[] = page === "setup" || !isSetUp ? ["setup", ...PAGES] : PAGES;
+  const current = page === "requests" ? "home" : page;
+  const Content = CONTENT[page];
 
   return (
     <div class="frame">
@@ -49,13 +52,21 @@ export function App({ view }: { view: View }) {
           <img src="icon.svg" alt="" width="32" height="32" />
           Tabrein
         </div>
-        <nav aria-label="Pages">
-          {(Object.keys(PAGES) as Page[]).map((name) => (
-            <button type="button" key={name} aria-current={name === page && "page"} onClick={() => setPage(name)}>
+        <nav aria-label={t("frame-pages")}>
+          {listed.map((name) => (
+            <button
+              type="button"
+              key={name}
+              aria-label={t(`page-${name}`)}
+              aria-current={name === current && "page"}
+              onClick={() => go(name)}
+            >
               <Icon name={name} />
-              {PAGES[name]}
-              {name === "health" && isBroken && <span class="dot bad" role="img" aria-label="has a problem" />}
-              {name === "requests" && waiting.length > 0 && <span class="badge">{waiting.length}</span>}
+              {t(`page-${name}`)}
+              {name === "health" && isSetUp && problemsOf(view).length > 0 && (
+                <span class="dot bad" role="img" aria-label={t("frame-problem")} />
+              )}
+              {name === "home" && waiting.length > 0 && <span class="badge">{waiting.length}</span>}
             </button>
           ))}
         </nav>
@@ -64,32 +75,25 @@ export function App({ view }: { view: View }) {
             <span class={`dot ${view.state}`} />
             {view.headline}
           </p>
-          <SettingSwitch view={view} name="paused" label="Pause" />
-          <SettingSwitch view={view} name="writes" label="Allow writes" />
+          <SettingSwitch view={view} name="paused" words="switch-pause" />
+          <SettingSwitch view={view} name="writes" words="switch-changes" />
         </div>
-        {no_tray && <p class="hint">This desktop has no tray. To get this window back, start Tabrein again.</p>}
+        {no_tray && <p class="hint">{t("frame-no-tray")}</p>}
       </aside>
-      <main key={page} ref={takeFocus} tabIndex={-1} aria-label={PAGES[page]}>
+      <main key={page} ref={takeFocus} tabIndex={-1} aria-label={t(`page-${page}`)}>
         {/* Above the alerts, which would move it as they come and go. */}
-        {page === "requests" && <Requests view={view} />}
+        {page === "requests" && <Content view={view} go={go} />}
         <Alert text={failure}>
           <button type="button" onClick={() => call("dismiss_failure", {})}>
-            Dismiss
+            {t("dismiss")}
           </button>
         </Alert>
-        {page !== "health" && <Alert text={view.settings_problem} />}
-        {page === "setup" && <Wizard view={view} onDone={() => setPage("health")} />}
-        {page === "health" && <Health view={view} onSetUp={() => setPage("setup")} />}
-        {page === "agents" && <Agents view={view} />}
-        {page === "activity" && <Activity view={view} />}
-        {page === "sites" && <Sites view={view} />}
-        {page === "actions" && <Actions view={view} />}
-        {page === "tools" && <Tools view={view} />}
-        {page === "secrets" && <Secrets view={view} />}
-        {page === "privacy" && <Privacy view={view} />}
-        {page === "general" && <General view={view} />}
+        <BrokenSettings view={view} />
+        {page !== "requests" && !(view.settings_problem && OF_SETTINGS.includes(page)) && (
+          <Content view={view} go={go} />
+        )}
       </main>
-      {page !== "requests" && <RequestBar requests={waiting} onOpen={() => setPage("requests")} />}
+      {current !== "home" && <RequestBar requests={waiting} onOpen={() => go("requests")} />}
     </div>
   );
 }

@@ -54,3 +54,35 @@ export function useAnswer<T>(ask: () => Promise<T>, key?: string | number): { va
   }, [key]);
   return answer;
 }
+
+/**
+ * The answer to a question that is asked again at each snapshot, and whenever `key` changes. One is asked at a time, and
+ * none while the window is out of sight.
+ */
+export function useLiveAnswer<T>(ask: () => Promise<T>, view: View, key = ""): { value?: T; error?: string } {
+  const [answer, setAnswer] = useState<{ value?: T; error?: string }>({});
+  const state = useRef({ ask, isAsking: false, isStale: false }).current;
+  state.ask = ask;
+  useEffect(() => {
+    async function renew() {
+      state.isStale = true;
+      if (state.isAsking) return;
+      state.isAsking = true;
+      while (state.isStale && !document.hidden) {
+        state.isStale = false;
+        await state.ask().then(
+          (value) => setAnswer({ value }),
+          (error) => setAnswer({ error: String(error) }),
+        );
+      }
+      state.isAsking = false;
+    }
+    void renew();
+    document.addEventListener("visibilitychange", renew);
+    return () => {
+      state.isStale = false;
+      document.removeEventListener("visibilitychange", renew);
+    };
+  }, [view, key]);
+  return answer;
+}

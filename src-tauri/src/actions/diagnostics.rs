@@ -7,7 +7,7 @@ use std::env::consts::{ARCH, OS};
 
 use tabrein_setup::Build;
 
-use crate::snapshot::{Check, Client, Snapshot};
+use crate::snapshot::{Check, Client, List, Snapshot};
 
 pub fn report(snapshot: &Snapshot) -> String {
     let is_narrow = snapshot.details.as_ref().is_some_and(|details| details.narrow_build);
@@ -33,7 +33,7 @@ pub fn report(snapshot: &Snapshot) -> String {
         )
     }));
     lines.extend(snapshot.switches.iter().map(|(switch, on)| format!("{} = {on}", switch.key())));
-    lines.push(format!("patterns: {}\n", snapshot.patterns.len()));
+    lines.push(format!("patterns: {}\n", snapshot.rules.lists[&List::Patterns].len()));
     lines.join("\n")
 }
 
@@ -44,6 +44,7 @@ fn brand(name: &str) -> &str {
 
 fn check(check: &Check) -> String {
     let verdict = match (check.ok, check.fixable) {
+        _ if check.idle => "idle",
         (true, _) => "ok",
         (false, true) => "broken, fixable",
         (false, false) => "broken",

@@ -1,11 +1,16 @@
 //! All that the menu, the shortcut and the window can do.
 
 mod diagnostics;
+mod dialogs;
+pub mod history;
 pub mod settings;
 pub mod setup;
+pub mod stopping;
 pub mod store;
 pub mod test_call;
+pub mod tools;
 
+use tabrein_messages::t;
 use tauri::async_runtime::spawn;
 use tauri::{AppHandle, Manager};
 
@@ -34,6 +39,10 @@ pub async fn dismiss_failure(app: AppHandle) -> Result<()> {
     Ok(())
 }
 
+pub async fn set_aside(app: AppHandle, on: bool) -> Result<()> {
+    window::set_aside(&app, on)
+}
+
 pub async fn quit(app: AppHandle) -> Result<()> {
     app.exit(0);
     Ok(())
@@ -46,5 +55,5 @@ pub async fn copy(app: AppHandle, text: String) -> Result<()> {
 pub async fn copy_diagnostics(app: AppHandle) -> Result<()> {
     let state = app.state::<AppState>();
     let report = locked(&state.snapshot).as_ref().map(diagnostics::report);
-    state.copy(&report.ok_or("Nothing has been checked yet. Try again.")?)
+    state.copy(&report.ok_or_else(|| t!("app-not-checked"))?)
 }

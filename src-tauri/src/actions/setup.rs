@@ -1,6 +1,7 @@
 //! Installs, repairs and removes Tabrein, and connects MCP clients.
 
 use serde::Serialize;
+use tabrein_messages::t;
 use tabrein_setup::{Build, Choices, McpClient, Setup, SetupError};
 use tauri::async_runtime::spawn_blocking;
 use tauri::{AppHandle, Manager};
@@ -20,12 +21,11 @@ pub struct Installed {
 pub async fn install(app: AppHandle, narrow: Option<bool>) -> Result<Installed> {
     let build = narrow.map(|narrow| if narrow { Build::Narrow } else { Build::Full });
     let done = with_setup(&app, move |setup| setup.install_with(None, Choices { build, store_ids: None })).await?;
-    let mut browsers: Vec<String> = done.registered.into_iter().map(|registration| registration.browser).collect();
+    let mut browsers: Vec<String> = done.registered.iter().map(|registration| registration.shown_browser()).collect();
     browsers.dedup();
     let warnings: Vec<String> = done.failures.iter().map(ToString::to_string).chain(done.notes).collect();
     if browsers.is_empty() {
-        let cause = "Found no browser to register with. Install Chrome, Chromium, Edge or Brave, then try again.";
-        return Err(if warnings.is_empty() { cause.to_owned() } else { warnings.join(" ") }.into());
+        return Err(if warnings.is_empty() { t!("app-no-browser") } else { warnings.join(" ") }.into());
     }
     app.state::<AppState>().set_flags(|flags| flags.awaiting_extension = true);
     Ok(Installed { browsers, warnings })
@@ -46,14 +46,18 @@ pub async fn uninstall(app: AppHandle, purge: bool) -> Result<()> {
         return Ok(());
     }
     let failures: Vec<String> = done.failures.iter().map(ToString::to_string).collect();
-    Err(format!("{} Everything else was removed.", failures.join(" ")).into())
+    Err(t!("app-partly-removed", failures = failures.join(" ")).into())
 }
 
 pub async fn open_browser(app: AppHandle, name: String) -> Result<()> {
+    with_setup(&app, move |setup| setup.open_browser(&name)).await
+}
+
+pub async fn open_extensions_page(app: AppHandle, name: String) -> Result<()> {
     with_setup(&app, move |setup| setup.open_extensions_page(&name)).await
 }
 
-/// Mends every link that is one of Tabrein's own files, as `tabrein doctor --fix` does.
+/// Mends every problem in Tabrein's own files, as `tabrein doctor --fix` does.
 pub async fn repair(app: AppHandle) -> Result<()> {
     let discovery = tabrein_client::discover(&app.state::<AppState>().home).await;
     with_setup(&app, move |setup| {

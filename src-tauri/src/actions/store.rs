@@ -1,5 +1,6 @@
 //! Answers requests, revokes grants, and stores secrets.
 
+use tabrein_messages::t;
 use tabrein_protocol::Verdict;
 use tabrein_settings::{Home, SiteGlob};
 use tabrein_store::{Answer, Consent, Grant, Secrets, StoreError};
@@ -11,7 +12,7 @@ use crate::state::{AppState, Wake};
 
 pub async fn answer(app: AppHandle, id: String, verdict: Verdict, text: Option<String>) -> Result<()> {
     let answer = Answer { verdict, text };
-    with_store(&app, "Not answered", move |home| Consent::new(home).answer(&id, answer).map(drop)).await
+    with_store(&app, "app-not-answered", move |home| Consent::new(home).answer(&id, answer).map(drop)).await
 }
 
 pub async fn show_tab(app: AppHandle, id: String) -> Result<()> {
@@ -20,17 +21,17 @@ pub async fn show_tab(app: AppHandle, id: String) -> Result<()> {
 
 pub async fn revoke(app: AppHandle, key: String) -> Result<()> {
     let grant: Grant = serde_json::from_str(&key)?;
-    with_store(&app, "Not revoked", move |home| Consent::new(home).revoke(&grant)).await
+    with_store(&app, "app-not-revoked", move |home| Consent::new(home).revoke(&grant)).await
 }
 
 /// `sites` are apart by commas or spaces.
 pub async fn add_secret(app: AppHandle, name: String, sites: String, value: String) -> Result<()> {
-    let sites = SiteGlob::list(&sites).map_err(|problem| format!("Not stored: {problem}."))?;
-    with_store(&app, "Not stored", move |home| Secrets::new(home).set(name.trim(), sites, &value)).await
+    let sites = SiteGlob::list(&sites).map_err(|problem| t!("app-not-stored", cause = format!("{problem}.")))?;
+    with_store(&app, "app-not-stored", move |home| Secrets::new(home).set(name.trim(), sites, &value)).await
 }
 
 pub async fn remove_secret(app: AppHandle, name: String) -> Result<()> {
-    with_store(&app, "Not removed", move |home| Secrets::new(home).remove(&name)).await
+    with_store(&app, "app-not-removed", move |home| Secrets::new(home).remove(&name)).await
 }
 
 /// The store waits for locks, and the keyring for its password, so the work gets a thread of its own.
@@ -42,5 +43,5 @@ async fn with_store(
     let home = app.state::<AppState>().home.clone();
     let outcome = spawn_blocking(move || work(&home)).await?;
     app.state::<AppState>().wake(Wake::Store);
-    outcome.map_err(|error| format!("{refusal}: {error}").into())
+    outcome.map_err(|error| t!(refusal, cause = error.to_string()).into())
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use tabrein_messages::t;
+use tabrein_settings::Folder;
 use tauri::{AppHandle, Manager};
 
 use crate::common::{Result, locked};
@@ -33,6 +35,9 @@ impl FileWatch {
         targets.push(state.home.state_dir().join("any"));
         if has_window {
             targets.extend(state.setup.checked_paths());
+            let files = state.settings.load().map(|settings| settings.files.clone()).unwrap_or_default();
+            let folders = files.upload_roots.iter().chain(&files.download_roots);
+            targets.extend(folders.filter_map(|folder| Some(Folder::expand(&folder.to_string())?.join("any"))));
             targets.extend(state.setup.clients().into_iter().flat_map(|client| client.files));
         }
         // macOS reports a path by its canonical name, and a config file may be a symlink.
@@ -45,10 +50,7 @@ impl FileWatch {
             let app = app.clone();
             self.settings = Some(state.settings.watch(move || app.state::<AppState>().wake(Wake::Files))?);
         }
-        self.watch(&targets).map_err(|error| {
-            format!("Cannot watch for changes: {error}. Raise the system's limit on watched files, then restart.")
-                .into()
-        })
+        self.watch(&targets).map_err(|error| t!("app-cannot-watch", cause = error.to_string()).into())
     }
 
     fn watch(&mut self, targets: &[PathBuf]) -> notify::Result<()> {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use tabrein_client::{Discovery, requests_of_host, transport, watch_host};
+use tabrein_messages::t;
 use tabrein_protocol::UserRequest;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Manager};
@@ -44,8 +45,9 @@ impl Hosts {
     pub fn scan(&mut self, reconnect: bool) {
         let home = &self.app.state::<AppState>().home;
         let sockets = transport::sockets(home);
-        self.folder_problem =
-            sockets.as_ref().err().map(|error| format!("{} cannot be read: {error}.", home.sockets_dir().display()));
+        self.folder_problem = sockets.as_ref().err().map(|error| {
+            t!("connection-unlisted", path = home.sockets_dir().to_string_lossy(), cause = error.to_string())
+        });
         let mut before = std::mem::take(&mut self.known);
         for socket in sockets.unwrap_or_default() {
             let host = match before.remove(&socket) {
@@ -125,15 +127,17 @@ async fn follow_status(app: &AppHandle, socket: &Path, changed: &Notify) {
         Ok(end) => end,
         Err(_) => {
             if !heard.load(Ordering::Relaxed) {
-                tell(HostEvent::Unreachable(format!("The host behind {} does not answer.", socket.display())));
+                tell(HostEvent::Unreachable(t!("connection-silent", path = socket.to_string_lossy())));
             }
             watch.await
         }
     };
     tell(match end {
-        Err(error) if !heard.load(Ordering::Relaxed) => {
-            HostEvent::Unreachable(format!("{} cannot be opened: {error}.", socket.display()))
-        }
+        Err(error) if !heard.load(Ordering::Relaxed) => HostEvent::Unreachable(t!(
+            "connection-unopened",
+            path = socket.to_string_lossy(),
+            cause = error.to_string()
+        )),
         _ => HostEvent::Gone,
     });
 }

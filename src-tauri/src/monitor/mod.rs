@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, iter, thread};
 
+use tabrein_store::KeptHistory;
 use tauri::{AppHandle, Emitter, Manager};
 
 use self::files::FileWatch;
@@ -17,17 +18,18 @@ use crate::state::{AppState, Wake};
 use crate::tray::Tray;
 use crate::{autostart, window};
 
-/// A request or a grant for now lapses with no change to any file, so while one is shown the lists are read again.
-const EXPIRY_CHECK_INTERVAL: Duration = Duration::from_secs(30);
-
 pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> io::Result<()> {
     let app = app.clone();
     let watch = move || {
         let state = app.state::<AppState>();
         let (mut files, mut hosts) = (FileWatch::new(&app), Hosts::new(&app));
-        let (mut store_watchers, mut may_lapse) = (Vec::new(), false);
+        let (mut store_watchers, mut good_for) = (Vec::new(), None);
+        if let Ok(settings) = state.settings.load() {
+            // A running browser does this too, and History reports what could not be deleted.
+            _ = KeptHistory::new(&state.home).prune(settings.history.days);
+        }
         state.wake(Wake::Files);
-        while let Some(first) = next(&inbox, may_lapse) {
+        while let Some(first) = next(&inbox, good_for) {
             let (mut rescan, mut remeasure) = (false, false);
             for wake in iter::once(first).chain(inbox.try_iter()) {
                 match wake {
@@ -53,7 +55,7 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
                 hosts.scan(remeasure);
             }
             let snapshot = state.take_snapshot(&hosts.reports(), autostart::is_on(&app), has_window);
-            may_lapse = snapshot.may_lapse();
+            good_for = snapshot.good_for();
             let before = locked(&state.snapshot).replace(snapshot.clone());
             // The wizard has moved on, behind the browser in which the user loaded the extension.
             if has_window && before.is_some_and(|it| it.flags.awaiting_extension) && !snapshot.browsers.is_empty() {
@@ -73,11 +75,9 @@ pub fn start(app: &AppHandle, mut tray: Option<Tray>, inbox: Receiver<Wake>) -> 
     thread::Builder::new().name("monitor".into()).spawn(watch).map(drop)
 }
 
-fn next(inbox: &Receiver<Wake>, may_lapse: bool) -> Option<Wake> {
-    if !may_lapse {
-        return inbox.recv().ok();
-    }
-    match inbox.recv_timeout(EXPIRY_CHECK_INTERVAL) {
+fn next(inbox: &Receiver<Wake>, limit: Option<Duration>) -> Option<Wake> {
+    let Some(limit) = limit else { return inbox.recv().ok() };
+    match inbox.recv_timeout(limit) {
         Err(RecvTimeoutError::Timeout) => Some(Wake::Store),
         wake => wake.ok(),
     }

@@ -1,37 +1,54 @@
 //! Everything that the tray and the window show, at one moment.
 
+mod agents;
 mod rules;
 mod store;
+mod switches;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Serialize;
 use tabrein_client::{Discovery, still_waiting};
+use tabrein_messages::{language, t};
 use tabrein_protocol::socket::UnsavedStops;
+use tabrein_protocol::toolbox::Permission;
 use tabrein_protocol::{BrowserStatus, UserRequest};
 use tabrein_settings::{Home, Settings, SettingsFile};
 use tabrein_setup::{Build, ClientStatus, Setup};
 use ts_rs::TS;
 
+pub use self::agents::TEST_AGENT;
+use self::agents::{KnownAgent, known_agents};
 use self::rules::Rules;
 pub use self::rules::{Choice, Limit, List};
 use self::store::{Listing, StoreContents};
+pub use self::switches::Switch;
+use self::switches::switches;
 use crate::common::VERSION;
+
+/// A request or a grant for now lapses with no change to any file, and a sleeping computer's timers stand still.
+const LAPSE_CHECK_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Snapshot {
     pub version: &'static str,
     pub state: State,
     /// The state in words.
-    pub headline: &'static str,
+    pub headline: String,
+    /// The BCP 47 tag of the language that all its text is in.
+    pub language: &'static str,
+    /// How long a pause that ends by itself has left.
+    #[serde(skip)]
+    pub pause_left: Option<Duration>,
     pub installed: bool,
     #[ts(type = "Record<Switch, boolean>")]
     pub switches: BTreeMap<Switch, bool>,
     pub rules: Rules,
     /// Approvals and questions that wait for the user, the oldest first.
     pub requests: Listing<UserRequest>,
-    pub patterns: Vec<String>,
     /// Why the settings file cannot be read, in which case Tabrein acts as paused.
     pub settings_problem: Option<String>,
     pub browsers: Vec<Browser>,
@@ -49,39 +66,6 @@ pub enum State {
     Working,
     Paused,
     Waiting,
-}
-
-/// The settings that are on or off, under their keys in the settings file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-pub enum Switch {
-    #[serde(rename = "paused")]
-    Paused,
-    #[serde(rename = "writes")]
-    Writes,
-    #[serde(rename = "browse_without_writes")]
-    BrowseWithoutWrites,
-    #[serde(rename = "guards.cross_site")]
-    CrossSite,
-    #[serde(rename = "elicitation")]
-    Elicitation,
-    #[serde(rename = "redaction.urls")]
-    Urls,
-    #[serde(rename = "redaction.allow_full_urls")]
-    AllowFullUrls,
-    #[serde(rename = "redaction.secrets")]
-    Secrets,
-    #[serde(rename = "redaction.cards")]
-    Cards,
-    #[serde(rename = "redaction.hidden_text")]
-    HiddenText,
-    #[serde(rename = "redaction.screenshots")]
-    Screenshots,
-    #[serde(rename = "redaction.emails")]
-    Emails,
-    #[serde(rename = "redaction.field_values")]
-    FieldValues,
-    #[serde(rename = "browser.fallback")]
-    Fallback,
 }
 
 /// What the hosts last told. A snapshot asks no host, so that one that hangs holds nothing up.
@@ -113,24 +97,21 @@ pub struct Browser {
     pub extension_version: String,
     pub round_trip_ms: Option<f64>,
     pub busy: bool,
-    pub agents: Vec<Agent>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct Agent {
-    pub name: String,
-    /// The tabs whose lease it holds.
-    pub tabs: Vec<String>,
+    pub permissions: Option<Vec<Permission>>,
+    pub agents: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Details {
     pub checks: Vec<Check>,
     pub clients: Vec<Client>,
+    pub agents: Vec<KnownAgent>,
     /// The browsers that the app can start.
     pub programs: Vec<&'static str>,
     pub extension_folder: String,
     pub narrow_build: bool,
+    /// There is a copy of the settings from when they could last be read.
+    pub can_restore: bool,
     pub store: StoreContents,
 }
 
@@ -138,7 +119,10 @@ pub struct Details {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Check {
     pub name: &'static str,
+    pub title: String,
     pub ok: bool,
+    /// There is nothing to check, as the browser is closed.
+    pub idle: bool,
     pub detail: String,
     pub fix: Option<String>,
     pub fixable: bool,
@@ -171,39 +155,44 @@ impl Snapshot {
         };
         let unsaved = UnsavedStops::among(&discovery.browsers);
         (settings.paused, settings.writes) = unsaved.over(settings.paused, settings.writes);
+        let pause_left = settings.pause_left();
         let installed = setup.is_installed();
         let requests = Listing::of(still_waiting(home, requests));
         let (state, headline) = match &discovery.browsers[..] {
-            _ if settings_problem.is_some() => (State::Waiting, "Check the settings file"),
-            _ if unsaved.paused => (State::Paused, "Paused, but not saved"),
-            _ if settings.paused => (State::Paused, "Paused"),
-            _ if !requests.items.is_empty() => (State::Waiting, "Waiting for you"),
-            [] if !installed => (State::Waiting, "Waiting for set-up"),
-            [] if flags.awaiting_extension => (State::Waiting, "Waiting for the extension"),
-            [] => (State::Disconnected, "No browser connected"),
-            browsers if browsers.iter().any(|browser| browser.busy) => (State::Working, "An agent is at work"),
-            _ => (State::Ready, "Ready"),
+            _ if settings_problem.is_some() => (State::Waiting, t!("state-check-settings")),
+            _ if unsaved.paused => (State::Paused, t!("state-paused-unsaved")),
+            _ if pause_left.is_some() => (State::Paused, t!("state-paused-until", time = clock(settings.paused_until))),
+            _ if settings.paused => (State::Paused, t!("state-paused")),
+            _ if !requests.items.is_empty() => (State::Waiting, t!("state-waiting")),
+            [] if !installed => (State::Waiting, t!("state-not-set-up")),
+            [] if flags.awaiting_extension => (State::Waiting, t!("state-no-extension")),
+            [] => (State::Disconnected, t!("state-disconnected")),
+            browsers if browsers.iter().any(|browser| browser.busy) => (State::Working, t!("state-working")),
+            _ => (State::Ready, t!("state-ready")),
         };
         Snapshot {
             version: VERSION,
             state,
             headline,
+            language: language().tag(),
+            pause_left,
             installed,
             switches: switches(&settings),
             rules: Rules::of(&settings),
             requests,
-            patterns: settings.redaction.patterns,
             settings_problem,
             browsers: discovery.browsers.iter().cloned().map(Browser::from).collect(),
             starts_at_login,
             flags,
-            details: with_details.then(|| Details::gather(home, setup, discovery)),
+            details: with_details.then(|| Details::gather(home, setup, file, &settings, discovery)),
         }
     }
 
-    /// Whether it shows something that can end with no change to any file.
-    pub fn may_lapse(&self) -> bool {
-        !self.requests.items.is_empty() || self.details.as_ref().is_some_and(|it| it.store.has_grants_for_now())
+    /// When to look again, if it shows something that can end with no change to any file.
+    pub fn good_for(&self) -> Option<Duration> {
+        let has_grants_for_now = self.details.as_ref().is_some_and(|it| it.store.has_grants_for_now());
+        let may_lapse = !self.requests.items.is_empty() || has_grants_for_now;
+        self.pause_left.map(|left| left.min(LAPSE_CHECK_INTERVAL)).or(may_lapse.then_some(LAPSE_CHECK_INTERVAL))
     }
 
     pub fn is_on(&self, switch: Switch) -> bool {
@@ -211,57 +200,42 @@ impl Snapshot {
     }
 }
 
-impl Switch {
-    pub fn key(self) -> String {
-        json!(self).as_str().unwrap_or_default().to_owned()
-    }
-}
-
-fn switches(settings: &Settings) -> BTreeMap<Switch, bool> {
-    let rules = &settings.redaction;
-    BTreeMap::from([
-        (Switch::Paused, settings.paused),
-        (Switch::Writes, settings.writes),
-        (Switch::BrowseWithoutWrites, settings.browse_without_writes),
-        (Switch::CrossSite, settings.guards.cross_site),
-        (Switch::Elicitation, settings.elicitation),
-        (Switch::Urls, rules.urls),
-        (Switch::AllowFullUrls, rules.allow_full_urls),
-        (Switch::Secrets, rules.secrets),
-        (Switch::Cards, rules.cards),
-        (Switch::HiddenText, rules.hidden_text),
-        (Switch::Screenshots, rules.screenshots),
-        (Switch::Emails, rules.emails),
-        (Switch::FieldValues, rules.field_values),
-        (Switch::Fallback, settings.browser.fallback),
-    ])
+/// The time of day here, for seconds since 1970.
+fn clock(seconds: u64) -> String {
+    let time = Timestamp::from_second(seconds as i64).unwrap_or_default();
+    time.to_zoned_datetime(TimeZone::system()).strftime("%H:%M").to_string()
 }
 
 impl Details {
-    fn gather(home: &Home, setup: &Setup, discovery: &Discovery) -> Details {
+    fn gather(home: &Home, setup: &Setup, file: &SettingsFile, settings: &Settings, discovery: &Discovery) -> Details {
         let report = setup.diagnose(&discovery.browsers, &discovery.unreachable);
+        let store = StoreContents::gather(home);
         Details {
+            agents: known_agents(home, settings, &discovery.browsers, store.agents()),
             checks: report.checks.into_iter().map(Check::from).collect(),
             clients: setup.clients().into_iter().map(Client::from).collect(),
             programs: setup.browser_programs(),
             extension_folder: home.extension_dir().display().to_string(),
             narrow_build: setup.build() == Build::Narrow,
-            store: StoreContents::gather(home),
+            can_restore: file.can_restore(),
+            store,
         }
     }
 }
 
 impl From<BrowserStatus> for Browser {
     fn from(status: BrowserStatus) -> Browser {
-        let BrowserStatus { id, name, host_version, extension_version, round_trip_ms, agents, busy, .. } = status;
-        let agents = agents.into_iter().map(|agent| Agent { name: agent.name, tabs: agent.tabs }).collect();
-        Browser { id, name, host_version, extension_version, round_trip_ms, busy, agents }
+        let BrowserStatus {
+            id, name, host_version, extension_version, round_trip_ms, agents, busy, permissions, ..
+        } = status;
+        let agents = agents.into_iter().map(|agent| agent.name).collect();
+        Browser { id, name, host_version, extension_version, round_trip_ms, busy, permissions, agents }
     }
 }
 
 impl From<tabrein_setup::Check> for Check {
-    fn from(tabrein_setup::Check { name, ok, detail, fix, fixable }: tabrein_setup::Check) -> Check {
-        Check { name: name.as_str(), ok, detail, fix, fixable }
+    fn from(tabrein_setup::Check { name, title, ok, idle, detail, fix, fixable }: tabrein_setup::Check) -> Check {
+        Check { name: name.as_str(), title, ok, idle, detail, fix, fixable }
     }
 }
 
@@ -269,21 +243,5 @@ impl From<ClientStatus> for Client {
     fn from(ClientStatus { id, name, found, connected, files, problem, .. }: ClientStatus) -> Client {
         let files = files.iter().map(|file| file.display().to_string()).collect();
         Client { id: id.to_owned(), name: name.to_owned(), found, connected, files, problem }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_redaction_setting_has_a_switch_that_shows_it() {
-        let defaults = json!(Settings::default());
-        for (name, value) in defaults["redaction"].as_object().unwrap() {
-            let Some(default) = value.as_bool() else { continue };
-            let switch: Switch = serde_json::from_value(json!(format!("redaction.{name}"))).unwrap();
-            let flipped: Settings = serde_json::from_value(json!({ "redaction": { name: !default } })).unwrap();
-            assert_eq!(switches(&flipped)[&switch], !default, "{name}");
-        }
     }
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tabrein_protocol::{Access, CATALOGUE};
-use tabrein_settings::{Approvals, InputMode, Settings, SiteMode};
+use tabrein_messages::message;
+use tabrein_protocol::toolbox::Permission;
+use tabrein_protocol::{Access, CATALOGUE, Tool};
+use tabrein_settings::{Approvals, Folder, InputMode, Settings, SiteMode};
 use ts_rs::TS;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -17,19 +19,27 @@ pub struct Rules {
     #[ts(type = r#""trusted" | "dom""#)]
     input: InputMode,
     #[ts(type = "Record<List, Array<string>>")]
-    lists: BTreeMap<List, Vec<String>>,
+    pub lists: BTreeMap<List, Vec<String>>,
     #[ts(type = "Record<Limit, number>")]
     limits: BTreeMap<Limit, usize>,
-    /// What the window offers for `protected`, which may hold other names too.
-    protectable: Vec<&'static str>,
-    opt_in: Vec<OptIn>,
+    tools: Vec<ToolRow>,
 }
 
-/// A tool that is off until the user switches it on.
 #[derive(Clone, Debug, Serialize, TS)]
-pub struct OptIn {
+pub struct ToolRow {
     name: &'static str,
-    risk: &'static str,
+    title: String,
+    purpose: String,
+    /// A tool that is off until the user switches it on has one.
+    risk: Option<String>,
+    on: bool,
+    /// The window offers it for `protected`, which may hold other names too.
+    protectable: bool,
+    permission: Option<Permission>,
+    /// The folders that it works in.
+    folders: Option<List>,
+    /// None of those exists.
+    lacks_folder: bool,
 }
 
 /// The settings that take one of a few words.
@@ -67,6 +77,12 @@ pub enum List {
     Uploads,
     #[serde(rename = "files.download_roots")]
     Downloads,
+    #[serde(rename = "disabled_tools")]
+    DisabledTools,
+    #[serde(rename = "redaction.words")]
+    Words,
+    #[serde(rename = "redaction.patterns")]
+    Patterns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -75,6 +91,8 @@ pub enum Limit {
     CallsPerSecond,
     #[serde(rename = "limits.reply_tokens")]
     ReplyTokens,
+    #[serde(rename = "history.days")]
+    HistoryDays,
 }
 
 impl Rules {
@@ -90,10 +108,10 @@ impl Rules {
             List::Tools,
             List::Uploads,
             List::Downloads,
+            List::DisabledTools,
+            List::Words,
+            List::Patterns,
         ];
-        // A batch does nothing itself: its steps ask.
-        let risky =
-            CATALOGUE.iter().filter(|tool| (tool.access.writes() || tool.is_opt_in()) && tool.access != Access::Steps);
         Rules {
             mode: settings.sites.mode,
             approvals: settings.approvals,
@@ -102,14 +120,50 @@ impl Rules {
             limits: BTreeMap::from([
                 (Limit::CallsPerSecond, settings.limits.calls_per_second as usize),
                 (Limit::ReplyTokens, settings.limits.reply_tokens),
+                (Limit::HistoryDays, settings.history.days as usize),
             ]),
-            protectable: risky.filter(|tool| settings.offers(tool)).map(|tool| tool.name).chain(["secret"]).collect(),
-            opt_in: CATALOGUE.iter().filter_map(|tool| Some(OptIn { name: tool.name, risk: tool.risk? })).collect(),
+            tools: CATALOGUE
+                .iter()
+                .filter(|it| it.access != Access::Free)
+                .map(|it| ToolRow::of(it, settings))
+                .collect(),
+        }
+    }
+}
+
+impl ToolRow {
+    fn of(tool: &Tool, settings: &Settings) -> ToolRow {
+        let (words, folders) = (message!(format!("tool-{}", tool.name)), List::folders_of(tool.name));
+        ToolRow {
+            name: tool.name,
+            title: words.text(),
+            purpose: words.attribute("purpose"),
+            risk: tool.is_opt_in().then(|| words.attribute("risk")),
+            on: settings.offers(tool),
+            // A batch does nothing itself: its steps ask.
+            protectable: (tool.access.writes() || tool.is_opt_in()) && tool.access != Access::Steps,
+            permission: Permission::needed_by(tool.name),
+            folders,
+            lacks_folder: folders.is_some_and(|list| !list.has_folder(settings)),
         }
     }
 }
 
 impl List {
+    /// The list of the folders that the tool of this name works in.
+    pub fn folders_of(tool: &str) -> Option<List> {
+        match tool {
+            "upload_file" => Some(List::Uploads),
+            "download_file" => Some(List::Downloads),
+            _ => None,
+        }
+    }
+
+    /// Whether it names a folder that exists.
+    pub fn has_folder(self, settings: &Settings) -> bool {
+        self.entries(settings).iter().any(|entry| entry.parse::<Folder>().is_ok_and(|it| it.resolved().is_some()))
+    }
+
     pub fn entries(self, settings: &Settings) -> Vec<String> {
         let sites = match self {
             List::Read => &settings.sites.read,
@@ -120,6 +174,9 @@ impl List {
             List::AskBefore => return serde_json::from_value(json!(settings.guards.ask_before)).unwrap_or_default(),
             List::Protected => return settings.protected.clone(),
             List::Tools => return settings.tools.clone(),
+            List::DisabledTools => return settings.disabled_tools.clone(),
+            List::Words => return settings.redaction.words.clone(),
+            List::Patterns => return settings.redaction.patterns.clone(),
             List::Uploads => return settings.files.upload_roots.iter().map(ToString::to_string).collect(),
             List::Downloads => return settings.files.download_roots.iter().map(ToString::to_string).collect(),
         };

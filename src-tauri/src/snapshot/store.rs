@@ -1,11 +1,9 @@
-//! Requests, grants, secrets and the activity log, as the window shows them.
+//! Requests, grants and secrets, as the window shows them.
 
 use serde::Serialize;
 use tabrein_settings::Home;
-use tabrein_store::{Activity, Consent, Event, Grant, SecretInfo, Secrets, StoreError};
+use tabrein_store::{Consent, Grant, SecretInfo, Secrets, StoreError};
 use ts_rs::TS;
-
-const MAX_EVENTS: usize = 200;
 
 /// What one of the store's files holds, or why it cannot be read.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -25,8 +23,6 @@ impl<T> Listing<T> {
 pub struct StoreContents {
     grants: Listing<GrantRow>,
     secrets: Listing<SecretRow>,
-    /// The newest first.
-    activity: Listing<ActivityRow>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -38,7 +34,7 @@ pub struct GrantRow {
     /// Such as "read pages".
     may: String,
     /// Such as "until you revoke it".
-    duration: &'static str,
+    duration: String,
     /// It ends by itself.
     for_now: bool,
 }
@@ -50,24 +46,17 @@ pub struct SecretRow {
     sites: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct ActivityRow {
-    #[ts(type = "number")]
-    micros: u64,
-    agent: String,
-    tool: String,
-    site: String,
-    outcome: String,
-}
-
 impl StoreContents {
     pub fn gather(home: &Home) -> StoreContents {
-        let newest = |events: Vec<Event>| events.into_iter().rev().take(MAX_EVENTS).collect::<Vec<_>>();
         StoreContents {
             grants: Listing::of(Consent::new(home).grants()),
             secrets: Listing::of(Secrets::new(home).list()),
-            activity: Listing::of(Activity::new(home).events().map(newest)),
         }
+    }
+
+    /// Those that have a grant.
+    pub fn agents(&self) -> impl Iterator<Item = &String> {
+        self.grants.items.iter().map(|grant| &grant.agent)
     }
 
     pub fn has_grants_for_now(&self) -> bool {
@@ -91,11 +80,5 @@ impl From<Grant> for GrantRow {
 impl From<SecretInfo> for SecretRow {
     fn from(SecretInfo { name, sites }: SecretInfo) -> SecretRow {
         SecretRow { name, sites: sites.iter().map(ToString::to_string).collect() }
-    }
-}
-
-impl From<Event> for ActivityRow {
-    fn from(Event { micros, agent, tool, site, outcome }: Event) -> ActivityRow {
-        ActivityRow { micros, agent, tool, site, outcome }
     }
 }

@@ -7,6 +7,7 @@ import { childrenOf, startDesktop } from "../../support/app/desktop.mjs";
 import { until } from "../../support/index.mjs";
 import { ledger } from "../../support/ledger.mjs";
 import { run } from "../../support/process.mjs";
+import { timesWoken } from "../../support/running.mjs";
 
 let desktop, rig;
 beforeEach(async () => {
@@ -50,7 +51,8 @@ test("with no window, and from before the first install, the tray shows a reques
 test("what was copied can still be pasted once the window is closed", async () => {
   await rig.must("install", "--user-data-dir", join(rig.home, "profile"));
   const app = await desktop.driveApp();
-  await app.window.click("Copy diagnostics");
+  await app.window.click("Health");
+  await app.window.click("Copy a report");
   const copied = await until(() => desktop.clipboard());
 
   await desktop.closeWindow(app);
@@ -80,6 +82,26 @@ test("agents do not notice when the app is stopped or killed in the middle of a 
   await (await desktop.startApp(["--hidden"])).tray.showsIcon("ready");
 });
 
+test("with its window closed, the app stays under 100 MB and is not woken", async () => {
+  await rig.startBrowser();
+  const app = await desktop.startApp();
+  const agent = await rig.agent();
+  await agent.open("<p>Hello</p>");
+  await until(() => hasWebView(app));
+  await desktop.closeWindow(app);
+  await app.tray.showsIcon("ready");
+
+  // Each look at the count is some time after the last, so this holds only once nothing wakes the app any more.
+  let [woken, quietLooks] = [-1, 0];
+  await until(() => {
+    const now = timesWoken(app.pid);
+    [woken, quietLooks] = [now, now === woken ? quietLooks + 1 : 0];
+    return quietLooks === 80;
+  });
+  const kilobytes = Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${app.pid}/smaps_rollup`, "utf8"))[1]);
+  assert.ok(kilobytes * 1024 < 100e6, `${kilobytes} kB`);
+});
+
 test("a second start opens the first one's window and ends", async () => {
   const app = await desktop.startApp(["--hidden"]);
 
@@ -92,7 +114,7 @@ test("a second start opens the first one's window and ends", async () => {
 test("with no tray the window says how to get it back, and can quit", async () => {
   const { window, pid } = await desktop.driveApp();
   await window.shows("This desktop has no tray");
-  await window.click("General");
+  await window.click("Settings");
   // The app may be gone before WebDriver has answered.
   await window.click("Quit").catch(() => {});
   await until(() => !existsSync(`/proc/${pid}/fd/0`));
@@ -129,6 +151,13 @@ test("Start at login writes an entry that starts the app from a path with a spac
   await tray.shows("Start at login", true);
   await tray.click("Start at login");
   await until(() => !existsSync(entry));
+});
+
+test("the tray follows the system's language", async () => {
+  desktop.env.LANG = "zh_CN.UTF-8";
+  const { tray } = await desktop.startApp(["--hidden"]);
+  await tray.shows("等待完成设置");
+  await tray.shows("允许更改", true);
 });
 
 test("no display and a wrong argument each get a reason and a next step", async () => {

@@ -13,6 +13,7 @@ test("the wizard sets up the narrow build, which connects and is kept out of a p
   t.after(() => rig.close());
   const browser = await installUsersBrowser(desktop);
   const { window } = await desktop.driveApp();
+  await window.unfold("Advanced");
   await window.showsChosen("Full extension");
 
   await window.click("Narrow extension");
@@ -25,7 +26,7 @@ test("the wizard sets up the narrow build, which connects and is kept out of a p
   await window.shows("The extension is connected");
   assert.doesNotMatch(readFileSync(join(folder, "manifest.json"), "utf8"), /debugger|<all_urls>/);
   assert.match((await (await rig.agent()).open("<p>Private</p>")).opening, /needs_permission/);
-  await window.click("Choose its sites");
-  await window.click("Make a test call");
+  await window.click("Set its limits");
+  await window.click("Try it out");
   await window.shows("Click Tabrein’s toolbar button on a tab");
 });

@@ -1,33 +1,22 @@
-// The window and the tray of an installed Tabrein, with a browser and an agent connected.
+// The window's frame and the tray, with a browser and an agent connected.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { after, afterEach, before, test } from "node:test";
-import { startDesktop } from "../../support/app/desktop.mjs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { useApp } from "../../support/app/use-app.mjs";
 import { KEYS } from "../../support/app/window.mjs";
 import { until } from "../../support/index.mjs";
 
-let desktop, rig, agent, window, tray;
-before(async () => {
-  desktop = await startDesktop();
-  ({ rig } = desktop);
-  await rig.startBrowser();
-  agent = await rig.agent("scribe");
-  await agent.must("list_tabs");
-  ({ window, tray } = await desktop.driveApp());
+const on = useApp({
+  // The desktop's own way to open a file.
+  prepare(desktop) {
+    desktop.write("programs/xdg-open", '#!/bin/sh\nprintf %s "$1" > ~/opened', { mode: 0o755 });
+    desktop.env.PATH = `${join(desktop.rig.home, "programs")}:${desktop.env.PATH}`;
+  },
 });
-afterEach(async () => {
-  rmSync(inHome("settings.toml"), { force: true });
-  await rig.must("resume");
-  await tray.shows("Pause", false);
-  await tray.shows("Allow writes", true);
-});
-after(() => rig?.close());
-
-const inHome = (name) => join(rig.env.TABREIN_HOME, name);
-const setting = async (key) => JSON.parse(await rig.must("settings", "get", key));
 
 test("clicking Pause in the tray makes the agent's next call answer paused", async () => {
+  const { agent, tray, window } = on;
   await tray.click("Pause");
 
   await window.showsSwitch("Pause", true);
@@ -41,6 +30,7 @@ test("clicking Pause in the tray makes the agent's next call answer paused", asy
 });
 
 test("a pause that cannot be saved holds, says so, and is ended from the tray", async (t) => {
+  const { agent, inHome, tray, window } = on;
   // Permissions do not stop root, but nobody can open a folder for writing.
   rmSync(inHome("settings.lock"), { force: true });
   mkdirSync(inHome("settings.lock"));
@@ -57,18 +47,20 @@ test("a pause that cannot be saved holds, says so, and is ended from the tray", 
   assert.equal((await agent.call("list_tabs")).failed, false);
 });
 
-test("Allow writes, in the tray and in the window, is one switch that the agent obeys", async () => {
+test("Allow changes, in the tray and in the window, is one switch that the agent obeys", async () => {
+  const { agent, rig, tray, window } = on;
   const url = rig.site.page("Hello");
-  await tray.click("Allow writes");
-  await window.showsSwitch("Allow writes", false);
+  await tray.click("Allow changes");
+  await window.showsSwitch("Allow changes", false);
   assert.equal((await agent.call("open_tab", { url })).code, "writes_off");
 
-  await window.click("Allow writes");
-  await tray.shows("Allow writes", true);
+  await window.click("Allow changes");
+  await tray.shows("Allow changes", true);
   assert.equal((await agent.call("open_tab", { url })).failed, false);
 });
 
 test("switches flipped in the command line show in the window and the tray", async () => {
+  const { rig, tray, window } = on;
   await window.click("Privacy");
   await window.showsSwitch("Mask card numbers", true);
 
@@ -78,18 +70,19 @@ test("switches flipped in the command line show in the window and the tray", asy
   await tray.shows("Paused");
 
   await rig.set("writes", false);
-  await window.showsSwitch("Allow writes", false);
-  await tray.shows("Allow writes", false);
+  await window.showsSwitch("Allow changes", false);
+  await tray.shows("Allow changes", false);
 
   await rig.set("redaction.cards", false);
   await window.showsSwitch("Mask card numbers", false);
 });
 
 test("the extension's popup and the tray show each other's switches", async () => {
+  const { rig, tray, window } = on;
   const popup = await rig.browser.openAsUser(`chrome-extension://${rig.browser.extensionId}/popup.html`);
   const writesAre = (on) => until(() => popup.evaluate(`document.querySelector("#writes").ariaChecked === "${on}"`));
   await writesAre(true);
-  await tray.click("Allow writes");
+  await tray.click("Allow changes");
   await writesAre(false);
 
   await popup.evaluate(`document.querySelector("#paused").click()`);
@@ -100,6 +93,7 @@ test("the extension's popup and the tray show each other's switches", async () =
 });
 
 test("the icon shows an agent at work, and then that it has stopped", async () => {
+  const { agent, rig, tray } = on;
   const tab = await agent.open("<p>Soon</p>");
   const waiting = tab.must("wait_for", { text: "Arrived", timeout_ms: 45_000 });
   await tray.showsIcon("working");
@@ -111,175 +105,52 @@ test("the icon shows an agent at work, and then that it has stopped", async () =
   await tray.showsIcon("ready");
 });
 
-test("a redaction toggle changes the agent's next reply, and the preview", async () => {
-  const tab = await agent.open("<p>Write to grace@example.com</p>");
-  assert.match(await tab.read(), /grace@example\.com/);
-  await window.click("Privacy");
-  await window.type("Text to try", "ask <i>alan@example.com</i>");
-  await window.shows("ask <i>alan@example.com</i>", "What an agent gets");
+test("the tray pauses for an hour, and says until when", async () => {
+  const { agent, setting, tray, window } = on;
+  await tray.click("Pause for an hour");
 
-  await window.click("Mask email addresses");
-
-  await window.showsSwitch("Mask email addresses", true);
-  assert.match(await tab.read(), /Write to <redacted:email>/);
-  await window.shows("ask <i><redacted:email></i>", "What an agent gets");
+  await window.shows(/Paused until \d\d:\d\d/);
+  await tray.shows("Pause", true);
+  assert.equal((await agent.call("list_tabs")).code, "paused");
+  assert.equal(Math.round(((await setting("paused_until")) - Date.now() / 1000) / 600), 6);
 });
 
-test("an invalid pattern is refused beside its field, and a valid one is applied until it is removed", async () => {
-  const tab = await agent.open("<p>Badge EMP-204817</p>");
-  await window.click("Privacy");
+test("a settings file that cannot be read shows no false rules, is not overwritten, and can be opened or restored", async () => {
+  const { agent, inHome, rig, tray, window } = on;
+  await rig.set("sites.blocked", ["bank.test"]);
+  const [good, broken] = [readFileSync(inHome("settings.toml"), "utf8"), "writes = true\npaused = maybe\n"];
+  await window.click("Rules");
+  await window.shows("bank.test", "Blocked");
 
-  await window.type("New pattern", `EMP-(${KEYS.enter}`);
-
-  await window.shows("unclosed group", "Your patterns");
-  const description = () =>
-    document.getElementById(document.activeElement.getAttribute("aria-describedby")).textContent;
-  assert.match(await window.evaluate(description), /not a valid regular expression/);
-  assert.deepEqual(await setting("redaction.patterns"), []);
-
-  await window.type("New pattern", `EMP-[0-9]+${KEYS.enter}`);
-  await window.shows("EMP-[0-9]+", "Your patterns");
-  assert.match(await tab.read(), /Badge <redacted:pattern>/);
-
-  await window.click("Remove EMP-[0-9]+");
-  await window.shows("None yet", "Your patterns");
-  assert.match(await tab.read(), /Badge EMP-204817/);
-});
-
-test("deleting the host manifest turns Health red, and Fix repairs it", async () => {
-  const manifest = join(rig.browser.profile, "NativeMessagingHosts/app.tabrein.host.json");
-  const original = readFileSync(manifest, "utf8");
-  await window.click("Health");
-  await window.shows("Every link holds.");
-
-  // The second time shows that the watch outlives its folder.
-  for (const lost of [join(manifest, ".."), manifest]) {
-    rmSync(lost, { recursive: true });
-    await window.shows("is missing", "Broken: Registration");
-    await window.shows(/Browser\s+Broken/, "From agent to tab");
-
-    await window.click("Fix Registration");
-
-    await window.shows("Every link holds.");
-    assert.equal(readFileSync(manifest, "utf8"), original);
-  }
-});
-
-test("Health sees a moved binary and an open socket folder, and Fix mends each", async () => {
-  await window.click("Health");
-  rmSync(inHome("bin/tabrein"));
-  await window.shows("moved or deleted", "Broken: Sidecar");
-  await window.click("Fix Sidecar");
-  await window.shows("Every link holds.");
-  assert.ok(existsSync(inHome("bin/tabrein")));
-
-  chmodSync(inHome("sockets"), 0o755);
-  await window.shows("permissions 755", "Broken: Sockets");
-  await window.click("Fix Sockets");
-  await window.shows("Every link holds.");
-  assert.equal((await rig.cli("doctor")).status, 0);
-});
-
-test("browsers and agents come and go live, and HTML in an agent's name stays text", async () => {
-  const name = "<img src=x> & <b>co</b>";
-  await window.click("Health");
-  const second = await rig.startBrowser({ profile: "second" });
-  const guest = await rig.agent(name);
-  await guest.must("list_tabs");
-
-  await window.shows(new RegExp(`Profile ${second.id} · host \\d.* · extension \\d[\\s\\S]*ms round trip`));
-  await window.shows(name);
-  assert.equal(await window.evaluate(() => document.querySelectorAll("main img, bdi *").length), 0);
-  await tray.shows(`Agent: ${name}`);
-
-  await guest.close();
-  await second.kill();
-
-  await window.shows("1 profile", "From agent to tab");
-  await until(async () => !(await window.text()).includes(name));
-  await until(async () => !(await tray.labels()).includes(`Agent: ${name}`));
-  await tray.shows("Agent: scribe");
-});
-
-test("a settings file that cannot be read asks for the user, and is not overwritten", async () => {
-  const broken = "writes = true\npaused = maybe\n";
-  await window.click("Privacy");
   writeFileSync(inHome("settings.toml"), broken);
 
-  await window.shows("settings.toml, line 2");
+  await window.shows("settings.toml, line 2", "Your settings file cannot be read");
+  assert.doesNotMatch(await window.text(), /Every site|Blocked/);
   await tray.showsIcon("waiting");
   await tray.shows("Pause", true);
-
   await tray.click("Pause");
-
   await window.click("Dismiss");
-  await tray.shows("Pause", true);
   assert.equal(readFileSync(inHome("settings.toml"), "utf8"), broken);
-});
 
-test("the diagnostics name a broken link and nothing private", async () => {
-  await agent.open("<title>Divorce papers</title>");
-  await window.click("Health");
-  writeFileSync(inHome("settings.toml"), '[redaction]\npatterns = ["Nightjar("]\n');
-  await window.shows("Nightjar", "Broken: Settings");
+  await window.click("Open the file");
+  const opened = join(rig.home, "opened");
+  await until(() => existsSync(opened) && readFileSync(opened, "utf8") === inHome("settings.toml"));
 
-  await window.click("Copy diagnostics");
+  await window.click("Restore the last good settings");
 
-  const report = await until(() => desktop.clipboard());
-  assert.match(report, /check settings: broken\n[\s\S]*connected: Chromium \d+, .*round trip \d/);
-  for (const secret of [basename(rig.home), "/", "Divorce", "127.0.0.1", "Nightjar", "scribe"]) {
-    assert.ok(!report.includes(secret), `${secret} is in:\n${report}`);
-  }
-});
-
-test("Agents shows each client the snippet that the command line prints, and connects and disconnects it", async () => {
-  await window.click("Agents");
-  await window.shows("Another client");
-  const names = await window.evaluate(() =>
-    [...document.querySelectorAll(".choices label")].map((it) => it.textContent),
-  );
-  const ids = "claude-desktop claude-code cursor vscode windsurf zed codex gemini cline opencode goose".split(" ");
-  assert.equal(names.length, ids.length + 1);
-  for (const [index, id] of ids.entries()) {
-    const name = names[index].trim();
-    await window.click(name);
-    await window.shows(name, "Configuration");
-    await window.shows(await rig.must("config", id), "Snippet");
-  }
-
-  const file = join(rig.home, ".codex/config.toml");
-  await window.click("Codex");
-  await window.click("Connect Codex");
-  await window.shows("Connected", "Configuration");
-  assert.match(readFileSync(file, "utf8"), /\[mcp_servers\.tabrein\]/);
-  await window.click("Disconnect Codex");
-  await window.shows("Not found", "Configuration");
-  assert.equal(existsSync(file), false);
-});
-
-test("a client's buttons appear in their final place, and are not pushed down by its snippet", async () => {
-  await window.click("Agents");
-  await window.click("Zed");
-  await window.shows(await rig.must("config", "zed"), "Snippet");
-  await window.evaluate(() => {
-    const tops = new Set();
-    Object.assign(window, { tops });
-    const note = () => named("Connect Codex") && tops.add(named("Connect Codex").getBoundingClientRect().top);
-    new MutationObserver(note).observe(document.querySelector("main"), { childList: true, subtree: true });
-  });
-
-  await window.click("Codex");
-
-  await window.shows(await rig.must("config", "codex"), "Snippet");
-  assert.equal(await window.evaluate(() => window.tops.size), 1);
+  await window.shows("bank.test", "Blocked");
+  assert.equal(readFileSync(inHome("settings.toml"), "utf8"), good);
+  assert.equal(readFileSync(/kept as (.*)/.exec(await window.text())[1], "utf8"), broken);
+  assert.equal((await agent.call("open_tab", { url: rig.site.page("", { host: "bank.test" }) })).code, "site_blocked");
 });
 
 test("the keyboard alone works a page, and every control has a name", async () => {
+  const { setting, window } = on;
   const unnamed = () =>
-    [...document.querySelectorAll("button, input, textarea")]
+    [...document.querySelectorAll("button, input, select, textarea")]
       .filter((it) => !(it.getAttribute("aria-label") ?? (it.labels[0] ?? it).textContent).trim())
       .map((it) => it.outerHTML);
-  for (const page of "Set-up Health Requests Activity Agents Sites Actions Secrets General Privacy".split(" ")) {
+  for (const page of "Home History Agents Rules Health Settings Privacy".split(" ")) {
     await window.click(page);
     await until(() =>
       window.evaluate((page) => document.activeElement.matches(`main[aria-label="${page}"], section`), page),
@@ -294,6 +165,7 @@ test("the keyboard alone works a page, and every control has a name", async () =
 });
 
 test("the window runs no inline script, fetches nothing, and is refused Tauri's own commands", async () => {
+  const { rig, window } = on;
   await window.evaluate((url) => {
     const seen = [];
     Object.assign(window, { seen });
@@ -301,7 +173,7 @@ test("the window runs no inline script, fetches nothing, and is refused Tauri's 
     document.head.append(Object.assign(document.createElement("script"), { text: "seen.push('ran')" }));
     fetch(url).catch(() => {});
     window.__TAURI_INTERNALS__
-      .invoke("plugin:autostart|is_enabled")
+      .invoke("plugin:dialog|open")
       .then(String, String)
       .then((it) => seen.push(it));
   }, rig.site.page("Outside"));

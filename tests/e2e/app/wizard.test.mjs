@@ -7,6 +7,7 @@ import { connectAgent } from "../../support/agent.mjs";
 import { startDesktop } from "../../support/app/desktop.mjs";
 import { installUsersBrowser } from "../../support/app/users-browser.mjs";
 import { until } from "../../support/index.mjs";
+import { run } from "../../support/process.mjs";
 
 const CURSOR = '{\n  // mine\n  "mcpServers": { "other": { "command": "other" } }\n}\n';
 const TITLE = "<img src=x onerror=alert(1)><b>Inbox</b>";
@@ -23,15 +24,20 @@ before(async () => {
 after(() => rig?.close());
 
 const manifest = () => join(rig.home, ".config/chromium/NativeMessagingHosts/app.tabrein.host.json");
+const isOnTop = async () => {
+  const [id] = await desktop.windows();
+  return /_ABOVE/.test((await run("xprop", ["-id", id, "_NET_WM_STATE"], { env: rig.env })).stdout);
+};
 
 test("the first launch waits for the user, and has registered nothing", async () => {
-  await window.shows(/Registers Tabrein with .*Chromium/);
+  await window.shows(/Adds Tabrein to .*Chromium/);
+  assert.doesNotMatch(await window.text(), /Narrow/);
   await tray.shows("Waiting for set-up");
   await tray.showsIcon("waiting");
   assert.equal(existsSync(manifest()), false);
 });
 
-test("one button leads to a connected Chromium", async () => {
+test("one button leads to a connected Chromium, with the instructions in sight meanwhile", async () => {
   await window.click("Set up Tabrein");
 
   await window.shows("Add the extension");
@@ -41,31 +47,35 @@ test("one button leads to a connected Chromium", async () => {
   assert.equal(folder, join(rig.env.TABREIN_HOME, "extension"));
   assert.deepEqual(await rig.connected(), []);
 
+  await window.shows("Switch on Developer mode, and leave it on");
+  await until(async () => (await isOnTop()) && window.evaluate(() => innerWidth === 400));
+  assert.deepEqual(await window.clipped(), []);
+
   await browser.loadUnpacked(folder);
 
   await window.shows(/The extension is connected in Default \(Chromium \d+\)/);
+  await until(async () => !(await isOnTop()) && window.evaluate(() => innerWidth === 960));
   await tray.showsIcon("ready");
   assert.equal((await rig.connected()).length, 1);
 });
 
 test("the clients that are found are listed, and Connect edits the client's file", async () => {
-  assert.doesNotMatch(await window.shows("Cursor", "MCP clients"), /Codex/);
+  assert.doesNotMatch(await window.shows("Cursor", "AI apps on this computer"), /Codex/);
 
   await window.click("Connect Cursor");
 
-  await window.shows("Disconnect", "MCP clients");
+  await window.shows("Disconnect", "AI apps on this computer");
   assert.match(readFileSync(cursorFile, "utf8"), /\/\/ mine[\s\S]*"other"[\s\S]*"tabrein"/);
 });
 
 test("a client's file that cannot be parsed is named with its line", async () => {
-  await window.shows(/Needs attention[\s\S]*zed\/settings\.json.*line \d/, "MCP clients");
+  await window.shows(/Needs attention[\s\S]*zed\/settings\.json.*line \d/, "AI apps on this computer");
 });
 
-test("the snippet shown launches the sidecar, which reads a page", async () => {
-  await window.click("Agents");
-  await window.click("Another client");
-  const shown = await window.shows("mcpServers", "Snippet");
-  await window.click("Copy snippet for another client");
+test("the snippet shown starts a server that reads a page", async () => {
+  await window.unfold("Another app, or by hand");
+  const shown = await window.shows("mcpServers", "Settings to paste");
+  await window.click("Copy settings");
   await until(async () => (await desktop.clipboard()) === shown);
 
   const { command, args, env } = JSON.parse(shown).mcpServers.tabrein;
@@ -77,27 +87,36 @@ test("the snippet shown launches the sidecar, which reads a page", async () => {
   assert.match(await tab.read(), /Three unread letters/);
 });
 
-test("the test call reports a refusal, then the real tabs, with HTML in a title as text", async () => {
+test("the guards are explained, as far as they are on", async () => {
+  await window.click("Set its limits");
+  await window.shows(
+    /Paying.*Sending.*Deleting.*access.*another site.*can miss one/s,
+    "Wherever it goes, it asks you first",
+  );
+  await rig.set("guards.ask_before", ["pay"]);
+  await window.lacks("Deleting");
+});
+
+test("the last step reports a refusal, then names the user's tabs with HTML as text, and offers Start at login", async () => {
   await rig.must("pause");
-  await window.click("Set-up");
-  await window.click("Choose its sites");
-  await window.click("Make a test call");
-  await window.shows(/The test call failed[\s\S]*paused: /);
+  await window.click("Try it out");
+  await window.shows(/It does not work yet.*Refused: paused/s);
 
   await rig.must("resume");
-  await window.click("Test again");
+  await window.click("Try again");
 
-  await window.shows(TITLE, "Reply");
-  assert.equal(await window.evaluate(() => document.querySelectorAll("output *").length), 0);
+  assert.doesNotMatch(await window.shows(`${TITLE} 127.0.0.1`, "Your tabs"), /\bt\d|browser=/);
+  assert.equal(await window.evaluate(() => document.querySelectorAll("bdi *").length), 0);
+  await window.click("Start at login");
+  await tray.shows("Start at login", true);
+  assert.equal(readdirSync(join(rig.home, ".config/autostart")).length, 1);
   await window.click("Finish");
-  await window.shows("Every link holds.");
+  await window.shows("What your agents are doing");
 });
 
 test("Uninstall removes what Tabrein wrote, and only that", async () => {
   const neighbour = desktop.write(".config/chromium/NativeMessagingHosts/com.other.json", "{}");
-  await window.click("General");
-  await window.click("Start at login");
-  await tray.shows("Start at login", true);
+  await window.click("Settings");
 
   await window.click("Uninstall…");
   await window.click("Uninstall");

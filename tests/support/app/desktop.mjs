@@ -56,6 +56,35 @@ class Desktop {
     return stdout.split("\n").filter(Boolean);
   }
 
+  /** Makes the window as small as it lets itself be. */
+  async shrink(app) {
+    await this.rig.xdotool("windowsize", await until(async () => (await this.windows())[0]), "820", "540");
+    await until(() => app.window.evaluate(() => innerWidth === 820 && innerHeight === 540));
+  }
+
+  /** Plays the user in the system's dialog with this title: types a path and confirms, or with no path cancels. */
+  async answerDialog(title, path) {
+    const find = async () =>
+      (await run("xdotool", ["search", "--onlyvisible", "--name", title], { env: this.env })).stdout.trim();
+    const id = await until(find);
+    // Nothing tells when the dialog is ready for keys, so they are repeated for as long as it is there.
+    await until(async () => {
+      if (!(await find())) return true;
+      const keys = path ? ["key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", "0.5", "key", "Return"] : ["key", "Escape"];
+      if (path) await this.copy(path);
+      await run("xdotool", ["windowactivate", "--sync", id, ...keys, "sleep", "0.5"], { env: this.env });
+    });
+  }
+
+  async copy(text) {
+    if ((await this.clipboard()) === text) return;
+    const { stop } = await start("xclip", ["-quiet", "-selection", "clipboard", this.write("copied", text)], {
+      env: this.env,
+    });
+    this.rig.onClose(stop);
+    await until(async () => (await this.clipboard()) === text);
+  }
+
   /** Closes the window through the window manager, and waits until the app is down to one process and a new tray item. */
   async closeWindow(app) {
     const id = await until(async () => (await this.windows())[0]);

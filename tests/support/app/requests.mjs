@@ -10,6 +10,8 @@ export const INVOICES = `<title>Open invoices</title>${STYLE}<h1>Open invoices</
   <table><tr><th>Invoice<th>Payee<th>Amount<th></tr>
   ${row(1041, "Lumen Print", "48.00 EUR")}${row(1042, "Harbour Supplies", "120.00 EUR")}</table>`;
 
+export const SHOP = `<button onclick="hit('Pay')">Pay</button><button onclick="hit('Wipe')">&lt;i>Wipe&lt;/i></button>`;
+
 export const LETTER = `Dear Bo,\n\n${"The delivery has moved to Friday, and the price stays as we agreed. ".repeat(90)}\n\nYours, Ada`;
 
 export const COMPOSER = `<title>New message</title>${STYLE}<form onsubmit="hit('sent'); return false">

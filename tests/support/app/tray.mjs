@@ -17,7 +17,7 @@ export async function findTray(env, pid) {
       if ((await call(BUS, "/", `${BUS}.GetConnectionUnixProcessID`, name)) !== `(uint32 ${pid},)\n`) continue;
       const tray = new Tray((...args) => call(name, ...args));
       const [first] = await tray.items();
-      if (first && first.label !== "Starting") return tray;
+      if (first && !["Starting", "正在启动"].includes(first.label)) return tray;
     }
   };
   return until(appShowsItsMenu);

@@ -2,7 +2,7 @@
 //
 // "Load unpacked" can be clicked only by coordinates, which change with Chromium. So the start is held until the
 // test plays the user, and the folder then loaded is whatever the app left on the clipboard.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { loopbackChromium } from "../browser.mjs";
@@ -23,10 +23,15 @@ export async function installUsersBrowser(desktop) {
   desktop.env.PATH = `${dirname(desktop.write("programs/chromium", script, { mode: 0o755 }))}:${desktop.env.PATH}`;
   const record = () => existsSync(opened) && readFileSync(opened, "utf8").trim().split(" ");
   // The app gives the browser a process group of its own.
-  rig.onClose(() => record() && process.kill(-record()[0], "SIGKILL"));
+  const close = () => {
+    if (record()) process.kill(-record()[0], "SIGKILL");
+    rmSync(opened, { force: true });
+  };
+  rig.onClose(close);
   return {
     /** Resolves to the arguments that the app opened it with. */
     opened: async () => (await until(record)).slice(1),
+    close,
     loadUnpacked: (folder) => writeFile(gate, `${folder}\n`),
   };
 }

@@ -46,7 +46,7 @@ async function freePort() {
 function named(name) {
   const scope = document.querySelector("dialog[open]") ?? document;
   const nameOf = (element) => element.getAttribute("aria-label") ?? (element.labels?.[0] ?? element).textContent.trim();
-  const all = [...scope.querySelectorAll("button, input, textarea, output, section, ol, ul")];
+  const all = [...scope.querySelectorAll("button, input, select, textarea, canvas, output, section, ol, ul")];
   const found = all.filter((element) => nameOf(element) === name && element.getClientRects().length > 0);
   return found.find((element) => element.ariaDisabled !== "true") ?? found[0] ?? null;
 }
@@ -109,6 +109,54 @@ class Window {
     const field = await this.#element(name);
     await this.evaluate((name) => named(name).select(), name);
     await this.#send(`${field}/value`, { text });
+  }
+
+  /** Opens a fold, unless it is open. */
+  async unfold(name) {
+    await this.#element(name);
+    if (await this.evaluate((name) => named(name).ariaExpanded !== "true", name)) await this.click(name);
+  }
+
+  /** Chooses from a drop-down list. */
+  async choose(name, option) {
+    const find = (name, text) => [...(named(name)?.options ?? [])].find((it) => it.text === text) ?? null;
+    const found = await this.#until(`"${option}"`, () => this.evaluate(find, name, option));
+    await this.#send(`/element/${found[ELEMENT]}/click`, {});
+  }
+
+  /** Waits until the text of the element with this name, or of the whole window, lacks a string. */
+  async lacks(unwanted, name) {
+    await this.#until(`no "${unwanted}"`, async () => !(await this.text(name)).includes(unwanted), name);
+  }
+
+  /** What is cut off, or reaches out of its box, to the side. The frame's left side must not need scrolling at all. */
+  clipped() {
+    return this.evaluate(() => {
+      const isBlock = (it) => it.clientWidth > 0 && !it.matches("input, select, textarea, .unseen, .clipped, svg *");
+      const tooWide = [...document.querySelectorAll("body *")].filter(
+        (it) => isBlock(it) && it.scrollWidth > it.clientWidth + 1,
+      );
+      const tooTall = [...document.querySelectorAll("aside, dialog[open]")].filter(
+        (it) => it.scrollHeight > it.clientHeight + 1,
+      );
+      return [...tooWide, ...tooTall].map((it) => it.outerHTML.slice(0, 120));
+    });
+  }
+
+  /** How many of a picture's pixels are near each named colour. */
+  pixels(name, colours) {
+    const count = (name, colours) => {
+      const canvas = named(name);
+      const data = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+      const near = (colour) => {
+        let found = 0;
+        for (let at = 0; at < data.length; at += 4)
+          found += colour.every((value, channel) => Math.abs(data[at + channel] - value) < 70);
+        return found;
+      };
+      return Object.fromEntries(Object.entries(colours).map(([name, colour]) => [name, near(colour)]));
+    };
+    return this.evaluate(count, name, colours);
   }
 
   async press(...keys) {

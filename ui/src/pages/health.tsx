@@ -1,118 +1,125 @@
 // The doctor's report, live, under a picture of the chain.
 import type { Browser, Check } from "../app.gen.ts";
 import { call, useTask, type View } from "../backend.ts";
-import { Action, CopyButton } from "../parts/controls.tsx";
+import { t } from "../messages.ts";
+import type { Go } from "../navigation.ts";
+import { ClosedBrowser, isBrowserClosed } from "../parts/closed-browser.tsx";
+import { Action, CopyButton, Fold } from "../parts/controls.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
-import { Alert, count, Heading, Sentence } from "../parts/text.tsx";
+import { Alert, Foreign, Heading, Sentence } from "../parts/text.tsx";
 
-const TITLES: Record<string, string> = {
-  settings: "Settings",
-  binary: "Sidecar",
-  extension: "Extension",
-  platform: "Platform",
-  registration: "Registration",
-  sockets: "Sockets",
-  browser: "Browser",
-  versions: "Versions",
-};
+export const problemsOf = (view: View) => view.details.checks.filter((check) => !check.ok && !check.idle);
 
-export function Health({ view, onSetUp }: { view: View; onSetUp: () => void }) {
+export function Health({ view, go }: { view: View; go: Go }) {
   const task = useTask();
-  const { checks } = view.details;
-  const broken = checks.filter((check) => !check.ok);
-  const sound = checks.filter((check) => check.ok);
+  const problems = problemsOf(view);
+  // Every page has its own card for a settings file that cannot be read.
+  const told = problems.filter(({ name }) => name !== "settings" || view.settings_problem === null);
   return (
     <>
-      <Heading
-        title="Health"
-        lead={broken.length === 0 ? "Every link holds." : `${count(broken.length, "link")} to mend.`}
-      >
+      <Heading title={t("page-health")} lead={t("health-lead", { count: problems.length })}>
         <div class="buttons">
           <Action task={task} work={() => call("refresh", {})}>
-            Check again
+            {t("health-again")}
           </Action>
-          <CopyButton task={task} work={() => call("copy_diagnostics", {})} label="Copy diagnostics">
-            Copy diagnostics
+          <CopyButton task={task} work={() => call("copy_diagnostics", {})} label={t("health-copy")}>
+            {t("health-copy")}
           </CopyButton>
         </div>
       </Heading>
       <Alert text={task.error} />
       <Chain view={view} />
-      {broken.map((check) => (
-        <BrokenLink key={check.name} check={check} onSetUp={view.browsers.length === 0 ? onSetUp : undefined} />
+      {told.map((check) => (
+        <Problem key={check.name} check={check} view={view} go={go} />
       ))}
+      <ClosedBrowser view={view} />
       {view.browsers.map((browser) => (
         <Profile key={browser.id} browser={browser} />
       ))}
-      <ul class="card checks" aria-label="Links that hold">
-        {sound.map(({ name, detail }) => (
-          <li key={name}>
-            <Icon name="check" />
-            <b>{TITLES[name] ?? name}</b>
-            <span>
-              <Sentence text={detail} />
-            </span>
-          </li>
-        ))}
-      </ul>
+      <Fold label={t("health-details")}>
+        <ul class="card checks" aria-label={t("health-passed")}>
+          {view.details.checks
+            .filter((check) => check.ok)
+            .map(({ name, title, detail }) => (
+              <li key={name}>
+                <Icon name="check" />
+                <b>{title}</b>
+                <span>
+                  <Sentence text={detail} />
+                </span>
+              </li>
+            ))}
+        </ul>
+      </Fold>
     </>
   );
 }
 
 function Chain({ view }: { view: View }) {
-  const { browsers } = view;
-  const hold = (...names: string[]) => view.details.checks.every((check) => check.ok || !names.includes(check.name));
-  const agents = browsers.flatMap((browser) => browser.agents);
-  const names = new Set(agents.map((agent) => agent.name));
-  const tabs = agents.flatMap((agent) => agent.tabs);
-  const link = (icon: IconName, title: string, text: string, tone: "good" | "bad" | "idle") => (
-    <li class={tone}>
+  const hasProblem = (...names: string[]) => problemsOf(view).some(({ name }) => names.includes(name));
+  const agents = view.details.agents.filter((agent) => agent.running).length;
+  const node = (icon: IconName, title: string, text: string, isOn: boolean, isBroken = false) => (
+    <li class={isBroken ? "bad" : isOn ? "good" : "idle"}>
       <span class="node">
-        <Icon name={tone === "bad" ? "alert" : icon} />
+        <Icon name={isBroken ? "alert" : icon} />
       </span>
       <b>{title}</b>
-      {text}
+      {isBroken ? t("health-broken") : text}
     </li>
   );
-  const sidecar = hold("settings", "binary", "sockets");
-  const browser = hold("extension", "platform", "registration", "browser", "versions");
-  const browserText = browser ? count(browsers.length, "profile") : browsers.length > 0 ? "Broken" : "Not connected";
+  const count = view.browsers.length;
+  const browsers = isBrowserClosed(view) ? t("health-closed") : t("health-connected", { count });
   return (
-    <ol class="card chain" aria-label="From agent to tab">
-      {link("agents", "Agents", `${names.size || "None"} connected`, names.size > 0 ? "good" : "idle")}
-      {link("sidecar", "Tabrein", sidecar ? `Version ${view.version}` : "Broken", sidecar ? "good" : "bad")}
-      {link("browser", "Browser", browserText, browser ? "good" : "bad")}
-      {link("tab", "Tabs", `${tabs.length || "None"} in use`, tabs.length > 0 ? "good" : "idle")}
+    <ol class="card chain" aria-label={t("health-chain")}>
+      {node("agents", t("health-agents"), t("health-connected", { count: agents }), agents > 0)}
+      {node(
+        "plug",
+        "Tabrein",
+        t("health-version", { version: view.version }),
+        true,
+        hasProblem("settings", "binary", "sockets", "tools"),
+      )}
+      {node(
+        "browser",
+        t("health-browser"),
+        browsers,
+        count > 0,
+        hasProblem("extension", "platform", "registration", "browser", "versions"),
+      )}
     </ol>
   );
 }
 
-function BrokenLink({ check, onSetUp }: { check: Check; onSetUp?: () => void }) {
+function Problem({ check: { name, title, detail, fix, fixable }, view, go }: { check: Check; view: View; go: Go }) {
   const task = useTask();
-  const title = TITLES[check.name] ?? check.name;
   return (
-    <section class="card padded broken stack" aria-label={`Broken: ${title}`}>
+    <section class="card padded broken stack" aria-label={t("health-problem", { title })}>
       <div class="row">
         <div role="alert">
           <h2>{title}</h2>
           <p>
-            <Sentence text={check.detail} />
+            <Sentence text={detail} />
           </p>
-          {check.fix && !check.fixable && (
+          {fix && !fixable && (
             <p class="hint">
-              <Sentence text={check.fix} />
+              <Sentence text={fix} />
             </p>
           )}
         </div>
         <div class="buttons">
-          {check.fixable && (
-            <Action task={task} work={() => call("repair", {})} look="primary" label={`Fix ${title}`}>
-              Fix
+          {fixable && (
+            <Action task={task} work={() => call("repair", {})} look="primary" label={t("health-fix.named", { title })}>
+              {t("health-fix")}
             </Action>
           )}
-          {check.name === "browser" && onSetUp && (
-            <button type="button" onClick={onSetUp}>
-              Show me how
+          {name === "browser" && view.browsers.length === 0 && (
+            <button type="button" onClick={() => go("setup")}>
+              {t("health-how")}
+            </button>
+          )}
+          {name === "tools" && (
+            <button type="button" onClick={() => go("rules")}>
+              {t("health-to-rules")}
             </button>
           )}
         </div>
@@ -122,34 +129,23 @@ function BrokenLink({ check, onSetUp }: { check: Check; onSetUp?: () => void }) 
   );
 }
 
-function Profile({ browser }: { browser: Browser }) {
-  const { name, id, host_version, extension_version, round_trip_ms, agents, busy } = browser;
+function Profile({ browser: { name, host_version, extension_version, round_trip_ms } }: { browser: Browser }) {
   return (
-    <section class="card rows" aria-label={`${name}, profile ${id}`}>
-      <div class="row">
-        <div>
-          <h2>{name}</h2>
-          <p class="hint">
-            Profile {id} · host {host_version} · extension {extension_version}
-          </p>
-        </div>
-        <div class="buttons">
-          {busy && <span class="pill busy">At work</span>}
-          {round_trip_ms === null ? (
-            <span class="pill bad">No answer</span>
-          ) : (
-            <span class="pill good">{round_trip_ms.toFixed(1)} ms round trip</span>
-          )}
-        </div>
+    <section class="card padded row" aria-label={name}>
+      <Icon name="browser" />
+      <div>
+        <h2>
+          <Foreign text={name} />
+        </h2>
+        <p class="hint">{t("health-versions", { host: host_version, extension: extension_version })}</p>
       </div>
-      {agents.length === 0 && <p class="hint">No agent is connected. One shows here once its client has started it.</p>}
-      {agents.map((agent, index) => (
-        <div class="row agent" key={index}>
-          <Icon name="agents" />
-          <bdi>{agent.name}</bdi>
-          <span class="hint">{agent.tabs.length > 0 ? `Holds ${agent.tabs.join(", ")}` : "Holds no tab"}</span>
-        </div>
-      ))}
+      <div class="buttons">
+        {round_trip_ms === null ? (
+          <span class="pill bad">{t("health-silent")}</span>
+        ) : (
+          <span class="pill good">{t("health-answers", { time: round_trip_ms.toFixed(1) })}</span>
+        )}
+      </div>
     </section>
   );
 }

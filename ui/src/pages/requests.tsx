@@ -4,9 +4,10 @@
 import { useRef, useState } from "preact/hooks";
 import type { UserRequest } from "../app.gen.ts";
 import type { View } from "../backend.ts";
+import { t } from "../messages.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RequestCard, Who } from "../parts/request.tsx";
-import { Alert, count, Foreign, Heading } from "../parts/text.tsx";
+import { Alert, Foreign, Heading } from "../parts/text.tsx";
 
 const wordsOf = (request: UserRequest) => JSON.stringify({ ...request, picture: request.picture !== null });
 
@@ -26,14 +27,12 @@ export function Requests({ view }: { view: View }) {
 
   return (
     <>
-      <Heading title="Requests" lead={`${waiting.size > 0 ? count(waiting.size, "request") : "Nothing"} waiting.`}>
+      <Heading title={t("page-requests")} lead={t("requests-lead", { count: waiting.size })}>
         <button type="button" aria-disabled={seen.size === waiting.size} onClick={clear}>
-          Clear answered
+          {t("requests-clear")}
         </button>
       </Heading>
-      {seen.size === 0 && !problem && (
-        <p class="card empty">When an agent needs your approval or has a question, it shows here.</p>
-      )}
+      {seen.size === 0 && !problem && <p class="card empty">{t("requests-empty")}</p>}
       {[...seen].map(([words, request]) => (
         <RequestCard key={words} request={request} isWaiting={waiting.has(words)} onError={setError} />
       ))}
@@ -42,12 +41,12 @@ export function Requests({ view }: { view: View }) {
   );
 }
 
-/** Under every other page. It only leads to the requests, since it appears unasked and changes under the pointer. */
+/** On every other page. It only leads to the requests, since it appears unasked and changes under the pointer. */
 export function RequestBar({ requests, onOpen }: { requests: UserRequest[]; onOpen: () => void }) {
   const [first] = requests;
   if (!first) return null;
   return (
-    <section class="row request-bar" aria-label="Waiting for you">
+    <section class="row request-bar" aria-label={t("requests-waiting")}>
       <Icon name="requests" />
       <div role="alert">
         <p class="clipped">
@@ -58,7 +57,7 @@ export function RequestBar({ requests, onOpen }: { requests: UserRequest[]; onOp
         </p>
       </div>
       <button type="button" class="primary" onClick={onOpen}>
-        Review {count(requests.length, "request")}
+        {t("requests-review", { count: requests.length })}
       </button>
     </section>
   );

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { Switch } from "../app.gen.ts";
 import { call, type Task, useTask, type View } from "../backend.ts";
+import { hintOf, t } from "../messages.ts";
 import { Icon } from "./icon.tsx";
 import { Alert } from "./text.tsx";
 
@@ -10,8 +11,16 @@ export function takeFocus(element: HTMLElement | null): void {
   element?.focus({ preventScroll: true });
 }
 
-type Labelled = { label: string; hint?: string };
-type ToggleProps = Labelled & { on: boolean; disabled?: boolean; set: (on: boolean) => Promise<unknown> };
+/** The label and the hint of a message. */
+export const labelled = (words: string) => ({ label: t(words), hint: hintOf(words) });
+
+type ToggleProps = {
+  label: string;
+  hint?: string;
+  on: boolean;
+  disabled?: boolean;
+  set: (on: boolean) => Promise<unknown>;
+};
 
 export function Toggle({ label, hint, on, disabled, set }: ToggleProps) {
   const id = useId();
@@ -48,9 +57,9 @@ export function Toggle({ label, hint, on, disabled, set }: ToggleProps) {
   );
 }
 
-export function SettingSwitch({ view, name, ...words }: Labelled & { view: View; name: Switch }) {
+export function SettingSwitch({ view, name, words }: { view: View; name: Switch; words: string }) {
   const set = (on: boolean) => call("set_switch", { key: name, on });
-  return <Toggle {...words} on={view.switches[name]} disabled={view.settings_problem !== null} set={set} />;
+  return <Toggle {...labelled(words)} on={view.switches[name]} disabled={view.settings_problem !== null} set={set} />;
 }
 
 type ActionProps = {
@@ -80,7 +89,7 @@ export function CopyButton({ task, work, label, children }: ActionProps) {
       <Icon name={isCopied ? "check" : "copy"} />
       {children}
       <span class="unseen" aria-live="polite">
-        {isCopied && "Copied"}
+        {isCopied && t("copied")}
       </span>
     </button>
   );
@@ -94,10 +103,40 @@ export function Copyable({ text, label }: { text: string; label: string }) {
       <span class="copyable">
         <code>{text}</code>
         <CopyButton task={task} work={() => call("copy", { text })} label={label}>
-          Copy
+          {t("copy")}
         </CopyButton>
       </span>
       <Alert text={task.error} />
     </>
+  );
+}
+
+/** What few people need, out of the way until it is asked for. */
+export function Fold({ label, children }: { label: string; children: ComponentChildren }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div class="stack fold">
+      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Icon name="chevron" />
+        {label}
+      </button>
+      {isOpen && children}
+    </div>
+  );
+}
+
+type TickProps = { label: string; hint?: string; on: boolean; set: (on: boolean) => void };
+
+/** The tick follows the settings file, not the click. */
+export function Tick({ label, hint, on, set }: TickProps) {
+  function flip(event: Event) {
+    event.preventDefault();
+    set(!on);
+  }
+  return (
+    <label class="row" title={hint}>
+      <input type="checkbox" checked={on} onClick={flip} />
+      {label}
+    </label>
   );
 }

@@ -1,56 +1,39 @@
 import { useId, useRef, useState } from "preact/hooks";
-import { useTask } from "../backend.ts";
+import type { List } from "../app.gen.ts";
+import { call, useTask } from "../backend.ts";
+import { t } from "../messages.ts";
 import { Action } from "./controls.tsx";
 import { Icon } from "./icon.tsx";
-import { Alert } from "./text.tsx";
+import { Alert, Title } from "./text.tsx";
 
-type EntriesProps = {
-  title: string;
-  hint: string | undefined;
-  /** The field's name. */
-  label: string;
-  example: string;
-  entries: string[];
-  add: (entry: string) => Promise<unknown>;
-  remove: (entry: string) => Promise<unknown>;
-};
+/** With an `agent`, the list is in that agent's own rules. */
+type ListProps = { list: List; entries: string[]; agent?: string };
 
-/** A list that the user adds to by typing. */
-export function Entries({ title, hint, label, example, entries, add, remove }: EntriesProps) {
+export const setListed = (list: List, entry: string, listed: boolean, agent?: string) =>
+  call("set_listed", { list, entry, listed, agent: agent ?? null });
+
+/** A list that the user adds to by typing. Its message has the attributes `hint` and `field`. */
+export function Entries({ words, example, ...props }: ListProps & { words: string; example: string }) {
   const id = useId();
   const [draft, setDraft] = useState("");
   const field = useRef<HTMLInputElement>(null);
   const adding = useTask();
-  const removing = useTask();
 
   async function submit(event: Event) {
     event.preventDefault();
-    if (await adding.run(() => add(draft))) setDraft((now) => (now === draft ? "" : now));
-  }
-  async function drop(entry: string) {
-    await remove(entry);
-    field.current?.focus();
+    const add = () => setListed(props.list, draft, true, props.agent);
+    if (await adding.run(add)) setDraft((now) => (now === draft ? "" : now));
   }
 
   return (
-    <section class="card padded stack tight" aria-label={title}>
-      <div>
-        <h2>{title}</h2>
-        {hint && <p class="hint">{hint}</p>}
-      </div>
-      {entries.map((entry) => (
-        <div class="pattern" key={entry}>
-          <code>{entry}</code>
-          <Action task={removing} work={() => drop(entry)} label={`Remove ${entry}`}>
-            <Icon name="cross" />
-          </Action>
-        </div>
-      ))}
+    <section class="card padded stack tight" aria-label={t(words)}>
+      <Title words={words} />
+      <Listed {...props} onRemoved={() => field.current?.focus()} />
       <form class="row" onSubmit={submit}>
         <input
           ref={field}
           type="text"
-          aria-label={label}
+          aria-label={t(`${words}.field`)}
           aria-invalid={adding.error !== undefined}
           aria-describedby={adding.error && id}
           placeholder={example}
@@ -59,10 +42,31 @@ export function Entries({ title, hint, label, example, entries, add, remove }: E
           value={draft}
           onInput={(event) => setDraft(event.currentTarget.value)}
         />
-        <button type="submit">Add</button>
+        <button type="submit">{t("add")}</button>
       </form>
       <Alert id={id} text={adding.error} />
-      <Alert text={removing.error} />
     </section>
+  );
+}
+
+/** The entries of a list, each with a button that removes it. */
+export function Listed({ list, entries, agent, onRemoved }: ListProps & { onRemoved?: () => void }) {
+  const task = useTask();
+  return (
+    <>
+      {entries.map((entry) => (
+        <div class="pattern" key={entry}>
+          <code>{entry}</code>
+          <Action
+            task={task}
+            work={() => setListed(list, entry, false, agent).then(onRemoved)}
+            label={t("remove-named", { name: entry })}
+          >
+            <Icon name="cross" />
+          </Action>
+        </div>
+      ))}
+      <Alert text={task.error} />
+    </>
   );
 }

@@ -1,20 +1,19 @@
 import { useId } from "preact/hooks";
-import type { ChoiceKey, Rules } from "../app.gen.ts";
+import type { ChoiceKey } from "../app.gen.ts";
 import { call, useTask } from "../backend.ts";
+import { labelled } from "./controls.tsx";
 import { Alert } from "./text.tsx";
 
-export type Words<Value extends string> = Record<Value, [label: string, hint: string]>;
+export type Words<Value extends string> = Partial<Record<Value, { label: string; hint?: string }>>;
 
-export const MODES: Words<Rules["mode"]> = {
-  all: ["Every site", "Any site that you have not blocked."],
-  ask: ["Ask me first", "Once for each agent and site, apart for reading and acting."],
-  listed: ["Only listed sites", "Those that you list for reading or acting."],
-  shared: ["Only tabs I share", "You share a tab with a click in the extension."],
-};
+/** Each value's words, from the message that `idOf` names. */
+export function wordsFor<Value extends string>(values: Value[], idOf: (value: Value) => string): Words<Value> {
+  return Object.fromEntries(values.map((value) => [value, labelled(idOf(value))])) as Words<Value>;
+}
 
 type OptionsProps<Value extends string> = {
   label: string;
-  words: Partial<Words<Value>>;
+  words: Words<Value>;
   value: Value;
   choose: (value: Value) => Promise<unknown>;
 };
@@ -26,22 +25,24 @@ export function Options<Value extends string>({ label, words, value, choose }: O
   return (
     <section class="stack tight" aria-label={label}>
       <div class="options">
-        {(Object.entries(words) as [Value, [string, string]][]).map(([option, [name, hint]]) => (
-          <button
-            type="button"
-            key={option}
-            aria-label={name}
-            aria-describedby={`${id}-${option}`}
-            aria-pressed={option === value}
-            // A double click on the wizard's last button must not choose what appears under it.
-            onClick={(event) => event.detail < 2 && task.run(() => choose(option))}
-          >
-            <b>{name}</b>
-            <span class="hint" id={`${id}-${option}`}>
-              {hint}
-            </span>
-          </button>
-        ))}
+        {(Object.entries(words) as [Value, { label: string; hint?: string }][]).map(
+          ([option, { label: name, hint }]) => (
+            <button
+              type="button"
+              key={option}
+              aria-label={name}
+              aria-describedby={`${id}-${option}`}
+              aria-pressed={option === value}
+              // A double click on the wizard's last button must not choose what appears under it.
+              onClick={(event) => event.detail < 2 && task.run(() => choose(option))}
+            >
+              <b>{name}</b>
+              <span class="hint" id={`${id}-${option}`}>
+                {hint}
+              </span>
+            </button>
+          ),
+        )}
       </div>
       <Alert text={task.error} />
     </section>

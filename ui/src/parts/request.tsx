@@ -1,9 +1,11 @@
 // One request: who asks for what and why, what the page shows, and the buttons.
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Choice, UserRequest } from "../app.gen.ts";
 import { call } from "../backend.ts";
-import { Foreign } from "./text.tsx";
+import { t } from "../messages.ts";
+import { PagePicture } from "./page-picture.tsx";
+import { Foreign, Message } from "./text.tsx";
 
 const isQuestion = (request: UserRequest) => request.tool === "ask_user";
 
@@ -16,6 +18,7 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
   const [chosen, setChosen] = useState<Choice>();
   const isOpen = isWaiting && !chosen;
   const asks = isQuestion(request);
+  const words = asks ? "request-question" : "request-approval";
 
   async function answer(event: MouseEvent, choice: Choice) {
     // The first half of a double click may have been on the page that was here before.
@@ -32,38 +35,35 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
 
   // No button is `disabled`, which would drop the keyboard's focus.
   return (
-    <section
-      class={`card padded stack tight request ${isOpen ? "open" : ""}`}
-      aria-label={asks ? "Question" : "Approval"}
-    >
+    <section class={`card padded stack tight request ${isOpen ? "open" : ""}`} aria-label={t(words)}>
       <div class="row">
         <h2 id={`${id}-who`}>
           <Who request={request} />
         </h2>
         <p class="hint clipped outcome" role="status">
-          {chosen ? `You chose: ${chosen.label}` : !isWaiting && "No longer waiting"}
+          {chosen ? t("request-chosen", { choice: chosen.label }) : !isWaiting && t("request-gone")}
         </p>
         {tab !== null && (
           <button type="button" aria-disabled={!isOpen} aria-describedby={`${id}-who`} onClick={showTab}>
-            Show tab
+            {t("request-show-tab")}
           </button>
         )}
       </div>
-      <Scrolled label={asks ? "The agent's question" : "What the agent wants to do"} look="summary">
+      <Scrolled label={t(`${words}.summary`)} look="summary">
         <p id={`${id}-summary`}>
           <Foreign text={summary} />
         </p>
       </Scrolled>
       {reasons.map((reason) => (
         <p key={reason}>
-          <b>Why you are asked:</b> <Foreign text={reason} />
+          <b>{t("request-why")}</b> <Foreign text={reason} />
         </p>
       ))}
       {(page.length > 0 || picture) && (
         <div class="from-page">
-          <h3 class="hint">The page's own words, which may be untrue</h3>
+          <h3 class="hint">{t("request-page-words.heading")}</h3>
           {page.length > 0 && (
-            <Scrolled label="The page's own words" look="quotes">
+            <Scrolled label={t("request-page-words")} look="quotes">
               <dl>
                 {page.map(({ label, text }, index) => (
                   <div key={index}>
@@ -83,8 +83,8 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
       )}
       {asks && (
         <textarea
-          aria-label="Your answer"
-          placeholder="An answer, if it needs one. The agent reads this, so write no password."
+          aria-label={t("request-answer")}
+          placeholder={t("request-answer.example")}
           rows={2}
           readOnly={!isOpen}
           value={text}
@@ -112,17 +112,16 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
 }
 
 export function Who({ request }: { request: UserRequest }) {
+  const bold = (text: string) => (
+    <b>
+      <Foreign text={text} />
+    </b>
+  );
+  const [nowhere, onSite] = isQuestion(request)
+    ? ["request-asks", "request-asks-on"]
+    : ["request-wants", "request-wants-on"];
   return (
-    <>
-      <b>
-        <Foreign text={request.agent} />
-      </b>
-      {isQuestion(request) ? " asks you" : " asks for approval"}
-      {request.site && " on "}
-      <b>
-        <Foreign text={request.site} />
-      </b>
-    </>
+    <Message id={request.site ? onSite : nowhere} args={{ agent: bold(request.agent), site: bold(request.site) }} />
   );
 }
 
@@ -141,21 +140,7 @@ function Scrolled({ label, look, children }: { label: string; look: string; chil
       <section ref={box} class={look} aria-label={label} tabIndex={isLong ? 0 : undefined}>
         {children}
       </section>
-      {isLong && <p class="hint">Scroll in the box to read all of it.</p>}
+      {isLong && <p class="hint">{t("request-scroll")}</p>}
     </div>
   );
-}
-
-/** Its box has one size whatever is drawn in it, so nothing moves when the picture has been decoded. */
-function PagePicture({ jpeg }: { jpeg: string }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const bytes = Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0));
-    void createImageBitmap(new Blob([bytes], { type: "image/jpeg" })).then((image) => {
-      if (!canvas.current) return;
-      Object.assign(canvas.current, { width: image.width, height: image.height });
-      canvas.current.getContext("2d")?.drawImage(image, 0, 0);
-    });
-  }, [jpeg]);
-  return <canvas ref={canvas} role="img" aria-label="A picture of the page" />;
 }

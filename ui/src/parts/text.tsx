@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { hintOf, t } from "../messages.ts";
 import { Icon } from "./icon.tsx";
 
 /** Text in which what `pattern` captures is wrapped in an element. */
@@ -48,6 +49,30 @@ export function Heading({ title, lead, children }: { title: string; lead: string
   );
 }
 
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** A section's heading with its hint, both from one message. */
+export function Title({ words, hint = hintOf(words) }: { words: string; hint?: string }) {
+  return (
+    <div>
+      <h2>{t(words)}</h2>
+      {hint && (
+        <p class="hint">
+          <Sentence text={hint} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+const SLOT = "\ue000";
+
+/** A message whose arguments are elements. They are never part of its text, so nothing in them is read as a slot. */
+export function Message({ id, args }: { id: string; args: Record<string, ComponentChildren> }) {
+  const slots = Object.fromEntries(Object.keys(args).map((name) => [name, SLOT + name + SLOT]));
+  return (
+    <>
+      {t(id, slots)
+        .split(SLOT)
+        .map((part, index) => (index % 2 ? args[part] : part))}
+    </>
+  );
 }

@@ -28,6 +28,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "autostart",
             "state",
             "snapshot",
+            "history",
             "assets",
             "common",
         ],

@@ -16,7 +16,7 @@ static LOCALES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/locales");
 static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::English));
 static CHINESE: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle(Language::Chinese));
 
-/// The text of a message: `t!("requests-waiting", count = 2)`. An argument is a number, or text of any kind.
+/// The text of a message: `t!("tray-requests", count = 2)`. An argument is a number, or text of any kind.
 #[macro_export]
 macro_rules! t {
     ($($message:tt)*) => { $crate::message!($($message)*).text() };

@@ -31,7 +31,7 @@ pub async fn connect(socket: &Path) -> io::Result<UnixStream> {
         // macOS says the same of a host that has fallen behind as of one that is gone, and its socket must stay.
         #[cfg(target_os = "macos")]
         Err(error) if error.kind() == io::ErrorKind::ConnectionRefused && has_process(socket) => {
-            Err(io::Error::other("its host takes no connections; if no browser runs, delete the file"))
+            Err(io::Error::other("nothing answers there; if no browser runs, delete the file"))
         }
         outcome => outcome,
     }

@@ -13,6 +13,7 @@ use crate::gate::tab::TabContext;
 use crate::read::screenshot::preview::preview;
 use crate::state::history::LastWork;
 use crate::state::host::Host;
+use crate::state::shown::Privacy;
 
 /// Leaves out an agent that has left, and one whose tab has been closed or hidden.
 pub async fn current_work(host: &Rc<Host>, link: &Rc<Link>) -> Vec<Work> {
@@ -25,11 +26,15 @@ pub async fn current_work(host: &Rc<Host>, link: &Rc<Link>) -> Vec<Work> {
 }
 
 pub async fn picture_of(host: &Rc<Host>, link: &Rc<Link>, last: &LastWork) -> Option<String> {
-    let take = async || {
-        let call = CallContext::for_user(host.clone(), link.clone(), last.agent.upgrade()?, last.tool).ok()?;
-        preview(&TabContext::new(&call, last.tab.upgrade()?, Access::Read)).await
-    };
-    last.picture.get_or_try_init(async || take().await.ok_or(())).await.ok().cloned()
+    let mut kept = last.picture.lock().await;
+    let call = CallContext::for_user(host.clone(), link.clone(), last.agent.upgrade()?, last.tool).ok()?;
+    let privacy = Privacy::of(&call.rules.settings);
+    kept.take_if(|(then, _)| *then != privacy);
+    if kept.is_none() {
+        let picture = preview(&TabContext::new(&call, last.tab.upgrade()?, Access::Read)).await?;
+        *kept = Some((privacy, picture));
+    }
+    kept.as_ref().map(|(_, picture)| picture.clone())
 }
 
 /// Ends the calls of each agent whose own rules say paused, and lets go of its tabs.

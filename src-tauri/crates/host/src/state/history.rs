@@ -6,9 +6,10 @@ use std::rc::{Rc, Weak};
 
 use tabrein_protocol::Tool;
 use tabrein_protocol::history::{HistoryEntry, Work};
-use tokio::sync::OnceCell;
+use tokio::sync::Mutex;
 
 use crate::state::agent::Agent;
+use crate::state::shown::Privacy;
 use crate::state::tab::Tab;
 
 const MAX_ENTRIES: usize = 2000;
@@ -25,8 +26,8 @@ pub struct LastWork {
     pub tab: Weak<Tab>,
     pub tool: &'static Tool,
     pub work: Work,
-    /// Taken when it is first asked for.
-    pub picture: OnceCell<String>,
+    /// Taken when it is first asked for, and again under other rules.
+    pub picture: Mutex<Option<(Privacy, String)>>,
 }
 
 impl History {

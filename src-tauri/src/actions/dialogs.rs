@@ -1,0 +1,25 @@
+//! The system's own dialogs for choosing a folder or a file. Each gives nothing if the user cancels.
+
+use std::path::PathBuf;
+
+use tauri::{AppHandle, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
+use tokio::sync::oneshot;
+
+use crate::window;
+
+pub async fn pick_folder(app: &AppHandle, title: String) -> Option<PathBuf> {
+    let (done, chosen) = oneshot::channel();
+    dialog(app, title).pick_folder(|folder| _ = done.send(folder));
+    chosen.await.ok()??.into_path().ok()
+}
+
+pub async fn pick_new_file(app: &AppHandle, title: String, name: &str) -> Option<PathBuf> {
+    let (done, chosen) = oneshot::channel();
+    dialog(app, title).set_file_name(name).save_file(|file| _ = done.send(file));
+    chosen.await.ok()??.into_path().ok()
+}
+
+fn dialog(app: &AppHandle, title: String) -> FileDialogBuilder<Wry> {
+    window::get(app).iter().fold(app.dialog().file().set_title(title), FileDialogBuilder::set_parent)
+}
