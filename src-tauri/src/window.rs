@@ -11,7 +11,7 @@ use crate::state::{AppState, Wake};
 const LABEL: &str = "main";
 const SIZE: LogicalSize<f64> = LogicalSize::new(960.0, 660.0);
 const MIN_SIZE: LogicalSize<f64> = LogicalSize::new(820.0, 540.0);
-const SIZE_ASIDE: LogicalSize<f64> = LogicalSize::new(400.0, 500.0);
+const SIZE_ASIDE: LogicalSize<f64> = LogicalSize::new(400.0, 460.0);
 const MARGIN_ASIDE: f64 = 48.0;
 
 pub fn get(app: &AppHandle) -> Option<WebviewWindow> {

@@ -154,7 +154,7 @@ test("Start at login writes an entry that starts the app from a path with a spac
 });
 
 test("the tray follows the system's language", async () => {
-  desktop.env.LANG = "zh_CN.UTF-8";
+  desktop.env.LANGUAGE = "zh_CN";
   const { tray } = await desktop.startApp(["--hidden"]);
   await tray.shows("等待完成设置");
   await tray.shows("允许更改", true);

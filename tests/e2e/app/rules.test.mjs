@@ -27,7 +27,7 @@ test("switching uploads on leads through the folder picker, and Health notices w
   const outbox = join(desktop.write("outbox/note.txt", "Dear reader"), "..");
   const upload = () => tab.call("upload_file", { target: "text=Attach", paths: ["~/outbox/note.txt"] });
   await window.click("Rules");
-  await window.shows(/Upload files\s+Attaches files from .* Risk: Any file/, "Extra abilities");
+  await window.shows(/Upload files\s+Attaches files from .*\sRisk: Any file/, "Extra abilities");
 
   await window.click("Upload files");
   await desktop.answerDialog("may upload from");

@@ -132,7 +132,7 @@ class Window {
   /** What is cut off, or reaches out of its box, to the side. The frame's left side must not need scrolling at all. */
   clipped() {
     return this.evaluate(() => {
-      const isBlock = (it) => it.clientWidth > 0 && !it.matches("input, select, textarea, .unseen, .clipped, svg *");
+      const isBlock = (it) => it.clientWidth > 0 && !it.matches("input, select, textarea, .unseen, svg *");
       const tooWide = [...document.querySelectorAll("body *")].filter(
         (it) => isBlock(it) && it.scrollWidth > it.clientWidth + 1,
       );

@@ -33,7 +33,7 @@ agent-stop = Stop
 agent-resume = Let it go on
     .named = Let { $agent } go on
 
-agents-lead = Each agent can have rules of its own. They only ever make the general rules stricter.
+agents-lead = An agent's own rules can only make the general ones stricter.
 agents-choose = Agent
 agents-not-installed = There is nothing to connect to yet. Go through Set-up first.
 agents-own-name = It calls itself { $name }
@@ -71,7 +71,7 @@ client-copy = Copy settings
 client-files = Paste this into { $files }, then restart the app.
 client-paste = Most apps that support MCP take this form. Paste it into the app's settings, then restart it.
 client-problem = Needs attention
-client-connected = Set up
+client-connected = Connected
 client-connect = Connect
     .named = Connect { $name }
 client-disconnect = Disconnect

@@ -50,7 +50,9 @@ guard-grant = Ask before giving access
 abilities = Extra abilities
     .hint = Agents have these only once you switch them on.
 abilities-more = More abilities
-ability-hint = { $purpose } Risk: { $risk }
+ability-hint =
+    { $purpose }
+    Risk: { $risk }
 ability-no-folder = It cannot work until you choose a folder.
 ability-no-permission = It cannot work until you allow it in your browser.
 ability-allow = Allow in the browser…
@@ -74,7 +76,7 @@ rules-rate = Steps a second
 rules-reply = Size of a reply
     .hint = In tokens, from 200 to 100000. An agent gets a longer page in parts.
 
-privacy-lead = What agents never get to see. A password field never shows what is in it.
+privacy-lead = What is held back from agents. A password field never shows what is in it.
 privacy-masks = What is masked
 mask-secrets = Mask keys and codes
     .hint = Those that give access to an account or a service.

@@ -32,7 +32,7 @@ agent-stop = 停止
 agent-resume = 让它继续
     .named = 让 { $agent } 继续
 
-agents-lead = 每个智能体都可以有自己的规则。这些规则只会比通用规则更严格。
+agents-lead = 智能体的专属规则只能比通用规则更严格。
 agents-choose = 智能体
 agents-not-installed = 目前还无法连接。请先完成初始设置。
 agents-own-name = 它自称 { $name }
@@ -70,7 +70,7 @@ client-copy = 复制设置
 client-files = 把这些内容粘贴到 { $files }，然后重新启动该应用。
 client-paste = 大多数支持 MCP 的应用都接受这种格式。把它粘贴到应用的设置中，然后重新启动该应用。
 client-problem = 需要处理
-client-connected = 已设置
+client-connected = 已连接
 client-connect = 连接
     .named = 连接 { $name }
 client-disconnect = 断开连接

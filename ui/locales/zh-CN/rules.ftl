@@ -50,7 +50,9 @@ guard-grant = 授权前询问
 abilities = 额外功能
     .hint = 只有在你开启之后，智能体才能使用这些功能。
 abilities-more = 更多功能
-ability-hint = { $purpose }风险：{ $risk }
+ability-hint =
+    { $purpose }
+    风险：{ $risk }
 ability-no-folder = 在你选择文件夹之前，此功能无法使用。
 ability-no-permission = 在你于浏览器中授权之前，此功能无法使用。
 ability-allow = 在浏览器中授权…
@@ -74,7 +76,7 @@ rules-rate = 每秒步骤数
 rules-reply = 单次回复的大小
     .hint = 以词元计，200 到 100000。更长的网页会分段提供给智能体。
 
-privacy-lead = 智能体永远看不到的内容。密码输入框中的内容绝不会显示。
+privacy-lead = 不交给智能体的内容。密码输入框中的内容绝不会显示。
 privacy-masks = 遮盖的内容
 mask-secrets = 遮盖密钥和代码
     .hint = 可用于访问账号或服务的那些。

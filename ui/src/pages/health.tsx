@@ -100,7 +100,7 @@ function Problem({ check: { name, title, detail, fix, fixable }, view, go }: { c
           <p>
             <Sentence text={detail} />
           </p>
-          {fix && !fixable && (
+          {fix && !fixable && name !== "tools" && (
             <p class="hint">
               <Sentence text={fix} />
             </p>

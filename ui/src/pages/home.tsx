@@ -30,7 +30,7 @@ export function Home({ view, go }: { view: View; go: Go }) {
     <>
       <Heading title={t("page-home")} lead={t(lead)} />
       {view.settings_problem === null && <Pausing view={view} />}
-      <RequestBar requests={view.requests.items} onOpen={() => go("requests")} />
+      <RequestBar view={view} onOpen={() => go("requests")} />
       {problems > 0 && (
         <div class="card padded broken row">
           <Icon name="alert" />

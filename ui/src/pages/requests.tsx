@@ -5,6 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import type { UserRequest } from "../app.gen.ts";
 import type { View } from "../backend.ts";
 import { t } from "../messages.ts";
+import { titleOf } from "../parts/agent.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RequestCard, Who } from "../parts/request.tsx";
 import { Alert, Foreign, Heading } from "../parts/text.tsx";
@@ -34,7 +35,13 @@ export function Requests({ view }: { view: View }) {
       </Heading>
       {seen.size === 0 && !problem && <p class="card empty">{t("requests-empty")}</p>}
       {[...seen].map(([words, request]) => (
-        <RequestCard key={words} request={request} isWaiting={waiting.has(words)} onError={setError} />
+        <RequestCard
+          key={words}
+          request={request}
+          title={titleOf(view, request.agent)}
+          isWaiting={waiting.has(words)}
+          onError={setError}
+        />
       ))}
       <Alert text={error ?? problem} />
     </>
@@ -42,17 +49,18 @@ export function Requests({ view }: { view: View }) {
 }
 
 /** On every other page. It only leads to the requests, since it appears unasked and changes under the pointer. */
-export function RequestBar({ requests, onOpen }: { requests: UserRequest[]; onOpen: () => void }) {
+export function RequestBar({ view, onOpen }: { view: View; onOpen: () => void }) {
+  const requests = view.requests.items;
   const [first] = requests;
   if (!first) return null;
   return (
     <section class="row request-bar" aria-label={t("requests-waiting")}>
       <Icon name="requests" />
       <div role="alert">
-        <p class="clipped">
-          <Who request={first} />
+        <p>
+          <Who request={first} title={titleOf(view, first.agent)} />
         </p>
-        <p class="clipped hint">
+        <p class="excerpt hint">
           <Foreign text={first.summary} />
         </p>
       </div>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Switch } from "../app.gen.ts";
 import { call, type Task, useTask, type View } from "../backend.ts";
 import { hintOf, t } from "../messages.ts";
@@ -114,8 +114,12 @@ export function Copyable({ text, label }: { text: string; label: string }) {
 /** What few people need, out of the way until it is asked for. */
 export function Fold({ label, children }: { label: string; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
+  const fold = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (isOpen) fold.current?.scrollIntoView({ block: "nearest" });
+  }, [isOpen]);
   return (
-    <div class="stack fold">
+    <div class="stack fold" ref={fold}>
       <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <Icon name="chevron" />
         {label}

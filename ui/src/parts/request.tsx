@@ -9,9 +9,11 @@ import { Foreign, Message } from "./text.tsx";
 
 const isQuestion = (request: UserRequest) => request.tool === "ask_user";
 
-type RequestProps = { request: UserRequest; isWaiting: boolean; onError: (error: string | undefined) => void };
+/** `title` is the agent's name as the window shows it. */
+type WhoProps = { request: UserRequest; title: string };
+type RequestProps = WhoProps & { isWaiting: boolean; onError: (error: string | undefined) => void };
 
-export function RequestCard({ request, isWaiting, onError }: RequestProps) {
+export function RequestCard({ request, title, isWaiting, onError }: RequestProps) {
   const { summary, reasons, page, picture, choices, tab } = request;
   const id = useId();
   const [text, setText] = useState("");
@@ -38,9 +40,9 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
     <section class={`card padded stack tight request ${isOpen ? "open" : ""}`} aria-label={t(words)}>
       <div class="row">
         <h2 id={`${id}-who`}>
-          <Who request={request} />
+          <Who request={request} title={title} />
         </h2>
-        <p class="hint clipped outcome" role="status">
+        <p class="hint outcome" role="status">
           {chosen ? t("request-chosen", { choice: chosen.label }) : !isWaiting && t("request-gone")}
         </p>
         {tab !== null && (
@@ -111,7 +113,7 @@ export function RequestCard({ request, isWaiting, onError }: RequestProps) {
   );
 }
 
-export function Who({ request }: { request: UserRequest }) {
+export function Who({ request, title }: WhoProps) {
   const bold = (text: string) => (
     <b>
       <Foreign text={text} />
@@ -120,9 +122,7 @@ export function Who({ request }: { request: UserRequest }) {
   const [nowhere, onSite] = isQuestion(request)
     ? ["request-asks", "request-asks-on"]
     : ["request-wants", "request-wants-on"];
-  return (
-    <Message id={request.site ? onSite : nowhere} args={{ agent: bold(request.agent), site: bold(request.site) }} />
-  );
+  return <Message id={request.site ? onSite : nowhere} args={{ agent: bold(title), site: bold(request.site) }} />;
 }
 
 /** A box for text of any length. A system may hide scroll bars, so it says in words when there is more. */

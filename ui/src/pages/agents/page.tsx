@@ -69,16 +69,21 @@ function Chosen({ view, agent }: { view: View; agent: Agent }) {
             {text}
           </span>
           <div class="buttons">
-            {client?.connected && <ConnectButton client={client} task={task} />}
             <StopButton agent={agent} task={task} />
           </div>
         </div>
-        {known && known.name !== title && (
-          <p class="hint">
-            <Message id="agents-own-name" args={{ name: <code>{known.name}</code> }} />
-          </p>
+        {client && (
+          <div class="row">
+            <p class="hint">
+              {known ? (
+                <Message id="agents-own-name" args={{ name: <code>{known.name}</code> }} />
+              ) : (
+                t("agents-not-met", { name: title })
+              )}
+            </p>
+            <div class="buttons">{client.connected && <ConnectButton client={client} task={task} />}</div>
+          </div>
         )}
-        {!known && <p>{t("agents-not-met", { name: title })}</p>}
         <Alert text={task.error ?? client?.problem} />
       </section>
       {known && <OwnRules view={view} agent={known} />}

@@ -1,4 +1,4 @@
-// What agents never get to see.
+// What is held back from agents.
 import { useState } from "preact/hooks";
 import { call, useAnswer, type View } from "../../backend.ts";
 import { t } from "../../messages.ts";
@@ -17,21 +17,21 @@ export function Privacy({ view }: { view: View }) {
     <>
       <Heading title={t("page-privacy")} lead={t("privacy-lead")} />
       <div class="columns">
+        <section class="card rows" aria-label={t("privacy-masks")}>
+          <SettingSwitch view={view} name="redaction.secrets" words="mask-secrets" />
+          <SettingSwitch view={view} name="redaction.cards" words="mask-cards" />
+          <SettingSwitch view={view} name="redaction.emails" words="mask-emails" />
+          <SettingSwitch view={view} name="redaction.field_values" words="mask-fields" />
+        </section>
         <div class="stack">
-          <section class="card rows" aria-label={t("privacy-masks")}>
-            <SettingSwitch view={view} name="redaction.secrets" words="mask-secrets" />
-            <SettingSwitch view={view} name="redaction.cards" words="mask-cards" />
-            <SettingSwitch view={view} name="redaction.emails" words="mask-emails" />
-            <SettingSwitch view={view} name="redaction.field_values" words="mask-fields" />
-          </section>
           <Entries
             list="redaction.words"
             entries={lists["redaction.words"]}
             words="mask-words"
             example={t("mask-words.example")}
           />
+          <Preview view={view} />
         </div>
-        <Preview view={view} />
       </div>
       <Secrets view={view} />
       <Fold label={t("advanced")}>
