@@ -93,7 +93,7 @@ export function App({ view }: { view: View }) {
           <Content view={view} go={go} />
         )}
       </main>
-      {current !== "home" && <RequestBar view={view} onOpen={() => go("requests")} />}
+      {page !== "requests" && <RequestBar view={view} onOpen={() => go("requests")} />}
     </div>
   );
 }

@@ -37,14 +37,22 @@ pub async fn history(app: AppHandle, filter: Filter, limit: usize) -> Result<His
     }
     // In this order, each event has its details: a host remembers a call as it logs it.
     let events = Activity::new(home).events().map_err(&mut note).unwrap_or_default();
-    let mut details = kept.entries().map_err(&mut note).unwrap_or_default();
-    details.extend(tabrein_client::remembered_history(home).await);
-    let since = kept.cleared_at().map_err(&mut note).unwrap_or_default();
-    let mut runs = runs(merged(events, details, since), &filter, limit);
+    let remembered = tabrein_client::remembered_history(home).await;
+    let cleared = kept.cleared_at().map_err(&mut note).unwrap_or_default();
+    let mut days = 1;
+    let mut runs = loop {
+        let (details, from) = kept.entries(days).map_err(&mut note).unwrap_or_default();
+        let runs =
+            runs(merged(events.clone(), [details, remembered.clone()].concat(), cleared.max(from)), &filter, limit);
+        if from == 0 || runs.iter().map(|run| run.steps.len()).sum::<usize>() == limit {
+            break runs;
+        }
+        days *= 4;
+    };
     for step in runs.iter_mut().flat_map(|run| &mut run.steps) {
         step.picture = kept.picture(step.micros).map(|file| file.display().to_string());
     }
-    Ok(History { runs, problem })
+    Ok(History { runs, problem: problem.or_else(|| kept.is_full().then(|| t!("history-full"))) })
 }
 
 /// A JPEG in base64.

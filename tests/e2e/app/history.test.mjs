@@ -85,6 +85,20 @@ test("what replies mask is masked here too, and nothing that an agent tried to t
   assert.doesNotMatch(await window.shows("Refused: a password or card field"), /hunter2|4242/);
 });
 
+test("it tells no more than happened: a file is not a page that was opened, and a key names what it fired", async () => {
+  const { agent, rig, window } = on;
+  await clear();
+  await rig.set("guards", { cross_site: false });
+  rig.site.route("/file", (_, response) => response.writeHead(200, { "content-disposition": "attachment" }).end("a"));
+  const tab = await agent.open(`${INVOICES}<script>pay1041.focus()</script>`, { host: "billing.test" });
+
+  await tab.must("navigate", { url: rig.site.url("/file") });
+  await answer(rig, tab.call("press_key", { key: "Enter" }));
+
+  await listed(/^Pressed Enter$/, /^Tried to take a tab to \S+\/file$/, /^Opened/);
+  await window.shows(/The key was for the button "Pay" in "Invoice 1041.*The address was a file/s);
+});
+
 test("refused calls are there with their site, and the filters and the search find them", async (t) => {
   const { agent, rig, window } = on;
   await clear();

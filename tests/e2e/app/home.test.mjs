@@ -25,6 +25,7 @@ const pictureWith = (colour) =>
 test("it is the first page, and shows an agent's tab in a masked picture that follows each action", async () => {
   const { agent, rig, window } = on;
   await window.shows("It is not working in any tab", "scribe");
+  await rig.set("redaction.screenshots", false);
   const secret = (html) => `<style>.private { color: red; font: bold 40px sans-serif }</style>${html}`;
   const frame = rig.site.page(secret("<p class=private>5555 5555 5555 4444</p>"), { host: "localhost" });
   const tab = await agent.open(
@@ -48,7 +49,7 @@ test("it is the first page, and shows an agent's tab in a masked picture that fo
   // The checks above can fail: without masks the picture has red, and the page does notice a screenshot's covers.
   await tab.must("screenshot");
   await rig.site.saw("covered");
-  await rig.set("redaction.screenshots", false);
+  await rig.set("redaction.cards", false);
   await tab.read();
   await pictureWith("red");
 });
@@ -70,6 +71,20 @@ test("a picture attaches no debugger, and shows nothing of a site that is blocke
   await window.shows("No picture", "scribe");
   await page.close();
   await window.shows("It is not working in any tab", "scribe");
+});
+
+test("a page that the user went to after the agent's last call is not pictured", async () => {
+  const { agent, rig, window } = on;
+  const page = await rig.browser.openAsUser(rig.site.page("<title>Before</title>Hello", { host: "mine.test" }));
+  await (await agent.userTab(await page.evaluate("location.href"))).read();
+  const next = rig.site.page(`<title>Mail</title><script>hit("there")</script>`, { host: "mine.test" });
+  await page.evaluate(`location = "${next}"`);
+  await rig.site.saw("there");
+
+  await window.click("Home");
+
+  await window.shows(/No picture.*In the tab Before/s, "scribe");
+  await page.close();
 });
 
 test("Stop ends one agent's running call and refuses its next, until it may go on", async (t) => {

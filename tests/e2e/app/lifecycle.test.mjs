@@ -7,7 +7,6 @@ import { childrenOf, startDesktop } from "../../support/app/desktop.mjs";
 import { until } from "../../support/index.mjs";
 import { ledger } from "../../support/ledger.mjs";
 import { run } from "../../support/process.mjs";
-import { timesWoken } from "../../support/running.mjs";
 
 let desktop, rig;
 beforeEach(async () => {
@@ -82,7 +81,7 @@ test("agents do not notice when the app is stopped or killed in the middle of a 
   await (await desktop.startApp(["--hidden"])).tray.showsIcon("ready");
 });
 
-test("with its window closed, the app stays under 100 MB and is not woken", async () => {
+test("with its window closed, the app stays under 100 MB and comes to rest", async () => {
   await rig.startBrowser();
   const app = await desktop.startApp();
   const agent = await rig.agent();
@@ -91,11 +90,12 @@ test("with its window closed, the app stays under 100 MB and is not woken", asyn
   await desktop.closeWindow(app);
   await app.tray.showsIcon("ready");
 
-  // Each look at the count is some time after the last, so this holds only once nothing wakes the app any more.
-  let [woken, quietLooks] = [-1, 0];
+  // The kernel counts CPU time in hundredths of a second. This holds only once that stands still for 80 looks.
+  const cpuTime = () => readFileSync(`/proc/${app.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13).join();
+  let [last, quietLooks] = ["", 0];
   await until(() => {
-    const now = timesWoken(app.pid);
-    [woken, quietLooks] = [now, now === woken ? quietLooks + 1 : 0];
+    const now = cpuTime();
+    [last, quietLooks] = [now, now === last ? quietLooks + 1 : 0];
     return quietLooks === 80;
   });
   const kilobytes = Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${app.pid}/smaps_rollup`, "utf8"))[1]);

@@ -104,12 +104,20 @@ test("a secret added in the window is typed by the agent, shown to nobody, and r
 
   const tab = await agent.open(`<input type=password aria-label=Key oninput="hit(value)">`);
   await tab.must("type_text", { target: "text=Key", secret: "office" });
+  await rig.switchGuardsOff();
+  const lure = await agent.open("<input aria-label=User><input type=password aria-label=Key>", { host: "lure.test" });
+  const fields = [
+    { target: "text=User", value: "ada" },
+    { target: "text=Key", secret: "office" },
+  ];
+  assert.equal((await lure.call("fill_form", { fields })).failed, true);
 
   await rig.site.saw(PASSWORD);
   assert.doesNotMatch((await window.text()) + agent.replies.join("\n") + everythingStored(rig), /Kettle/);
   assert.equal(await inKeyring("office"), 1);
   await window.click("History");
-  assert.doesNotMatch(await window.shows(/Typed into the field "Key".*Used the secret office/s), /Kettle/);
+  const told = await window.shows(/lure\.test.*Typed into the field "Key".*Used the secret office/s);
+  assert.doesNotMatch(told, /Kettle|Used the secret.*Used the secret/s);
 
   await window.click("Privacy");
   await window.click("Remove office");

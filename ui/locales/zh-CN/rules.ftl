@@ -78,7 +78,7 @@ rules-reply = 单次回复的大小
 
 privacy-lead = 不交给智能体的内容。密码输入框中的内容绝不会显示。
 privacy-masks = 遮盖的内容
-mask-secrets = 遮盖密钥和代码
+mask-secrets = 遮盖密钥和验证码
     .hint = 可用于访问账号或服务的那些。
 mask-cards = 遮盖银行卡号
     .hint = 信用卡和借记卡。
@@ -107,7 +107,7 @@ preview = 试一试
     .result = 智能体得到的内容
 
 secrets = 机密
-    .hint = 智能体可以凭名称输入的密码或代码，仅限指定的网站，且它永远看不到内容。
+    .hint = 智能体可以凭名称输入的密码或验证码，仅限指定的网站，且它永远看不到内容。
 secrets-stored = 已存储的机密
 secret-remove = 移除…
     .title = 要移除 { $name } 吗？

@@ -1,4 +1,5 @@
-// Who is working where, what waits for the user, and the ways to stop it.
+// Who is working where, and the ways to stop them. The frame's bar says what waits for the user.
+import { useRef } from "preact/hooks";
 import type { Work } from "../app.gen.ts";
 import { call, useLiveAnswer, useTask, type View } from "../backend.ts";
 import { t, timeOf } from "../messages.ts";
@@ -9,7 +10,6 @@ import { Icon } from "../parts/icon.tsx";
 import { PagePicture } from "../parts/page-picture.tsx";
 import { Alert, Foreign, Heading, Message } from "../parts/text.tsx";
 import { problemsOf } from "./health.tsx";
-import { RequestBar } from "./requests.tsx";
 
 /** As long as the tray icon says that an agent is at work. */
 const WORKING_MICROS = 5_000_000;
@@ -21,6 +21,10 @@ export function Home({ view, go }: { view: View; go: Go }) {
   const workOf = ({ known }: Agent) => work.filter(({ agent }) => agent === known?.name);
   const agents = agentsOf(view);
   const active = agents.filter((agent) => agent.known?.running || workOf(agent).some((it) => age(it) < RECENT_MICROS));
+  // Nothing comes above a Stop that the pointer may be on its way to, so a new agent goes at the end.
+  const order = useRef<string[]>([]).current;
+  order.push(...active.map(({ key }) => key).filter((key) => !order.includes(key)));
+  active.sort((one, other) => order.indexOf(one.key) - order.indexOf(other.key));
   const resting = agents.filter(
     (agent) => !active.includes(agent) && (agent.client?.connected || agent.known?.stopped),
   );
@@ -30,7 +34,9 @@ export function Home({ view, go }: { view: View; go: Go }) {
     <>
       <Heading title={t("page-home")} lead={t(lead)} />
       {view.settings_problem === null && <Pausing view={view} />}
-      <RequestBar view={view} onOpen={() => go("requests")} />
+      {active.map((agent) => (
+        <ActiveAgent key={agent.key} view={view} agent={agent} work={workOf(agent)} />
+      ))}
       {problems > 0 && (
         <div class="card padded broken row">
           <Icon name="alert" />
@@ -44,9 +50,6 @@ export function Home({ view, go }: { view: View; go: Go }) {
       )}
       <ClosedBrowser view={view} />
       <Alert text={error} />
-      {active.map((agent) => (
-        <ActiveAgent key={agent.key} view={view} agent={agent} work={workOf(agent)} />
-      ))}
       {resting.length > 0 && (
         <section class="card rows" aria-label={t("home-not-running")}>
           {resting.map((agent) => (

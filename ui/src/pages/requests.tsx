@@ -48,7 +48,7 @@ export function Requests({ view }: { view: View }) {
   );
 }
 
-/** On every other page. It only leads to the requests, since it appears unasked and changes under the pointer. */
+/** Under every other page. It only leads to the requests, since it appears unasked and changes under the pointer. */
 export function RequestBar({ view, onOpen }: { view: View; onOpen: () => void }) {
   const requests = view.requests.items;
   const [first] = requests;

@@ -16,7 +16,9 @@ const MAX_BASE64 = 950_000;
 const QUALITIES = [0.8, 0.6, 0.4, 0.2, 0.05];
 /** A sheet is kept this long after its last part, which the host may capture again. */
 const SHEET_EXPIRY_MS = 20_000;
+const PREVIEW_GAP_MS = 1100;
 
+let nextVisibleCapture = 0;
 const sheets = new Map<number, { canvas: OffscreenCanvas; expiry: ReturnType<typeof setTimeout> }>();
 
 type CaptureOptions = WorkerCommands["Capture"]["params"];
@@ -49,6 +51,9 @@ export function preview({ masks, ...given }: WorkerCommands["Preview"]["params"]
   const area = { ...given.view.visible, x: 0, y: 0 };
   const options: CaptureOptions = { ...given, area, format: "jpeg", labels: [], sheet: null };
   return withPageTimeout(options.tab, LIMIT_MS, async () => {
+    // Chrome allows two such captures a second, and an agent's own must not find them used up.
+    while (!isAttached(options.tab) && Date.now() < nextVisibleCapture)
+      await new Promise((resolve) => setTimeout(resolve, nextVisibleCapture - Date.now()));
     const base64 = await (isAttached(options.tab) ? captureWithDebugger : captureVisibleTab)(options, true);
     await checkDocuments(options);
     const size = { width: Math.round(area.width * options.scale), height: Math.round(area.height * options.scale) };
@@ -89,6 +94,7 @@ async function screenshot(
 
 /** Without the debugger Chrome captures only whatever tab is in front, so that is checked on both sides. */
 async function captureVisibleTab({ tab, format }: CaptureOptions, isOnScreen: boolean): Promise<string> {
+  nextVisibleCapture = Date.now() + PREVIEW_GAP_MS;
   const { windowId, active } = await chrome.tabs.get(tab);
   let switched = false;
   const onSwitch = (info: { windowId: number }): void => {

@@ -29,7 +29,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("0", "Done."),
             ("1", "The command or the tool call failed."),
-            ("3", "No browser is connected, or the doctor found a broken link."),
+            ("3", "No browser is connected, or the doctor found a problem."),
             ("64", "The arguments cannot be used."),
         ],
     ),

@@ -17,10 +17,9 @@ use crate::json_file::{JsonFile, StoreError};
 
 const ENTRIES: &str = "calls.jsonl";
 const DAY_MICROS: u64 = 86_400_000_000;
-/// A day's file takes no more calls at this size.
+/// A day's file takes no more calls at this size. At half of it, it takes only those that acted.
 const MAX_DAY_BYTES: u64 = 8 << 20;
-/// Nor more pictures at this, which is some 3,000 calls.
-const MAX_PICTURED_BYTES: u64 = 1 << 20;
+const MAX_DAY_PICTURES: usize = 3000;
 
 #[derive(Clone, Debug)]
 pub struct KeptHistory {
@@ -35,31 +34,35 @@ impl KeptHistory {
     }
 
     /// `picture` is a JPEG in base64.
-    pub fn keep(&self, entry: &HistoryEntry, picture: Option<&str>) -> Result<(), StoreError> {
+    pub fn keep(&self, entry: &HistoryEntry, has_acted: bool, picture: Option<&str>) -> Result<(), StoreError> {
         let day = self.day_of(entry.micros);
         let write = || {
             create_private_dir(&day)?;
             let mut file = File::options().create(true).append(true).open(day.join(ENTRIES))?;
-            let size = file.metadata()?.len();
-            if let Some(picture) = picture.filter(|_| size < MAX_PICTURED_BYTES) {
+            if file.metadata()?.len() >= if has_acted { MAX_DAY_BYTES } else { MAX_DAY_BYTES / 2 } {
+                return Ok(());
+            }
+            if let Some(picture) = picture.filter(|_| has_room_for_pictures(&day)) {
                 let jpeg = BASE64_STANDARD.decode(picture).map_err(io::Error::other)?;
                 fs::write(self.picture_file(entry.micros), jpeg)?;
             }
             // The line break comes first, so that a line that a full disk cut short does not take this one with it.
-            let line = format!("\n{}", serde_json::to_string(entry)?);
-            if size < MAX_DAY_BYTES { file.write_all(line.as_bytes()) } else { Ok(()) }
+            file.write_all(format!("\n{}", serde_json::to_string(entry)?).as_bytes())
         };
         write().map_err(|source| StoreError::Io { path: day.clone(), source })
     }
 
-    /// In no order.
-    pub fn entries(&self) -> Result<Vec<HistoryEntry>, StoreError> {
-        let mut entries = Vec::new();
-        for path in self.days().map(|day| day.join(ENTRIES)) {
+    /// Those of the latest `days` that have any, in no order. With them comes the time from which they are all there,
+    /// which is 0 if no day is left out.
+    pub fn entries(&self, days: usize) -> Result<(Vec<HistoryEntry>, u64), StoreError> {
+        let (mut all, mut entries) = (self.days().collect::<Vec<_>>(), Vec::new());
+        all.sort();
+        for path in all.iter().rev().take(days).map(|day| day.join(ENTRIES)) {
             let bytes = unless_gone(fs::read(&path), &path)?;
             entries.extend(lines(&bytes).filter_map(|line| serde_json::from_slice::<HistoryEntry>(line).ok()));
         }
-        Ok(entries)
+        let oldest = entries.iter().map(|entry| entry.micros / DAY_MICROS * DAY_MICROS).min();
+        Ok((entries, if all.len() > days { oldest.unwrap_or_else(micros_now) } else { 0 }))
     }
 
     /// Where the picture of a call is, if one was kept.
@@ -67,8 +70,11 @@ impl KeptHistory {
         Some(self.picture_file(micros)).filter(|file| file.is_file())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.days().next().is_none()
+    /// Whether calls or pictures are being left out today.
+    pub fn is_full(&self) -> bool {
+        let day = self.day_of(micros_now());
+        fs::metadata(day.join(ENTRIES)).is_ok_and(|file| file.len() >= MAX_DAY_BYTES / 2)
+            || !has_room_for_pictures(&day)
     }
 
     /// Deletes each day that ended more than `days` ago.
@@ -103,6 +109,10 @@ impl KeptHistory {
     }
 }
 
+fn has_room_for_pictures(day: &Path) -> bool {
+    fs::read_dir(day).into_iter().flatten().count() <= MAX_DAY_PICTURES
+}
+
 /// Another process may have pruned or cleared meanwhile.
 fn unless_gone<T: Default>(outcome: io::Result<T>, path: &Path) -> Result<T, StoreError> {
     match outcome {
@@ -130,23 +140,23 @@ mod tests {
         let (_folder, history) = history();
         let (old, recent) = (days_ago(8), days_ago(6));
         for entry in [&old, &recent] {
-            history.keep(entry, Some("AAEC")).unwrap();
+            history.keep(entry, true, Some("AAEC")).unwrap();
         }
+        let (latest, from) = history.entries(1).unwrap();
+        assert!(latest == [recent.clone()] && (old.micros..=recent.micros).contains(&from));
         history.prune(7).unwrap();
         assert_eq!(history.picture(old.micros), None);
         assert_eq!(fs::read(history.picture(recent.micros).unwrap()).unwrap(), [0, 1, 2]);
-        assert_eq!(history.entries().unwrap(), [recent]);
+        assert_eq!(history.entries(9).unwrap(), (vec![recent], 0));
     }
 
     #[test]
-    fn a_day_is_bounded_and_its_pictures_stop_first() {
+    fn a_day_is_bounded_and_calls_that_did_nothing_leave_room_for_those_that_did() {
         let (_folder, history) = history();
-        let first = days_ago(1).micros / DAY_MICROS * DAY_MICROS;
-        for micros in first..first + 10 {
-            let entry = HistoryEntry { micros, sentence: "a".repeat(1 << 20), ..HistoryEntry::default() };
-            history.keep(&entry, Some("AAEC")).unwrap();
+        let entry = HistoryEntry { sentence: "a".repeat(1 << 20), ..days_ago(1) };
+        for (has_acted, kept) in [(false, 4), (true, 8)] {
+            (0..10).try_for_each(|_| history.keep(&entry, has_acted, None)).unwrap();
+            assert_eq!(history.entries(1).unwrap().0.len(), kept);
         }
-        assert_eq!(history.entries().unwrap().len(), 8);
-        assert_eq!((first..first + 10).filter_map(|micros| history.picture(micros)).count(), 1);
     }
 }

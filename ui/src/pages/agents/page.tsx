@@ -11,7 +11,9 @@ import { OwnRules } from "./own-rules.tsx";
 export function Agents({ view }: { view: View }) {
   const agents = agentsOf(view);
   const [key, choose] = useState(agents[0]?.key);
-  const chosen = agents.find((agent) => agent.key === key);
+  // An app stays chosen when it connects for the first time, and so becomes an agent.
+  const chosen =
+    agents.find((agent) => agent.key === key) ?? agents.find(({ client }) => key === `client ${client?.id}`);
   const choice = (agent: Agent | undefined) => {
     const standing = agent && standingOf(view, agent);
     const title = agent?.title ?? t("home-add-agent");

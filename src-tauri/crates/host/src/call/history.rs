@@ -59,7 +59,8 @@ pub async fn log_call(call: &CallContext, link: &Rc<Link>, request: &Request, er
     let title = |info: &TabInfo| clipped(&rules.redactor.title(&info.title, &info.url), MAX_TITLE_CHARS);
     let site = |info: &TabInfo| Location::of(&info.url).site();
 
-    let has_browsed = call.tool.access == Access::Browse && error.is_none();
+    let is_browsing = call.tool.access == Access::Browse;
+    let has_browsed = is_browsing && trace.has_arrived && error.is_none();
     let address = match handler_of(request).targets().address.map(web_url) {
         _ if has_browsed => last.map(|info| info.url.clone()),
         Some(Ok(Destination::Url(url))) => Some(url.as_str().into()),
@@ -72,7 +73,7 @@ pub async fn log_call(call: &CallContext, link: &Rc<Link>, request: &Request, er
     };
     let page = page.unwrap_or_default();
     let words = Words {
-        occasion: if error.is_some() { Occasion::Tried } else { Occasion::Done },
+        occasion: if error.is_some() || is_browsing && !has_browsed { Occasion::Tried } else { Occasion::Done },
         names: trace.found.iter().map(name_in_row).collect(),
         destination: address.as_ref().map(|url| clipped(&rules.redactor.url(url), MAX_ADDRESS_CHARS)),
         title: &page,
@@ -97,13 +98,14 @@ pub async fn log_call(call: &CallContext, link: &Rc<Link>, request: &Request, er
         sentence: sentence.clone(),
         notes: notes(call, &trace, error.is_some()),
     };
-    host.history.add(entry.clone());
+    host.history.add(entry.clone(), call.has_acted());
     let work = last.filter(|_| !call.is_for_user).and_then(|info| {
         let (title, site) = (title(info), site(info).unwrap_or_default());
         Some(Rc::new(LastWork {
             agent: Rc::downgrade(agent),
             tab: Rc::downgrade(&host.tabs.by_id(info.id)?),
             tool: call.tool,
+            url: info.url.clone(),
             work: Work { agent: agent.name.clone(), micros, title, site, sentence, picture: None },
             picture: Default::default(),
         }))
@@ -115,7 +117,7 @@ pub async fn log_call(call: &CallContext, link: &Rc<Link>, request: &Request, er
             Some(work) => picture_of(host, link, &work).await,
             None => None,
         };
-        if let Err(error) = host.kept_history.keep(&entry, picture.as_deref()) {
+        if let Err(error) = host.kept_history.keep(&entry, call.has_acted(), picture.as_deref()) {
             tracing::warn!(%error, "the kept history misses a call");
         }
         // The app looked when the activity log changed, which was before the picture was there.
@@ -159,7 +161,7 @@ fn sentence(request: &Request, words: &Words<'_>) -> String {
 
 fn notes(call: &CallContext, trace: &Trace, has_failed: bool) -> Vec<String> {
     let amount = trace.amount.iter().map(|amount| t!("note-amount", amount = amount));
-    let secrets = call.secrets.iter().filter(|_| call.has_acted()).map(|it| t!("note-secret", name = &it.name));
+    let fired = trace.fired.iter().map(|control| t!("note-fired", control = control));
     let partly = (has_failed && call.has_acted()).then(|| t!("note-partly-done"));
-    amount.chain(secrets).chain(trace.notes.iter().cloned()).chain(partly).collect()
+    fired.chain(amount).chain(trace.notes.iter().cloned()).chain(partly).collect()
 }

@@ -31,7 +31,7 @@ pub async fn picture_of(host: &Rc<Host>, link: &Rc<Link>, last: &LastWork) -> Op
     let privacy = Privacy::of(&call.rules.settings);
     kept.take_if(|(then, _)| *then != privacy);
     if kept.is_none() {
-        let picture = preview(&TabContext::new(&call, last.tab.upgrade()?, Access::Read)).await?;
+        let picture = preview(&TabContext::new(&call, last.tab.upgrade()?, Access::Read), &last.url).await?;
         *kept = Some((privacy, picture));
     }
     kept.as_ref().map(|(_, picture)| picture.clone())

@@ -54,6 +54,11 @@ impl<'a> TabContext<'a> {
         &self.call.rules.redactor
     }
 
+    /// A picture for the user may be kept on disk, so it is masked whatever agents may see in theirs.
+    pub fn covers_pictures(&self) -> bool {
+        self.call.is_for_user || self.settings().redaction.screenshots
+    }
+
     pub fn is_own_tab(&self) -> bool {
         self.tab.opener.borrow().as_ref() == Some(&self.call.agent.name)
     }

@@ -9,8 +9,12 @@ pub struct Trace {
     pub site: Option<String>,
     /// Its tab, as it first saw it and as it last did.
     pub tab: Option<(TabInfo, TabInfo)>,
+    /// A page that it loaded has come, and has been read.
+    pub has_arrived: bool,
     /// The targets that it has found.
     pub found: Vec<(Target, Description)>,
+    /// A control that cannot be undone, and that a key of the call would fire.
+    pub fired: Option<String>,
     /// What the page says that a payment comes to.
     pub amount: Option<String>,
     pub notes: Vec<String>,

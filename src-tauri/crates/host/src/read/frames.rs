@@ -120,7 +120,9 @@ impl Reader<'_> {
                 _ => {
                     let snapshot = walked.unpack(earlier.map_or(&[], |earlier| &earlier.snapshot.items));
                     let (snapshot, call) = (snapshot.ok_or(Failure::Gone)?, self.context.call);
-                    call.host.exposures.of(&call.agent.name).links.note(&snapshot);
+                    if !call.is_for_user {
+                        call.host.exposures.of(&call.agent.name).links.note(&snapshot);
+                    }
                     if let Some(earlier) = earlier.filter(|_| call.gives_content.get()) {
                         call.cross_site().note_named(domains_newly_written(&earlier.snapshot, &snapshot));
                     }

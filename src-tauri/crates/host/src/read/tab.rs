@@ -48,6 +48,10 @@ pub async fn read_after_preflight(
     let unchanged = cache.as_ref().filter(|cache| cache.tree == tree && Rc::ptr_eq(&cache.rules, &rules));
     let page = unchanged.map_or_else(lay_out, |cache| cache.page.clone());
     heap::drop_later(cache);
+    // The guards take the cache for what the agent has been shown.
+    if context.call.is_for_user {
+        return Ok(TabSnapshot { state, page });
+    }
     let cache = Rc::new(CachedRead { tree, page: page.clone(), rules, silent });
     context.call.agent.shown.update_view(&context.tab.handle, |view| view.cache = Some(cache));
     Ok(TabSnapshot { state, page })

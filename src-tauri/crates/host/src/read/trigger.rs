@@ -19,12 +19,16 @@ pub async fn judge_input(
     Element { frame, node }: Element,
     by: Activation,
 ) -> Outcome<Option<Judgement>> {
+    let is_key = matches!(by, Activation::Key { .. });
     let Some(trigger) = context.script(snapshot.document(frame)).send(FindTrigger { node, by }).await? else {
         return Ok(None);
     };
     let judgement = judge(&trigger, context.redactor());
     // Out of its place, a quote may not look like the secret that the page masks. Finding those takes a while.
     let judgement = if judgement.kinds.is_empty() { judgement } else { judge(&trigger, &page_redactor(context)?) };
+    if is_key && !judgement.kinds.is_empty() {
+        context.call.trace().fired = Some(in_record(&judgement.control, &judgement));
+    }
     if judgement.kinds.contains(&Irreversible::Pay) {
         context.call.trace().amount.clone_from(&judgement.amount);
     }

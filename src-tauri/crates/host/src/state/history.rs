@@ -4,19 +4,21 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use tabrein_protocol::Tool;
 use tabrein_protocol::history::{HistoryEntry, Work};
+use tabrein_protocol::{Raw, Tool};
 use tokio::sync::Mutex;
 
 use crate::state::agent::Agent;
 use crate::state::shown::Privacy;
 use crate::state::tab::Tab;
 
-const MAX_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 1000;
 
 #[derive(Default)]
 pub struct History {
-    entries: RefCell<VecDeque<HistoryEntry>>,
+    /// The calls that acted are counted apart, so that no number of reads or refusals pushes them out.
+    acts: RefCell<VecDeque<HistoryEntry>>,
+    others: RefCell<VecDeque<HistoryEntry>>,
     work: RefCell<Vec<Rc<LastWork>>>,
 }
 
@@ -25,20 +27,22 @@ pub struct LastWork {
     pub agent: Weak<Agent>,
     pub tab: Weak<Tab>,
     pub tool: &'static Tool,
+    /// Once the tab shows another address, a picture would not be of the agent's work.
+    pub url: Raw,
     pub work: Work,
     /// Taken when it is first asked for, and again under other rules.
     pub picture: Mutex<Option<(Privacy, String)>>,
 }
 
 impl History {
-    pub fn add(&self, entry: HistoryEntry) {
-        let mut entries = self.entries.borrow_mut();
+    pub fn add(&self, entry: HistoryEntry, has_acted: bool) {
+        let mut entries = if has_acted { &self.acts } else { &self.others }.borrow_mut();
         entries.truncate(MAX_ENTRIES - 1);
         entries.push_front(entry);
     }
 
     pub fn entries(&self) -> Vec<HistoryEntry> {
-        self.entries.borrow().iter().cloned().collect()
+        self.acts.borrow().iter().chain(&*self.others.borrow()).cloned().collect()
     }
 
     pub fn set_work(&self, last: Rc<LastWork>) {
@@ -52,7 +56,8 @@ impl History {
     }
 
     pub fn forget(&self) {
-        self.entries.take();
+        self.acts.take();
+        self.others.take();
         self.work.take();
     }
 }

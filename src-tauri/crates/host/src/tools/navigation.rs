@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use tabrein_guard::Location;
 use tabrein_guard::cross_site::Cause;
-use tabrein_messages::message;
+use tabrein_messages::{message, t};
 use tabrein_protocol::settle::EventKind;
 use tabrein_protocol::tools::{Navigate, OpenTab};
 use tabrein_protocol::worker::{Create, Destination, EndIfHung, Failure, Go, Remove, Settle, TabInfo};
@@ -190,6 +190,7 @@ async fn load(context: &TabContext<'_>, to: Destination) -> Outcome<Result<Arriv
                 ),
             ),
             Some(error) if error == ABORTED && has_event(&settled, EventKind::Download) => {
+                context.call.trace().note(t!("note-file"));
                 Ok(Arrival::File(notes.join("\n")))
             }
             // The tab has to stay, as that is where the user signs in.
@@ -203,7 +204,11 @@ async fn load(context: &TabContext<'_>, to: Destination) -> Outcome<Result<Arriv
             Some(error) => {
                 refuse(Code::LoadFailed, format!("the page did not load ({error}). Check the URL, or try again later."))
             }
-            None => Ok(Arrival::Page(arrival_reply(context, &read_after_action(context).await?.0, &notes))),
+            None => {
+                let (snapshot, _) = read_after_action(context).await?;
+                context.call.trace().has_arrived = true;
+                Ok(Arrival::Page(arrival_reply(context, &snapshot, &notes)))
+            }
         };
         arrival.map(Some)
     };

@@ -65,7 +65,7 @@ impl Handler for TypeText {
         let context = scope.tab()?;
         let (content, secret) = match (&self.text, secret(context, self.secret.as_deref())) {
             (Some(text), None) => (Content::new(text, self.format), None),
-            (None, Some(secret)) => (Content::plain(&secret.value), Some(secret.sites.clone())),
+            (None, Some(secret)) => (Content::plain(&secret.value), Some(secret.clone())),
             _ => return refuse(Code::BadRequest, "type_text takes either `text` or `secret`. Pass one of them."),
         };
         let placement = match (self.append, self.replace.clone().filter(|passage| !passage.is_empty())) {
@@ -125,7 +125,7 @@ fn filling(context: &TabContext<'_>, field: &FormField) -> Outcome<Filling> {
         }
     };
     values.iter().try_for_each(|value| gate::admit_input(value))?;
-    let (text, secret) = (values.first().cloned().unwrap_or_default(), secret.map(|secret| secret.sites.clone()));
+    let (text, secret) = (values.first().cloned().unwrap_or_default(), secret.cloned());
     let content = Content::plain(&text);
     let typing = Typing { content, placement: Placement::All, overwrite: field.overwrite, secret, prefer_keys: false };
     Ok(Filling { typing, values, pick: true })

@@ -1,6 +1,8 @@
 history-tried = tried to { $action }
 history-tried-tool = Tried to use “{ $tool }”
 note-secret = Used the secret { $name }
+note-file = The address was a file, which the browser began to download
+note-fired = The key was for { $control }
 note-saved = Saved as { $path }
 note-amount = Amount on the page: { $amount }
 note-allowed = You allowed it
@@ -36,4 +38,5 @@ export-notes = Notes
 export-outcome = Outcome
 export-picture = Picture
 export-failed = Cannot write { $path }: { $cause }. Choose another folder.
+history-full = Today's history on disk has reached its limit, so some details or pictures are not kept.
 history-not-cleared = A browser did not answer, and still holds its details in memory. They go when it quits.

@@ -38,8 +38,8 @@ do-batch = 一次执行 { $count } 个步骤
 do-click = { $press }{ $target }
     .done = { $press }了{ $target }
 press = { $count ->
-    [2] 双击（{ $button }）
-    [3] 三击（{ $button }）
+    [2] 连续两次{ $button }
+    [3] 连续三次{ $button }
    *[other] { $button }
 }
 press-left = 点击

@@ -1,6 +1,8 @@
 history-tried = 尝试{ $action }
 history-tried-tool = 尝试使用“{ $tool }”
 note-secret = 使用了机密 { $name }
+note-file = 该网址是一个文件，浏览器已开始下载它
+note-fired = 该按键作用于{ $control }
 note-saved = 已保存为 { $path }
 note-amount = 网页上的金额：{ $amount }
 note-allowed = 你允许了这一操作
@@ -36,4 +38,5 @@ export-notes = 备注
 export-outcome = 结果
 export-picture = 图片
 export-failed = 无法写入 { $path }：{ $cause }。请选择其他文件夹。
+history-full = 今天保存在磁盘上的历史记录已达上限，部分详情或图片未被保留。
 history-not-cleared = 有一个浏览器没有响应，它的内存中仍保留着详情。浏览器退出后这些详情会消失。

@@ -2,17 +2,18 @@
 
 use tabrein_guard::edit::{Content, Placement};
 use tabrein_guard::{gate, has_mask, is_plain_number};
+use tabrein_messages::t;
 use tabrein_page::{Element, MAX_VALUE_CHARS};
 use tabrein_protocol::script::{Field, Protect, Selection};
 use tabrein_protocol::worker::InputEvent;
 use tabrein_protocol::{Chord, Code};
-use tabrein_settings::SiteGlob;
 
 use crate::act::action::Action;
 use crate::act::edit::field::{send_text, shown_value};
 use crate::act::edit::verify::{Typed, retype_if_lost};
 use crate::act::keys::{insertion, key_event, keystrokes};
 use crate::browser::error::{Outcome, refuse};
+use crate::state::secrets::Secret;
 
 /// Longer text is always inserted: no mask or autocomplete wants it, and each key costs time.
 const MAX_KEYED_CHARS: usize = 200;
@@ -22,8 +23,8 @@ pub struct Typing {
     pub content: Content,
     pub placement: Placement,
     pub overwrite: bool,
-    /// If the text is a stored secret, the sites that it is bound to.
-    pub secret: Option<Vec<SiteGlob>>,
+    /// The stored secret that the text is, if it is one.
+    pub secret: Option<Secret>,
     /// Use keys for short text even where nothing shows that the field listens to them.
     pub prefer_keys: bool,
 }
@@ -62,6 +63,7 @@ pub async fn type_into(action: &mut Action<'_>, element: Element, field: &Field,
             );
         }
         parts = field.boxes.iter().copied().zip(code).collect();
+        note_secret(action, typing);
         for (node, character) in &parts {
             send_text(action, Element { node: *node, ..element }, field, Selection::All, keystrokes(character)).await?;
         }
@@ -77,6 +79,7 @@ pub async fn type_into(action: &mut Action<'_>, element: Element, field: &Field,
         _ if keyed => keystrokes(text),
         _ => insertion(text),
     };
+    note_secret(action, typing);
     send_text(action, element, field, selection, events).await?;
     if can_key && !field.protected && typing.secret.is_none() && !text.is_empty() && selection == Selection::All {
         parts = retype_if_lost(action, element, field, text, keyed).await?;
@@ -85,10 +88,16 @@ pub async fn type_into(action: &mut Action<'_>, element: Element, field: &Field,
     Ok(Typed { document, parts, selection, name, earlier })
 }
 
+fn note_secret(action: &Action<'_>, typing: &Typing) {
+    if let Some(secret) = &typing.secret {
+        action.context.call.trace().note(t!("note-secret", name = &secret.name));
+    }
+}
+
 fn admit_typing(action: &Action<'_>, element: Element, field: &Field, typing: &Typing) -> Outcome<()> {
     let site = action.snapshot().site(element.frame);
     match &typing.secret {
-        Some(sites) => gate::admit_secret(sites, &site)?,
+        Some(secret) => gate::admit_secret(&secret.sites, &site)?,
         None if field.protected => gate::admit_protected_field(action.context.settings(), &site)?,
         None => {}
     }

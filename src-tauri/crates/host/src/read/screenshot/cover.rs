@@ -30,7 +30,7 @@ pub async fn cover(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<O
 pub async fn cover_commands(context: &TabContext<'_>, reading: &Reading) -> Outcome<Vec<Cover>> {
     let (page, redaction) = (&reading.snapshot.page, &context.settings().redaction);
     let masked = page.frames.iter().map(async |frame| -> Outcome<_> {
-        if !redaction.screenshots {
+        if !context.covers_pictures() {
             return Ok(Vec::new());
         }
         let captions = context.script(&frame.document).send(Captions {}).await?;
@@ -51,7 +51,7 @@ pub async fn cover_commands(context: &TabContext<'_>, reading: &Reading) -> Outc
         let held = page.frames.iter().filter_map(|child| child.holder).filter(|holder| holder.frame == index);
         Cover {
             passages: masked.into_iter().map(passage).collect(),
-            values: redaction.screenshots && redaction.field_values,
+            values: context.covers_pictures() && redaction.field_values,
             frames: held.map(|holder| holder.node).collect(),
         }
     });

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
+use tabrein_protocol::Raw;
 use tabrein_protocol::capture::{Cover, FindMasks, Preview, Viewport};
 use tabrein_protocol::script::Rect;
 use tabrein_protocol::worker::TabState;
@@ -18,12 +19,13 @@ const LIMIT: Duration = Duration::from_secs(8);
 const ATTEMPTS: usize = 3;
 const MAX_SIDE: f64 = 900.0;
 
-/// A JPEG of the viewport, in base64. There is none of a tab that is not drawn, or whose private parts keep moving.
-pub async fn preview(context: &TabContext<'_>) -> Option<String> {
-    timeout(LIMIT, capture(context)).await.ok()?.ok()?
+/// A JPEG of the viewport, in base64. There is none of a tab that has left `url`, that is not drawn, or whose private
+/// parts keep moving.
+pub async fn preview(context: &TabContext<'_>, url: &Raw) -> Option<String> {
+    timeout(LIMIT, capture(context, url)).await.ok()?.ok()?
 }
 
-async fn capture(context: &TabContext<'_>) -> Outcome<Option<String>> {
+async fn capture(context: &TabContext<'_>, url: &Raw) -> Outcome<Option<String>> {
     // Reading such a tab would load it again.
     let TabState { info, .. } = context.inspect().await?;
     if info.discarded || info.unloaded {
@@ -31,6 +33,9 @@ async fn capture(context: &TabContext<'_>) -> Outcome<Option<String>> {
     }
     let mut reading = Reading::new(context, true).await?;
     for _ in 0..ATTEMPTS {
+        if reading.snapshot.state.info.url != *url {
+            break;
+        }
         let (view, masks) = find_masks(context, &reading).await?;
         let documents = reading.snapshot.page.frames.iter().map(|frame| frame.document.to_string()).collect();
         let scale = (MAX_SIDE / view.visible.width.max(view.visible.height)).min(1.0);

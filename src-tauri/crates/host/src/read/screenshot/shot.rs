@@ -37,8 +37,7 @@ impl Reading {
 
     /// The page as it is now, if it has gained a masked passage.
     pub(super) async fn overtaken(&self, context: &TabContext<'_>) -> Outcome<Option<Self>> {
-        if !context.settings().redaction.screenshots || Rc::ptr_eq(&read_tab(context).await?.page, &self.snapshot.page)
-        {
+        if !context.covers_pictures() || Rc::ptr_eq(&read_tab(context).await?.page, &self.snapshot.page) {
             return Ok(None);
         }
         let now = Self::new(context, true).await?;
