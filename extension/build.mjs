@@ -1,7 +1,7 @@
 // Bundles the extension into a folder, and prints the version it was given.
 // Usage: node extension/build.mjs [--narrow] OUT [PACKAGES], where PACKAGES holds node_modules (default: the repository).
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { bundle } from "./bundle.mjs";
 
 const args = process.argv.slice(2);
@@ -16,6 +16,8 @@ const { manifest, files } = await bundle({ narrow: args.includes("--narrow"), pa
   if (error.errors) process.exit(1);
   throw error;
 });
-mkdirSync(out, { recursive: true });
-for (const [name, content] of files) writeFileSync(join(out, name), content);
+for (const [name, content] of files) {
+  mkdirSync(dirname(join(out, name)), { recursive: true });
+  writeFileSync(join(out, name), content);
+}
 console.log(manifest.version);

@@ -1,6 +1,6 @@
 // The extension's files, in memory. The builds share every file but the manifest.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,12 +8,12 @@ import { fileURLToPath } from "node:url";
 const source = dirname(fileURLToPath(import.meta.url));
 
 /**
- * Resolves to `{ manifest, files }`, where `files` maps each name to its bytes. `packages` holds node_modules.
- * A `store` build is for upload, and any other for loading unpacked.
+ * Resolves to `{ manifest, files }`, where `files` maps each path, written with `/`, to its bytes. `packages` holds
+ * node_modules. A `store` build is for upload, and any other for loading unpacked.
  */
 export async function bundle({ narrow = false, store = false, packages = dirname(source) } = {}) {
   const full = JSON.parse(readFileSync(join(source, "manifest.json"), "utf8"));
-  const files = await compile(full, packages);
+  const files = new Map([...(await compile(full, packages)), ...catalogues()]);
   const chosen = narrow ? narrowed(full) : { ...full, version_name: full.version };
   const manifest = store ? forStore(chosen, narrow) : { ...chosen, version: contentVersion(chosen, files) };
   files.set("manifest.json", Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
@@ -39,7 +39,7 @@ async function compile(manifest, packages) {
       { in: "src/background/main.ts", out: "background" },
       { in: "src/page/main.ts", out: "page" },
       { in: "src/probe/main.ts", out: "probe" },
-      ...["popup", "panel"].flatMap((page) =>
+      ...["popup", "panel", "permission"].flatMap((page) =>
         ["ts", "html", "css"].map((kind) => ({ in: `src/panel/${page}.${kind}`, out: page })),
       ),
       ...["ts", "html"].map((kind) => ({ in: `src/watchdog/watchdog.${kind}`, out: "watchdog" })),
@@ -57,10 +57,18 @@ async function compile(manifest, packages) {
   return new Map(outputFiles.map((file) => [basename(file.path), file.contents]));
 }
 
+function catalogues() {
+  const names = readdirSync(join(source, "_locales"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `_locales/${name}/messages.json`);
+  return names.sort().map((name) => [name, readFileSync(join(source, name))]);
+}
+
 /** No debugger, and no site until the user grants it. Chrome does not let `debugger` be optional. */
 function narrowed({ host_permissions: _, permissions, ...rest }) {
   return {
     ...rest,
+    description: "__MSG_descriptionNarrow__",
     version_name: `${rest.version} narrow`,
     permissions: permissions
       .filter((name) => !["cookies", "declarativeNetRequestWithHostAccess"].includes(name))

@@ -42,7 +42,7 @@ export async function denyFileUrls({ rig, agent }) {
 }
 
 /**
- * Presses a button of the panel, and then the one in Chrome's dialog that `keys` lead to. The dialog shows only in that
+ * Presses a button of an extension page, and then the one in Chrome's dialog that `keys` lead to. The dialog shows only in that
  * it takes the focus, and it takes no yes until the user has had time to read it.
  */
 export async function confirmInChrome(rig, panel, button, keys, isDone) {

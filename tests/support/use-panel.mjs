@@ -7,8 +7,18 @@ import { useRig } from "./use-rig.mjs";
 export const SHOP = `<title>Shop</title><button onclick="hit('pay')">Pay</button><button onclick="hit('erase')">Erase</button>`;
 
 export const pillOf = (page) => page.evaluate("getComputedStyle(document.documentElement, '::after').content");
-export const marked = (page) => until(async () => (await pillOf(page)).includes("Tabrein: "));
+export const marked = (page, words = "is working here") => until(async () => (await pillOf(page)).includes(words));
 export const unmarked = (page) => until(async () => (await pillOf(page)) === "none");
+
+/** Runs `work(send)` in a DevTools session of the user's own. */
+export async function inTab(browser, { targetId }, work) {
+  const { sessionId } = await browser.cdp("Target.attachToTarget", { targetId, flatten: true });
+  try {
+    return await work((method, params) => browser.cdp(method, params, sessionId));
+  } finally {
+    await browser.cdp("Target.detachFromTarget", { sessionId });
+  }
+}
 
 /** As `useRig`, and with a new `agent` and `panel` for each test. */
 export function usePanel() {

@@ -27,7 +27,7 @@ import { create, endIfHung, inspect, listAll, remove } from "./tools/tabs.ts";
 import { toolbox } from "./tools/toolbox.ts";
 import { serveIndicators, withoutIndicator } from "./ui/indicator.ts";
 import { announce, serveNotifications } from "./ui/notifications.ts";
-import { servePanels } from "./ui/panels.ts";
+import { servePanels, showSite } from "./ui/panels.ts";
 
 const handlers: Handlers<WorkerCommands> = {
   ...storageHandlers,
@@ -36,6 +36,7 @@ const handlers: Handlers<WorkerCommands> = {
     showState(shown);
     if (shown.paused) await detachAll();
   },
+  ShowSite: showSite,
   SetTimeouts: setTimeouts,
   Announce: announce,
   Reload: () => chrome.runtime.reload(),

@@ -1,20 +1,17 @@
 // The part that the popup and the panel have in common: the state at the top, the help, and "This tab".
 import { summaryOf, type View, type ViewModel } from "../shared/view.ts";
 import { adviceFor, problemOf } from "./advice.ts";
+import { takeSiteState } from "./block-site.ts";
 import { element, setText } from "./dom.ts";
 import { type Tabs, watchTabs } from "./tabs.ts";
 import { showThisTab } from "./this-tab.ts";
 import { OPENING, subscribe } from "./worker.ts";
 
-type Page = {
-  /** The label of the button that hides this tab, worded to fit the page's width. */
-  hideLabel: string;
-  /** Draws the rest of the page. */
-  render: (model: ViewModel, tabs: Tabs) => void;
-};
-
-/** Draws the page again whenever the worker's view model or the browser's tabs change. */
-export function startPage({ hideLabel, render }: Page): void {
+/**
+ * Draws the page again whenever the worker's view model or the browser's tabs change. `render` draws the part that is
+ * the page's own.
+ */
+export function startPage(render: (model: ViewModel, tabs: Tabs) => void): void {
   let model = OPENING;
   let tabs: Tabs | undefined;
   const show = (): void => {
@@ -24,12 +21,16 @@ export function startPage({ hideLabel, render }: Page): void {
     // Until the tab is known, its title could push the buttons from under the pointer, and the popup would open the
     // panel in a new window.
     element("controls").hidden = view.link !== "up" || !tabs;
-    showThisTab(model, tabs?.current, hideLabel);
+    showThisTab(model, tabs?.current);
     render(model, tabs ?? { all: new Map(), current: undefined });
   };
-  subscribe((next) => {
+  const showModel = (next: ViewModel): void => {
     model = next;
     showState(next.view);
+    show();
+  };
+  subscribe(showModel, (site) => {
+    takeSiteState(site);
     show();
   });
   watchTabs((next) => {

@@ -1,31 +1,29 @@
 // The optional permissions, and the extensions that an agent suggests removing. Chrome allows both only on a click.
+import { OPTIONAL_PERMISSIONS } from "../shared/access.ts";
 import { messageOf } from "../shared/commands.ts";
+import { t } from "../shared/messages.ts";
 import type { Permission } from "../shared/protocol.gen.ts";
 import { REMOVAL, type Removal } from "../shared/view.ts";
 import { element, fromTemplate, onPress, passFocusOn, query, setText } from "./dom.ts";
-
-const PERMISSIONS: Record<Permission, { title: string; tool: string }> = {
-  downloads: { title: "Downloads", tool: "download_file" },
-  bookmarks: { title: "Bookmarks", tool: "bookmarks" },
-  management: { title: "Other extensions", tool: "extensions" },
-};
+import { setSentence } from "./translate.ts";
 
 function permissionRow(name: Permission): HTMLElement {
-  const { title, tool } = PERMISSIONS[name];
+  const title = t(`permission_${name}`);
   const row = fromTemplate("permission");
   const [button, wanted] = [query(row, "button"), { permissions: [name] }];
   let isGranted = false;
   const show = async (): Promise<void> => {
     isGranted = await chrome.permissions.contains(wanted);
-    setText(query(row, ".hint"), `${isGranted ? "Allowed" : "Not allowed"}. Needed by ${tool}.`);
-    setText(button, isGranted ? "Take back" : "Allow");
-    button.ariaLabel = `${button.textContent}: ${title}`;
+    const label = t(isGranted ? "takeBack" : "allow");
+    setText(query(row, ".name"), t("labelled", { label: title, name: t(isGranted ? "allowed" : "notAllowed") }));
+    setText(button, label);
+    button.ariaLabel = t("labelled", { label, name: title });
   };
-  setText(query(row, ".name"), title);
+  setText(query(row, ".hint"), t(`purpose_${name}`));
   onPress(button, () => {
     setText("permission-problem", "");
     chrome.permissions[isGranted ? "remove" : "request"](wanted).catch((error) =>
-      setText("permission-problem", messageOf(error)),
+      setText("permission-problem", t("browserRefused", { cause: messageOf(error) })),
     );
   });
   chrome.permissions.onAdded.addListener(show);
@@ -37,7 +35,7 @@ function permissionRow(name: Permission): HTMLElement {
 function removalCard({ id, name, agent }: Removal): HTMLElement {
   const card = fromTemplate("removal");
   card.dataset.id = id;
-  setText(query(card, ".agent"), agent);
+  setSentence(query(card, ".who"), "suggestsRemoving", { agent });
   setText(query(card, ".summary"), `${name}\n${id}`);
   const forget = (): Promise<void> => chrome.storage.session.remove(REMOVAL + id);
   const remove = async (): Promise<void> => chrome.management.uninstall(id, { showConfirmDialog: true });
@@ -62,7 +60,7 @@ async function showRemovals(): Promise<void> {
 }
 
 export function showPermissions(): void {
-  element("permissions").append(...(Object.keys(PERMISSIONS) as Permission[]).map(permissionRow));
+  element("permissions").append(...OPTIONAL_PERMISSIONS.map(permissionRow));
   chrome.storage.session.onChanged.addListener((changes) => {
     if (Object.keys(changes).some((key) => key.startsWith(REMOVAL))) void showRemovals();
   });

@@ -1,11 +1,14 @@
 // The toolbar popup. It shows only what the host has confirmed: a switch moves once it is in force.
+import { IS_NARROW } from "../shared/access.ts";
+import { counted, t } from "../shared/messages.ts";
 import { openPanel } from "../shared/open-panel.ts";
 import type { SwitchName } from "../shared/protocol.gen.ts";
-import { pluralize, type ViewModel } from "../shared/view.ts";
+import type { ViewModel } from "../shared/view.ts";
 import { adviceFor } from "./advice.ts";
 import { element, onPress, setText } from "./dom.ts";
 import { startPage } from "./page.ts";
 import type { Tabs } from "./tabs.ts";
+import { translatePage } from "./translate.ts";
 import { setSwitch } from "./worker.ts";
 
 const SWITCHES: SwitchName[] = ["paused", "writes"];
@@ -24,7 +27,7 @@ function render({ view }: ViewModel, tabs: Tabs): void {
   }
   showAgents(host.agents);
   const waiting = host.oversight.requests.length;
-  setText("open", waiting > 0 ? `Answer ${pluralize(waiting, "request")} in the panel` : "Open the panel");
+  setText("open", waiting > 0 ? counted("answerInPanel", waiting) : t("openPanel"));
   element("open").classList.toggle("main", waiting > 0);
 }
 
@@ -33,7 +36,7 @@ function showHelp(reason: string): void {
   setText("cause", cause);
   setText("step", step);
   element("terminal").hidden = !command;
-  setText("reason", `The browser says: ${reason}`);
+  setText("reason", reason);
 }
 
 function showAgents(names: string[]): void {
@@ -44,6 +47,7 @@ function showAgents(names: string[]): void {
   element("nobody").hidden = names.length > 0;
 }
 
+translatePage();
 for (const name of SWITCHES)
   onPress(element(name), () => setSwitch({ name, on: element(name).ariaChecked !== "true" }));
 onPress(element("open"), () => openPanel(currentWindow).then(() => window.close()));
@@ -52,11 +56,12 @@ element("copy").addEventListener("click", async () => {
   setText(
     "copy",
     await copying.then(
-      () => "Copied",
-      () => "Not copied",
+      () => t("copied"),
+      () => t("notCopied"),
     ),
   );
 });
-element("copy").addEventListener("blur", () => setText("copy", "Copy"));
-setText("version", chrome.runtime.getManifest().version_name ?? "");
-startPage({ hideLabel: "Hide this tab", render });
+element("copy").addEventListener("blur", () => setText("copy", t("copy")));
+const [version = ""] = chrome.runtime.getManifest().version_name?.split(" ") ?? [];
+setText("version", IS_NARROW ? t("versionNarrow", { version }) : version);
+startPage(render);

@@ -1,8 +1,10 @@
 // One request in the panel: who asks for what and why, what the page shows, and the buttons.
+import { t } from "../shared/messages.ts";
 import type { UserRequest } from "../shared/protocol.gen.ts";
 import { isQuestion } from "../shared/view.ts";
 import { fromTemplate, onPress, query, setText } from "./dom.ts";
 import { goToTab } from "./tabs.ts";
+import { setSentence } from "./translate.ts";
 import { sendAction } from "./worker.ts";
 
 /** Honest prices in Arabic and Hebrew are full of these, so they are left out and not marked. */
@@ -12,17 +14,18 @@ const STEERING = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/
 
 let serial = 0;
 
+const tamed = (text: string): string => text.replace(DIRECTION_MARKS, "").replace(STEERING, "\ufffd");
+
 function setForeign(within: HTMLElement, selector: string, text: string): void {
-  setText(query(within, selector), text.replace(DIRECTION_MARKS, "").replace(STEERING, "\ufffd"));
+  setText(query(within, selector), tamed(text));
 }
 
 export function cardFor(request: UserRequest): HTMLElement {
   const { agent, site, summary, reasons, page, picture, tab } = request;
   const item = fromTemplate("request");
-  setForeign(item, ".agent", agent);
-  setText(query(item, ".asks"), isQuestion(request) ? "needs you" : "asks for approval");
-  setForeign(item, ".site", site);
-  query(item, ".where").hidden = !site;
+  const asks = isQuestion(request) ? "needsYou" : "asksApproval";
+  if (site) setSentence(query(item, ".who"), `${asks}On`, { agent: tamed(agent), site: tamed(site) });
+  else setSentence(query(item, ".who"), asks, { agent: tamed(agent) });
   setForeign(item, ".summary", summary);
   for (const reason of reasons) {
     setForeign(query(item, ".reasons").appendChild(fromTemplate("reason")), "span", reason);
@@ -40,7 +43,7 @@ export function cardFor(request: UserRequest): HTMLElement {
   const showTab = query(item, ".show-tab");
   showTab.hidden = tab === null;
   showTab.setAttribute("aria-describedby", words.id);
-  if (tab !== null) onPress(showTab, () => goToTab(tab).catch(() => setText(showTab, "Tab closed")));
+  if (tab !== null) onPress(showTab, () => goToTab(tab).catch(() => setText(showTab, t("tabClosed"))));
   addChoices(item, request, words.id);
   return item;
 }

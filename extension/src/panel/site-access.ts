@@ -1,5 +1,6 @@
 // The narrow build's part of "This tab": what the browser has granted here, and the button that grants the whole site.
 import { IS_NARROW, tryAccess } from "../shared/access.ts";
+import { t } from "../shared/messages.ts";
 import { webOriginOf } from "../shared/view.ts";
 import { element, onPress, setText } from "./dom.ts";
 import { siteOf } from "./tabs.ts";
@@ -30,14 +31,13 @@ async function refresh(): Promise<void> {
   if (tab !== current) return;
   shown = { origins, isAllowed };
   setText("access-status", statusText(siteOf(tab), isAllowed, isLetIn));
-  setText("allow-site", isAllowed ? "Stop allowing this site" : "Always allow this site");
+  setText("allow-site", t(isAllowed ? "stopAllowingSite" : "allowSite"));
   element("access").hidden = false;
 }
 
 function statusText(site: string, isAllowed: boolean, isLetIn: boolean): string {
-  if (isAllowed) return `The browser lets Tabrein into every tab on ${site}.`;
-  if (isLetIn) return `Your click lets Tabrein into this tab while it stays on ${site}.`;
-  return "The browser keeps Tabrein out of this tab. Click Tabrein’s toolbar button to let it in.";
+  if (isAllowed) return t("accessSite", { site });
+  return isLetIn ? t("accessTab", { site }) : t("accessNone");
 }
 
 if (IS_NARROW) {
@@ -46,7 +46,7 @@ if (IS_NARROW) {
     const { origins, isAllowed } = shown;
     // Chrome shows its question only if it is asked before anything is awaited.
     const change = isAllowed ? chrome.permissions.remove({ origins }) : chrome.permissions.request({ origins });
-    change.catch((error: Error) => setText("refusal", `The browser refused: ${error.message}`));
+    change.catch((error: Error) => setText("refusal", t("browserRefused", { cause: error.message })));
   });
   chrome.permissions.onAdded.addListener(() => void refresh());
   chrome.permissions.onRemoved.addListener(() => void refresh());

@@ -1,4 +1,5 @@
 // The browser's tabs, as a page names them to the user.
+import { t } from "../shared/messages.ts";
 import { webOriginOf } from "../shared/view.ts";
 
 export type Tabs = { all: Map<number, chrome.tabs.Tab>; current: chrome.tabs.Tab | undefined };
@@ -25,4 +26,4 @@ export async function goToTab(tab: number): Promise<void> {
 
 export const siteOf = (tab: chrome.tabs.Tab): string => webOriginOf(tab.url)?.replace(/^https:\/\//, "") ?? "";
 
-export const titleOf = (tab: chrome.tabs.Tab): string => tab.title || siteOf(tab) || "Untitled";
+export const titleOf = (tab: chrome.tabs.Tab): string => tab.title || siteOf(tab) || t("untitled");

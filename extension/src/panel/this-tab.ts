@@ -1,5 +1,9 @@
-// "This tab", in the popup and in the panel: share it, or hide it from agents.
+// "This tab", in the popup and in the panel: share it, hide it from agents, or block its site.
+import { t } from "../shared/messages.ts";
+import type { SiteBlock } from "../shared/protocol.gen.ts";
+import { describeUse, usesOf } from "../shared/tab-use.ts";
 import { oversightOf, type ViewModel, webOriginOf } from "../shared/view.ts";
+import { showBlockSite } from "./block-site.ts";
 import { element, onPress, setText } from "./dom.ts";
 import { showSiteAccess } from "./site-access.ts";
 import { siteOf, titleOf } from "./tabs.ts";
@@ -7,30 +11,30 @@ import { sendAction } from "./worker.ts";
 
 let shown = { tab: -1, origin: undefined as string | undefined, isShared: false, isHidden: false };
 
-export function showThisTab(
-  { view, shared }: ViewModel,
-  current: chrome.tabs.Tab | undefined,
-  hideLabel: string,
-): void {
+export function showThisTab({ view, shared }: ViewModel, current: chrome.tabs.Tab | undefined): void {
   const tab = current?.id ?? -1;
   const { excluded, only_shared } = oversightOf(view);
   if (tab !== shown.tab) setText("refusal", "");
   shown = { tab, origin: webOriginOf(current?.url), isShared: shared.includes(tab), isHidden: excluded.includes(tab) };
   const { origin, isShared, isHidden } = shown;
   setText("tab-title", current ? titleOf(current) : "");
-  setText("tab-status", statusText(current ? siteOf(current) : "", only_shared));
-  setText("share", isShared ? "Stop sharing" : "Share this tab");
-  setText("hide", isHidden ? "Stop hiding" : hideLabel);
-  element("share").ariaDisabled = String(!isShared && (isHidden || !origin));
+  const block = showBlockSite(view, tab, origin);
+  const [use] = describeUse(usesOf({ view, shared: [] }).get(tab) ?? {});
+  setText("tab-status", (!block && use?.text) || statusText(current ? siteOf(current) : "", only_shared, block));
+  element("tab-status").dataset.use = block ? "blocked" : (use?.kind ?? "");
+  setText("share", t(isShared ? "stopSharing" : "share"));
+  setText("hide", t(isHidden ? "stopHiding" : "hide"));
+  element("share").ariaDisabled = String(!isShared && (isHidden || !origin || block !== null));
   element("hide").ariaDisabled = String(!current);
   showSiteAccess(current);
 }
 
-function statusText(site: string, onlyShared: boolean): string {
-  if (shown.isHidden) return "Hidden from agents.";
-  if (!shown.origin) return "Only a web page can be shared.";
-  if (shown.isShared) return `Shared while it stays on ${site}.`;
-  return onlyShared ? "Not shared, so no agent can reach it." : "Your site rules decide what agents may do here.";
+function statusText(site: string, onlyShared: boolean, block: SiteBlock | null): string {
+  if (block) return t(block.is_exact ? "siteBlocked" : "siteBlockedByRule", { site: block.entry });
+  if (shown.isHidden) return t("tabHidden");
+  if (!shown.origin) return t("tabNotWeb");
+  if (shown.isShared) return t("tabShared", { site });
+  return t(onlyShared ? "tabNotShared" : "tabByRules");
 }
 
 onPress(element("share"), () => {

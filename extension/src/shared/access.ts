@@ -1,4 +1,7 @@
 // Whether the browser lets the extension into a page. In the narrow build it does so only after the user's click.
+import type { Permission } from "./protocol.gen.ts";
+
+export const OPTIONAL_PERMISSIONS: Permission[] = ["downloads", "bookmarks", "management"];
 
 export const IS_NARROW = chrome.runtime.getManifest().permissions?.includes("activeTab") === true;
 

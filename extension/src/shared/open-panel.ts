@@ -1,4 +1,4 @@
-// Opens the side panel.
+// Opens the side panel, or another of the extension's own pages.
 
 const PANEL_PAGE = "panel.html";
 
@@ -9,13 +9,14 @@ export async function openPanel(windowId: number | undefined): Promise<void> {
     await chrome.sidePanel.open({ windowId });
     await chrome.windows.update(windowId, { focused: true });
   } catch {
-    await openAsTab(windowId);
+    await openAsTab(PANEL_PAGE, windowId);
   }
 }
 
-async function openAsTab(windowId: number | undefined): Promise<void> {
-  const url = chrome.runtime.getURL(PANEL_PAGE);
-  if (windowId === undefined) return void (await chrome.windows.create({ url }));
+/** In front, in a new window if there is none. A tab of that window that shows the page already is used again. */
+export async function openAsTab(page: string, windowId: number | undefined): Promise<void> {
+  const url = chrome.runtime.getURL(page);
+  if (windowId === undefined) return void (await chrome.windows.create({ url, focused: true }));
   const [open] = await chrome.tabs.query({ url, windowId });
   await (open?.id === undefined
     ? chrome.tabs.create({ url, windowId })

@@ -204,7 +204,7 @@ error: string | null, complete: boolean, };
 
 export type Driven = { tab: number, agent: string,
 /**
- * The tool that is running now.
+ * The name in words of the tool that is running now.
  */
 doing: string | null,
 /**
@@ -372,6 +372,8 @@ export type Interruption = "focus_moved" | "dialog_opened" | "element_gone";
 
 export type Item<T = Raw> = { "text": T } | { "label": T } | { "image": T } | "break" | { "open": Block<T> } | "close" | { "control": Control<T> } | { "frame": Frame<T> };
 
+export type JustRead = { tab: number, agents: Array<string>, };
+
 export type Kept = {
 /**
  * How many of the new items come first.
@@ -422,13 +424,21 @@ export type Measures = { view: Viewport, boxes: Array<Rect | null>, };
 
 export type Message = { level: Level, text: Raw, url: Raw, line: number | null, places: Array<Raw>, };
 
-export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "load": PageLoad } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "switch": { name: SwitchName, on: boolean, } };
+export type Notice = { "hello": { profile: string, browser: string, version: string, protocol: number, } } | { "tab_closed": { tab: number, } } | { "load": PageLoad } | { "permissions_changed": Record<string, never> } | { "tab_replaced": { old: number, new: number, } } | { "answer": { id: string, verdict: Verdict, text: string | null, } } | { "exclude": { tab: number, on: boolean, } } | { "site": { tab: number, origin: string, block: boolean | null, } } | { "switch": { name: SwitchName, on: boolean, } };
 
-export type Oversight = { driven: Array<Driven>, requests: Array<UserRequest>, excluded: Array<number>,
+export type Oversight = { driven: Array<Driven>, read: Array<JustRead>, requests: Array<UserRequest>,
+/**
+ * The name in words of each tool that a request is about.
+ */
+tool_names: { [key in string]?: string }, excluded: Array<number>,
 /**
  * Agents reach only the tabs that the user has shared.
  */
-only_shared: boolean, };
+only_shared: boolean,
+/**
+ * Changes with `sites.blocked`, and an earlier `ShowSite` is then out of date.
+ */
+blocked_hash: number, };
 
 export type Packed = Raw | number | Item<Raw>;
 
@@ -599,6 +609,12 @@ export type Sheet = { id: number,
  * In CSS pixels. It is as wide as the area.
  */
 height: number, strips: Array<Strip>, is_finished: boolean, };
+
+export type SiteBlock = { entry: string,
+/**
+ * It is the very entry that blocking this site adds.
+ */
+is_exact: boolean, };
 
 export type Span = { start: number, end: number, kind: SpanKind,
 /**
@@ -840,6 +856,7 @@ export type ScriptCommands = {
 
 export type WorkerCommands = {
   ShowState: { params: { paused: boolean, writes: boolean, agents: Array<string>, busy: boolean, problem: string | null, unsaved: boolean, oversight: Oversight, }; result: null };
+  ShowSite: { params: { origin: string, block: SiteBlock | null, problem: string | null, }; result: null };
   SetTimeouts: { params: { page_ms: number, load_ms: number, }; result: null };
   Announce: { params: { text: string, }; result: null };
   Load: { params: { key: string, durable: boolean, }; result: string | null };
@@ -871,7 +888,8 @@ export type WorkerCommands = {
   Evaluate: { params: { tab: number, document: string, code: string, limit_ms: number, }; result: Evaluated };
   Interrupt: { params: { tab: number, }; result: boolean };
   Cookies: { params: { tab: number, document: string, values: boolean, }; result: Array<Stored> };
-  HasPermission: { params: { name: Permission, }; result: boolean };
+  ListPermissions: { params: Record<string, never>; result: Array<Permission> };
+  OfferPermission: { params: { name: Permission, }; result: null };
   ExpectChooser: { params: { tab: number, on: boolean, }; result: null };
   AnswerChooser: { params: { tab: number, token: string, }; result: Given };
   ExpectDownload: { params: { tab: number, key: string, }; result: boolean };

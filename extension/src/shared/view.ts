@@ -1,5 +1,6 @@
 // The view model that the worker sends to the popup and the panel, and its summary for their heading and the badge.
 import { IS_NARROW } from "./access.ts";
+import { counted, t } from "./messages.ts";
 import type { Notice, Oversight, SwitchName, UserRequest, WorkerCommands } from "./protocol.gen.ts";
 
 export type HostState = WorkerCommands["ShowState"]["params"];
@@ -12,14 +13,16 @@ export type View =
 
 export type ViewModel = { view: View; shared: number[] };
 
+export type SiteState = WorkerCommands["ShowSite"]["params"];
+
 /** What the worker sends to a page. `refusal` says why that page's last action failed. */
-export type Update = { model: ViewModel } | { refusal: string };
+export type Update = { model: ViewModel } | { site: SiteState } | { refusal: string };
 
 export type SwitchChange = { name: SwitchName; on: boolean };
 
 /** What a page may ask of the worker. */
 export type UserAction =
-  | Extract<Notice, { switch: unknown } | { answer: unknown } | { exclude: unknown }>
+  | Extract<Notice, { switch: unknown } | { answer: unknown } | { exclude: unknown } | { site: unknown }>
   | { share: { tab: number; origin: string | undefined } }
   | { unshare: { tab: number } };
 
@@ -27,13 +30,19 @@ export type UserAction =
 export type Removal = WorkerCommands["OfferRemoval"]["params"];
 export const REMOVAL = "removal:";
 
-const NOTHING: Oversight = { driven: [], requests: [], excluded: [], only_shared: false };
+const NOTHING: Oversight = {
+  driven: [],
+  read: [],
+  requests: [],
+  tool_names: {},
+  excluded: [],
+  only_shared: false,
+  blocked_hash: 0,
+};
 
 export const oversightOf = (view: View): Oversight => (view.link === "up" ? view.host.oversight : NOTHING);
 
 export const isQuestion = (request: UserRequest): boolean => request.tool === "ask_user";
-
-export const pluralize = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function webOriginOf(url: string | undefined): string | undefined {
   return url && /^https?:/.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
@@ -45,24 +54,20 @@ export type Mood = "opening" | "disconnected" | "ready" | "working" | "waiting" 
 export type Summary = { mood: Mood; headline: string; detail: string };
 
 export function summaryOf(view: View): Summary {
-  if (view.link === "opening") return { mood: "opening", headline: "Connecting…", detail: "" };
+  if (view.link === "opening") return { mood: "opening", headline: t("stateConnecting"), detail: "" };
   if (view.link === "down") {
-    return { mood: "disconnected", headline: "Not connected", detail: "No agent can reach this browser." };
+    return { mood: "disconnected", headline: t("stateDisconnected"), detail: t("stateDisconnectedDetail") };
   }
   const { paused, busy, writes } = view.host;
-  if (paused) return { mood: "paused", headline: "Paused", detail: "No agent can read or change a page." };
+  if (paused) return { mood: "paused", headline: t("statePaused"), detail: t("statePausedDetail") };
   const { requests, only_shared } = view.host.oversight;
   if (requests.length > 0) {
-    return {
-      mood: "waiting",
-      headline: "Waiting for you",
-      detail: `${pluralize(requests.length, "request")} to answer.`,
-    };
+    return { mood: "waiting", headline: t("stateWaiting"), detail: counted("stateWaitingDetail", requests.length) };
   }
-  const pages = only_shared ? "shared tabs" : IS_NARROW ? "granted pages" : "pages";
-  const detail = writes ? `Agents may read and act on ${pages}.` : `Agents may only read ${pages}.`;
-  if (busy) return { mood: "working", headline: "An agent is at work", detail };
-  return { mood: "ready", headline: "Ready", detail };
+  const reach = only_shared ? "Shared" : IS_NARROW ? "Granted" : "Pages";
+  const detail = t(writes ? `mayChange${reach}` : `mayRead${reach}`);
+  if (busy) return { mood: "working", headline: t("stateWorking"), detail };
+  return { mood: "ready", headline: t("stateReady"), detail };
 }
 
 export const isHostMissing = (reason: string): boolean => reason.includes("not found");

@@ -208,7 +208,7 @@ describe("requests", () => {
     const notified = await on.rig.browser.inWorker("notified");
     assert.equal(notified.length, 1);
     assert.equal(notified[0].title, `${on.agentName} asks for approval`);
-    assert.match(notified[0].message, /^click on 127\.0\.0\.1/);
+    assert.match(notified[0].message, /^Click · 127\.0\.0\.1/);
     assert.doesNotMatch(JSON.stringify(notified), /Erase|Shop/);
 
     await on.panel.click("Deny");
@@ -290,11 +290,11 @@ describe("requests", () => {
     await on.panel.click("Allow once");
     await paying;
 
-    await on.panel.shows(`${HOSTILE} · idle`);
+    await on.panel.shows(`${HOSTILE} is working here`);
     await on.panel.shows("<b>Shop");
     assert.equal(await on.panel.evaluate("document.querySelectorAll('img, b').length"), 0);
     await marked(page);
-    assert.equal(await pillOf(page), `${JSON.stringify(`Tabrein: ${HOSTILE}`)} / ""`);
+    assert.equal(await pillOf(page), `${JSON.stringify(`Tabrein: ${HOSTILE} is working here`)} / ""`);
     assert.equal(await page.evaluate("document.querySelector('button').checkVisibility()"), true);
   });
 });

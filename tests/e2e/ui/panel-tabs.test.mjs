@@ -1,24 +1,14 @@
-// Shared and driven tabs in the side panel, and the mark on a driven tab.
+// Shared and driven tabs in the side panel, and their marks.
 import assert from "node:assert/strict";
 import { beforeEach, describe, test } from "node:test";
 import { deferred } from "../../support/deferred.mjs";
 import { until } from "../../support/index.mjs";
 import { inspectPicture } from "../../support/picture.mjs";
-import { marked, SHOP, unmarked, usePanel } from "../../support/use-panel.mjs";
+import { inTab, marked, SHOP, unmarked, usePanel } from "../../support/use-panel.mjs";
 
 const BLUE = { blue: [37, 99, 235] };
 
 const { on, userPage, rowsIn } = usePanel();
-
-async function inTab({ targetId }, work) {
-  const { cdp } = on.rig.browser;
-  const { sessionId } = await cdp("Target.attachToTarget", { targetId, flatten: true });
-  try {
-    return await work((method, params) => cdp(method, params, sessionId));
-  } finally {
-    await cdp("Target.detachFromTarget", { sessionId });
-  }
-}
 
 async function arrives(page, url) {
   const isThere = `location.href === "${url}" && document.readyState === "complete"`;
@@ -26,7 +16,7 @@ async function arrives(page, url) {
 }
 
 async function visit(page, url) {
-  await inTab(page, (send) => send("Page.navigate", { url }));
+  await inTab(on.rig.browser, page, (send) => send("Page.navigate", { url }));
   await arrives(page, url);
 }
 
@@ -34,6 +24,11 @@ const isListed = async (url) => (await on.agent.must("list_tabs")).includes(url)
 
 describe("shared tabs", () => {
   beforeEach(() => on.rig.set("sites.mode", "shared"));
+
+  const sharedRows = (count) =>
+    until(
+      async () => (await on.panel.evaluate("document.querySelectorAll('.unshare:not([hidden])').length")) === count,
+    );
 
   async function openAndShare(title, html = "") {
     const url = on.site.page(`<title>${title}</title>${html}`);
@@ -78,7 +73,7 @@ describe("shared tabs", () => {
       await visit(page, next);
 
       assert.ok((await tab.call("read_page")).failed, away);
-      await rowsIn("shared", 0);
+      await sharedRows(0);
     }
   });
 
@@ -91,9 +86,9 @@ describe("shared tabs", () => {
     assert.equal(await isListed(url), false);
 
     await first.page.close();
-    await rowsIn("shared", 15);
+    await sharedRows(15);
     await on.panel.click("Share this tab");
-    await rowsIn("shared", 16);
+    await sharedRows(16);
     assert.equal(await isListed(url), true);
   });
 
@@ -113,6 +108,26 @@ describe("shared tabs", () => {
     await on.panel.usable("Stop sharing: Lent");
 
     assert.match(await tab.read(), /Still here/);
+  });
+
+  test("a tab that is only shared says so, in the page and in the list, except during a pause", async () => {
+    const { page, tab } = await shared("Lent", SHOP);
+    await marked(page, "Tabrein: Shared with agents");
+    await on.panel.shows("Shared with agents");
+    await visit(page, on.site.page("<title>Lent</title>Next page"));
+    await marked(page, "Shared with agents");
+
+    await tab.read();
+    await marked(page, `${on.agentName} just read this tab`);
+    await on.rig.must("pause");
+    await unmarked(page);
+    await on.rig.must("resume");
+    await marked(page, "Shared with agents");
+
+    await on.panel.click("Stop: Lent");
+    await unmarked(page);
+    await sharedRows(0);
+    assert.ok((await tab.call("read_page")).failed);
   });
 
   test("Stop on a driven tab ends its share too", async () => {
@@ -136,16 +151,16 @@ describe("driven tabs", () => {
   }
 
   const asTheUserSees = async (page) =>
-    inspectPicture(on.rig.browser, await inTab(page, (send) => send("Page.captureScreenshot")), BLUE);
+    inspectPicture(on.rig.browser, await inTab(on.rig.browser, page, (send) => send("Page.captureScreenshot")), BLUE);
 
   test("Stop ends waiting and queued calls and hides the tab, until the user undoes it", async () => {
     const { url, page, tab } = await driven();
-    await on.panel.shows("idle · 1 action");
+    await on.panel.shows(`${on.agentName} is working here · 1 action so far`);
     const waiting = tab.call("wait_for", { text: "Never", timeout_ms: 40_000 });
     const { promise: mayAnswer, resolve: answer } = deferred();
     const slow = on.site.route("/slow", (_, response) => mayAnswer.then(() => response.writeHead(204).end()));
     const loading = tab.call("navigate", { url: slow });
-    await on.panel.shows("running navigate");
+    await on.panel.shows("now: Go to another page");
     const queued = tab.call("click", { target: "text=Erase" });
 
     await on.panel.click("Stop: Shop");
@@ -168,7 +183,7 @@ describe("driven tabs", () => {
     const { url, tab } = await userPage("<title>Diary</title>Dear diary");
     await on.panel.shows("Diary");
 
-    await on.panel.click("Hide this tab from agents");
+    await on.panel.click("Hide this tab");
     await rowsIn("excluded", 1);
 
     assert.equal(await isListed(url), false);
@@ -218,7 +233,7 @@ describe("driven tabs", () => {
       ${SHOP}<div id=under role=button onclick="hit('under')">Under</div>`);
     const [x, y] = await page.evaluate("[innerWidth / 2, innerHeight - 27]");
 
-    await inTab(page, async (send) => {
+    await inTab(on.rig.browser, page, async (send) => {
       for (const type of ["mousePressed", "mouseReleased"]) {
         await send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1 });
       }
@@ -237,7 +252,7 @@ describe("driven tabs", () => {
 
     await tab.must("release_tab");
     await unmarked(page);
-    await rowsIn("driven", 0);
+    await rowsIn("in-use", 0);
 
     await page.leaveBy("history.back()");
     await arrives(page, url);

@@ -23,11 +23,11 @@ describe("with the host running", () => {
     await agent.must("list_tabs");
   });
 
-  test("a click on Allow writes refuses the next write, and no read", async () => {
+  test("a click on Allow changes refuses the next write, and no read", async () => {
     const { rig, site, agent } = shared;
     const popup = await openPopup(rig.browser);
 
-    await popup.click("Allow writes");
+    await popup.click("Allow changes");
     await popup.shows("may only read");
 
     assert.equal((await agent.call("open_tab", { url: site.page("New") })).code, "writes_off");
@@ -37,9 +37,9 @@ describe("with the host running", () => {
   test("both switches work from the keyboard", async () => {
     const { rig } = shared;
     const popup = await openPopup(rig.browser);
-    await popup.shows("Allow writes");
+    await popup.shows("Allow changes");
 
-    for (const name of ["Pause", "Allow writes"]) {
+    for (const name of ["Pause", "Allow changes"]) {
       if (!(await popup.has(name, "focused"))) await popup.press("Tab", 9);
       assert.ok(await popup.has(name, "focused"), name);
       const was = await popup.has(name, "checked");
@@ -54,7 +54,7 @@ describe("with the host running", () => {
   test("a switch flipped on the command line shows in the open popup and in the badge", async () => {
     const { rig } = shared;
     const popup = await openPopup(rig.browser);
-    await popup.shows("Allow writes");
+    await popup.shows("Allow changes");
 
     await rig.must("pause");
     await popup.shows("Paused");
@@ -64,8 +64,21 @@ describe("with the host running", () => {
     await rig.set("writes", false);
     await rig.must("resume");
     await popup.shows("Ready");
-    assert.equal(await popup.has("Allow writes", "checked"), "false");
+    assert.equal(await popup.has("Allow changes", "checked"), "false");
     await badgeShows(rig.browser, "", "Ready");
+  });
+
+  test("a pause for a time shows, and its end does too, with no call to bring it to light", async () => {
+    const popup = await openPopup(shared.rig.browser);
+    await popup.shows("Ready");
+    await popup.evaluate(`new MutationObserver(() => (globalThis.wasPaused ||= document.body.dataset.mood === "paused"))
+      .observe(document.body, { attributes: true })`);
+
+    await shared.rig.set("paused_until", Math.ceil(Date.now() / 1000) + 4);
+
+    await until(() => popup.evaluate("globalThis.wasPaused"));
+    await popup.shows("Ready");
+    await badgeShows(shared.rig.browser, "", "Ready");
   });
 
   test("an agent shows as at work while its call runs, and its name stays text", async () => {
@@ -147,7 +160,7 @@ describe("with the host running", () => {
   test("an open popup still works after Chrome has stopped the worker", async () => {
     const { rig } = shared;
     const popup = await openPopup(rig.browser);
-    await popup.shows("Allow writes");
+    await popup.shows("Allow changes");
     await popup.evaluate(`globalThis.moods = [];
       new MutationObserver(() => moods.push(document.body.dataset.mood)).observe(document.body, { attributes: true })`);
 
@@ -172,6 +185,8 @@ test("without a host the popup says why and what to do, and connects by itself o
   await badgeShows(browser, "!", "Not connected");
   const popup = await openPopup(browser);
   await popup.shows("tabrein install");
+  assert.doesNotMatch(await popup.text(), /host/);
+  await popup.evaluate("document.querySelector('summary').click()");
   await popup.shows("host not found");
   assert.equal(await popup.has("Pause", "checked"), undefined, "a switch is offered that could do nothing");
 
@@ -182,7 +197,7 @@ test("without a host the popup says why and what to do, and connects by itself o
   mkdirSync(join(profile, "NativeMessagingHosts"), { recursive: true });
   const register = (wrong) => writeFileSync(join(profile, manifest), JSON.stringify({ ...right, ...wrong }));
   register({ allowed_origins: [`chrome-extension://${"a".repeat(32)}/`] });
-  await popup.shows("another extension id");
+  await popup.shows("another copy of this extension");
   register({ path: "/bin/false" });
   await popup.shows("has stopped");
   await popup.shows("tabrein doctor --fix");

@@ -46,6 +46,8 @@ export type TabRecord = {
   fileChooser?: FileChooser;
   /** How many screenshots are in progress. */
   screenshots?: number;
+  /** Which of the root element's pseudo-elements this document has no use for itself. */
+  freePseudos?: { document: string; names: string[] };
   network?: NetworkLog;
   /** Set once the console has been read: the time up to which it has been cleared, or 0. */
   consoleClearedAt?: number;

@@ -1,4 +1,5 @@
 // The tabs that the user has shared, each bound to the origin that it showed at the click.
+import { t } from "../../shared/messages.ts";
 import { webOriginOf } from "../../shared/view.ts";
 import { allRecords, findRecord, onTabEnd, recordOf } from "./record.ts";
 
@@ -44,11 +45,11 @@ export function isShared({ id = -1, url }: chrome.tabs.Tab): boolean {
 export async function share(tab: number, seen: string | undefined): Promise<void> {
   await sharesLoaded;
   const origin = webOriginOf((await chrome.tabs.get(tab).catch(() => undefined))?.url);
-  if (!origin) throw new Error("Only a web page can be shared.");
-  if (origin !== seen) throw new Error("The tab has just moved to another site, so it was not shared.");
+  if (!origin) throw new Error(t("tabNotWeb"));
+  if (origin !== seen) throw new Error(t("shareMoved"));
   const record = recordOf(tab);
   if (!record.share && allShares().length >= MAX_SHARES) {
-    throw new Error(`${MAX_SHARES} tabs are shared, which is the most. Stop sharing one first.`);
+    throw new Error(t("shareTooMany", { count: String(MAX_SHARES) }));
   }
   const added = { origin, isStored: false, order: record.share?.order ?? ++lastOrder };
   record.share = added;
@@ -56,7 +57,7 @@ export async function share(tab: number, seen: string | undefined): Promise<void
     await save();
   } catch {
     delete record.share;
-    throw new Error("The browser could not store the share. Try again.");
+    throw new Error(t("shareNotStored"));
   }
   added.isStored = true;
   notifyWatchers();

@@ -1,10 +1,11 @@
 // A click or a dialog in a window's active tab raises that window, but one in a background tab does not. So while the
 // user works elsewhere, an empty tab stands in front of the one that an agent acts in.
 import { keyedMutex } from "../../shared/async.ts";
+import { LANGUAGE, t } from "../../shared/messages.ts";
 import { allRecords, findRecord, onTabEnd, recordOf } from "./record.ts";
 
-const PAGE = `<meta name="color-scheme" content="light dark"><title>An agent is at work</title>`;
-const ADDRESS = `data:text/html,${encodeURIComponent(PAGE)}`;
+const PAGE = `<html lang="${LANGUAGE}"><meta name="color-scheme" content="light dark"><title>${t("stateWorking")}</title>`;
+const ADDRESS = `data:text/html;charset=utf-8,${encodeURIComponent(PAGE)}`;
 
 const withLock = keyedMutex<number>();
 

@@ -1,4 +1,5 @@
 // Other extensions. The API exists only once the user has granted its permission in the panel.
+import { t } from "../../shared/messages.ts";
 import type { Installed, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { REMOVAL, type Removal } from "../../shared/view.ts";
 import { announce } from "../ui/notifications.ts";
@@ -18,5 +19,5 @@ export async function findExtensions({ name }: WorkerCommands["FindExtensions"][
 /** Chrome shows its confirmation only in answer to a click, so the panel offers a button for it. */
 export async function offerRemoval(removal: WorkerCommands["OfferRemoval"]["params"]): Promise<void> {
   await chrome.storage.session.set({ [REMOVAL + removal.id]: removal satisfies Removal });
-  await announce({ text: `${removal.agent} suggests removing an extension. Click to decide.` }).catch(() => {});
+  await announce({ text: t("suggestsRemovingNotice", { agent: removal.agent }) }).catch(() => {});
 }

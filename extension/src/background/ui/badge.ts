@@ -1,4 +1,5 @@
 // The toolbar button, which shows the popup's state without a click.
+import { t } from "../../shared/messages.ts";
 import { type Mood, summaryOf, type View } from "../../shared/view.ts";
 
 const BADGES: Record<Mood, { text: string; color: string }> = {
@@ -22,5 +23,5 @@ export function showBadge(view: View): void {
   void chrome.action.setBadgeText({ text });
   void chrome.action.setBadgeBackgroundColor({ color });
   void chrome.action.setBadgeTextColor({ color: "#fff" });
-  void chrome.action.setTitle({ title: `Tabrein: ${headline}\n${detail}`.trim() });
+  void chrome.action.setTitle({ title: `${t("labelled", { label: "Tabrein", name: headline })}\n${detail}`.trim() });
 }

@@ -1,28 +1,27 @@
-// The outline and label on a tab that an agent uses. They are a style sheet, so the page's DOM does not change.
-import type { Driven } from "../../shared/protocol.gen.ts";
-import { oversightOf } from "../../shared/view.ts";
+// The outline and label on a tab that an agent acts in or has just read, or that is shared. They are a style sheet, so
+// the page's DOM does not change.
+import { describeUse, usesOf } from "../../shared/tab-use.ts";
 import { withPageTimeout } from "../cdp/page-timeout.ts";
 import { isAttached } from "../cdp/send.ts";
-import { isPaused, onViewChange } from "../host/state.ts";
+import { currentView, isPaused, onViewChange } from "../host/state.ts";
 import { timeouts } from "../host/timeouts.ts";
 import { findRecord, onTabEnd, recordOf } from "../tabs/record.ts";
+import { onSharesChange, sharedTabs } from "../tabs/shares.ts";
 import { onGranted } from "../tabs/site-access.ts";
+import { type Mark, PSEUDOS, sheetFor, TOPMOST } from "./mark-sheet.ts";
 
-const BLUE = "#2563eb";
-const LONGEST_NAME = 40;
 /** More than the back-forward cache holds, from which a document returns with its sheet. */
 const DOCUMENTS_PER_TAB = 12;
 
-type Sheet = { tab: number; agent: string };
+/** Only the very same text removes a sheet, and the browser's language may have changed by then. */
+type Sheet = { tab: number; css: string };
 
 /** By document. Stored, because a sheet outlives the worker and even a reload of the extension. */
 const sheets = new Map<string, Sheet>();
 /** By document, the change to its sheet that is under way. */
 const changes = new Map<string, Promise<unknown>>();
-/** The tabs that agents are using, as the host last listed them. Empty while paused. */
-let driven: Driven[] = [];
-
-const agentIn = (tab: number, list = driven): string | undefined => list.findLast((entry) => entry.tab === tab)?.agent;
+/** By tab. Empty while no agent can reach any: during a pause, and without a host. */
+let marks = new Map<number, Mark>();
 
 const loaded = chrome.storage.local.get<{ marks?: [string, Sheet][] }>("marks").then((stored) => {
   for (const [document, sheet] of stored.marks ?? []) sheets.set(document, sheet);
@@ -30,35 +29,6 @@ const loaded = chrome.storage.local.get<{ marks?: [string, Sheet][] }>("marks").
 
 function save(): void {
   void chrome.storage.local.set({ marks: [...sheets] });
-}
-
-/** Paints with shadows: to page/dom/visibility.ts, a background here would make the page's white text visible. */
-function sheetFor(agent: string): string {
-  const letters = [...agent];
-  const name = letters.length > LONGEST_NAME ? [...letters.slice(0, LONGEST_NAME), "…"] : letters;
-  const escaped = name.map((letter) => `\\${letter.codePointAt(0)?.toString(16)} `).join("");
-  // Important rules of the user's origin win over every rule of the page.
-  const rule = (pseudo: string, ...declarations: string[]): string => {
-    const common = ["all: initial", "position: fixed", "z-index: 2147483647", "pointer-events: none"];
-    const all = [...common, "forced-color-adjust: none", ...declarations];
-    return `:root::${pseudo} { ${all.map((declaration) => `${declaration} !important;`).join(" ")} }`;
-  };
-  const outline = rule("before", 'content: ""', "inset: 0", `box-shadow: inset 0 0 0 3px ${BLUE}`);
-  const pill = rule(
-    "after",
-    `content: "Tabrein: ${escaped}" / ""`,
-    "inset: auto 0 12px",
-    "width: fit-content",
-    "margin: auto",
-    "padding: 4px 14px",
-    "border: 1px solid #fff",
-    "border-radius: 16px",
-    `box-shadow: inset 0 0 0 16px ${BLUE}, 0 1px 6px #0006`,
-    "color: #fff",
-    "font: 600 13px / 20px system-ui, sans-serif",
-    "white-space: nowrap",
-  );
-  return `@media screen { ${outline} ${pill} }`;
 }
 
 const documentsOf = (tab: number): string[] => [...sheets].filter(([, sheet]) => sheet.tab === tab).map(([id]) => id);
@@ -72,7 +42,7 @@ function forget(documents: string[]): void {
 async function refresh(tab: number): Promise<void> {
   await loaded;
   const isCaptured = (): boolean => Boolean(findRecord(tab)?.screenshots);
-  if ((agentIn(tab) === undefined || isCaptured()) && documentsOf(tab).length === 0 && changes.size === 0) return;
+  if ((!marks.has(tab) || isCaptured()) && documentsOf(tab).length === 0 && changes.size === 0) return;
   const [frame, info] = await Promise.all([
     chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }).catch(() => null),
     chrome.tabs.get(tab).catch(() => null),
@@ -80,20 +50,40 @@ async function refresh(tab: number): Promise<void> {
   if (!frame) return forget(documentsOf(tab));
   const document = frame.documentId;
   // A sheet makes the page restyle itself and draw two more layers, so a tab gets it only once it is in front.
-  const wanted = isCaptured() || !info?.active ? undefined : agentIn(tab);
-  if (sheets.get(document)?.agent !== wanted) change(tab, document, wanted);
+  const mark = isCaptured() || !info?.active ? undefined : marks.get(tab);
+  // A page may draw its backdrop there, and without that its light text would read as hidden. So the mark of a read or
+  // a share gives way to the page's own pseudo-elements.
+  const free = findRecord(tab)?.freePseudos;
+  const pseudos = mark?.kind === "acting" ? PSEUDOS : free?.document === document ? free.names : undefined;
+  const wanted = mark && pseudos && sheetFor(mark, pseudos);
+  if (sheets.get(document)?.css !== wanted) change(tab, document, wanted);
   await changes.get(document);
+  if (mark && !pseudos && (await findFreePseudos(tab, document))) await refresh(tab);
 }
 
-function change(tab: number, document: string, agent: string | undefined): void {
+/** False if the document has gone, or the browser keeps the extension out of it. */
+async function findFreePseudos(tab: number, documentId: string): Promise<boolean> {
+  const unused = (pseudos: string[], ours: string): string[] =>
+    pseudos.filter((pseudo) => {
+      const { content, zIndex } = getComputedStyle(document.documentElement, pseudo);
+      return content === "none" || zIndex === ours;
+    });
+  const [answer] = await chrome.scripting
+    .executeScript({ target: { tabId: tab, documentIds: [documentId] }, func: unused, args: [PSEUDOS, TOPMOST] })
+    .catch(() => []);
+  if (answer?.result) recordOf(tab).freePseudos = { document: documentId, names: answer.result };
+  return Boolean(answer?.result);
+}
+
+function change(tab: number, document: string, css: string | undefined): void {
   const old = sheets.get(document);
-  const injection = (name: string): chrome.scripting.CSSInjection => ({
+  const injection = (css: string): chrome.scripting.CSSInjection => ({
     target: { tabId: tab, documentIds: [document] },
-    css: sheetFor(name),
+    css,
     origin: "USER",
   });
   sheets.delete(document);
-  if (agent !== undefined) sheets.set(document, { tab, agent });
+  if (css !== undefined) sheets.set(document, { tab, css });
   for (const oldest of documentsOf(tab).slice(0, -DOCUMENTS_PER_TAB)) sheets.delete(oldest);
   save();
   const keepOld = (): void => {
@@ -102,10 +92,10 @@ function change(tab: number, document: string, agent: string | undefined): void 
     save();
   };
   // The user may yet grant the page.
-  const tryLater = (): void => forget(sheets.get(document)?.agent === agent && !old ? [document] : []);
+  const tryLater = (): void => forget(sheets.get(document)?.css === css && !old ? [document] : []);
   const done: Promise<unknown> = Promise.allSettled([
-    old && chrome.scripting.removeCSS(injection(old.agent)).catch(keepOld),
-    agent !== undefined && chrome.scripting.insertCSS(injection(agent)).catch(tryLater),
+    old && chrome.scripting.removeCSS(injection(old.css)).catch(keepOld),
+    css !== undefined && chrome.scripting.insertCSS(injection(css)).catch(tryLater),
   ]).then(() => changes.get(document) === done && changes.delete(document));
   changes.set(document, done);
 }
@@ -127,8 +117,9 @@ export async function withoutIndicator<T>(tab: number, work: () => Promise<T>): 
   record.screenshots = (record.screenshots ?? 0) + 1;
   try {
     await withPageTimeout(tab, timeouts.page_ms, async () => {
+      const wasMarked = marks.has(tab) || documentsOf(tab).length > 0;
       await refresh(tab);
-      if (agentIn(tab) !== undefined && !isAttached(tab)) await nextFrame(tab);
+      if (wasMarked && !isAttached(tab)) await nextFrame(tab);
     });
     return await work();
   } finally {
@@ -137,14 +128,21 @@ export async function withoutIndicator<T>(tab: number, work: () => Promise<T>): 
   }
 }
 
+function updateMarks(): void {
+  const [before, view] = [marks, currentView()];
+  marks = new Map();
+  for (const [tab, use] of isPaused() || view.link !== "up" ? [] : usesOf({ view, shared: sharedTabs() })) {
+    const [mark] = describeUse(use);
+    if (mark) marks.set(tab, mark);
+  }
+  for (const tab of new Set([...before.keys(), ...marks.keys()])) {
+    if (before.get(tab)?.text !== marks.get(tab)?.text) void refresh(tab);
+  }
+}
+
 export function serveIndicators(): void {
-  onViewChange((view) => {
-    const before = driven;
-    driven = isPaused() ? [] : oversightOf(view).driven;
-    for (const tab of new Set([...before, ...driven].map(({ tab }) => tab))) {
-      if (agentIn(tab, before) !== agentIn(tab)) void refresh(tab);
-    }
-  });
+  onViewChange(updateMarks);
+  onSharesChange(updateMarks);
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && void refresh(tabId));
   onGranted((tab) => void refresh(tab));
   chrome.tabs.onActivated.addListener(({ tabId }) => void refresh(tabId));

@@ -1,4 +1,5 @@
 // Desktop notifications. The desktop may keep them or show them on a locked screen, so none quotes a page or a request.
+import { t } from "../../shared/messages.ts";
 import { openPanel } from "../../shared/open-panel.ts";
 import type { UserRequest, WorkerCommands } from "../../shared/protocol.gen.ts";
 import { isQuestion, oversightOf, type View } from "../../shared/view.ts";
@@ -14,26 +15,25 @@ export async function announce({ text }: WorkerCommands["Announce"]["params"]): 
   await chrome.notifications.create({ type: "basic", iconUrl: ICON, title: "Tabrein", message: text });
 }
 
-function show(request: UserRequest): Promise<unknown> {
-  const { id, agent, site, tool } = request;
-  const where = site && ` on ${site}`;
-  const words = isQuestion(request)
-    ? { title: `${agent} needs you`, message: `A question${where}` }
-    : { title: `${agent} asks for approval`, message: `${tool}${where}` };
+function show(request: UserRequest, toolName: string | undefined): Promise<unknown> {
+  const { id, agent, site } = request;
+  const title = t(isQuestion(request) ? "needsYou" : "asksApproval", { agent });
+  const message = [isQuestion(request) ? t("question") : toolName, site].filter(Boolean).join(" · ");
   // Where the desktop refuses, the badge and the panel still show the request.
   return chrome.notifications
-    .create(REQUEST + id, { type: "basic", iconUrl: ICON, requireInteraction: true, ...words })
+    .create(REQUEST + id, { type: "basic", iconUrl: ICON, requireInteraction: true, title, message })
     .catch(() => {});
 }
 
 function sync(view: View): void {
-  const { requests } = oversightOf(view);
+  const { requests, tool_names } = oversightOf(view);
   for (const [id, created] of shown) {
     if (requests.some((request) => request.id === id)) continue;
     shown.delete(id);
     void created.then(() => chrome.notifications.clear(REQUEST + id));
   }
-  for (const request of requests) if (!shown.has(request.id)) shown.set(request.id, show(request));
+  for (const request of requests)
+    if (!shown.has(request.id)) shown.set(request.id, show(request, tool_names[request.tool]));
 }
 
 export function serveNotifications(): void {

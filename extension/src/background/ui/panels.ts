@@ -1,10 +1,12 @@
 // The worker's side of the popup, the panel and the badge.
 import { messageOf } from "../../shared/commands.ts";
-import { oversightOf, PANEL_PORT, type Update, type UserAction } from "../../shared/view.ts";
+import { oversightOf, PANEL_PORT, type SiteState, type Update, type UserAction } from "../../shared/view.ts";
 import { keepTrying, notify } from "../host/port.ts";
 import { currentView, onViewChange } from "../host/state.ts";
 import { onSharesChange, share, sharedTabs, unshare } from "../tabs/shares.ts";
 import { showBadge } from "./badge.ts";
+
+const panels = new Set<chrome.runtime.Port>();
 
 const update = (): Update => ({ model: { view: currentView(), shared: sharedTabs() } });
 
@@ -17,14 +19,17 @@ async function perform(action: UserAction): Promise<void> {
 
 async function stopSharing(tab: number): Promise<void> {
   await unshare(tab);
-  const { only_shared, driven } = oversightOf(currentView());
-  if (!only_shared || !driven.some((entry) => entry.tab === tab)) return;
+  const { only_shared, driven, read } = oversightOf(currentView());
+  if (!only_shared || ![...driven, ...read].some((entry) => entry.tab === tab)) return;
   // The host would notice only at the next call. An exclusion ends the running work and the lease now.
   for (const on of [true, false]) notify({ exclude: { tab, on } });
 }
 
+export function showSite(site: SiteState): void {
+  for (const panel of panels) panel.postMessage({ site } satisfies Update);
+}
+
 export function servePanels(): void {
-  const panels = new Set<chrome.runtime.Port>();
   const broadcast = (): void => {
     for (const panel of panels) panel.postMessage(update());
   };
@@ -34,7 +39,7 @@ export function servePanels(): void {
   onViewChange(broadcast);
   onSharesChange(broadcast);
   chrome.runtime.onConnect.addListener((port) => {
-    // A content script has this extension's id too, but its page's origin. A page must never approve, share or resume.
+    // A content script has this extension's id too, but its page's origin. A page must never act for the user.
     if (port.name !== PANEL_PORT || port.sender?.origin !== location.origin) return port.disconnect();
     panels.add(port);
     port.onDisconnect.addListener(() => panels.delete(port));

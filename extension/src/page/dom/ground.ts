@@ -48,7 +48,7 @@ export function mayStandOut(element: Element, box: DOMRect, colour: Colour): boo
   const hasPaintedPseudo = (outer: Element): boolean =>
     ["::before", "::after"].some((pseudo) => {
       const style = getComputedStyle(outer, pseudo);
-      // Nothing lies over the topmost layer, in which Tabrein marks a driven tab.
+      // Nothing lies over the topmost layer, in which Tabrein marks a tab.
       if (style.zIndex === TOPMOST) return false;
       return style.content !== "none" && (style.position !== "static" || style.display !== "inline") && paints(style);
     });

@@ -1,5 +1,7 @@
 //! Commands from a host to the extension's worker, which does only what needs a browser.
 
+use std::collections::BTreeMap;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -30,6 +32,8 @@ commands! {
     WorkerCommand;
     /// Tells the extension what to show, and to let go of every tab while paused. `unsaved`: a stop is not on disk.
     ShowState { paused: bool, writes: bool, agents: Vec<String>, busy: bool, problem: Option<String>, unsaved: bool, oversight: Oversight } -> ();
+    /// Answers [`Notice::Site`]. `problem` says why its change was not saved.
+    ShowSite { origin: String, block: Option<SiteBlock>, problem: Option<String> } -> ();
     /// How long to wait for a page to answer, and for a site to begin its response.
     SetTimeouts { page_ms: u32, load_ms: u32 } -> ();
     /// A desktop notification. It holds nothing of any page.
@@ -125,18 +129,38 @@ pub enum Arrangement {
 #[derive(Clone, Default, Serialize, TS)]
 pub struct Oversight {
     pub driven: Vec<Driven>,
+    pub read: Vec<JustRead>,
     pub requests: Vec<UserRequest>,
+    /// The name in words of each tool that a request is about.
+    pub tool_names: BTreeMap<String, String>,
     pub excluded: Vec<TabId>,
     /// Agents reach only the tabs that the user has shared.
     pub only_shared: bool,
+    /// Changes with `sites.blocked`, and an earlier `ShowSite` is then out of date.
+    pub blocked_hash: u32,
 }
 
-/// A tab that an agent is acting in, or holds the lease of.
+/// The entry of `sites.blocked` that covers a site.
+#[derive(Clone, Serialize, TS)]
+pub struct SiteBlock {
+    pub entry: String,
+    /// It is the very entry that blocking this site adds.
+    pub is_exact: bool,
+}
+
+/// A tab that agents have just read. The one that drives it is not among them.
+#[derive(Clone, Serialize, TS)]
+pub struct JustRead {
+    pub tab: TabId,
+    pub agents: Vec<String>,
+}
+
+/// A tab that an agent is acting in or holds the lease of, or that a one-shot agent has just acted in.
 #[derive(Clone, Serialize, TS)]
 pub struct Driven {
     pub tab: TabId,
     pub agent: String,
-    /// The tool that is running now.
+    /// The name in words of the tool that is running now.
     pub doing: Option<String>,
     /// How many actions the agent has finished here.
     pub actions: u32,
@@ -178,6 +202,12 @@ pub enum Notice {
     Exclude {
         tab: TabId,
         on: bool,
+    },
+    /// The popup or the panel asks whether the site in a tab is blocked. With `block`, the user changes that first.
+    Site {
+        tab: TabId,
+        origin: String,
+        block: Option<bool>,
     },
     /// The user flipped a switch in the popup, or cancelled Chrome's debugging banner.
     Switch {

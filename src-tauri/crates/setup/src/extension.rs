@@ -79,7 +79,10 @@ pub(crate) fn unpack(folder: &Path, record: &mut InstallRecord) -> Result<(), Se
         return Err(SetupError::ForeignExtension(folder.to_path_buf()));
     }
     for old in record.extension_files.iter().filter(|old| !FILES.iter().any(|(name, _)| name == old)) {
-        files::remove(&folder.join(old))?;
+        let file = folder.join(old);
+        files::remove(&file)?;
+        // A browser refuses the whole extension if a language's folder is there without its messages.
+        file.ancestors().skip(1).take_while(|parent| *parent != folder).for_each(files::prune);
     }
     record.extension_files = FILES.iter().map(|(name, _)| (*name).to_owned()).collect();
     let build = Build::chosen(record.build, folder);
@@ -132,5 +135,19 @@ mod tests {
         let names: Vec<_> = FILES.iter().map(|(name, _)| *name).collect();
         assert!(names.contains(&manifest()["background"]["service_worker"].as_str().unwrap()));
         assert!(names.contains(&"page.js"));
+    }
+
+    #[test]
+    fn both_builds_have_the_messages_that_their_manifest_names() {
+        for build in [Build::Full, Build::Narrow] {
+            let file = |wanted: &str| -> Value {
+                serde_json::from_slice(build.files().find(|(name, _)| *name == wanted).unwrap().1).unwrap()
+            };
+            assert_eq!(file(MANIFEST)["default_locale"], "en");
+            let description = file(MANIFEST)["description"].as_str().unwrap().replace("__MSG_", "").replace("__", "");
+            for language in ["en", "zh_CN"] {
+                assert!(file(&format!("_locales/{language}/messages.json"))[&description]["message"].is_string());
+            }
+        }
     }
 }

@@ -1,16 +1,23 @@
 //! What passes between the host and the extension outside calls: the state that it shows, and its notices.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use tabrein_messages::t;
 use tabrein_protocol::worker::{Announce, Detach, Notice, Oversight, ShowState};
+use tabrein_protocol::{CATALOGUE, UserRequest};
 use tabrein_settings::SiteMode;
 use tabrein_store::{Answer, StoreError};
 use tokio::time::{Instant, sleep_until};
 
 use crate::browser::link::Link;
+use crate::call::block_site::{answer_site, blocked_hash};
 use crate::call::loads::answer_load;
 use crate::state::host::Host;
+
+/// Timers stand still while the computer is suspended, so the end of a timed pause is looked for this often.
+const PAUSE_CHECK: Duration = Duration::from_secs(30);
 
 /// Returns once the extension has the switches, and has let go of every tab if they say paused.
 pub async fn show_state(host: &Host, link: &Link) {
@@ -19,12 +26,16 @@ pub async fn show_state(host: &Host, link: &Link) {
     let (unsaved, (paused, writes)) = (host.stops.switches().any(), host.stops.switches().over(paused, writes));
     if paused {
         host.until_paused.take().cancel();
-        host.tabs.end_leases();
+        host.tabs.end_all_use();
     }
     let agents = host.agents.connected().iter().map(|agent| agent.name.clone()).collect();
+    let requests = host.requests.waiting(&host.consent, None);
     let oversight = Oversight {
         driven: host.tabs.driven(),
-        requests: host.requests.waiting(&host.consent, None),
+        read: host.tabs.just_read(),
+        tool_names: tool_names(&requests),
+        requests,
+        blocked_hash: settings.as_ref().map_or(0, |settings| blocked_hash(settings)),
         excluded: host.tabs.excluded(),
         only_shared: settings.as_ref().is_ok_and(|settings| settings.sites.mode == SiteMode::Shared),
     };
@@ -32,9 +43,18 @@ pub async fn show_state(host: &Host, link: &Link) {
     _ = link.send(ShowState { paused, writes, agents, busy: host.is_busy(), problem, unsaved, oversight }).await;
 }
 
+fn tool_names(requests: &[UserRequest]) -> BTreeMap<String, String> {
+    let asked = CATALOGUE.iter().filter(|tool| requests.iter().any(|request| request.tool == tool.name));
+    asked.map(|tool| (tool.name.to_owned(), t!(format!("tool-{}", tool.name)))).collect()
+}
+
 pub async fn keep_state_shown(host: Rc<Host>, link: Rc<Link>) {
     let mut changes = host.changes();
     loop {
+        // Before the state is sent: what ran out between the two would be shown for good.
+        let expiry = host.tabs.next_expiry();
+        let pause_left = host.settings_file.load().ok().and_then(|settings| settings.pause_left());
+        let pause_check = pause_left.map(|left| Instant::now() + left.min(PAUSE_CHECK));
         show_state(&host, &link).await;
         let idle_again = async {
             if !host.is_busy() {
@@ -44,20 +64,25 @@ pub async fn keep_state_shown(host: Rc<Host>, link: Rc<Link>) {
                 sleep_until(host.busy_until().max(Instant::now() + Duration::from_millis(250))).await;
             }
         };
-        let lease_ends = async {
-            match host.tabs.next_lease_end() {
-                Some(end) => sleep_until(end).await,
-                None => std::future::pending().await,
-            }
-        };
         tokio::select! {
-            () = lease_ends => {}
+            () = sleep_until_any(expiry) => {}
+            () = sleep_until_any(pause_check) => {
+                host.changed();
+                changes.mark_unchanged();
+            }
             _ = changes.changed() => {}
             () = idle_again => {
                 host.changed();
                 changes.mark_unchanged();
             }
         }
+    }
+}
+
+async fn sleep_until_any(time: Option<Instant>) {
+    match time {
+        Some(time) => sleep_until(time).await,
+        None => std::future::pending().await,
     }
 }
 
@@ -68,9 +93,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
             if let Err(error) = host.consent.answer(&id, Answer { verdict, text }) {
                 tracing::warn!(%error, "an answer could not be saved");
                 if let StoreError::Io { .. } = error {
-                    _ = link
-                        .send(Announce { text: format!("Your answer was not saved, so nothing runs. {error}") })
-                        .await;
+                    _ = link.send(Announce { text: t!("announce-answer-not-saved", cause = error.to_string()) }).await;
                 }
             }
             host.changed();
@@ -85,6 +108,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
         }
         Notice::Load(load) => answer_load(&host, &link, load).await,
         Notice::PermissionsChanged {} => host.changed(),
+        Notice::Site { tab, origin, block } => answer_site(&host, &link, tab, origin, block).await,
         Notice::TabClosed { tab } => host.tabs.forget(tab),
         Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
         Notice::Switch { name, on } => {
@@ -95,7 +119,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
             if let Err(error) = tabrein_client::set_switch(&host.home, name, on).await {
                 tracing::warn!(%error, "a switch could not be saved");
                 // Whoever cancels the debugging bar has no popup open.
-                _ = link.send(Announce { text: error.to_string() }).await;
+                _ = link.send(Announce { text: t!("announce-switch-not-saved", cause = error.to_string()) }).await;
             }
             host.changed();
         }

@@ -1,6 +1,7 @@
 //! The way in: clients' connections, and the steps that every call takes before its tool runs.
 
 mod approval;
+mod block_site;
 pub mod extension;
 mod guards;
 mod intent;

@@ -104,6 +104,10 @@ impl<'a> TabContext<'a> {
         if self.call.is_for_user {
             return;
         }
+        // A write shows as one, and only once it runs.
+        if !self.access.writes() && self.tab.note_read(&self.call.agent) {
+            self.call.host.changed();
+        }
         let location = Location::of(url);
         let is_linked = location.domain().is_some_and(|domain| self.driver().linked.contains(&domain));
         let is_users = is_top && self.tab.opener.borrow().is_none() && !is_linked;

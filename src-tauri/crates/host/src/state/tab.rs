@@ -1,12 +1,13 @@
-//! One tab: its lease, its write queue and its refs.
+//! One tab: its lease, who has just used it, its write queue and its refs.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell, RefMut};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabrein_protocol::worker::{Driven, TabId};
+use tabrein_messages::t;
+use tabrein_protocol::worker::{Driven, JustRead, TabId};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -14,6 +15,8 @@ use crate::state::agent::Agent;
 use crate::state::refs::Refs;
 
 const LEASE: Duration = Duration::from_secs(60);
+/// How long the user is shown a use of the tab that takes no lease.
+const RECENT: Duration = Duration::from_secs(20);
 
 pub struct Tab {
     pub id: Cell<TabId>,
@@ -27,11 +30,24 @@ pub struct Tab {
     pub until_stopped: RefCell<CancellationToken>,
     /// When a call last found that its page does not answer.
     pub hung: Cell<Option<Instant>>,
-    /// The agent and the tool of the write that is running.
-    doing: RefCell<Option<(String, &'static str)>>,
+    doing: RefCell<Option<RunningAction>>,
     lease: RefCell<Option<Lease>>,
+    /// By the agent's name, so that it outlasts a connection.
+    recent: RefCell<BTreeMap<String, RecentUse>>,
     /// The connected agents that have made a call on it.
     visitors: RefCell<BTreeSet<u64>>,
+}
+
+struct RunningAction {
+    name: String,
+    one_shot: bool,
+    tool: &'static str,
+}
+
+/// Reads, and the actions of a one-shot agent. It holds no other agent back.
+struct RecentUse {
+    until: Instant,
+    actions: u32,
 }
 
 struct Lease {
@@ -43,9 +59,9 @@ struct Lease {
 
 impl Tab {
     pub(super) fn new(id: TabId, handle: String, opener: Option<String>) -> Rc<Self> {
-        let (queue, refs, hung, until_stopped, doing, lease, visitors) = Default::default();
+        let (queue, refs, hung, until_stopped, doing, lease, recent, visitors) = Default::default();
         let (id, opener) = (Cell::new(id), RefCell::new(opener));
-        Rc::new(Self { id, handle, queue, refs, opener, hung, until_stopped, doing, lease, visitors })
+        Rc::new(Self { id, handle, queue, refs, opener, hung, until_stopped, doing, lease, recent, visitors })
     }
 
     pub fn visit(&self, agent: &Agent) {
@@ -74,31 +90,70 @@ impl Tab {
     pub fn begin_action(&self, agent: &Agent, tool: &'static str) {
         self.visit(agent);
         self.lease_to(agent);
-        self.doing.replace(Some((agent.name.clone(), tool)));
+        self.doing.replace(Some(RunningAction { name: agent.name.clone(), one_shot: agent.one_shot, tool }));
     }
 
     /// A lease that has ended meanwhile, by a pause or a stop, is not taken again.
     pub fn end_action(&self) {
-        self.doing.take();
+        if let Some(action) = self.doing.take().filter(|action| action.one_shot) {
+            self.note_use(&action.name, 1);
+        }
         if let Some(lease) = self.lease.borrow_mut().as_mut() {
             (lease.until, lease.actions) = (Instant::now() + LEASE, lease.actions + 1);
         }
+    }
+
+    /// True if the user is not being shown this agent here yet.
+    pub fn note_read(&self, agent: &Agent) -> bool {
+        self.note_use(&agent.name, 0)
+    }
+
+    fn note_use(&self, name: &str, actions: u32) -> bool {
+        let mut recent = self.recent_uses();
+        let before = recent.get(name).map(|used| used.actions);
+        let used = RecentUse { until: Instant::now() + RECENT, actions: before.unwrap_or(0) + actions };
+        recent.insert(name.to_owned(), used);
+        before.is_none()
+    }
+
+    fn recent_uses(&self) -> RefMut<'_, BTreeMap<String, RecentUse>> {
+        let mut recent = self.recent.borrow_mut();
+        recent.retain(|_, used| used.until > Instant::now());
+        recent
     }
 
     pub fn end_lease(&self) {
         self.lease.take();
     }
 
-    pub fn lease_end(&self) -> Option<Instant> {
-        self.lease.borrow().as_ref().map(|lease| lease.until).filter(|&end| end > Instant::now())
+    /// For when the user has stopped the agents. An agent cannot take back that it has read a tab.
+    pub fn end_use(&self) {
+        self.end_lease();
+        self.recent.take();
     }
 
-    /// What the panel shows, if an agent is acting here or holds the lease.
+    /// When the lease or a recent use next runs out.
+    pub fn next_expiry(&self) -> Option<Instant> {
+        let lease = self.lease.borrow().as_ref().map(|lease| lease.until).filter(|&end| end > Instant::now());
+        self.recent_uses().values().map(|used| used.until).chain(lease).min()
+    }
+
+    /// What the panel shows, if an agent is acting here, holds the lease, or has just acted without one.
     pub fn driven(&self) -> Option<Driven> {
-        let doing = self.doing.borrow().clone();
-        let agent = doing.as_ref().map(|doing| doing.0.clone()).or_else(|| Some(self.holder()?.1))?;
-        let actions = self.lease.borrow().as_ref().map_or(0, |lease| lease.actions);
-        Some(Driven { tab: self.id.get(), agent, doing: doing.map(|doing| doing.1.to_owned()), actions })
+        let (doing, recent) = (self.doing.borrow(), self.recent_uses());
+        let has_acted = recent.iter().filter(|(_, used)| used.actions > 0).max_by_key(|(_, used)| used.until);
+        let agent = doing.as_ref().map(|action| action.name.clone()).or_else(|| Some(self.holder()?.1));
+        let agent = agent.or_else(|| Some(has_acted?.0.clone()))?;
+        let leased = self.holder().and(self.lease.borrow().as_ref().map(|lease| lease.actions));
+        let actions = leased.or_else(|| Some(recent.get(&agent)?.actions)).unwrap_or(0);
+        let doing = doing.as_ref().map(|action| t!(format!("tool-{}", action.tool)));
+        Some(Driven { tab: self.id.get(), agent, doing, actions })
+    }
+
+    pub fn just_read(&self) -> Option<JustRead> {
+        let driver = self.driven().map(|driven| driven.agent);
+        let agents: Vec<_> = self.recent_uses().keys().filter(|&name| Some(name) != driver.as_ref()).cloned().collect();
+        (!agents.is_empty()).then(|| JustRead { tab: self.id.get(), agents })
     }
 
     /// For an agent that has left. True if the debugger was here for that agent, and no other has a use for it.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use tabrein_protocol::Code;
-use tabrein_protocol::worker::{Driven, ListIds, TabId};
+use tabrein_protocol::worker::{Driven, JustRead, ListIds, TabId};
 use tabrein_settings::{Home, create_private_dir, lock_file, write_atomic};
 use tabrein_store::now;
 use tokio::time::Instant;
@@ -128,7 +128,7 @@ impl Tabs {
         _ = if on { self.excluded.borrow_mut().insert(id) } else { self.excluded.borrow_mut().remove(&id) };
         if let Some(tab) = self.known.borrow().get(&id).filter(|_| on) {
             tab.until_stopped.take().cancel();
-            tab.end_lease();
+            tab.end_use();
         }
         store(link, "excluded", true, self.excluded()).await
     }
@@ -138,21 +138,30 @@ impl Tabs {
     }
 
     pub fn driven(&self) -> Vec<Driven> {
-        self.known
-            .borrow()
-            .values()
-            .filter(|tab| !self.is_excluded(tab.id.get()))
-            .filter_map(|tab| tab.driven())
-            .collect()
+        self.unless_hidden(Tab::driven)
     }
 
-    pub fn next_lease_end(&self) -> Option<Instant> {
+    pub fn just_read(&self) -> Vec<JustRead> {
+        self.unless_hidden(Tab::just_read)
+    }
+
+    fn unless_hidden<T>(&self, shown: impl Fn(&Tab) -> Option<T>) -> Vec<T> {
         let known = self.known.borrow();
-        known.values().filter_map(|tab| tab.lease_end()).min()
+        known.values().filter(|tab| !self.is_excluded(tab.id.get())).filter_map(|tab| shown(tab)).collect()
     }
 
-    pub fn end_leases(&self) {
-        self.known.borrow().values().for_each(|tab| tab.end_lease());
+    pub fn next_expiry(&self) -> Option<Instant> {
+        self.known.borrow().values().filter_map(|tab| tab.next_expiry()).min()
+    }
+
+    pub fn end_use(&self, id: TabId) {
+        if let Some(tab) = self.known.borrow().get(&id) {
+            tab.end_use();
+        }
+    }
+
+    pub fn end_all_use(&self) {
+        self.known.borrow().values().for_each(|tab| tab.end_use());
     }
 
     pub fn forget(&self, id: TabId) {

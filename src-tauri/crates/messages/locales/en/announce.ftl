@@ -1,0 +1,4 @@
+# Desktop notifications that the browser shows for Tabrein.
+
+announce-answer-not-saved = Your answer was not saved, so nothing runs. { $cause }
+announce-switch-not-saved = The switch was not saved. { $cause }
