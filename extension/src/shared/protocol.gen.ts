@@ -832,6 +832,7 @@ export type ScriptCommands = {
   Captions: { params: Record<string, never>; result: Array<Raw> };
   Cover: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Covered> };
   Uncover: { params: Record<string, never>; result: null };
+  FindMasks: { params: { passages: Array<Passage>, values: boolean, frames: Array<number>, }; result: Array<Rect> };
   Panes: { params: Record<string, never>; result: Array<Pane> };
   HoldPane: { params: { node: number, top: number, first: boolean, last: boolean, }; result: number };
   ReleasePane: { params: Record<string, never>; result: null };
@@ -901,6 +902,7 @@ export type WorkerCommands = {
   FindExtensions: { params: { name: string, }; result: Array<Installed> };
   OfferRemoval: { params: { id: string, name: string, agent: string, }; result: null };
   Capture: { params: { tab: number, documents: Array<string>, area: Rect, view: Viewport, scale: number, format: ImageFormat, labels: Array<Caption>, sheet: Sheet | null, }; result: Picture | null };
+  Preview: { params: { tab: number, documents: Array<string>, view: Viewport, scale: number, masks: Array<Rect>, }; result: Picture };
   FindCredentials: { params: { domain: string, }; result: Credentials | null };
   FindStorageNames: { params: { tab: number, document: string, }; result: Array<StorageName> };
   AnswerLoad: { params: { id: number, allow: boolean, }; result: null };

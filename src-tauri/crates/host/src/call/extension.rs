@@ -119,7 +119,7 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
             if let Err(error) = tabrein_client::set_switch(&host.home, name, on).await {
                 tracing::warn!(%error, "a switch could not be saved");
                 // Whoever cancels the debugging bar has no popup open.
-                _ = link.send(Announce { text: t!("announce-switch-not-saved", cause = error.to_string()) }).await;
+                _ = link.send(Announce { text: error.to_string() }).await;
             }
             host.changed();
         }
