@@ -25,7 +25,7 @@ export const permissionPage = (browser, name) => attach(browser, `permission.htm
 
 /**
  * Waits for that page, presses Allow, and answers Chrome's prompt with Allow or, if `allow` is false, with Escape.
- * Resolves to the page, once it tells the outcome. It works in either language.
+ * Resolves to the page, with `close()`, once it tells the outcome. It works in either language.
  */
 export async function answerPermission(rig, name, { allow = true, browser = rig.browser } = {}) {
   const page = await permissionPage(browser, name);
@@ -33,5 +33,5 @@ export async function answerPermission(rig, name, { allow = true, browser = rig.
   await until(() => page.evaluate("document.getElementById('ask')?.hidden === false"));
   const isAnswered = allow ? () => page.evaluate("document.getElementById('ask').hidden") : () => textOf("outcome");
   await confirmInChrome(rig, page, await textOf("allow"), [allow ? "Tab" : "Escape"], isAnswered);
-  return page;
+  return { ...page, close: () => browser.closePage(page.targetId) };
 }

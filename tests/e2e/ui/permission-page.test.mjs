@@ -34,8 +34,9 @@ test("the page comes to the front once, says what Downloads is for, and takes a 
   assert.equal((await tab.call("download_file", { url })).code, "needs_permission");
 
   await answerPermission(rig, "downloads");
-  await page.shows("go back to the Tabrein app");
+  await page.shows("Allowed. You can close this tab and go back to the Tabrein app");
   assert.equal(await page.control("Allow"), undefined);
+  await page.close();
   await tab.must("download_file", { url });
   assert.equal(readFileSync(join(inbox, "report.txt"), "utf8"), "Figures");
 });
