@@ -29,6 +29,8 @@ const TO_TEST: &[(&str, Option<&str>)] = &[
     ("python3-venv", None),
     ("python3.11-doc", None),
     ("fonts-dejavu-core", None),
+    ("fonts-noto-cjk", None),
+    ("chromium-l10n", None),
 ];
 
 const TO_PACKAGE: &[(&str, Option<&str>)] =

@@ -22,7 +22,6 @@ cancel = Cancel
 copy = Copy
 copied = Copied
 dismiss = Dismiss
-remove = Remove
 remove-named = Remove { $name }
 save = Save
 save-named = Save { $name }

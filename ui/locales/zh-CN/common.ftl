@@ -22,7 +22,6 @@ cancel = 取消
 copy = 复制
 copied = 已复制
 dismiss = 关闭
-remove = 移除
 remove-named = 移除 { $name }
 save = 保存
 save-named = 保存“{ $name }”
