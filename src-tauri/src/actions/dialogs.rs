@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tauri::{AppHandle, Wry};
+use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 use tokio::sync::oneshot;
 
@@ -21,5 +21,13 @@ pub async fn pick_new_file(app: &AppHandle, title: String, name: &str) -> Option
 }
 
 fn dialog(app: &AppHandle, title: String) -> FileDialogBuilder<Wry> {
-    window::get(app).iter().fold(app.dialog().file().set_title(title), FileDialogBuilder::set_parent)
+    let dialog = window::get(app).iter().fold(app.dialog().file().set_title(title), FileDialogBuilder::set_parent);
+    // GTK would start among the recent files, where it takes no typed path.
+    let starts = [app.path().download_dir(), app.path().home_dir()];
+    starts
+        .into_iter()
+        .flatten()
+        .find(|folder| folder.is_dir())
+        .into_iter()
+        .fold(dialog, FileDialogBuilder::set_directory)
 }

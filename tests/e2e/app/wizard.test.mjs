@@ -89,10 +89,7 @@ test("the snippet shown starts a server that reads a page", async () => {
 
 test("the guards are explained, as far as they are on", async () => {
   await window.click("Set its limits");
-  await window.shows(
-    /Paying.*Sending.*Deleting.*access.*another site.*can miss one/s,
-    "Wherever it goes, it asks you first",
-  );
+  await window.shows(/Paying.*Sending.*Deleting.*access.*another site.*can miss one/s, "It asks before risky steps");
   await rig.set("guards.ask_before", ["pay"]);
   await window.lacks("Deleting");
 });

@@ -197,15 +197,15 @@ test("a manual approval says all that will happen, and asks only once about a de
   const target = "text=Body";
   assert.match(
     await summaryOf("click", { target, button: "right", modifiers: ["Shift"] }),
-    /^Shift\+right-click the textbox "Body"/,
+    /^Shift\+right-click the field "Body"/,
   );
   assert.equal(
     await summaryOf("type_text", { target, replace: FACT, text: "" }),
-    `delete "${FACT}" from the textbox "Body"`,
+    `delete "${FACT}" from the field "Body"`,
   );
   assert.equal(
     await summaryOf("type_text", { target, append: true, text: LONG }),
-    `add "${LONG}" at the end of the textbox "Body"`,
+    `add "${LONG}" at the end of the field "Body"`,
   );
   const { requests } = await answerAll(on.rig, tab.must("click", { target: secondButton(tab) }));
   assert.deepEqual(

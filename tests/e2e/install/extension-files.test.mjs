@@ -28,7 +28,7 @@ for (const build of ["--full", "--narrow"]) {
     isWhole();
 
     rmSync(join(folder, "_locales/zh_CN"), { recursive: true });
-    assert.match((await rig.cli("doctor")).stdout, /_locales\/zh_CN\/messages\.json/);
+    assert.match((await rig.cli("doctor")).stdout, /FAIL +The extension's files/);
     await rig.cli("doctor", "--fix");
     isWhole();
 

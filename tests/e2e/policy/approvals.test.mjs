@@ -29,7 +29,7 @@ test("in manual mode each write waits for the user, who is told the agent, the s
     submit: await tab.ref("button", "Pay"),
   });
   const { request, reply } = await answer(on.rig, fill);
-  const summary = 'set the textbox "Note" to " once", then click the button "Pay"';
+  const summary = 'set the field "Note" to " once", then click the button "Pay"';
   assert.deepEqual(request, { ...request, agent: "agent", site: siteOf("shop.test"), tool: "fill_form", summary });
   assert.equal(reply.failed, false);
   assert.equal((await answer(on.rig, pay(tab), "deny")).reply.code, "denied");
@@ -100,7 +100,7 @@ test("a protected tool asks in auto mode too, until the user says always, and ag
   await tab.must("hover", { target: "text=Pay" });
   await answer(on.rig, pay(tab), "approve", "--always");
   await tab.must("click", { target: "text=Pay" });
-  assert.equal(await on.rig.must("grants"), `agent\t${siteOf("shop.test")}\tuse click\tuntil you revoke it`);
+  assert.equal(await on.rig.must("grants"), `agent\t${siteOf("shop.test")}\tuse “Click”\tuntil you revoke it`);
   await on.rig.must("revoke", "agent", siteOf("shop.test"));
   await answer(on.rig, pay(tab), "deny");
   assert.deepEqual(on.site.hits, ["Pay", "Pay"]);
@@ -235,5 +235,5 @@ test("a plan is shown as it will run, whatever form its arguments came in", asyn
 
   const { request } = await answer(on.rig, on.agent.call("batch", { calls }), "deny");
 
-  assert.equal(request.summary, '1. type "5000" into the textbox "Note", and press Enter');
+  assert.equal(request.summary, '1. type "5000" into the field "Note", and press Enter');
 });

@@ -68,7 +68,7 @@ test("in manual mode a secret always asks, by its name", async () => {
   await tab.must("hover", { target: "text=Post" });
   assert.equal(
     (await answer(rig, typeSecret(tab), "deny")).request.summary,
-    'type the secret "office" into the textbox "Key"',
+    'type the secret "office" into the field "Key"',
   );
   await rig.set("approvals", "auto");
 });

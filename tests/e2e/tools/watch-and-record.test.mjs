@@ -26,7 +26,7 @@ test("an opt-in tool is unlisted and refused until it is switched on, and a poli
     all.filter((name) => before.includes(name)),
     [],
   );
-  await refuses(narrowed.call("record", { action: "start" }), "tool_disabled", /under Tools/);
+  await refuses(narrowed.call("record", { action: "start" }), "tool_disabled", /under Rules/);
   await refuses(agent.call("batch", { calls: [{ tool: "record", args: { action: "start" } }] }), "tool_disabled");
 
   await rig.set("tools", all);
@@ -217,7 +217,7 @@ test("the example adapter runs one approved plan on the revision that it saw, an
 
   const renamed = await adapt("New");
   assert.equal(renamed.status, 0, renamed.stderr);
-  assert.match(renamed.summaries[0], /^1\. type "New" into the textbox "Name".*\n2\. click the button "Save"$/);
+  assert.match(renamed.summaries[0], /^1\. type "New" into the field "Name".*\n2\. click the button "Save"$/);
   assert.equal(stored, "New");
 
   assert.match((await adapt("Late", () => page.evaluate("field.value = 'Edited'"))).stderr, /^page_changed/);

@@ -40,9 +40,10 @@ async function photograph(desktop, look) {
   rig.onClose(() => unlinkSync(desktop.env.HOME));
   rig.env.TABREIN_HOME = join(desktop.env.HOME, ".tabrein");
   delete desktop.env.TABREIN_HOME;
-  const panel = await start("trayer", [], { env: desktop.env });
+  const panel = await start("trayer", ["--align", "left", "--widthtype", "request"], { env: desktop.env });
   rig.onClose(panel.stop);
   await tour(desktop, LOOKS[look], async (name) => {
+    if (name === "home-waiting") await photographMenu(rig, join(folder, `tray-menu-${look}.png`));
     await rig.xdotool("mousemove", "0", "900");
     const id = await until(async () => (await desktop.windows())[0]);
     // The browser's notifications take the lower right corner.
@@ -51,4 +52,11 @@ async function photograph(desktop, look) {
     const file = join(folder, `${name}-${look}.png`);
     await run("import", ["-window", id, "-strip", "+dither", "-colors", "255", `PNG8:${file}`], { env: rig.env });
   });
+}
+
+async function photographMenu(rig, file) {
+  await rig.xdotool("mousemove", "12", "988", "click", "1");
+  await pause(PAINT_MS);
+  await run("import", ["-window", "root", "-crop", "264x284+0+690", "+repage", "-strip", file], { env: rig.env });
+  await rig.xdotool("key", "Escape");
 }

@@ -40,7 +40,8 @@ fn section(tool: &Tool) -> String {
         (_, false, true) => "A write. Destructive.",
         (_, false, false) => "A write.",
     };
-    let risk = tool.risk.map(|risk| format!(" Its risk: {risk}")).unwrap_or_default();
+    let risk = tool.is_opt_in().then(|| tabrein_messages::message!(format!("tool-{}", tool.name)).attribute("risk"));
+    let risk = risk.map(|risk| format!(" Its risk: {risk}")).unwrap_or_default();
     let table = match rows(&tool.schema, "") {
         rows if rows.is_empty() => rows,
         rows => format!("\n| Argument | Type | Required | |\n|---|---|---|---|\n{rows}"),

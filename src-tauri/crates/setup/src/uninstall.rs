@@ -66,6 +66,9 @@ impl Setup {
                 done.removed_files |= files::remove(&broken)?;
             }
             done.removed_files |= files::remove(&home.settings_file())?;
+            // Loading now sets the copy of the settings aside. An agent's server would do that at any moment, even while
+            // the folder is being emptied.
+            _ = tabrein_settings::SettingsFile::new(home).load();
             match self.remove_secrets() {
                 Ok(()) => done.removed_files |= files::remove_tree(&home.state_dir())?,
                 Err(error) => done.failures.push(error),

@@ -109,7 +109,10 @@ pub async fn handle_notice(host: Rc<Host>, link: Rc<Link>, notice: Notice) {
         Notice::Load(load) => answer_load(&host, &link, load).await,
         Notice::PermissionsChanged {} => host.changed(),
         Notice::Site { tab, origin, block } => answer_site(&host, &link, tab, origin, block).await,
-        Notice::TabClosed { tab } => host.tabs.forget(tab),
+        Notice::TabClosed { tab } => {
+            host.tabs.forget(tab);
+            host.changed();
+        }
         Notice::TabReplaced { old, new } => _ = host.tabs.renumber(&link, old, new).await,
         Notice::Switch { name, on } => {
             if name.stops(on) {

@@ -93,12 +93,12 @@ doctor-other-program = { $browser } 运行的是 Tabrein { $theirs }，而当前
 doctor-other-extension = { $browser } 运行的是扩展程序 { $theirs }，而当前版本是 { $ours }。
 doctor-versions-fix = 请运行 `tabrein doctor --fix`，然后重启浏览器，或在 chrome://extensions 中重新加载 Tabrein。
 
-doctor-title-tools = 额外能力
-doctor-tools-none = 没有开启任何额外能力。
+doctor-title-tools = 额外功能
+doctor-tools-none = 没有开启任何额外功能。
 doctor-tools-on = 已开启：{ $tools }。
 doctor-tools-unknown = 设置可以读取后才会检查。
 doctor-tool-no-folder = “{ $tool }”已开启，但还没有选择文件夹。
 doctor-tool-folder-gone = “{ $tool }”已开启，但为它选择的文件夹都不存在（{ $folders }）。
-doctor-tool-choose-folder = 请在应用的“规则”>“额外能力”中为“{ $tool }”选择文件夹（即设置 `{ $key }`），或将其关闭。
+doctor-tool-choose-folder = 请在应用的“规则”>“额外功能”中为“{ $tool }”选择文件夹（即设置 `{ $key }`），或将其关闭。
 doctor-tool-no-permission = “{ $tool }”已开启，但 { $browsers } 尚未授予权限。
-doctor-tool-give-permission = 请在应用的“规则”>“额外能力”中为“{ $tool }”授予权限，或在该浏览器的 Tabrein 侧边栏中点击“允许”。也可以将其关闭。
+doctor-tool-give-permission = 请在应用的“规则”>“额外功能”中为“{ $tool }”授予权限，或在该浏览器的 Tabrein 侧边栏中点击“允许”。也可以将其关闭。

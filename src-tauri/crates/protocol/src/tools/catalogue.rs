@@ -31,8 +31,7 @@ impl Access {
 pub struct Tool {
     pub name: &'static str,
     pub access: Access,
-    /// An opt-in tool has one: the sentence that the user reads before switching it on.
-    pub risk: Option<&'static str>,
+    opt_in: bool,
     /// MCP's hint that it changes nothing.
     pub read_only: bool,
     /// MCP's hint that it may change or remove what was there, and not only add to it.
@@ -61,9 +60,9 @@ impl<Args: Any> ViewOf<Args> for dyn Any {
     }
 }
 
-/// Lists the tools of one file: `"name": Access => Arguments`, and for an opt-in tool `(opt_in: "Its risk.")`.
+/// Lists the tools of one file: `"name": Access => Arguments`, and for an opt-in tool `(opt_in)` after that.
 macro_rules! family {
-    ($($name:literal: $access:ident => $args:ident $((opt_in: $risk:literal))?,)*) => {
+    ($($name:literal: $access:ident => $args:ident $(($opt_in:ident))?,)*) => {
         #[doc(hidden)]
         pub enum Family { $($args($args),)* }
 
@@ -77,7 +76,7 @@ macro_rules! family {
             pub(super) fn tools() -> Vec<super::Tool> {
                 vec![$(super::Tool::new::<$args>($name, super::Access::$access, |args| {
                     super::catalogue::typed(args).map(|args| Self::$args(args).into())
-                })$(.opt_in($risk))?,)*]
+                })$(.$opt_in())?,)*]
             }
         }
     };
@@ -126,11 +125,11 @@ impl Tool {
             schema["properties"]["request_id"] = json!({ "type": "string" });
         }
         let (read_only, destructive) = (!access.writes(), access.writes() && access != Access::Browse);
-        Self { name, access, risk: None, read_only, destructive, description, schema, derived, read }
+        Self { name, access, opt_in: false, read_only, destructive, description, schema, derived, read }
     }
 
-    pub(super) fn opt_in(self, risk: &'static str) -> Self {
-        Self { risk: Some(risk), ..self }
+    pub(super) fn opt_in(self) -> Self {
+        Self { opt_in: true, ..self }
     }
 
     /// Replaces each string among `args` that the declaration gives a [`Kind`].
@@ -140,7 +139,7 @@ impl Tool {
 
     /// Absent from the list, and refused, until the user switches it on.
     pub fn is_opt_in(&self) -> bool {
-        self.risk.is_some()
+        self.opt_in
     }
 }
 

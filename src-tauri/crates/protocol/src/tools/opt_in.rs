@@ -6,19 +6,16 @@ use serde::Deserialize;
 use super::{Kind, Target};
 
 family! {
-    "run_javascript": Write => RunJavascript
-        (opt_in: "Code can do anything that you can do on a site, and can get around redaction."),
-    "upload_file": Write => UploadFile (opt_in: "Any file in your upload folders can be sent to a site."),
-    "read_storage": Read => ReadStorage (opt_in: "Cookies and stored values can be enough to sign in as you."),
-    "password_manager": Write => PasswordManager
-        (opt_in: "A tab comes to the front and offers your saved login, which the agent could then submit."),
-    "read_performance": Read => ReadPerformance (opt_in: "It shows which addresses a page has loaded."),
-    "watch_page": Read => WatchPage (opt_in: "A tab goes on being read for up to an hour, also while you use it."),
-    "record": Read => Record (opt_in: "A draft names the pages and controls that the agent used."),
-    "download_file": Write => DownloadFile (opt_in: "Any file that your logins reach can be put on your disk."),
-    "bookmarks": Write => Bookmarks (opt_in: "Bookmarks on your bar can be added, renamed, and looked up by address."),
-    "extensions": Write => Extensions
-        (opt_in: "An agent can learn whether an extension is installed, and ask you to remove it."),
+    "run_javascript": Write => RunJavascript (opt_in),
+    "upload_file": Write => UploadFile (opt_in),
+    "read_storage": Read => ReadStorage (opt_in),
+    "password_manager": Write => PasswordManager (opt_in),
+    "read_performance": Read => ReadPerformance (opt_in),
+    "watch_page": Read => WatchPage (opt_in),
+    "record": Read => Record (opt_in),
+    "download_file": Write => DownloadFile (opt_in),
+    "bookmarks": Write => Bookmarks (opt_in),
+    "extensions": Write => Extensions (opt_in),
 }
 
 /// Run JavaScript in the page's top frame, as in its console. Returns the last expression's value, or what `return`
