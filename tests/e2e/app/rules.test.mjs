@@ -69,7 +69,7 @@ test("switching downloads on leads through the folder picker and the browser's p
   await window.click("Rules");
 
   await window.click("Download files");
-  await desktop.answerDialog("downloads", inbox);
+  await desktop.answerDialog("folder for agents' downloads", inbox);
   await (await answerPermission(rig, "downloads", { allow: false })).close();
 
   await window.click("Health");

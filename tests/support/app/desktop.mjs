@@ -72,7 +72,10 @@ class Desktop {
       if (!(await find())) return true;
       const keys = path ? ["key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", "0.5", "key", "Return"] : ["key", "Escape"];
       if (path) await this.copy(path);
-      await run("xdotool", ["windowactivate", "--sync", id, ...keys, "sleep", "0.5"], { env: this.env });
+      await run("xdotool", ["windowactivate", "--sync", id, ...keys], { env: this.env });
+      // Keys that are repeated while the dialog closes would go to the next window, such as the browser's address bar.
+      let looks = 0;
+      await until(async () => !(await find()) || ++looks === 100);
     });
   }
 
